@@ -1,0 +1,48 @@
+# shellcheck shell=bash
+# Small helpers that every script uses. All of scripts/ must run on macOS's bash 3.2.
+
+ROOT=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd -P)
+export -n ROOT
+
+say() { printf '%s\n' "$*" >&2; }
+
+die() {
+    say "error: $*"
+    exit 1
+}
+
+has() { command -v "$1" >/dev/null; }
+
+show_log_tail() {
+    say "--- the end of $1"
+    tail -n 30 "$1" >&2
+    say "---"
+}
+
+# Hex needs no escaping in a URL, in SQL or in a configuration file.
+random_hex() { od -An -v -N "$1" -tx1 /dev/urandom | tr -d ' \n'; }
+
+# write_private FILE: stores standard input for the owner's eyes only.
+# The rename means that whoever waits for FILE never reads half of it.
+write_private() {
+    (umask 077 && cat >"$1.$$")
+    mv -f "$1.$$" "$1"
+}
+
+# print_exports NAME...: the named variables, as lines to source.
+print_exports() {
+    local name
+    for name in "$@"; do
+        printf 'export %s=%q\n' "$name" "${!name}"
+    done
+}
+
+# try_lock PATH: a symbolic link to our pid, as macOS has no flock.
+# The lock of a process that has ended is taken over.
+try_lock() {
+    local holder
+    if holder=$(readlink "$1") && ! kill -0 "$holder" 2>/dev/null; then
+        rm -f "$1"
+    fi
+    ln -sn "$$" "$1" 2>/dev/null
+}

@@ -1,0 +1,79 @@
+# shellcheck shell=bash
+# Downloads a tool's packages with apt and unpacks them into a prefix. Unlike `apt-get install`,
+# this needs no root and starts no system service.
+
+# Debian does not package Mailpit.
+can_install_from_apt() { has apt-get && has dpkg-deb && [ "$1" != mailpit ]; }
+
+install_from_apt() {
+    local tool=$1 prefix=$2 packages package
+    case $tool in
+        redis | rabbitmq) packages=("$tool-server") ;;
+        mysql) packages=(mariadb-server-core mariadb-client-core) ;;
+        *) packages=("$tool") ;;
+    esac
+    mkdir -p "$prefix/bin" "$prefix/apt/lists/partial" && cd "$prefix/apt" || return
+    apt_download "${packages[@]}" || return
+    for package in ./*.deb; do
+        dpkg-deb --extract "$package" "$prefix/root" || return
+    done
+    cd "$prefix" && rm -rf apt && apt_write_launchers "$tool" "$prefix"
+}
+
+# The same packages in a folder that a plain run never looks into, for `scripts/test --debian`.
+can_install_from_debian() { can_install_from_apt "$@"; }
+install_from_debian() { install_from_apt "$@"; }
+
+# apt_download PACKAGE...: fetches them, and what they need, into the current folder.
+apt_download() {
+    local plan package wanted=()
+    # The system's sources with lists of our own, no hooks, and nothing counted as installed.
+    cat >apt.conf <<CONF
+Dir::State::Lists "$PWD/lists";
+Dir::State::status "/dev/null";
+Dir::Cache "$PWD";
+Debug::NoLocking "true";
+#clear APT::Update::Pre-Invoke;
+#clear APT::Update::Post-Invoke;
+#clear APT::Update::Post-Invoke-Success;
+CONF
+    # One broken third-party source fails the update, yet leaves the lists that we need.
+    apt-get -c apt.conf update || true
+    plan=$(apt-get -c apt.conf install --simulate --no-install-recommends "$@") || return
+    for package in $(echo "$plan" | awk '$1 == "Inst" { print $2 }'); do
+        if apt_must_unpack "$package"; then wanted+=("$package"); fi
+    done
+    apt-get -c apt.conf download "${wanted[@]}"
+}
+
+# The system's libraries serve as they are, but a tool's own files must all be under one root.
+apt_must_unpack() {
+    case $1 in
+        erlang* | mariadb* | rabbitmq* | redis* | shellcheck) true ;;
+        *) ! dpkg-query --show --showformat '${Status}\n' "$1" 2>/dev/null | grep -q ' installed$' ;;
+    esac
+}
+
+apt_write_launchers() {
+    local bin=$2/bin usr=$2/root/usr folder libraries=LD_LIBRARY_PATH=$2/root/usr/lib
+    for folder in "$usr"/lib/*-linux-* "$2"/root/lib/*-linux-*; do
+        if [ -d "$folder" ]; then libraries=$libraries:$folder; fi
+    done
+    case $1 in
+        redis) write_launcher "$bin/redis-server" "$usr/bin/redis-server" "$libraries" ;;
+        shellcheck) write_launcher "$bin/shellcheck" "$usr/bin/shellcheck" "$libraries" ;;
+        mysql)
+            write_launcher "$bin/mariadbd" "$usr/sbin/mariadbd" "$libraries" &&
+                write_launcher "$bin/mariadb" "$usr/bin/mariadb" "$libraries" &&
+                write_launcher "$bin/mariadb-install-db" "$usr/bin/mariadb-install-db" "$libraries"
+            ;;
+        rabbitmq)
+            # Debian's erl script has its folder written in, and ignores ERL_ROOTDIR.
+            sed -i "s|ROOTDIR=/usr/lib/erlang|ROOTDIR='$usr/lib/erlang'|" \
+                "$usr/lib/erlang/bin/erl" "$usr"/lib/erlang/erts-*/bin/erl &&
+                write_launcher "$bin/erl" "$usr/bin/erl" "$libraries" &&
+                write_launcher "$bin/epmd" "$usr/bin/epmd" "$libraries" &&
+                write_launcher "$bin/rabbitmq-server" "$usr/lib/rabbitmq/bin/rabbitmq-server"
+            ;;
+    esac
+}

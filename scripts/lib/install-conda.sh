@@ -1,0 +1,18 @@
+# shellcheck shell=bash
+# Installs a tool from conda-forge. Each has its own prefix, so their libraries cannot conflict.
+
+conda_program() { type -P micromamba || type -P mamba || type -P conda; }
+
+can_install_from_conda() { conda_program >/dev/null; }
+
+install_from_conda() {
+    local packages
+    case $1 in
+        redis) packages=('redis-server=8') ;;
+        rabbitmq) packages=('rabbitmq-server=4') ;;
+        mysql) packages=('mysql-server=8.4' 'mysql-client=8.4') ;;
+        *) packages=("$1") ;;
+    esac
+    "$(conda_program)" create --yes --prefix "$2" \
+        --override-channels --channel conda-forge "${packages[@]}"
+}
