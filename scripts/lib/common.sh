@@ -1,8 +1,8 @@
 # shellcheck shell=bash
 # Small helpers that every script uses. All of scripts/ must run on macOS's bash 3.2.
 
+# shellcheck disable=SC2034 # The scripts that source this file use it.
 ROOT=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd -P)
-export -n ROOT
 
 say() { printf '%s\n' "$*" >&2; }
 
@@ -29,13 +29,15 @@ write_private() {
     mv -f "$1.$$" "$1"
 }
 
-# print_exports NAME...: the named variables, as lines to source.
-print_exports() {
-    local name
-    for name in "$@"; do
-        printf 'export %s=%q\n' "$name" "${!name}"
-    done
+# setting NAME VALUE: exports it, and notes it for write_settings.
+settings=
+setting() {
+    export "$1=$2"
+    settings+=$(printf 'export %s=%q' "$1" "$2")$'\n'
 }
+
+# write_settings FILE: for another shell to source.
+write_settings() { printf '%s' "$settings" | write_private "$1"; }
 
 # try_lock PATH: a symbolic link to our pid, as macOS has no flock.
 # The lock of a process that has ended is taken over.

@@ -77,6 +77,10 @@ install_tool() {
     if ! mkdir -p "$SERVERS_DIR/$2" || [ ! -w "$SERVERS_DIR" ]; then
         die "cannot write to $SERVERS_DIR"
     fi
+    if [[ $2 != brew && $prefix == *[[:space:]]* ]]; then
+        die "cannot install $1 into '$prefix': the servers' start-up scripts break on a space." \
+            "Move this checkout, or put the servers on PATH."
+    fi
     if ! try_lock "$lock"; then
         say "Waiting for process $(readlink "$lock") to finish installing"
         until try_lock "$lock"; do sleep 0.5; done
