@@ -1,0 +1,144 @@
+-- Times are milliseconds since 1970, so that no server's or session's time zone matters.
+-- Text that must compare exactly is VARBINARY: collations ignore case or trailing spaces.
+-- Tables written under a sale's lock have no foreign keys: each would cost a lookup per row.
+
+CREATE TABLE accounts (
+    id            CHAR(36) CHARACTER SET ascii NOT NULL PRIMARY KEY,
+    email         VARCHAR(254) NOT NULL,
+    -- The address in lower case.
+    email_key     VARBINARY(1016) NOT NULL UNIQUE,
+    name          VARCHAR(200) NOT NULL,
+    created_at_ms BIGINT NOT NULL
+) ENGINE = InnoDB, CHARACTER SET utf8mb4;
+
+CREATE TABLE passwords (
+    account_id CHAR(36) CHARACTER SET ascii NOT NULL PRIMARY KEY,
+    hash       VARCHAR(255) NOT NULL,
+    FOREIGN KEY (account_id) REFERENCES accounts (id) ON DELETE CASCADE
+) ENGINE = InnoDB, CHARACTER SET utf8mb4;
+
+CREATE TABLE items (
+    id          BIGINT NOT NULL PRIMARY KEY,
+    name        VARCHAR(200) NOT NULL,
+    description MEDIUMTEXT NOT NULL,
+    image_url   VARCHAR(2048)
+) ENGINE = InnoDB, CHARACTER SET utf8mb4;
+
+-- A sale's row is the lock on its stock, its orders and its log.
+CREATE TABLE sales (
+    id               BIGINT NOT NULL PRIMARY KEY,
+    item_id          BIGINT NOT NULL,
+    reference        VARBINARY(800) UNIQUE,
+    currency         CHAR(3) NOT NULL,
+    starts_at_ms     BIGINT NOT NULL,
+    ends_at_ms       BIGINT NOT NULL,
+    max_quantity     INT NOT NULL,
+    pay_within_secs  INT NOT NULL,
+    visibility       VARCHAR(16) NOT NULL,
+    time_zone        VARCHAR(64) NOT NULL,
+    send_mail        BOOLEAN NOT NULL,
+    paused_at_ms     BIGINT,
+    version          BIGINT NOT NULL,
+    log_head         BIGINT NOT NULL,
+    -- The later of the sale's end and its last change.
+    active_until_ms  BIGINT NOT NULL,
+    INDEX sales_by_activity (active_until_ms),
+    INDEX sales_by_start (starts_at_ms, id),
+    FOREIGN KEY (item_id) REFERENCES items (id)
+) ENGINE = InnoDB, CHARACTER SET utf8mb4;
+
+CREATE TABLE variants (
+    sale_id    BIGINT NOT NULL,
+    id         BIGINT NOT NULL,
+    position   INT NOT NULL,
+    name       VARCHAR(200) NOT NULL,
+    sku        VARCHAR(200),
+    price      BIGINT NOT NULL,
+    list_price BIGINT,
+    PRIMARY KEY (sale_id, id)
+) ENGINE = InnoDB, CHARACTER SET utf8mb4;
+
+CREATE TABLE stocks (
+    sale_id    BIGINT NOT NULL,
+    variant_id BIGINT NOT NULL,
+    stock      BIGINT NOT NULL,
+    available  BIGINT NOT NULL,
+    held       BIGINT NOT NULL,
+    PRIMARY KEY (sale_id, variant_id),
+    CONSTRAINT never_oversold CHECK (available >= 0)
+) ENGINE = InnoDB;
+
+CREATE TABLE orders (
+    sale_id       BIGINT NOT NULL,
+    id            BIGINT NOT NULL,
+    variant_id    BIGINT NOT NULL,
+    holder        BINARY(16) NOT NULL,
+    buyer_kind    VARCHAR(8) NOT NULL,
+    buyer         VARBINARY(255) NOT NULL,
+    email         VARCHAR(254),
+    locale        VARCHAR(35),
+    status        VARCHAR(16) CHARACTER SET ascii NOT NULL,
+    version       INT NOT NULL,
+    quantity      INT NOT NULL,
+    amount        BIGINT NOT NULL,
+    created_at_ms BIGINT NOT NULL,
+    pay_by_ms     BIGINT,
+    paid_at_ms    BIGINT,
+    reason        VARCHAR(32),
+    live_holder   BINARY(16) AS (CASE WHEN status IN ('unpaid', 'paid', 'fulfilled') THEN holder END) STORED,
+    PRIMARY KEY (sale_id, id),
+    UNIQUE INDEX one_live_order_each (sale_id, live_holder),
+    INDEX orders_by_holder (holder, id)
+) ENGINE = InnoDB, CHARACTER SET utf8mb4;
+
+CREATE TABLE sale_log (
+    sale_id BIGINT NOT NULL,
+    number  BIGINT NOT NULL,
+    entries INT NOT NULL,
+    -- A seckill.v1.LogRecord.
+    record  MEDIUMBLOB NOT NULL,
+    PRIMARY KEY (sale_id, number)
+) ENGINE = InnoDB;
+
+CREATE TABLE worker_leases (
+    number   INT NOT NULL PRIMARY KEY,
+    token    VARCHAR(36) NOT NULL,
+    until_ms BIGINT NOT NULL
+) ENGINE = InnoDB, CHARACTER SET ascii;
+
+-- Two series of 32, since MariaDB stops a recursion after 1,000 steps.
+INSERT INTO worker_leases (number, token, until_ms)
+WITH RECURSIVE series (n) AS (SELECT 0 UNION ALL SELECT n + 1 FROM series WHERE n < 31)
+SELECT high.n * 32 + low.n, '', 0 FROM series high CROSS JOIN series low;
+
+-- The notification service's tables: how far it has read each log, and what it has to send.
+CREATE TABLE delivery_cursors (
+    sale_id BIGINT NOT NULL PRIMARY KEY,
+    number  BIGINT NOT NULL
+) ENGINE = InnoDB;
+
+CREATE TABLE deliveries (
+    sale_id       BIGINT NOT NULL,
+    order_id      BIGINT NOT NULL,
+    -- The log record that called for it.
+    number        BIGINT NOT NULL,
+    event         VARCHAR(16) NOT NULL,
+    state         VARCHAR(8) NOT NULL,
+    attempts      INT NOT NULL,
+    created_at_ms BIGINT NOT NULL,
+    -- NULL once there is nothing left to try.
+    due_at_ms     BIGINT,
+    last_error    VARCHAR(200),
+    traceparent   VARCHAR(55) NOT NULL,
+    PRIMARY KEY (sale_id, order_id, number),
+    INDEX deliveries_by_due_time (due_at_ms)
+) ENGINE = InnoDB, CHARACTER SET utf8mb4;
+
+-- Last, so that the row's presence means that all of the above is there.
+CREATE TABLE schema_info (
+    version            INT NOT NULL,
+    -- The oldest schema version whose release can still use this database.
+    compatible_version INT NOT NULL
+) ENGINE = InnoDB;
+
+INSERT INTO schema_info (version, compatible_version) VALUES (1, 1);

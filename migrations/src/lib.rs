@@ -1,0 +1,63 @@
+//! The database schema, embedded, and the check that a release can use a given database.
+
+use seckill_platform::database::{Database, DatabaseError, sql};
+use sqlx::{
+    SqlStr,
+    migrate::{MigrateError, Migration, MigrationType, Migrator},
+};
+
+/// The schema version that this release is written for.
+pub const VERSION: i64 = 1;
+
+const MYSQL: [(&str, &str); VERSION as usize] =
+    [("initial", include_str!("../mysql/0001_initial.sql"))];
+
+#[derive(Debug, thiserror::Error)]
+pub enum SchemaError {
+    #[error("the database has no seckill schema: run `seckill migrate`")]
+    Missing,
+    #[error("the database has schema {0} and this release needs {VERSION}: run `seckill migrate`")]
+    TooOld(i64),
+    #[error(
+        "the database was written by a newer release (schema {0}; this release knows {VERSION}): \
+         upgrade seckill"
+    )]
+    TooNew(i64),
+    #[error(transparent)]
+    Database(#[from] DatabaseError),
+    #[error("the migration failed: {0}")]
+    Migration(#[from] MigrateError),
+}
+
+/// Succeeds if this release can use the database as it is.
+pub async fn check(database: &Database) -> Result<(), SchemaError> {
+    let query = sql("SELECT version, compatible_version FROM schema_info");
+    let row = match database.read().await?.fetch_optional(query).await {
+        Err(error) if error.is_missing_table() => None,
+        other => other?,
+    };
+    let row = row.ok_or(SchemaError::Missing)?;
+    let version: i64 = row.get("version")?;
+    if version < VERSION {
+        Err(SchemaError::TooOld(version))
+    } else if row.get::<i64>("compatible_version")? > VERSION {
+        Err(SchemaError::TooNew(version))
+    } else {
+        Ok(())
+    }
+}
+
+/// Brings the schema up to [`VERSION`], and says whether there was anything to do.
+pub async fn migrate(database: &Database) -> Result<bool, SchemaError> {
+    match check(database).await {
+        Ok(()) => return Ok(false),
+        Err(SchemaError::Missing | SchemaError::TooOld(_)) => {}
+        Err(error) => return Err(error),
+    }
+    let migrations = (1..).zip(MYSQL).map(|(version, (name, statements))| {
+        let statements = SqlStr::from_static(statements);
+        Migration::new(version, name.into(), MigrationType::Simple, statements, false)
+    });
+    database.migrate(Migrator::with_migrations(migrations.collect())).await?;
+    Ok(true)
+}

@@ -1,0 +1,48 @@
+//! The gRPC services and queue messages that wire seckill's services together.
+
+mod names;
+
+#[allow(clippy::all, clippy::unwrap_used)]
+mod generated {
+    include!(concat!(env!("OUT_DIR"), "/seckill.v1.rs"));
+}
+
+pub use generated::*;
+pub use names::Named;
+
+/// The encoded `FileDescriptorSet`, for gRPC reflection.
+pub const DESCRIPTORS: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/descriptors.bin"));
+
+pub const HOLDER_BYTES: usize = 16;
+pub const MAX_BUYER_ID_BYTES: usize = 255;
+pub const MAX_EMAIL_BYTES: usize = 254;
+pub const MAX_LOCALE_BYTES: usize = 35;
+/// The most units in one order.
+pub const MAX_QUANTITY: i64 = 1_000;
+/// The most ids that one call may ask for, and the most rows that a list returns.
+pub const MAX_PAGE: usize = 1_000;
+
+impl OrderStatus {
+    /// Whether an order with this status keeps its units and its buyer's one place in the sale.
+    pub fn is_live(self) -> bool {
+        matches!(self, Self::Unpaid | Self::Paid | Self::Fulfilled)
+    }
+}
+
+impl Reservation {
+    /// The order as it stands until it is committed, less what only the catalog knows.
+    pub fn into_queued_order(self, sale_id: i64) -> Order {
+        Order {
+            id: self.order_id,
+            sale_id,
+            variant_id: self.variant_id,
+            holder: self.holder,
+            buyer: self.buyer,
+            status: OrderStatus::Queued.into(),
+            quantity: self.quantity,
+            amount: self.amount,
+            created_at_ms: self.created_at_ms,
+            ..Order::default()
+        }
+    }
+}

@@ -1,0 +1,54 @@
+use crate::{BuyerKind, Event, OrderStatus, Visibility};
+
+/// An enum whose values have the names that tables and the HTTP API use.
+pub trait Named: Sized {
+    fn name(self) -> &'static str;
+    fn from_name(name: &str) -> Option<Self>;
+}
+
+macro_rules! named {
+    ($kind:ty { $($value:ident => $name:literal,)+ }) => {
+        impl Named for $kind {
+            fn name(self) -> &'static str {
+                match self {
+                    Self::Unspecified => "unspecified",
+                    $(Self::$value => $name,)+
+                }
+            }
+
+            fn from_name(name: &str) -> Option<Self> {
+                match name {
+                    $($name => Some(Self::$value),)+
+                    _ => None,
+                }
+            }
+        }
+    };
+}
+
+named!(BuyerKind {
+    Account => "account",
+    Shop => "shop",
+});
+
+named!(Event {
+    Created => "created",
+    Rejected => "rejected",
+});
+
+named!(OrderStatus {
+    Queued => "queued",
+    Unpaid => "unpaid",
+    Paid => "paid",
+    Fulfilled => "fulfilled",
+    Cancelled => "cancelled",
+    Expired => "expired",
+    Refunded => "refunded",
+    Rejected => "rejected",
+});
+
+named!(Visibility {
+    Public => "public",
+    Unlisted => "unlisted",
+    Draft => "draft",
+});

@@ -1,0 +1,153 @@
+//! Serves many requests with one call. A batch is whatever arrived during the call before it, so
+//! there is no timer: a lone request waits for nothing, and batches grow with the load.
+
+use std::{collections::VecDeque, sync::Arc};
+
+use futures_util::FutureExt;
+use parking_lot::Mutex;
+use seckill_platform::trace;
+use tokio::sync::oneshot;
+use tracing::{Instrument, Span};
+
+use crate::Unavailable;
+
+const MAX_BATCH: usize = 512;
+const MAX_WAITING: usize = 50_000;
+
+type Answer<R> = Result<R, Unavailable>;
+
+pub struct Batcher<T, R> {
+    name: &'static str,
+    queue: Arc<Mutex<Queue<T, R>>>,
+}
+
+struct Queue<T, R> {
+    jobs: VecDeque<Job<T, R>>,
+    running: bool,
+}
+
+struct Job<T, R> {
+    input: T,
+    traceparent: String,
+    reply: oneshot::Sender<Answer<R>>,
+}
+
+/// The work goes on whether or not anybody waits for its answer.
+pub struct Ticket<R>(oneshot::Receiver<Answer<R>>);
+
+impl<R> Ticket<R> {
+    pub async fn answer(self) -> Answer<R> {
+        self.0.await.unwrap_or_else(|lost| Err(Unavailable::new("the request was lost", lost)))
+    }
+}
+
+impl<T: Send + 'static, R: Send + 'static> Batcher<T, R> {
+    pub fn new(name: &'static str) -> Self {
+        Self { name, queue: Arc::new(Mutex::new(Queue { jobs: VecDeque::new(), running: false })) }
+    }
+
+    /// `call` gives one answer for each input, in order. Every caller must pass the same `call`:
+    /// the one that finds the batcher idle serves the others too.
+    pub fn enqueue<C, F>(
+        &self,
+        input: T,
+        context: &Arc<C>,
+        call: fn(Arc<C>, Vec<T>) -> F,
+    ) -> Ticket<R>
+    where
+        C: Send + Sync + 'static,
+        F: Future<Output = Answer<Vec<R>>> + Send + 'static,
+    {
+        let (reply, ticket) = oneshot::channel();
+        let traceparent = trace::current();
+        let mut queue = self.queue.lock();
+        if queue.jobs.len() >= MAX_WAITING {
+            let _ = reply.send(Err(Unavailable::busy(self.name)));
+            return Ticket(ticket);
+        }
+        queue.jobs.push_back(Job { input, traceparent, reply });
+        if !std::mem::replace(&mut queue.running, true) {
+            tokio::spawn(run(self.name, self.queue.clone(), context.clone(), call));
+        }
+        Ticket(ticket)
+    }
+}
+
+async fn run<T, R, C, F: Future<Output = Answer<Vec<R>>>>(
+    name: &'static str,
+    queue: Arc<Mutex<Queue<T, R>>>,
+    context: Arc<C>,
+    call: fn(Arc<C>, Vec<T>) -> F,
+) {
+    while let Some(jobs) = next_batch(&queue) {
+        let span = span_of(name, &jobs);
+        let (inputs, replies): (Vec<T>, Vec<_>) =
+            jobs.into_iter().map(|job| (job.input, job.reply)).unzip();
+        // A panic costs one batch, and does not leave the queue marked as running for good.
+        let called = std::panic::AssertUnwindSafe(call(context.clone(), inputs).instrument(span));
+        match called.catch_unwind().await {
+            Ok(Ok(answers)) => replies.into_iter().zip(answers).for_each(|(reply, answer)| {
+                let _ = reply.send(Ok(answer));
+            }),
+            Ok(Err(error)) => replies.into_iter().for_each(|reply| {
+                let _ = reply.send(Err(error.clone()));
+            }),
+            Err(_) => {}
+        }
+    }
+}
+
+fn span_of<T, R>(name: &'static str, jobs: &[Job<T, R>]) -> Span {
+    if jobs.iter().all(|job| job.traceparent.is_empty()) {
+        return Span::none();
+    }
+    let span = tracing::info_span!("batch", otel.name = name, size = jobs.len());
+    trace::continue_from(span, jobs.iter().map(|job| &*job.traceparent))
+}
+
+fn next_batch<T, R>(queue: &Mutex<Queue<T, R>>) -> Option<Vec<Job<T, R>>> {
+    let mut queue = queue.lock();
+    let size = queue.jobs.len().min(MAX_BATCH);
+    queue.running = size > 0;
+    if size == 0 {
+        queue.jobs.shrink_to(MAX_BATCH);
+        return None;
+    }
+    Some(queue.jobs.drain(..size).collect())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    async fn double(sizes: Arc<Mutex<Vec<usize>>>, inputs: Vec<usize>) -> Answer<Vec<usize>> {
+        sizes.lock().push(inputs.len());
+        assert!(!inputs.contains(&usize::MAX));
+        Ok(inputs.into_iter().map(|input| input * 2).collect())
+    }
+
+    #[tokio::test]
+    async fn requests_that_wait_together_share_a_call_and_get_their_own_answers() {
+        let (batcher, sizes) = (Batcher::new("test"), Arc::default());
+        let tickets: Vec<_> = (0..600).map(|n| batcher.enqueue(n, &sizes, double)).collect();
+        for (n, ticket) in tickets.into_iter().enumerate() {
+            assert_eq!(ticket.answer().await.unwrap(), n * 2);
+        }
+        assert_eq!(*sizes.lock(), [512, 88]);
+    }
+
+    #[tokio::test]
+    async fn a_full_queue_refuses_at_once() {
+        let (batcher, sizes) = (Batcher::new("test"), Arc::default());
+        (0..MAX_WAITING).for_each(|n| drop(batcher.enqueue(n, &sizes, double)));
+        let refused = batcher.enqueue(0, &sizes, double).answer().await.unwrap_err();
+        assert_eq!(refused.summary, "the service is at its limit");
+    }
+
+    #[tokio::test]
+    async fn a_panic_fails_its_batch_and_not_the_next() {
+        let (batcher, sizes) = (Batcher::new("test"), Arc::default());
+        assert!(batcher.enqueue(usize::MAX, &sizes, double).answer().await.is_err());
+        assert_eq!(batcher.enqueue(4, &sizes, double).answer().await.unwrap(), 8);
+    }
+}

@@ -1,0 +1,116 @@
+//! Checks a sale's three records against each other: its stock rows, its order rows and its gate.
+
+use seckill_proto::{Books, CountBooksRequest, VariantBooks};
+use serde::Serialize;
+use utoipa::ToSchema;
+
+use super::Desk;
+use crate::{
+    Unavailable,
+    gate::{GateId, GateStatus, Phase},
+};
+
+/// Tries at finding the gate and the books at the same log record.
+const ATTEMPTS: usize = 3;
+
+#[derive(Debug, Serialize, ToSchema)]
+pub struct Audit {
+    pub sale_id: String,
+    pub stock: i64,
+    /// The stock rows' figure.
+    pub available: i64,
+    /// Units in unpaid orders, counted from the order rows.
+    pub held: i64,
+    /// Units in paid and fulfilled orders, counted from the order rows.
+    pub sold: i64,
+    /// Accepted purchases that the gate has not yet seen committed.
+    pub queued: i64,
+    pub gate_remaining: i64,
+    /// Whether nothing was in flight. Only then must the gate equal the books.
+    pub at_rest: bool,
+    pub consistent: bool,
+    pub problems: Vec<String>,
+}
+
+impl Desk {
+    pub async fn audit(&self) -> Result<Audit, Unavailable> {
+        let mut attempts_left = ATTEMPTS;
+        loop {
+            let request = CountBooksRequest { sale_id: self.sale_id() };
+            let books =
+                self.parts.upstream.for_scans().ledger().count_books(request).await?.into_inner();
+            let gate = self.catch_up().await?;
+            attempts_left -= 1;
+            if gate.position.cursor == books.log_head || attempts_left == 0 {
+                return Ok(compare(&books, &gate, &self.gate_id));
+            }
+        }
+    }
+}
+
+fn compare(books: &Books, gate: &GateStatus, id: &GateId) -> Audit {
+    let is_level = gate.phase == Phase::Open && gate.position.cursor == books.log_head;
+    let at_rest = is_level && gate.pending == 0;
+    let mut problems = Vec::new();
+
+    for variant in &books.variants {
+        let VariantBooks { variant_id, stock, available, held_on_record, held, sold } = *variant;
+        let mut report =
+            |problem: String| problems.push(format!("variant {variant_id}: {problem}"));
+        if held + sold > stock {
+            report(format!("oversold: {} units are in live orders, of {stock}", held + sold));
+        }
+        if stock != available + held + sold {
+            report(format!(
+                "stock {stock} is not available {available} + held {held} + sold {sold}"
+            ));
+        }
+        if held_on_record != held {
+            report(format!(
+                "the stock row has {held_on_record} units held, the orders have {held}"
+            ));
+        }
+        // Pending reservations can only make the counter lower.
+        let counter = id.variant_ids.iter().zip(&gate.counters).find(|(id, _)| **id == variant_id);
+        if let Some((_, &counter)) = counter
+            && ((is_level && counter > available) || (at_rest && counter < available))
+        {
+            report(format!("the gate has {counter} units on sale, the stock row {available}"));
+        }
+    }
+    if books.live_buyers != books.live_orders {
+        problems
+            .push(format!("{} live orders have {} buyers", books.live_orders, books.live_buyers));
+    }
+    if books.log_records != books.log_head {
+        problems
+            .push(format!("the log has {} of its {} records", books.log_records, books.log_head));
+    }
+    if at_rest && gate.holders != books.live_orders {
+        problems.push(format!(
+            "the gate has {} holders for {} live orders",
+            gate.holders, books.live_orders
+        ));
+    }
+    if gate.phase == Phase::Halted {
+        problems
+            .push("the gate is halted: it had seen commits that the database no longer has".into());
+    }
+
+    let total = |figure: fn(&VariantBooks) -> i64| books.variants.iter().map(figure).sum();
+    Audit {
+        sale_id: id.sale_id.to_string(),
+        stock: total(|variant| variant.stock),
+        available: total(|variant| variant.available),
+        held: total(|variant| variant.held),
+        sold: total(|variant| variant.sold),
+        queued: gate.pending,
+        gate_remaining: gate
+            .counters
+            .iter()
+            .fold(0, |sum, counter| (*counter).max(0).saturating_add(sum)),
+        at_rest,
+        consistent: problems.is_empty(),
+        problems,
+    }
+}

@@ -1,0 +1,113 @@
+//! Finding orders: among the pending reservations first and in the database second. An order leaves
+//! the first only after it has entered the second, so read this way round it is never missed.
+
+use std::{collections::HashMap, sync::Arc};
+
+use seckill_proto::{GetOrdersRequest, Order, OrderStatus};
+use tokio::time::Instant;
+
+use super::Desk;
+use crate::{
+    Unavailable,
+    gate::{Holder, Holding},
+};
+
+pub(super) type Found = Result<Option<Order>, Unavailable>;
+
+impl Desk {
+    pub async fn order(self: &Arc<Self>, order_id: i64) -> Found {
+        self.finding_orders.enqueue(order_id, self, Self::find_orders).answer().await?
+    }
+
+    /// The holder's order once it is no longer queued, or as it is at `deadline` or on `stop`.
+    pub async fn await_order(
+        self: &Arc<Self>,
+        order_id: i64,
+        holder: &Holder,
+        deadline: Instant,
+        stop: impl Future<Output = ()>,
+    ) -> Found {
+        let mut moves = self.position.subscribe();
+        tokio::pin!(stop);
+        loop {
+            let order = self.order(order_id).await?.filter(|order| order.holder == holder);
+            if order.as_ref().is_none_or(|order| order.status() != OrderStatus::Queued) {
+                return Ok(order);
+            }
+            tokio::select! {
+                biased;
+                () = &mut stop => return Ok(order),
+                () = tokio::time::sleep_until(deadline) => return Ok(order),
+                _ = moves.changed() => {}
+            }
+        }
+    }
+
+    /// The holder's queued or live order.
+    pub async fn order_of(self: &Arc<Self>, holder: Holder) -> Found {
+        match self.holding(holder).await? {
+            Some(holding) => self.held_order(holding).await,
+            None => Ok(None),
+        }
+    }
+
+    /// `None` if the order has died and the gate has not heard yet.
+    pub(super) async fn held_order(self: &Arc<Self>, holding: Holding) -> Found {
+        Ok(match holding {
+            Holding::Pending(reservation) => Some(self.queued_order(*reservation)),
+            Holding::Committed { order_id } => {
+                self.order(order_id).await?.filter(|order| order.status().is_live())
+            }
+        })
+    }
+
+    async fn holding(self: &Arc<Self>, holder: Holder) -> Result<Option<Holding>, Unavailable> {
+        self.finding_holders.enqueue(holder, self, Self::find_holders).answer().await
+    }
+
+    /// The holder's order, if the database may not have it yet.
+    pub async fn queued_order_of(self: &Arc<Self>, holder: Holder) -> Found {
+        Ok(match self.holding(holder).await? {
+            Some(Holding::Pending(reservation)) => Some(self.queued_order(*reservation)),
+            _ => None,
+        })
+    }
+
+    async fn find_holders(
+        self: Arc<Self>,
+        holders: Vec<Holder>,
+    ) -> Result<Vec<Option<Holding>>, Unavailable> {
+        self.parts.gate.holdings(&self.gate_id, &holders).await
+    }
+
+    /// Either source alone answers for the orders that it has; "no such order" takes both.
+    async fn find_orders(self: Arc<Self>, ids: Vec<i64>) -> Result<Vec<Found>, Unavailable> {
+        let mut found: HashMap<i64, Order> = HashMap::new();
+        let mut failure = None;
+        match self.parts.gate.pending(&self.gate_id, &ids).await {
+            Ok(pending) => {
+                let queued = pending.into_iter().flatten().map(|each| self.queued_order(each));
+                found.extend(queued.map(|order| (order.id, order)));
+            }
+            Err(error) => failure = Some(error),
+        }
+
+        let others: Vec<i64> = ids.iter().copied().filter(|id| !found.contains_key(id)).collect();
+        if !others.is_empty() {
+            let request = GetOrdersRequest { sale_id: self.sale_id(), ids: others };
+            match self.parts.upstream.orders().get_orders(request).await {
+                Ok(list) => {
+                    found.extend(
+                        list.into_inner().orders.into_iter().map(|order| (order.id, order)),
+                    );
+                }
+                Err(status) => failure = Some(status.into()),
+            }
+        }
+        let answer = |id| match (found.get(id), &failure) {
+            (None, Some(error)) => Err(error.clone()),
+            (order, _) => Ok(order.cloned()),
+        };
+        Ok(ids.iter().map(answer).collect())
+    }
+}

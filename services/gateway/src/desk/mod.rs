@@ -1,0 +1,142 @@
+//! One sale at one gateway: what is on offer, the batches in flight, and the upkeep of its gate.
+
+mod audit;
+mod follow;
+mod lookup;
+mod offer;
+mod purchase;
+mod sweep;
+
+use std::{
+    sync::{Arc, atomic::AtomicI64},
+    time::{Duration, Instant},
+};
+
+use arc_swap::ArcSwap;
+pub use audit::Audit;
+pub use offer::{Offer, Rendered, SaleState};
+pub use purchase::{Purchase, Wish};
+use seckill_platform::metrics::{Counter, Histogram, Metrics};
+use seckill_proto::{Order, Reservation, Sale};
+use tokio::sync::{Mutex, Notify, watch};
+
+use self::{lookup::Found, purchase::Reserved};
+use crate::{
+    batcher::Batcher,
+    gate::{Gate, GateId, Holder, Holding, Position},
+    ids::OrderIds,
+    submit::Submitter,
+    upstream::Upstream,
+};
+
+/// What all desks share.
+pub struct Parts {
+    pub gate: Arc<dyn Gate>,
+    pub submitter: Arc<dyn Submitter>,
+    pub upstream: Upstream,
+    pub ids: Arc<OrderIds>,
+    pub metrics: DeskMetrics,
+}
+
+pub struct DeskMetrics {
+    reserve_sizes: Histogram,
+    unconfirmed: Counter,
+    swept: Counter,
+    gate_loads: Counter,
+}
+
+impl DeskMetrics {
+    pub fn new(metrics: &Metrics) -> Self {
+        Self {
+            reserve_sizes: metrics.sizes("reserve_batch_size", "Purchases in one call to the gate"),
+            unconfirmed: metrics.counter("unconfirmed_reservations", "Submitted without a confirm"),
+            swept: metrics.counter("swept_reservations", "Committed by the sweeper"),
+            gate_loads: metrics.counter("gate_loads", "Replays of a sale's log from its start"),
+        }
+    }
+}
+
+pub struct Desk {
+    parts: Arc<Parts>,
+    gate_id: GateId,
+    created: Instant,
+    offer: ArcSwap<Offer>,
+
+    reserving: Batcher<Reservation, Reserved>,
+    submitting: Batcher<Reservation, ()>,
+    finding_orders: Batcher<i64, Found>,
+    finding_holders: Batcher<Holder, Option<Holding>>,
+
+    /// As the catalog last heard it.
+    log_head: AtomicI64,
+    /// As this gateway last saw it. Long polls wait for it to move.
+    position: watch::Sender<Position>,
+    /// Held while following the log, so that one gateway never races itself.
+    following: Mutex<()>,
+    wake_follower: Notify,
+    wake_sweeper: Notify,
+}
+
+impl Desk {
+    pub fn new(sale: Sale, parts: Arc<Parts>) -> Self {
+        let variant_ids = sale.variants.iter().map(|variant| variant.id).collect();
+        Self {
+            parts,
+            gate_id: GateId { sale_id: sale.id, variant_ids },
+            created: Instant::now(),
+            log_head: AtomicI64::new(sale.log_head),
+            offer: ArcSwap::from_pointee(Offer::new(Arc::new(sale), None)),
+            reserving: Batcher::new("reserve"),
+            submitting: Batcher::new("submit"),
+            finding_orders: Batcher::new("find orders"),
+            finding_holders: Batcher::new("find holders"),
+            position: watch::Sender::default(),
+            following: Mutex::default(),
+            wake_follower: Notify::new(),
+            wake_sweeper: Notify::new(),
+        }
+    }
+
+    pub fn sale_id(&self) -> i64 {
+        self.gate_id.sale_id
+    }
+
+    pub fn age(&self) -> Duration {
+        self.created.elapsed()
+    }
+
+    pub fn offer(&self) -> Arc<Offer> {
+        self.offer.load_full()
+    }
+
+    /// Answers from the order service can overtake each other; the newest version stays.
+    pub fn update(&self, sale: Sale) {
+        let sale = Arc::new(sale);
+        self.offer.rcu(|offer| {
+            if offer.sale.version >= sale.version {
+                return offer.clone();
+            }
+            Arc::new(Offer::new(sale.clone(), offer.counters.clone()))
+        });
+    }
+
+    fn set_counters(&self, counters: Option<Vec<i64>>) {
+        if self.offer.load().counters != counters {
+            self.offer.rcu(|offer| Offer::new(offer.sale.clone(), counters.clone()));
+        }
+    }
+
+    /// Follows the log and sweeps, for as long as the sale is current.
+    pub async fn tend(self: Arc<Self>) {
+        tokio::join!(self.keep_following(), self.keep_sweeping());
+    }
+
+    fn queued_order(&self, reservation: Reservation) -> Order {
+        let offer = self.offer.load();
+        Order {
+            sku: offer.variant(reservation.variant_id).and_then(|variant| variant.sku.clone()),
+            currency: offer.terms.currency.clone(),
+            ..reservation.into_queued_order(self.sale_id())
+        }
+    }
+}

@@ -1,0 +1,123 @@
+//! A purchase's two batched hops: reserve at the gate, then submit to the order service.
+
+use std::{sync::Arc, time::Duration};
+
+use seckill_proto::{KillMessage, Order, Reservation, Variant};
+
+use super::Desk;
+use crate::{
+    Unavailable,
+    batcher::Ticket,
+    gate::{Decision, Holding},
+    identity::SignedIn,
+};
+
+/// How long a purchase waits for a gate that is loading.
+const WAIT_FOR_GATE: Duration = Duration::from_secs(1);
+
+pub struct Wish<'a> {
+    pub who: SignedIn,
+    pub variant: &'a Variant,
+    pub quantity: i64,
+}
+
+pub enum Purchase {
+    New(Order),
+    Existing(Order),
+    SoldOut,
+    TooFew,
+}
+
+pub(super) struct Reserved {
+    wish: Reservation,
+    decision: Decision,
+    submission: Option<Ticket<()>>,
+}
+
+impl Desk {
+    pub async fn purchase(
+        self: &Arc<Self>,
+        wish: Wish<'_>,
+        now_ms: i64,
+    ) -> Result<Purchase, Unavailable> {
+        let wish = Reservation {
+            order_id: self.parts.ids.next(now_ms)?,
+            holder: wish.who.holder.to_vec(),
+            buyer: Some(wish.who.buyer),
+            variant_id: wish.variant.id,
+            quantity: wish.quantity,
+            amount: wish.variant.price.saturating_mul(wish.quantity),
+            created_at_ms: now_ms,
+        };
+        let Reserved { wish, decision, submission } =
+            self.reserving.enqueue(wish, self, Self::reserve_batch).answer().await?;
+
+        // Units are never given back for a submission that failed, since it may have got through.
+        // The sweeper finishes it, and a durable gate is ground enough to tell the buyer.
+        if let Some(submission) = submission
+            && let Err(error) = submission.answer().await
+            && !self.parts.gate.is_durable()
+        {
+            return Err(error);
+        }
+        match decision {
+            Decision::Reserved => Ok(Purchase::New(self.queued_order(wish))),
+            Decision::Holds(holding) => self.live_order(holding).await.map(Purchase::Existing),
+            Decision::SoldOut => Ok(Purchase::SoldOut),
+            Decision::TooFew => Ok(Purchase::TooFew),
+            Decision::Backlog => Err(Unavailable::busy("reservations waiting for their commit")),
+        }
+    }
+
+    async fn live_order(self: &Arc<Self>, holding: Holding) -> Result<Order, Unavailable> {
+        self.held_order(holding).await?.ok_or_else(|| {
+            self.wake_follower.notify_one();
+            Unavailable::new("the buyer's last order is just being closed", "the gate is behind")
+        })
+    }
+
+    async fn reserve_batch(
+        self: Arc<Self>,
+        wishes: Vec<Reservation>,
+    ) -> Result<Vec<Reserved>, Unavailable> {
+        let gate = &self.parts.gate;
+        self.parts.metrics.reserve_sizes.observe(wishes.len() as f64);
+        let mut decisions = gate.reserve(&self.gate_id, &wishes).await?;
+        if decisions.is_none() {
+            let _ = tokio::time::timeout(WAIT_FOR_GATE, self.catch_up()).await;
+            decisions = gate.reserve(&self.gate_id, &wishes).await?;
+        }
+        let closed = || Unavailable::new("the sale's stock is being loaded", "the gate is closed");
+
+        // Submitted from here and not by the request, which ends if its client hangs up.
+        let submit = |reservation: &Reservation| {
+            self.submitting.enqueue(reservation.clone(), &self, Self::submit_batch)
+        };
+        let reserved =
+            wishes.into_iter().zip(decisions.ok_or_else(closed)?).map(|(wish, decision)| {
+                let submission = match &decision {
+                    Decision::Reserved => Some(submit(&wish)),
+                    Decision::Holds(Holding::Pending(earlier)) if !gate.is_durable() => {
+                        Some(submit(earlier))
+                    }
+                    _ => None,
+                };
+                Reserved { wish, decision, submission }
+            });
+        Ok(reserved.collect())
+    }
+
+    async fn submit_batch(
+        self: Arc<Self>,
+        reservations: Vec<Reservation>,
+    ) -> Result<Vec<()>, Unavailable> {
+        let count = reservations.len();
+        let kills = KillMessage { sale_id: self.sale_id(), reservations };
+        let submitted = self.parts.submitter.submit(kills).await;
+        if submitted.is_err() {
+            self.parts.metrics.unconfirmed.inc_by(count as u64);
+        }
+        self.wake_follower.notify_one();
+        submitted.map(|()| vec![(); count])
+    }
+}

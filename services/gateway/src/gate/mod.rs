@@ -1,0 +1,126 @@
+//! The seam at which units are taken.
+//!
+//! A sale's gate is its log up to a cursor, plus the reservations that the log does not tell of
+//! yet. For each variant it keeps a counter, equal to the stock less the units of all holders.
+
+mod redis;
+
+use async_trait::async_trait;
+use seckill_proto::{HOLDER_BYTES, LogPage, Reservation};
+
+pub use self::redis::RedisGate;
+use crate::Unavailable;
+
+/// Stands for a buyer.
+pub type Holder = [u8; HOLDER_BYTES];
+
+/// Reservations that may wait for their commit in one sale. Past it, purchases get a 503.
+pub const MAX_PENDING: usize = 100_000;
+
+/// Names a sale's gate. A sale's variants never change.
+#[derive(Clone, Debug)]
+pub struct GateId {
+    pub sale_id: i64,
+    pub variant_ids: Vec<i64>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Position {
+    /// New whenever the gate starts over.
+    pub epoch: i64,
+    /// The last log record that has been applied.
+    pub cursor: i64,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Phase {
+    /// Replaying the log.
+    Loading,
+    Open,
+    /// It had applied records that the database no longer has, and waits for an operator.
+    Halted,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct GateStatus {
+    pub position: Position,
+    pub phase: Phase,
+    /// In the order of [`GateId::variant_ids`]. Negative if stock was taken away from holders.
+    pub counters: Vec<i64>,
+    pub holders: i64,
+    pub pending: i64,
+}
+
+/// A buyer's order, as far as the gate knows it.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Holding {
+    Pending(Box<Reservation>),
+    Committed { order_id: i64 },
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Decision {
+    /// The units are taken, and the reservation is pending. Also the answer to a repeat of it.
+    Reserved,
+    Holds(Holding),
+    SoldOut,
+    /// Some units are left, but fewer than asked for.
+    TooFew,
+    Backlog,
+}
+
+/// Each call is atomic, also among gateways. After an error it may or may not have taken effect.
+#[async_trait]
+pub trait Gate: Send + Sync {
+    /// Whether a pending reservation outlives this process, so that a buyer may be told of it
+    /// before anything else has it on disk.
+    fn is_durable(&self) -> bool;
+
+    /// Decides in order. `None`, with nothing changed, unless the gate is open.
+    async fn reserve(
+        &self,
+        gate: &GateId,
+        wishes: &[Reservation],
+    ) -> Result<Option<Vec<Decision>>, Unavailable>;
+
+    async fn holdings(
+        &self,
+        gate: &GateId,
+        holders: &[Holder],
+    ) -> Result<Vec<Option<Holding>>, Unavailable>;
+
+    async fn pending(
+        &self,
+        gate: &GateId,
+        order_ids: &[i64],
+    ) -> Result<Vec<Option<Reservation>>, Unavailable>;
+
+    /// Some hundreds of pending reservations, and where to go on; a scan starts and ends at 0.
+    async fn scan_pending(
+        &self,
+        gate: &GateId,
+        from: u64,
+    ) -> Result<(u64, Vec<Reservation>), Unavailable>;
+
+    /// A gate that does not exist starts over.
+    async fn status(&self, gate: &GateId) -> Result<GateStatus, Unavailable>;
+
+    /// Takes a new epoch and forgets all but the pending reservations, to replay the log from 0.
+    async fn start_over(&self, gate: &GateId) -> Result<(), Unavailable>;
+
+    /// Applies the records after `from`, unless the gate has moved or is halted.
+    ///
+    /// An entry clears its order's pending reservation; nothing else ever does. A live order becomes
+    /// its buyer's holder, displacing any other, and a dead one removes the holder if the ids match.
+    /// The gate opens on reaching the page's head, and halts if it is past it.
+    async fn apply(&self, gate: &GateId, from: Position, page: &LogPage)
+    -> Result<(), Unavailable>;
+}
+
+fn new_epoch() -> i64 {
+    rand::random_range(1..i64::MAX)
+}
+
+fn cursor_after(from: Position, page: &LogPage) -> i64 {
+    page.records.last().map_or(from.cursor, |record| record.number)
+}

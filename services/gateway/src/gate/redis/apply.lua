@@ -1,0 +1,92 @@
+-- ARGV: variant ids, the expected epoch and cursor, the new cursor, the log's head,
+-- stock entries of variant id (8) | stock (4), and order entries of claim (36) | is live (1).
+local cursor, head, stock_entries, order_entries = tonumber(ARGV[4]), tonumber(ARGV[5]), ARGV[6], ARGV[7]
+
+local found = redis.call('HMGET', gate, 'epoch', 'cursor', 'phase')
+local phase = found[3]
+if found[1] ~= ARGV[2] or found[2] ~= ARGV[3] or phase == 'halted' then
+  return
+end
+if cursor > head then
+  redis.call('HSET', gate, 'phase', 'halted')
+  return
+end
+
+local changes = {}
+local function count(holding, sign)
+  if holding then
+    local variant, quantity = units_of(holding)
+    changes[variant] = (changes[variant] or 0) + sign * quantity
+  end
+end
+
+local function apply_stock_entries()
+  for at = 1, #stock_entries, 12 do
+    local variant, stock = struct.unpack('>c8I4', stock_entries, at)
+    changes[variant] = (changes[variant] or 0) + stock - (redis.call('HGET', gate, variant) or 0)
+    redis.call('HSET', gate, variant, stock)
+  end
+end
+
+local function apply_order_entries()
+  local buyers, holdings, orders = {}, {}, {}
+  for index = 1, #order_entries / 37 do
+    buyers[index], holdings[index] = struct.unpack('c16c20', order_entries, index * 37 - 36)
+    orders[index] = order_of(holdings[index])
+  end
+  local before = call_with('HMGET', holders, buyers)
+
+  -- By holder; false for one that is removed. Most entries only confirm what is there.
+  local changed = {}
+  for index, holder in ipairs(buyers) do
+    local held = changed[holder]
+    if held == nil then
+      held = before[index]
+    end
+    local holding = holdings[index]
+    if string.byte(order_entries, index * 37) == 0 then
+      holding = held ~= holding and held
+    end
+    if holding ~= held then
+      count(held, 1)
+      count(holding, -1)
+      changed[holder] = holding
+    end
+  end
+
+  local kept, removed = {}, {}
+  for holder, holding in pairs(changed) do
+    if holding then
+      append_pair(kept, holder, holding)
+    else
+      removed[#removed + 1] = holder
+    end
+  end
+  call_with('HSET', holders, kept)
+  call_with('HDEL', holders, removed)
+  call_with('HDEL', pending, orders)
+end
+
+-- Reservations that outlasted a replay take their units again, unless the buyer has an order.
+local function seat_pending()
+  for _, record in ipairs(redis.call('HVALS', pending)) do
+    local holder, holding = split_claim(record)
+    if redis.call('HSETNX', holders, holder, holding) == 1 then
+      count(holding, -1)
+    end
+  end
+end
+
+-- First, because a full Redis refuses a script only at its first write that needs memory.
+redis.call('HSET', gate, 'cursor', cursor)
+apply_stock_entries()
+apply_order_entries()
+if phase == 'loading' and cursor == head then
+  seat_pending()
+  redis.call('HSET', gate, 'phase', 'open')
+end
+for variant, change in pairs(changes) do
+  if change ~= 0 then
+    redis.call('INCRBY', counters[variant], change)
+  end
+end

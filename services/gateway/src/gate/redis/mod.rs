@@ -1,0 +1,211 @@
+//! The gate in Redis. `prelude.lua` describes its keys and their formats.
+
+use async_trait::async_trait;
+use prost::Message;
+use redis::{FromRedisValue, Script, ScriptInvocation, Value};
+use seckill_proto::{LogPage, Reservation};
+
+use super::{
+    Decision, Gate, GateId, GateStatus, Holder, Holding, MAX_PENDING, Phase, Position,
+    cursor_after, new_epoch,
+};
+use crate::{Unavailable, redis_link::RedisLink};
+
+const CLAIM_BYTES: usize = 36;
+const SCAN_COUNT: usize = 512;
+
+macro_rules! script {
+    ($file:literal) => {
+        Script::new(concat!(include_str!("prelude.lua"), include_str!($file)))
+    };
+}
+
+pub struct RedisGate {
+    link: RedisLink,
+    reserve: Script,
+    holdings: Script,
+    status: Script,
+    apply: Script,
+}
+
+impl RedisGate {
+    pub fn new(link: RedisLink) -> Self {
+        Self {
+            link,
+            reserve: script!("reserve.lua"),
+            holdings: script!("holdings.lua"),
+            status: script!("status.lua"),
+            apply: script!("apply.lua"),
+        }
+    }
+
+    async fn invoke<T: FromRedisValue>(
+        &self,
+        call: &ScriptInvocation<'_>,
+    ) -> Result<T, Unavailable> {
+        self.link.run(|mut redis| async move { call.invoke_async(&mut redis).await }).await
+    }
+
+    async fn read_status(
+        &self,
+        gate: &GateId,
+        start_over: bool,
+    ) -> Result<GateStatus, Unavailable> {
+        let mut call = prepare(&self.status, gate);
+        call.arg(new_epoch()).arg(u8::from(start_over));
+        let (epoch, cursor, phase, holders, pending, counters): (_, _, String, _, _, _) =
+            self.invoke(&call).await?;
+        let phase = match phase.as_str() {
+            "open" => Phase::Open,
+            "loading" => Phase::Loading,
+            _ => Phase::Halted,
+        };
+        Ok(GateStatus { position: Position { epoch, cursor }, phase, counters, holders, pending })
+    }
+}
+
+/// The braces put all of a sale's keys in one slot of a cluster.
+fn key(gate: &GateId, name: &str) -> String {
+    format!("seckill:v1:{{{}}}:{name}", gate.sale_id)
+}
+
+fn prepare<'a>(script: &'a Script, gate: &GateId) -> ScriptInvocation<'a> {
+    let mut call = script.prepare_invoke();
+    call.key(key(gate, "gate")).key(key(gate, "holders")).key(key(gate, "pending"));
+    for variant_id in &gate.variant_ids {
+        call.key(key(gate, &format!("stock:{variant_id}")));
+    }
+    call.arg(gate.variant_ids.iter().flat_map(|id| id.to_be_bytes()).collect::<Vec<u8>>());
+    call
+}
+
+fn write_claim(into: &mut Vec<u8>, holder: &[u8], order_id: i64, variant_id: i64, quantity: i64) {
+    into.extend(holder);
+    into.extend(order_id.to_be_bytes());
+    into.extend(variant_id.to_be_bytes());
+    into.extend((quantity as u32).to_be_bytes());
+}
+
+fn read_pending(record: &[u8]) -> Option<Reservation> {
+    Reservation::decode(record.get(CLAIM_BYTES..)?).ok()
+}
+
+/// An order's id, followed by its pending record if it has one.
+fn read_holding(bytes: &[u8]) -> Option<Holding> {
+    let (order_id, record) = bytes.split_first_chunk()?;
+    Some(match read_pending(record) {
+        Some(reservation) => Holding::Pending(Box::new(reservation)),
+        None => Holding::Committed { order_id: i64::from_be_bytes(*order_id) },
+    })
+}
+
+fn read_decision(value: Value) -> Result<Decision, Unavailable> {
+    let decision = match value {
+        Value::Int(0) => Some(Decision::Reserved),
+        Value::Int(1) => Some(Decision::SoldOut),
+        Value::Int(2) => Some(Decision::TooFew),
+        Value::Int(3) => Some(Decision::Backlog),
+        Value::BulkString(bytes) => read_holding(&bytes).map(Decision::Holds),
+        _ => None,
+    };
+    decision.ok_or_else(|| Unavailable::new("Redis cannot answer", "the gate's data is damaged"))
+}
+
+#[async_trait]
+impl Gate for RedisGate {
+    fn is_durable(&self) -> bool {
+        true
+    }
+
+    async fn reserve(
+        &self,
+        gate: &GateId,
+        wishes: &[Reservation],
+    ) -> Result<Option<Vec<Decision>>, Unavailable> {
+        let mut call = prepare(&self.reserve, gate);
+        call.arg(MAX_PENDING);
+        for wish in wishes {
+            let mut record = Vec::new();
+            write_claim(&mut record, &wish.holder, wish.order_id, wish.variant_id, wish.quantity);
+            record.extend(wish.encode_to_vec());
+            call.arg(record);
+        }
+        let decisions: Option<Vec<Value>> = self.invoke(&call).await?;
+        decisions.map(|values| values.into_iter().map(read_decision).collect()).transpose()
+    }
+
+    async fn holdings(
+        &self,
+        gate: &GateId,
+        holders: &[Holder],
+    ) -> Result<Vec<Option<Holding>>, Unavailable> {
+        let mut call = prepare(&self.holdings, gate);
+        for holder in holders {
+            call.arg(&holder[..]);
+        }
+        let found: Vec<Option<Vec<u8>>> = self.invoke(&call).await?;
+        Ok(found.into_iter().map(|bytes| read_holding(&bytes?)).collect())
+    }
+
+    async fn pending(
+        &self,
+        gate: &GateId,
+        order_ids: &[i64],
+    ) -> Result<Vec<Option<Reservation>>, Unavailable> {
+        let mut command = redis::cmd("HMGET");
+        command.arg(key(gate, "pending"));
+        for order_id in order_ids {
+            command.arg(&order_id.to_be_bytes()[..]);
+        }
+        let records: Vec<Option<Vec<u8>>> = self.link.query(&command).await?;
+        Ok(records.into_iter().map(|record| read_pending(&record?)).collect())
+    }
+
+    async fn scan_pending(
+        &self,
+        gate: &GateId,
+        from: u64,
+    ) -> Result<(u64, Vec<Reservation>), Unavailable> {
+        let mut command = redis::cmd("HSCAN");
+        command.arg(key(gate, "pending")).arg(from).arg("COUNT").arg(SCAN_COUNT);
+        let (next, pairs): (u64, Vec<Vec<u8>>) = self.link.query(&command).await?;
+        let records = pairs.iter().skip(1).step_by(2);
+        Ok((next, records.filter_map(|record| read_pending(record)).collect()))
+    }
+
+    async fn status(&self, gate: &GateId) -> Result<GateStatus, Unavailable> {
+        self.read_status(gate, false).await
+    }
+
+    async fn start_over(&self, gate: &GateId) -> Result<(), Unavailable> {
+        self.read_status(gate, true).await.map(drop)
+    }
+
+    async fn apply(
+        &self,
+        gate: &GateId,
+        from: Position,
+        page: &LogPage,
+    ) -> Result<(), Unavailable> {
+        let (mut stocks, mut orders) = (Vec::new(), Vec::new());
+        for record in &page.records {
+            for entry in &record.stocks {
+                stocks.extend(entry.variant_id.to_be_bytes());
+                stocks.extend((entry.stock as u32).to_be_bytes());
+            }
+            for entry in &record.orders {
+                write_claim(
+                    &mut orders,
+                    &entry.holder,
+                    entry.order_id,
+                    entry.variant_id,
+                    entry.quantity,
+                );
+                orders.push(entry.status().is_live().into());
+            }
+        }
+        let mut call = prepare(&self.apply, gate);
+        call.arg(from.epoch).arg(from.cursor).arg(cursor_after(from, page)).arg(page.head);
+        self.invoke(call.arg(stocks).arg(orders)).await
+    }
+}

@@ -1,0 +1,180 @@
+//! The parts of a request, each refused with a problem that names what is wrong.
+
+use std::{sync::Arc, time::Duration};
+
+use axum::{
+    extract::{FromRequest, FromRequestParts, RawPathParams, Request},
+    http::{HeaderMap, header, request::Parts},
+};
+use bytes::Bytes;
+use http_body_util::{BodyExt, LengthLimitError, Limited};
+use seckill_proto::{MAX_PAGE, Visibility};
+use serde::{Deserialize, de::DeserializeOwned};
+use utoipa::IntoParams;
+
+use super::{
+    App,
+    problem::{Answer, Problem},
+    views::Id,
+};
+use crate::{desk::Desk, identity::SignedIn};
+
+const MAX_BODY_BYTES: usize = 256 * 1024;
+const BODY_TIMEOUT: Duration = Duration::from_secs(10);
+const DEFAULT_PAGE: usize = 100;
+
+pub fn bearer(headers: &HeaderMap) -> Answer<&str> {
+    let value = headers.get(header::AUTHORIZATION).and_then(|value| value.to_str().ok());
+    value
+        .and_then(|value| value.split_once(' '))
+        .filter(|(scheme, _)| scheme.eq_ignore_ascii_case("bearer"))
+        .map(|(_, token)| token.trim())
+        .ok_or(Problem::unauthenticated("send `Authorization: Bearer` with a token"))
+}
+
+impl FromRequestParts<Arc<App>> for SignedIn {
+    type Rejection = Problem;
+
+    async fn from_request_parts(parts: &mut Parts, app: &Arc<App>) -> Answer<Self> {
+        Ok(app.identity.authenticate(bearer(&parts.headers)?).await?)
+    }
+}
+
+pub struct Operator;
+
+impl FromRequestParts<Arc<App>> for Operator {
+    type Rejection = Problem;
+
+    async fn from_request_parts(parts: &mut Parts, app: &Arc<App>) -> Answer<Self> {
+        if app.admin_token.matches(bearer(&parts.headers)?.as_bytes()) {
+            Ok(Self)
+        } else {
+            Err(Problem::unauthenticated("the token is not the operators'"))
+        }
+    }
+}
+
+/// The id in the path's `{name}`. What is no id names nothing, so it is a 404.
+async fn path_id(parts: &mut Parts, name: &str) -> Answer<i64> {
+    let parameters = RawPathParams::from_request_parts(parts, &()).await.ok();
+    let text = parameters.iter().flatten().find(|(key, _)| *key == name);
+    let id = text.and_then(|(_, text)| Id::parse(text));
+    id.map(|id| id.0).ok_or_else(|| Problem::not_found(name))
+}
+
+/// The sale in the path, drafts included.
+pub struct AnySale(pub Arc<Desk>);
+
+impl FromRequestParts<Arc<App>> for AnySale {
+    type Rejection = Problem;
+
+    async fn from_request_parts(parts: &mut Parts, app: &Arc<App>) -> Answer<Self> {
+        let desk = app.catalog.desk(path_id(parts, "sale").await?).await?;
+        desk.map(Self).ok_or_else(|| Problem::not_found("sale"))
+    }
+}
+
+/// The sale in the path, if buyers may see it.
+pub struct VisibleSale(pub Arc<Desk>);
+
+impl FromRequestParts<Arc<App>> for VisibleSale {
+    type Rejection = Problem;
+
+    async fn from_request_parts(parts: &mut Parts, app: &Arc<App>) -> Answer<Self> {
+        let AnySale(desk) = AnySale::from_request_parts(parts, app).await?;
+        if desk.offer().terms.visibility() == Visibility::Draft {
+            return Err(Problem::not_found("sale"));
+        }
+        Ok(Self(desk))
+    }
+}
+
+pub struct OrderId(pub i64);
+
+impl<S: Sync> FromRequestParts<S> for OrderId {
+    type Rejection = Problem;
+
+    async fn from_request_parts(parts: &mut Parts, _: &S) -> Answer<Self> {
+        path_id(parts, "order").await.map(Self)
+    }
+}
+
+pub struct Params<T>(pub T);
+
+impl<T: DeserializeOwned, S: Sync> FromRequestParts<S> for Params<T> {
+    type Rejection = Problem;
+
+    async fn from_request_parts(parts: &mut Parts, _: &S) -> Answer<Self> {
+        let query = axum::extract::Query::try_from_uri(&parts.uri);
+        query.map(|query| Self(query.0)).map_err(|error| Problem::malformed(error.body_text()))
+    }
+}
+
+#[derive(Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
+pub struct Paging {
+    #[param(minimum = 1, maximum = 1000, default = 100)]
+    limit: Option<usize>,
+    /// The `next` of the page before.
+    after: Option<Id>,
+}
+
+impl Paging {
+    pub fn limit(&self) -> Answer<usize> {
+        Some(self.limit.unwrap_or(DEFAULT_PAGE))
+            .filter(|limit| (1..=MAX_PAGE).contains(limit))
+            .ok_or_else(|| Problem::invalid(format!("limit: must be from 1 to {MAX_PAGE}")))
+    }
+
+    pub fn after(&self) -> Option<i64> {
+        self.after.map(|id| id.0)
+    }
+}
+
+pub struct RawBody(pub Bytes);
+
+impl<S: Sync> FromRequest<S> for RawBody {
+    type Rejection = Problem;
+
+    async fn from_request(request: Request, _: &S) -> Answer<Self> {
+        let body = Limited::new(request.into_body(), MAX_BODY_BYTES).collect();
+        match tokio::time::timeout(BODY_TIMEOUT, body).await {
+            Ok(Ok(body)) => Ok(Self(body.to_bytes())),
+            Ok(Err(error)) if error.is::<LengthLimitError>() => {
+                Err(Problem::too_large(MAX_BODY_BYTES))
+            }
+            _ => Err(Problem::malformed("the body did not arrive whole and in time")),
+        }
+    }
+}
+
+/// A JSON object, whatever the content type. No body at all is the empty object.
+pub struct Body<T>(pub T);
+
+impl<T: DeserializeOwned, S: Sync> FromRequest<S> for Body<T> {
+    type Rejection = Problem;
+
+    async fn from_request(request: Request, state: &S) -> Answer<Self> {
+        parse_json(&RawBody::from_request(request, state).await?.0).map(Self)
+    }
+}
+
+pub fn parse_json<T: DeserializeOwned>(body: &[u8]) -> Answer<T> {
+    // Some Windows editors begin a file with a byte order mark.
+    let json = match body.strip_prefix("\u{feff}".as_bytes()).unwrap_or(body).trim_ascii() {
+        [] => b"{}",
+        json @ [b'{', ..] => json,
+        _ => return Err(Problem::malformed("the body must be a JSON object, in UTF-8")),
+    };
+    serde_json::from_slice(json).map_err(|error| {
+        if !error.is_data() {
+            return Problem::malformed(format!("the body is not valid JSON: {error}"));
+        }
+        // Tracking the path costs time, so it is done only for a body that is known to be wrong.
+        let mut again = serde_json::Deserializer::from_slice(json);
+        match serde_path_to_error::deserialize::<_, T>(&mut again) {
+            Err(error) => Problem::invalid(error.to_string()),
+            Ok(_) => Problem::invalid(error.to_string()),
+        }
+    })
+}

@@ -1,0 +1,104 @@
+//! The HTTP API. Handlers are grouped by resource; the OpenAPI document is made from them.
+
+mod accounts;
+mod admin;
+mod extract;
+mod observe;
+mod orders;
+mod problem;
+mod purchases;
+mod sales;
+mod views;
+
+use std::sync::Arc;
+
+use axum::{Router, middleware};
+use seckill_platform::{
+    lifecycle::Lifecycle,
+    metrics::{Counters, Metrics},
+    ops,
+    secret::ExpectedToken,
+};
+use tokio::sync::Semaphore;
+use utoipa::{
+    OpenApi,
+    openapi::security::{HttpAuthScheme, HttpBuilder, SecurityScheme},
+};
+use utoipa_axum::{router::OpenApiRouter, routes};
+use utoipa_swagger_ui::{Config, SwaggerUi};
+
+use self::problem::Problem;
+use crate::{catalog::Catalog, identity::Identity, pass::Passes, upstream::Upstream};
+
+/// Past this, a poll is answered at once.
+const MAX_LONG_POLLS: usize = 50_000;
+
+pub struct App {
+    pub catalog: Arc<Catalog>,
+    pub upstream: Upstream,
+    pub identity: Identity,
+    pub passes: Passes,
+    pub admin_token: ExpectedToken,
+    pub lifecycle: Lifecycle,
+    pub long_polls: Semaphore,
+    pub purchases: Counters,
+}
+
+type AppState = axum::extract::State<Arc<App>>;
+
+pub fn long_poll_places() -> Semaphore {
+    Semaphore::new(MAX_LONG_POLLS)
+}
+
+#[derive(OpenApi)]
+#[openapi(
+    info(
+        title = "seckill",
+        description = "Ids are strings. Money is an integer in the currency's minor unit. Times are \
+            RFC 3339, with any offset in and UTC out. Errors are `application/problem+json` with a \
+            stable `code`. A purchase that got a 503 or no answer is safe to send again."
+    ),
+    components(schemas(problem::ProblemBody))
+)]
+struct Document;
+
+fn api() -> (Router<Arc<App>>, utoipa::openapi::OpenApi) {
+    let v1 = OpenApiRouter::new()
+        .routes(routes!(sales::time))
+        .routes(routes!(sales::list_sales))
+        .routes(routes!(sales::get_sale))
+        .routes(routes!(accounts::register))
+        .routes(routes!(accounts::sign_in))
+        .routes(routes!(accounts::sign_out))
+        .routes(routes!(purchases::issue_pass))
+        .routes(routes!(purchases::purchase))
+        .routes(routes!(orders::get_order))
+        .routes(routes!(orders::list_own_orders))
+        .merge(admin::routes());
+    let (router, mut document) =
+        OpenApiRouter::with_openapi(Document::openapi()).merge(v1).split_for_parts();
+    for (name, description) in [
+        ("buyer", "A session token, or a JWT from the shop."),
+        ("operator", "The value of SECKILL_ADMIN_TOKEN."),
+    ] {
+        let scheme =
+            HttpBuilder::new().scheme(HttpAuthScheme::Bearer).description(Some(description));
+        let components = document.components.get_or_insert_default();
+        components.add_security_scheme(name, SecurityScheme::Http(scheme.build()));
+    }
+    problem::document_errors(&mut document);
+    (router, document)
+}
+
+pub fn router(app: App, metrics: &Metrics) -> Router {
+    let (api, document) = api();
+    let probes = ops::probes(&app.lifecycle);
+    // Without this the page would send the document's address to a validator on another host.
+    let page = Config::default().validator_url("none");
+    api.method_not_allowed_fallback(async || Problem::method_not_allowed())
+        .fallback(async || Problem::not_found("route"))
+        .layer(middleware::from_fn_with_state(observe::Observer::new(metrics), observe::observe))
+        .with_state(Arc::new(app))
+        .merge(probes)
+        .merge(SwaggerUi::new("/docs").url("/openapi.json", document).config(page))
+}

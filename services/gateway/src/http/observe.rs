@@ -1,0 +1,88 @@
+//! Traces, counts and times each request. Refusals are counted and never logged: a line for each
+//! would take a gateway down.
+
+use std::{
+    sync::{
+        Arc,
+        atomic::{AtomicI64, Ordering},
+    },
+    time::Instant,
+};
+
+use axum::{
+    extract::{MatchedPath, Request, State},
+    http::{HeaderValue, header},
+    middleware::Next,
+    response::Response,
+};
+use seckill_platform::{
+    clock,
+    metrics::{Counters, Histogram, Metrics},
+    trace,
+};
+use tracing::{Instrument, Span, field::Empty};
+
+use crate::Unavailable;
+
+pub struct Observer {
+    responses: Counters,
+    seconds: Histogram,
+    last_logged_second: AtomicI64,
+}
+
+impl Observer {
+    pub fn new(metrics: &Metrics) -> Arc<Self> {
+        Arc::new(Self {
+            responses: metrics.counters("http_responses", "HTTP responses, by class", "status"),
+            seconds: metrics
+                .seconds("http_response_seconds", "Time to answer, long polls included"),
+            last_logged_second: AtomicI64::new(0),
+        })
+    }
+}
+
+pub async fn observe(
+    State(observer): State<Arc<Observer>>,
+    request: Request,
+    next: Next,
+) -> Response {
+    let started = Instant::now();
+    let span = span_of(&request);
+    let mut response = next.run(request).instrument(span.clone()).await;
+    // Whatever does not say that it may be cached is personal or live.
+    response
+        .headers_mut()
+        .entry(header::CACHE_CONTROL)
+        .or_insert(HeaderValue::from_static("no-store"));
+
+    let status = response.status().as_u16();
+    span.record("http.response.status_code", i64::from(status));
+    observer.seconds.observe(started.elapsed().as_secs_f64());
+    let class = match status {
+        ..300 => "2xx",
+        300..400 => "3xx",
+        400..500 => "4xx",
+        _ => "5xx",
+    };
+    observer.responses.add(class, 1);
+    if let Some(error) = response.extensions().get::<Unavailable>() {
+        let second = clock::now_ms() / 1000;
+        if observer.last_logged_second.swap(second, Ordering::Relaxed) != second {
+            tracing::warn!(%error, "answering 503");
+        }
+    }
+    response
+}
+
+fn span_of(request: &Request) -> Span {
+    let route = || request.extensions().get().map_or("", MatchedPath::as_str);
+    let span = tracing::info_span!(
+        "request",
+        otel.name = format!("{} {}", request.method(), route()),
+        otel.kind = "server",
+        http.route = route(),
+        http.response.status_code = Empty,
+    );
+    let parent = request.headers().get(trace::HEADER).and_then(|value| value.to_str().ok());
+    trace::continue_from(span, parent)
+}

@@ -1,0 +1,78 @@
+//! A buyer's own orders.
+
+use std::{cmp::Reverse, time::Duration};
+
+use axum::{Json, extract::State};
+use futures_util::future::join_all;
+use seckill_platform::clock;
+use seckill_proto::ListBuyerOrdersRequest;
+use serde::Deserialize;
+use tokio::time::Instant;
+use utoipa::IntoParams;
+
+use super::{
+    AppState,
+    extract::{AnySale, OrderId, Paging, Params},
+    problem::{Answer, Problem},
+    views::{Id, OrderView, Page},
+};
+use crate::identity::SignedIn;
+
+const MAX_WAIT_SECS: u64 = 30;
+
+#[derive(Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
+pub struct Polling {
+    /// Seconds to hold the request while the order is `queued`.
+    #[param(maximum = 30)]
+    wait: Option<u64>,
+}
+
+/// Poll an order.
+#[utoipa::path(
+    get, path = "/api/v1/sales/{sale}/orders/{order}", tag = "orders", security(("buyer" = [])),
+    params(("sale" = Id, Path), ("order" = Id, Path), Polling),
+    responses((status = 200, body = OrderView)),
+)]
+pub async fn get_order(
+    State(app): AppState,
+    who: SignedIn,
+    AnySale(desk): AnySale,
+    OrderId(order_id): OrderId,
+    Params(polling): Params<Polling>,
+) -> Answer<Json<OrderView>> {
+    let wait_secs = polling.wait.unwrap_or(0);
+    if wait_secs > MAX_WAIT_SECS {
+        return Err(Problem::invalid(format!("wait: must be at most {MAX_WAIT_SECS} seconds")));
+    }
+    let place = app.long_polls.try_acquire();
+    let deadline = Instant::now() + Duration::from_secs(if place.is_ok() { wait_secs } else { 0 });
+    let order = desk.await_order(order_id, &who.holder, deadline, app.lifecycle.stopping()).await?;
+    Ok(Json(order.ok_or_else(|| Problem::not_found("order"))?.into()))
+}
+
+/// The buyer's orders, newest first.
+#[utoipa::path(
+    get, path = "/api/v1/orders", tag = "orders", security(("buyer" = [])), params(Paging),
+    responses((status = 200, body = Page<OrderView>)),
+)]
+pub async fn list_own_orders(
+    State(app): AppState,
+    who: SignedIn,
+    Params(paging): Params<Paging>,
+) -> Answer<Json<Page<OrderView>>> {
+    let (limit, after_id, now_ms) = (paging.limit()?, paging.after(), clock::now_ms());
+    let mut desks = app.catalog.desks()?;
+    desks.retain(|desk| desk.is_in_season(now_ms));
+    // Without the gate, the committed orders are still worth showing.
+    let queued = join_all(desks.iter().map(|desk| desk.queued_order_of(who.holder))).await;
+    let queued = queued.into_iter().filter_map(|found| found.ok().flatten());
+
+    let request =
+        ListBuyerOrdersRequest { holder: who.holder.to_vec(), limit: limit as i64 + 1, after_id };
+    let mut orders = app.upstream.orders().list_buyer_orders(request).await?.into_inner().orders;
+    orders.extend(queued.filter(|order| after_id.is_none_or(|after| order.id < after)));
+    orders.sort_by_key(|order| Reverse((order.id, order.version)));
+    orders.dedup_by_key(|order| order.id);
+    Ok(Json(Page::of(orders, limit, |order| order.id, OrderView::from)))
+}

@@ -1,0 +1,80 @@
+use std::collections::BTreeMap;
+
+use seckill_proto::{Named, Order};
+use serde::Serialize;
+use utoipa::ToSchema;
+
+use super::{Id, Time};
+
+#[derive(Serialize, ToSchema)]
+#[schema(as = Order)]
+pub struct OrderView {
+    id: Id,
+    sale_id: Id,
+    variant_id: Id,
+    sku: Option<String>,
+    #[schema(
+        pattern = "^(queued|unpaid|paid|fulfilled|cancelled|expired|refunded|rejected)$",
+        example = "unpaid"
+    )]
+    status: &'static str,
+    /// 0 while queued; rises with each change.
+    version: i64,
+    quantity: i64,
+    amount: i64,
+    currency: String,
+    created_at: Time,
+    pay_by: Option<Time>,
+    paid_at: Option<Time>,
+    /// Why it was rejected: `sold_out` or `already_ordered`.
+    reason: Option<String>,
+    /// The amount owed back to the buyer.
+    refund_due: i64,
+    metadata: BTreeMap<String, String>,
+}
+
+impl From<Order> for OrderView {
+    fn from(order: Order) -> Self {
+        Self {
+            status: order.status().name(),
+            id: Id(order.id),
+            sale_id: Id(order.sale_id),
+            variant_id: Id(order.variant_id),
+            sku: order.sku,
+            version: order.version,
+            quantity: order.quantity,
+            amount: order.amount,
+            currency: order.currency,
+            created_at: Time(order.created_at_ms),
+            pay_by: order.pay_by_ms.map(Time),
+            paid_at: order.paid_at_ms.map(Time),
+            reason: order.reason,
+            refund_due: order.refund_due,
+            metadata: order.metadata.into_iter().collect(),
+        }
+    }
+}
+
+#[derive(Serialize, ToSchema)]
+#[schema(as = OperatorOrder)]
+pub struct OperatorOrderView {
+    #[serde(flatten)]
+    order: OrderView,
+    /// The subject of the shop's JWT, or a local account's id.
+    buyer: String,
+    /// Which of the two: `shop` or `account`.
+    buyer_kind: &'static str,
+    email: Option<String>,
+}
+
+impl From<Order> for OperatorOrderView {
+    fn from(mut order: Order) -> Self {
+        let buyer = order.buyer.take().unwrap_or_default();
+        Self {
+            order: order.into(),
+            buyer_kind: buyer.kind().name(),
+            buyer: buyer.id,
+            email: buyer.email,
+        }
+    }
+}

@@ -1,0 +1,136 @@
+//! Order ids: Snowflake ids of 41 bits of milliseconds, 10 of worker and 12 of sequence.
+//! A gateway stamps an id only with a time inside its lease of the worker number.
+
+use std::{sync::Arc, time::Duration};
+
+use parking_lot::Mutex;
+use seckill_platform::{lifecycle::Lifecycle, retry};
+use seckill_proto::{LeaseWorkerRequest, ReleaseWorkerRequest, WorkerLease};
+use tokio::sync::SetOnce;
+
+use crate::{Unavailable, upstream::Upstream};
+
+/// 2026-01-01 in UTC. The 41 bits last until 2095.
+pub const EPOCH_MS: i64 = 1_767_225_600_000;
+pub const WORKER_BITS: u32 = 10;
+pub const SEQUENCE_BITS: u32 = 12;
+const RENEW_EVERY: Duration = Duration::from_secs(60);
+
+#[derive(Default)]
+pub struct OrderIds {
+    state: Mutex<State>,
+    leased: SetOnce<()>,
+}
+
+#[derive(Default)]
+struct State {
+    lease: Option<WorkerLease>,
+    stamp_ms: i64,
+    sequence: i64,
+}
+
+impl OrderIds {
+    pub fn set_lease(&self, lease: WorkerLease) {
+        let mut state = self.state.lock();
+        if state.lease.as_ref().is_some_and(|old| old.number != lease.number) {
+            // Ids keep rising even if the new number is lower.
+            state.stamp_ms += 1;
+        }
+        state.lease = Some(lease);
+        let _ = self.leased.set(());
+    }
+
+    pub(crate) async fn leased(&self) {
+        self.leased.wait().await;
+    }
+
+    /// The stamp never goes back, whatever `now_ms` does, and runs ahead of it when more than
+    /// 4,096 ids are wanted in a millisecond.
+    pub fn next(&self, now_ms: i64) -> Result<i64, Unavailable> {
+        let no_lease = |cause| Unavailable::new("order ids cannot be made", cause);
+        let state = &mut *self.state.lock();
+        let lease = state.lease.as_ref().ok_or_else(|| no_lease("no worker number is leased"))?;
+        let earliest_ms = now_ms.max(lease.from_ms).max(EPOCH_MS + 1);
+        let (stamp_ms, sequence) = if earliest_ms > state.stamp_ms {
+            (earliest_ms, 0)
+        } else if state.sequence + 1 < 1 << SEQUENCE_BITS {
+            (state.stamp_ms, state.sequence + 1)
+        } else {
+            (state.stamp_ms + 1, 0)
+        };
+        if stamp_ms > lease.until_ms {
+            return Err(no_lease("the lease has run out, or this machine's clock is far ahead"));
+        }
+        (state.stamp_ms, state.sequence) = (stamp_ms, sequence);
+        Ok(((stamp_ms - EPOCH_MS) << WORKER_BITS | lease.number) << SEQUENCE_BITS | sequence)
+    }
+
+    /// No id is made after this.
+    pub fn give_up_lease(&self) -> ReleaseWorkerRequest {
+        let mut state = self.state.lock();
+        ReleaseWorkerRequest { lease: state.lease.take(), last_used_ms: state.stamp_ms }
+    }
+}
+
+pub(crate) fn keep_leased(ids: &Arc<OrderIds>, upstream: &Upstream, lifecycle: &Lifecycle) {
+    let (ids, upstream) = (ids.clone(), upstream.clone());
+    let release = release(ids.clone(), upstream.clone());
+    let renew = async move {
+        loop {
+            let lease = retry::until_ok("the order service", || async {
+                let request = LeaseWorkerRequest { current: ids.state.lock().lease.clone() };
+                upstream.ledger().lease_worker(request).await.map_err(Unavailable::from)
+            });
+            ids.set_lease(lease.await.into_inner());
+            tokio::time::sleep(RENEW_EVERY).await;
+        }
+    };
+    lifecycle.spawn_worker_then("worker lease", renew, release);
+}
+
+/// If this fails, the lease runs out by itself.
+async fn release(ids: Arc<OrderIds>, upstream: Upstream) {
+    let request = ids.give_up_lease();
+    if request.lease.is_some() {
+        let _ = upstream.ledger().release_worker(request).await;
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const NOW: i64 = EPOCH_MS + 1_000_000;
+
+    fn leased(number: i64, from_ms: i64, until_ms: i64) -> OrderIds {
+        let ids = OrderIds::default();
+        ids.set_lease(WorkerLease { number, from_ms, until_ms, token: String::new() });
+        ids
+    }
+
+    #[test]
+    fn an_id_is_time_then_worker_then_sequence() {
+        let ids = leased(5, 0, NOW);
+        assert_eq!(ids.next(NOW).unwrap(), (1_000_000 << 22) + (5 << 12));
+        assert_eq!(ids.next(NOW).unwrap(), (1_000_000 << 22) + (5 << 12) + 1);
+    }
+
+    #[test]
+    fn no_id_is_stamped_outside_the_lease() {
+        assert!(OrderIds::default().next(NOW).is_err());
+        let ids = leased(0, NOW, NOW);
+        assert!(ids.next(NOW + 1).is_err());
+        for _ in 0..4_096 {
+            assert_eq!(ids.next(NOW - 5_000).unwrap() >> 22, 1_000_000);
+        }
+        assert!(ids.next(NOW).is_err());
+    }
+
+    #[test]
+    fn ids_keep_rising_under_a_lower_number() {
+        let ids = leased(9, 0, i64::MAX);
+        let before = ids.next(NOW).unwrap();
+        ids.set_lease(WorkerLease { number: 1, until_ms: i64::MAX, ..Default::default() });
+        assert!(ids.next(NOW).unwrap() > before);
+    }
+}

@@ -1,0 +1,83 @@
+//! The pass: proof that a buyer asked while the sale was open. A script cannot prepare its purchase
+//! ahead, and nobody can use another's.
+
+use std::time::Duration;
+
+use base64::{Engine, engine::general_purpose::URL_SAFE_NO_PAD};
+use seckill_platform::{clock, secret::Secret};
+
+use crate::gate::Holder;
+
+const GOOD_FOR: Duration = Duration::from_secs(600);
+const PASS_BYTES: usize = 8 + blake3::OUT_LEN;
+
+pub struct Passes {
+    key: [u8; 32],
+}
+
+impl Passes {
+    pub fn new(secret: &Secret) -> Self {
+        Self { key: secret.derive_key("seckill v1 pass") }
+    }
+
+    /// The pass, and when it expires.
+    pub fn issue(&self, sale_id: i64, holder: &Holder, now_ms: i64) -> (String, i64) {
+        let expires_ms = now_ms + clock::millis(GOOD_FOR);
+        let signature = self.sign(sale_id, holder, expires_ms);
+        let bytes = [&expires_ms.to_be_bytes()[..], signature.as_bytes()].concat();
+        (URL_SAFE_NO_PAD.encode(bytes), expires_ms)
+    }
+
+    pub fn is_valid(&self, pass: &str, sale_id: i64, holder: &Holder, now_ms: i64) -> bool {
+        let mut bytes = [0; PASS_BYTES];
+        if URL_SAFE_NO_PAD.decode_slice(pass, &mut bytes) != Ok(PASS_BYTES) {
+            return false;
+        }
+        bytes.split_first_chunk().is_some_and(|(expires, signature)| {
+            let expires_ms = i64::from_be_bytes(*expires);
+            // blake3 compares in constant time.
+            now_ms < expires_ms && self.sign(sale_id, holder, expires_ms) == *signature
+        })
+    }
+
+    fn sign(&self, sale_id: i64, holder: &Holder, expires_ms: i64) -> blake3::Hash {
+        blake3::Hasher::new_keyed(&self.key)
+            .update(&sale_id.to_be_bytes())
+            .update(holder)
+            .update(&expires_ms.to_be_bytes())
+            .finalize()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn passes(secret: &str) -> Passes {
+        Passes::new(&secret.repeat(32).parse().unwrap())
+    }
+
+    #[test]
+    fn a_pass_is_good_for_one_buyer_one_sale_and_ten_minutes() {
+        let (pass, expires_ms) = passes("a").issue(7, &[1; 16], 1_000);
+        assert_eq!(expires_ms, 601_000);
+        assert!(passes("a").is_valid(&pass, 7, &[1; 16], 600_999));
+        assert!(!passes("a").is_valid(&pass, 7, &[1; 16], 601_000));
+        assert!(!passes("a").is_valid(&pass, 8, &[1; 16], 1_000));
+        assert!(!passes("a").is_valid(&pass, 7, &[2; 16], 1_000));
+        assert!(!passes("b").is_valid(&pass, 7, &[1; 16], 1_000));
+    }
+
+    #[test]
+    fn no_altered_pass_is_good() {
+        let (pass, _) = passes("a").issue(7, &[1; 16], 1_000);
+        let mut forgeries = vec![String::new(), format!("{pass}AAAA"), pass[..40].to_owned()];
+        for index in 0..pass.len() {
+            let other = if &pass[index..=index] == "A" { "Q" } else { "A" };
+            forgeries.push(format!("{}{other}{}", &pass[..index], &pass[index + 1..]));
+        }
+        for forgery in forgeries {
+            assert!(!passes("a").is_valid(&forgery, 7, &[1; 16], 1_000), "{forgery}");
+        }
+    }
+}

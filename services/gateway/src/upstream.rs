@@ -1,0 +1,43 @@
+//! Clients of the order service.
+
+use std::time::Duration;
+
+use seckill_platform::grpc::{Link, MAX_MESSAGE_BYTES};
+use seckill_proto::{
+    accounts_client::AccountsClient, catalog_client::CatalogClient, ledger_client::LedgerClient,
+    orders_client::OrdersClient,
+};
+
+/// Password hashes wait their turn.
+const ACCOUNTS_DEADLINE: Duration = Duration::from_secs(20);
+/// For calls that go through every order of a sale.
+const SCAN_DEADLINE: Duration = Duration::from_secs(120);
+
+#[derive(Clone)]
+pub struct Upstream(Link);
+
+impl Upstream {
+    pub fn new(link: Link) -> Self {
+        Self(link)
+    }
+
+    pub fn for_scans(&self) -> Self {
+        Self(self.0.with_deadline(SCAN_DEADLINE))
+    }
+
+    pub fn accounts(&self) -> AccountsClient<Link> {
+        AccountsClient::new(self.0.with_deadline(ACCOUNTS_DEADLINE))
+    }
+
+    pub fn catalog(&self) -> CatalogClient<Link> {
+        CatalogClient::new(self.0.clone()).max_decoding_message_size(MAX_MESSAGE_BYTES)
+    }
+
+    pub fn ledger(&self) -> LedgerClient<Link> {
+        LedgerClient::new(self.0.clone())
+    }
+
+    pub fn orders(&self) -> OrdersClient<Link> {
+        OrdersClient::new(self.0.clone()).max_decoding_message_size(MAX_MESSAGE_BYTES)
+    }
+}

@@ -1,0 +1,214 @@
+//! Sends the deliveries that are due. Any number of couriers can share the table.
+
+use std::{collections::HashMap, sync::Arc, time::Duration};
+
+use futures_util::future::join_all;
+use seckill_platform::{
+    clock,
+    database::Database,
+    lifecycle::Lifecycle,
+    metrics::Counters,
+    retry::{self, Outage},
+    trace,
+};
+use seckill_proto::{Order, Sale};
+use tokio::sync::Notify;
+use tracing::Instrument;
+
+use crate::{
+    compose::{self, Sender},
+    mailer::{Mailer, SendError},
+    store::{self, Delivery, Outcome},
+    upstream::Upstream,
+};
+
+/// Also the most connections to the mail server.
+const LANES: usize = 8;
+const DELIVERIES_PER_CLAIM: i64 = 16;
+/// How soon another courier takes over from one that died.
+const CLAIM_LASTS: Duration = Duration::from_secs(10);
+const EXTEND_CLAIM_EVERY: Duration = Duration::from_secs(3);
+const LOOK_EVERY: Duration = Duration::from_secs(1);
+
+const SHORTEST_WAIT: Duration = Duration::from_secs(1);
+const LONGEST_WAIT: Duration = Duration::from_secs(3600);
+const GIVE_UP_AFTER: Duration = Duration::from_secs(3 * 24 * 3600);
+
+pub struct Courier {
+    pub database: Database,
+    pub upstream: Upstream,
+    pub mailer: Arc<dyn Mailer>,
+    pub sender: Sender,
+    pub lifecycle: Lifecycle,
+    pub attempts: Counters,
+}
+
+/// What the claimed deliveries are about, fetched only now so that the table holds nothing personal.
+#[derive(Default)]
+struct Subjects {
+    sales: HashMap<i64, Sale>,
+    orders: HashMap<i64, Order>,
+}
+
+impl Courier {
+    pub async fn run(self, recorded: Arc<Notify>) {
+        join_all((0..LANES).map(|lane| self.run_lane(lane == 0, &recorded))).await;
+    }
+
+    /// One lane watches the clock; the others sleep until a lane finds work and wakes the next.
+    async fn run_lane(&self, watches_clock: bool, wake: &Notify) {
+        let mut outage = Outage::of("mail delivery");
+        while !self.lifecycle.is_stopping() {
+            let idle = match outage.observe(self.send_next_claim(wake).await) {
+                Some(true) => continue,
+                Some(false) => {
+                    async {
+                        tokio::select! {
+                            () = wake.notified() => {}
+                            () = tokio::time::sleep(LOOK_EVERY), if watches_clock => {}
+                        }
+                    }
+                }
+                None => {
+                    self.lifecycle.unless_stopping(tokio::time::sleep(LOOK_EVERY)).await;
+                    continue;
+                }
+            };
+            self.lifecycle.unless_stopping(idle).await;
+        }
+    }
+
+    /// Says whether anything was due.
+    async fn send_next_claim(&self, wake: &Notify) -> anyhow::Result<bool> {
+        let claim_end = || clock::now_ms() + clock::millis(CLAIM_LASTS);
+        let claimed =
+            store::claim(&self.database, clock::now_ms(), claim_end(), DELIVERIES_PER_CLAIM)
+                .await?;
+        if claimed.is_empty() {
+            return Ok(false);
+        }
+        wake.notify_one();
+
+        let keep_claim = async {
+            loop {
+                tokio::time::sleep(EXTEND_CLAIM_EVERY).await;
+                let _ = store::extend_claim(&self.database, &claimed, claim_end()).await;
+            }
+        };
+        let mut outcomes = Vec::with_capacity(claimed.len());
+        let sent = tokio::select! {
+            sent = self.send_all(&claimed, &mut outcomes) => sent,
+            never = keep_claim => never,
+        };
+        outcomes.resize_with(claimed.len(), || Outcome::NotTried { until_ms: clock::now_ms() });
+        // Giving up here would send these mails again.
+        retry::until_ok("the database", || store::settle(&self.database, &claimed, &outcomes))
+            .await;
+        sent.map(|()| true)
+    }
+
+    /// Stops at the first sign that the next delivery would fare no better.
+    async fn send_all(
+        &self,
+        claimed: &[Delivery],
+        outcomes: &mut Vec<Outcome>,
+    ) -> anyhow::Result<()> {
+        let subjects = self.fetch_subjects(claimed).await?;
+        for delivery in claimed.iter().take_while(|_| !self.lifecycle.is_stopping()) {
+            let span = tracing::info_span!("send mail", order_id = delivery.order_id);
+            let span = trace::continue_from(span, [delivery.traceparent.as_str()]);
+            match self.send(delivery, &subjects).instrument(span).await {
+                Ok(outcome) => outcomes.push(outcome),
+                Err(SendError::Refused(error)) => {
+                    tracing::warn!(
+                        order_id = delivery.order_id,
+                        error,
+                        "a mail was refused for good"
+                    );
+                    self.attempts.add("refused", 1);
+                    outcomes.push(Outcome::Failed(error));
+                }
+                Err(SendError::Later(error)) => {
+                    self.attempts.add("deferred", 1);
+                    outcomes.push(defer(delivery, clock::now_ms(), error));
+                }
+                Err(SendError::Unreachable(error)) => {
+                    self.attempts.add("unreachable", 1);
+                    let rest = claimed.iter().skip(outcomes.len());
+                    outcomes.extend(rest.map(|next| defer(next, clock::now_ms(), error.clone())));
+                    anyhow::bail!(error);
+                }
+            }
+        }
+        Ok(())
+    }
+
+    async fn send(&self, delivery: &Delivery, subjects: &Subjects) -> Result<Outcome, SendError> {
+        let sale = subjects.sales.get(&delivery.sale_id);
+        let Some((sale, order)) = sale.zip(subjects.orders.get(&delivery.order_id)) else {
+            return Ok(Outcome::Failed("the order no longer exists".into()));
+        };
+        match compose::mail(&self.sender, delivery, sale, order) {
+            Ok(Some(mail)) => {
+                self.mailer.send(&mail).await?;
+                self.attempts.add("sent", 1);
+                Ok(Outcome::Sent)
+            }
+            Ok(None) => Ok(Outcome::Skipped),
+            Err(error) => Ok(Outcome::Failed(error.to_string())),
+        }
+    }
+
+    async fn fetch_subjects(&self, claimed: &[Delivery]) -> anyhow::Result<Subjects> {
+        let mut by_sale: HashMap<i64, Vec<i64>> = HashMap::new();
+        for delivery in claimed {
+            by_sale.entry(delivery.sale_id).or_default().push(delivery.order_id);
+        }
+        let mut subjects = Subjects::default();
+        for (sale_id, order_ids) in by_sale {
+            subjects.sales.extend(self.upstream.sale(sale_id).await?.map(|sale| (sale_id, sale)));
+            let orders = self.upstream.orders(sale_id, order_ids).await?;
+            subjects.orders.extend(orders.into_iter().map(|order| (order.id, order)));
+        }
+        Ok(subjects)
+    }
+}
+
+/// Waits about a quarter of the delivery's age: the waits grow exponentially, and once a server is
+/// back everything arrives within a quarter of the time that it was away.
+fn defer(delivery: &Delivery, now_ms: i64, error: String) -> Outcome {
+    let age_ms = (now_ms - delivery.created_at_ms).max(0);
+    if age_ms >= clock::millis(GIVE_UP_AFTER) {
+        return Outcome::Failed(error);
+    }
+    let wait_ms = rand::random_range(age_ms / 6..=age_ms / 4)
+        .clamp(clock::millis(SHORTEST_WAIT), clock::millis(LONGEST_WAIT));
+    Outcome::Deferred { until_ms: now_ms + wait_ms, error }
+}
+
+#[cfg(test)]
+mod tests {
+    use seckill_proto::Event;
+
+    use super::*;
+
+    #[test]
+    fn waits_grow_from_a_second_to_an_hour_and_end_after_three_days() {
+        let delivery = Delivery {
+            sale_id: 1,
+            order_id: 1,
+            number: 1,
+            event: Event::Created,
+            created_at_ms: 0,
+            traceparent: String::new(),
+        };
+        let wait_at = |age_ms| match defer(&delivery, age_ms, String::new()) {
+            Outcome::Deferred { until_ms, .. } => Some(until_ms - age_ms),
+            _ => None,
+        };
+        assert_eq!(wait_at(0), Some(1_000));
+        assert!((10_000..=15_000).contains(&wait_at(60_000).unwrap()));
+        assert_eq!(wait_at(259_199_999), Some(3_600_000));
+        assert_eq!(wait_at(259_200_000), None);
+    }
+}

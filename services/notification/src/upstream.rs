@@ -1,0 +1,42 @@
+//! What this service asks of the order service.
+
+use anyhow::Context;
+use seckill_platform::grpc::{Link, MAX_MESSAGE_BYTES};
+use seckill_proto::{
+    CurrentSale, GetOrdersRequest, GetSalesRequest, ListCurrentSalesRequest, LogRecord, Order,
+    ReadLogRequest, Sale, catalog_client::CatalogClient, ledger_client::LedgerClient,
+    orders_client::OrdersClient,
+};
+
+#[derive(Clone)]
+pub struct Upstream(Link);
+
+impl Upstream {
+    pub fn new(link: Link) -> Self {
+        Self(link)
+    }
+
+    fn catalog(&self) -> CatalogClient<Link> {
+        CatalogClient::new(self.0.clone()).max_decoding_message_size(MAX_MESSAGE_BYTES)
+    }
+
+    pub async fn current_sales(&self) -> anyhow::Result<Vec<CurrentSale>> {
+        Ok(self.catalog().list_current_sales(ListCurrentSalesRequest {}).await?.into_inner().sales)
+    }
+
+    pub async fn sale(&self, id: i64) -> anyhow::Result<Option<Sale>> {
+        let request = GetSalesRequest { ids: vec![id] };
+        Ok(self.catalog().get_sales(request).await?.into_inner().sales.pop())
+    }
+
+    pub async fn orders(&self, sale_id: i64, ids: Vec<i64>) -> anyhow::Result<Vec<Order>> {
+        let request = GetOrdersRequest { sale_id, ids };
+        let answer = OrdersClient::new(self.0.clone()).get_orders(request).await;
+        Ok(answer.context("fetching orders")?.into_inner().orders)
+    }
+
+    pub async fn log_after(&self, sale_id: i64, number: i64) -> anyhow::Result<Vec<LogRecord>> {
+        let request = ReadLogRequest { sale_id, after_number: number };
+        Ok(LedgerClient::new(self.0.clone()).read_log(request).await?.into_inner().records)
+    }
+}

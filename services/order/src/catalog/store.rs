@@ -1,0 +1,189 @@
+use std::collections::HashMap;
+
+use seckill_platform::{
+    clock,
+    database::{Connection, DatabaseError, Row, Sql, sql},
+};
+use seckill_proto::{CurrentSale, Item, Named, Sale, Terms, Variant, Visibility};
+
+use super::CURRENT_FOR;
+use crate::error::{Error, Result};
+
+const SELECT_SALES: &str = "SELECT s.id, s.item_id, s.reference, s.currency, s.starts_at_ms,
+        s.ends_at_ms, s.max_quantity, s.pay_within_secs, s.visibility, s.time_zone, s.send_mail,
+        s.paused_at_ms, s.version, s.log_head, s.active_until_ms, i.name, i.description, i.image_url
+    FROM sales s JOIN items i ON i.id = s.item_id ";
+
+pub async fn insert_item(transaction: &mut Connection, item: &Item) -> Result<()> {
+    let row = [
+        item.id.into(),
+        item.name.as_str().into(),
+        item.description.as_str().into(),
+        item.image_url.as_deref().into(),
+    ];
+    Ok(transaction
+        .insert("INSERT INTO items (id, name, description, image_url)", vec![row])
+        .await?)
+}
+
+pub async fn item(connection: &mut Connection, id: i64) -> Result<Option<Item>> {
+    let query = sql("SELECT id AS item_id, name, description, image_url FROM items WHERE id = ?");
+    Ok(connection.fetch_as(query.bind(id), read_item).await?.pop())
+}
+
+/// With no stock yet: that is set under the sale's lock, like any later change to it.
+pub async fn insert_sale(
+    transaction: &mut Connection,
+    id: i64,
+    item_id: i64,
+    terms: &Terms,
+    variants: &[Variant],
+) -> Result<()> {
+    let head = "INSERT INTO sales (id, item_id, reference, currency, starts_at_ms, ends_at_ms,
+        max_quantity, pay_within_secs, visibility, time_zone, send_mail, version, log_head,
+        active_until_ms)";
+    let row = [
+        id.into(),
+        item_id.into(),
+        terms.reference.as_deref().into(),
+        terms.currency.as_str().into(),
+        terms.starts_at_ms.into(),
+        terms.ends_at_ms.into(),
+        terms.max_quantity.into(),
+        terms.pay_within_secs.into(),
+        terms.visibility().name().into(),
+        terms.time_zone.as_str().into(),
+        terms.send_mail.into(),
+        0.into(),
+        0.into(),
+        terms.ends_at_ms.into(),
+    ];
+    transaction.insert(head, vec![row]).await?;
+
+    let head = "INSERT INTO variants (sale_id, id, position, name, sku, price, list_price)";
+    let rows = variants.iter().zip(0..).map(|(variant, position): (_, i64)| {
+        [
+            id.into(),
+            variant.id.into(),
+            position.into(),
+            variant.name.as_str().into(),
+            variant.sku.as_deref().into(),
+            variant.price.into(),
+            variant.list_price.into(),
+        ]
+    });
+    transaction.insert(head, rows.collect()).await?;
+
+    let head = "INSERT INTO stocks (sale_id, variant_id, stock, available, held)";
+    let rows = variants.iter().map(|variant| [id, variant.id, 0, 0, 0].map(Into::into));
+    Ok(transaction.insert(head, rows.collect()).await?)
+}
+
+pub async fn sale(connection: &mut Connection, id: i64) -> Result<Sale> {
+    sales(connection, &[id]).await?.pop().ok_or(Error::NotFound("sale"))
+}
+
+pub async fn sale_by_reference(connection: &mut Connection, reference: &str) -> Result<Sale> {
+    let query = sql(SELECT_SALES).push("WHERE s.reference = ?").bind(reference);
+    load(connection, query).await?.pop().ok_or(Error::NotFound("sale"))
+}
+
+pub async fn sales(connection: &mut Connection, ids: &[i64]) -> Result<Vec<Sale>> {
+    load(connection, sql(SELECT_SALES).push("WHERE s.id IN ").list(ids.iter().copied())).await
+}
+
+pub async fn page_of_sales(
+    connection: &mut Connection,
+    after_id: Option<i64>,
+    limit: i64,
+) -> Result<Vec<Sale>> {
+    let mut query = sql(SELECT_SALES);
+    if let Some(after_id) = after_id {
+        query = query
+            .push(
+                "WHERE (s.starts_at_ms, s.id) < (SELECT starts_at_ms, id FROM sales WHERE id = ?)",
+            )
+            .bind(after_id);
+    }
+    load(connection, query.push(" ORDER BY s.starts_at_ms DESC, s.id DESC LIMIT ?").bind(limit))
+        .await
+}
+
+pub async fn active_since(connection: &mut Connection, since_ms: i64) -> Result<Vec<CurrentSale>> {
+    let query = sql("SELECT id, version, log_head FROM sales WHERE active_until_ms > ?");
+    let read = |row: &Row| {
+        Ok(CurrentSale {
+            id: row.get("id")?,
+            version: row.get("version")?,
+            log_head: row.get("log_head")?,
+        })
+    };
+    Ok(connection.fetch_as(query.bind(since_ms), read).await?)
+}
+
+async fn load(connection: &mut Connection, query: Sql) -> Result<Vec<Sale>> {
+    let mut sales = connection.fetch_as(query, read_sale).await?;
+    if sales.is_empty() {
+        return Ok(sales);
+    }
+    let query = sql("SELECT v.sale_id, v.id, v.name, v.sku, v.price, v.list_price,
+            k.stock, k.available, k.held
+        FROM variants v JOIN stocks k ON k.sale_id = v.sale_id AND k.variant_id = v.id
+        WHERE v.sale_id IN ")
+    .list(sales.iter().map(|sale| sale.id))
+    .push(" ORDER BY v.sale_id, v.position");
+    let mut variants: HashMap<i64, Vec<Variant>> = HashMap::new();
+    for row in connection.fetch_all(query).await? {
+        variants.entry(row.get("sale_id")?).or_default().push(read_variant(&row)?);
+    }
+    for sale in &mut sales {
+        sale.variants = variants.remove(&sale.id).unwrap_or_default();
+    }
+    Ok(sales)
+}
+
+fn read_item(row: &Row) -> std::result::Result<Item, DatabaseError> {
+    Ok(Item {
+        id: row.get("item_id")?,
+        name: row.get("name")?,
+        description: row.get("description")?,
+        image_url: row.get("image_url")?,
+    })
+}
+
+fn read_sale(row: &Row) -> std::result::Result<Sale, DatabaseError> {
+    let terms = Terms {
+        currency: row.get("currency")?,
+        starts_at_ms: row.get("starts_at_ms")?,
+        ends_at_ms: row.get("ends_at_ms")?,
+        max_quantity: row.get("max_quantity")?,
+        pay_within_secs: row.get("pay_within_secs")?,
+        visibility: row.parse("visibility", Visibility::from_name)?.into(),
+        time_zone: row.get("time_zone")?,
+        send_mail: row.get("send_mail")?,
+        reference: row.get("reference")?,
+    };
+    Ok(Sale {
+        id: row.get("id")?,
+        version: row.get("version")?,
+        log_head: row.get("log_head")?,
+        item: Some(read_item(row)?),
+        terms: Some(terms),
+        variants: Vec::new(),
+        paused: row.get::<Option<i64>>("paused_at_ms")?.is_some(),
+        current_until_ms: row.get::<i64>("active_until_ms")? + clock::millis(CURRENT_FOR),
+    })
+}
+
+fn read_variant(row: &Row) -> Result<Variant> {
+    Ok(Variant {
+        id: row.get("id")?,
+        name: row.get("name")?,
+        sku: row.get("sku")?,
+        price: row.get("price")?,
+        list_price: row.get("list_price")?,
+        stock: row.get("stock")?,
+        available: row.get("available")?,
+        held: row.get("held")?,
+    })
+}

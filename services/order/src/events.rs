@@ -1,0 +1,40 @@
+//! The seam through which new log records reach the notification service.
+
+use prost::Message;
+use seckill_platform::{amqp::Publisher, lifecycle::Lifecycle, retry::Outage, trace};
+use seckill_proto::LogRecord;
+use tokio::sync::mpsc;
+use tracing::Instrument;
+
+const MAX_WAITING_RECORDS: usize = 256;
+
+/// Only a short cut. It never blocks or fails a commit, and may lose, repeat or reorder records:
+/// the reader fetches from the log whatever did not arrive.
+pub trait EventSink: Send + Sync {
+    /// Called after the record's transaction has committed.
+    fn announce(&self, record: LogRecord);
+}
+
+/// Publishes each record to the events exchange.
+pub struct QueuedEvents(mpsc::Sender<LogRecord>);
+
+impl QueuedEvents {
+    pub fn start(publisher: Publisher, lifecycle: &Lifecycle) -> Self {
+        let (sender, mut records) = mpsc::channel::<LogRecord>(MAX_WAITING_RECORDS);
+        lifecycle.spawn_worker("event publisher", async move {
+            let mut outage = Outage::of("the events queue");
+            while let Some(record) = records.recv().await {
+                let span = tracing::info_span!("announce", sale_id = record.sale_id);
+                let span = trace::continue_from(span, [record.traceparent.as_str()]);
+                outage.observe(publisher.publish(&record.encode_to_vec()).instrument(span).await);
+            }
+        });
+        Self(sender)
+    }
+}
+
+impl EventSink for QueuedEvents {
+    fn announce(&self, record: LogRecord) {
+        let _ = self.0.try_send(record);
+    }
+}

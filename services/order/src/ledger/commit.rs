@@ -1,0 +1,61 @@
+//! Reservations become order rows, many to a transaction.
+
+use std::{collections::HashSet, time::Instant};
+
+use seckill_proto::{Event, OrderStatus, Reservation};
+
+use super::{Ledger, LockedSale, admission::Admission};
+use crate::{error::Result, orders::store};
+
+/// Bounds how long a sale's lock is held, and the size of a log record.
+const MAX_ORDERS_PER_TRANSACTION: usize = 2_048;
+
+impl Ledger {
+    /// Safe to repeat, in whole or in part.
+    pub(super) async fn commit_reservations(
+        &self,
+        sale_id: i64,
+        mut reservations: Vec<Reservation>,
+    ) -> Result<()> {
+        reservations.sort_by_key(|reservation| reservation.order_id);
+        reservations.dedup_by_key(|reservation| reservation.order_id);
+        while !reservations.is_empty() {
+            let rest = reservations.split_off(reservations.len().min(MAX_ORDERS_PER_TRANSACTION));
+            let (started, size) = (Instant::now(), reservations.len());
+            self.commit_batch(sale_id, reservations).await?;
+            self.commit_sizes.observe(size as f64);
+            self.commit_seconds.observe(started.elapsed().as_secs_f64());
+            reservations = rest;
+        }
+        Ok(())
+    }
+
+    async fn commit_batch(&self, sale_id: i64, mut batch: Vec<Reservation>) -> Result<()> {
+        let mut sale = LockedSale::lock(self.database.transaction().await?, sale_id).await?;
+
+        // A known order's status is logged again: a gate that lost data may have it as pending.
+        let ids: Vec<i64> = batch.iter().map(|reservation| reservation.order_id).collect();
+        let known = store::load(&mut sale.transaction, store::by_ids(sale_id, &ids)).await?;
+        known.iter().for_each(|order| sale.log(order, Event::Unspecified));
+        let known: HashSet<i64> = known.iter().map(|order| order.id).collect();
+        batch.retain(|reservation| !known.contains(&reservation.order_id));
+
+        let holders = batch.iter().map(|reservation| reservation.holder.as_slice()).collect();
+        let live_holders = store::live_holders(&mut sale.transaction, sale_id, holders).await?;
+        let mut admission = Admission {
+            sale_id,
+            now_ms: sale.now_ms,
+            pay_within_secs: sale.pay_within_secs,
+            stocks: &mut sale.stocks,
+            live_holders: live_holders.into_iter().collect(),
+        };
+        let orders = batch.into_iter().map(|reservation| admission.admit(reservation));
+        let orders = orders.collect::<Result<Vec<_>>>()?;
+        for order in &orders {
+            let rejected = order.status() == OrderStatus::Rejected;
+            sale.log(order, if rejected { Event::Rejected } else { Event::Created });
+        }
+        store::insert(&mut sale.transaction, orders).await?;
+        self.finish(sale).await
+    }
+}

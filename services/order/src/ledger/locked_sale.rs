@@ -1,0 +1,110 @@
+//! The one way to change a sale: lock its row, change things, append one log record, commit.
+
+use prost::Message;
+use seckill_platform::{
+    clock,
+    database::{Connection, Row, sql},
+    trace,
+};
+use seckill_proto::{Event, LogRecord, Order, OrderEntry, StockEntry};
+
+use super::stocks::{Stock, Stocks};
+use crate::error::{Error, Result};
+
+pub struct LockedSale {
+    pub transaction: Connection,
+    pub id: i64,
+    /// Read after the lock was granted.
+    pub now_ms: i64,
+    pub pay_within_secs: i64,
+    pub stocks: Stocks,
+    stocks_as_read: Stocks,
+    record: LogRecord,
+}
+
+impl LockedSale {
+    pub async fn lock(mut transaction: Connection, id: i64) -> Result<Self> {
+        let query = sql("SELECT log_head, pay_within_secs FROM sales WHERE id = ?").bind(id);
+        let sale = transaction.fetch_optional(query.for_update()).await?;
+        let sale = sale.ok_or(Error::NotFound("sale"))?;
+
+        let query = sql("SELECT variant_id, stock, available, held FROM stocks WHERE sale_id = ?");
+        let read = |row: &Row| {
+            let stock = Stock {
+                stock: row.get("stock")?,
+                available: row.get("available")?,
+                held: row.get("held")?,
+            };
+            Ok((row.get("variant_id")?, stock))
+        };
+        let stocks =
+            Stocks(transaction.fetch_as(query.bind(id), read).await?.into_iter().collect());
+
+        let now_ms = clock::now_ms();
+        let record = LogRecord {
+            sale_id: id,
+            number: sale.get::<i64>("log_head")? + 1,
+            at_ms: now_ms,
+            traceparent: trace::current(),
+            ..LogRecord::default()
+        };
+        Ok(Self {
+            transaction,
+            id,
+            now_ms,
+            pay_within_secs: sale.get("pay_within_secs")?,
+            stocks_as_read: stocks.clone(),
+            stocks,
+            record,
+        })
+    }
+
+    pub fn set_stock(&mut self, variant_id: i64, stock: i64) -> Result<()> {
+        self.stocks.set(variant_id, stock)?;
+        self.record.stocks.push(StockEntry { variant_id, stock });
+        Ok(())
+    }
+
+    pub fn log(&mut self, order: &Order, event: Event) {
+        self.record.orders.push(OrderEntry {
+            order_id: order.id,
+            holder: order.holder.clone(),
+            variant_id: order.variant_id,
+            quantity: order.quantity,
+            status: order.status,
+            event: event.into(),
+        });
+    }
+
+    /// Gives the record that was appended, if anything was logged.
+    pub(super) async fn commit(mut self) -> Result<Option<LogRecord>> {
+        for (variant_id, stock) in &self.stocks.0 {
+            if self.stocks_as_read.0.get(variant_id) != Some(stock) {
+                let update = sql("UPDATE stocks SET stock = ?, available = ?, held = ?
+                    WHERE sale_id = ? AND variant_id = ?");
+                let update = update.bind(stock.stock).bind(stock.available).bind(stock.held);
+                self.transaction.execute(update.bind(self.id).bind(*variant_id)).await?;
+            }
+        }
+
+        let entries = (self.record.stocks.len() + self.record.orders.len()) as i64;
+        if entries > 0 {
+            let record = &self.record;
+            let row = [
+                self.id.into(),
+                record.number.into(),
+                entries.into(),
+                record.encode_to_vec().into(),
+            ];
+            let head = "INSERT INTO sale_log (sale_id, number, entries, record)";
+            self.transaction.insert(head, vec![row]).await?;
+        }
+        let update = sql("UPDATE sales SET version = version + 1, log_head = log_head + ?,
+                active_until_ms = CASE WHEN ends_at_ms > ? THEN ends_at_ms ELSE ? END
+            WHERE id = ?");
+        let update = update.bind(entries > 0).bind(self.now_ms).bind(self.now_ms).bind(self.id);
+        self.transaction.execute(update).await?;
+        self.transaction.commit().await?;
+        Ok((entries > 0).then_some(self.record))
+    }
+}

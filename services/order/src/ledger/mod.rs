@@ -1,0 +1,95 @@
+//! Everything that changes a sale's stock or orders, and the log that tells of it.
+
+mod admission;
+mod books;
+mod commit;
+mod consumer;
+mod leases;
+mod locked_sale;
+mod log;
+mod stocks;
+
+use std::sync::Arc;
+
+pub use consumer::KillHandler;
+pub use locked_sale::LockedSale;
+use seckill_platform::{
+    database::Database,
+    metrics::{Counter, Counters, Histogram, Metrics},
+};
+use seckill_proto::{
+    Books, CommitResponse, CountBooksRequest, Event, KillMessage, LeaseWorkerRequest, LogPage,
+    Named, ReadLogRequest, ReleaseWorkerRequest, ReleaseWorkerResponse, WorkerLease, ledger_server,
+};
+use tonic::Request;
+
+use crate::{
+    error::{Reply, Result, reply},
+    events::EventSink,
+};
+
+#[derive(Clone)]
+pub struct Ledger {
+    pub database: Database,
+    events: Arc<dyn EventSink>,
+    order_events: Counters,
+    commit_sizes: Histogram,
+    commit_seconds: Histogram,
+    dead_letters: Counter,
+}
+
+impl Ledger {
+    pub fn new(database: Database, events: Arc<dyn EventSink>, metrics: &Metrics) -> Self {
+        Self {
+            database,
+            events,
+            order_events: metrics.counters("order_events", "Committed order events", "event"),
+            commit_sizes: metrics.sizes("commit_batch_size", "Reservations in one transaction"),
+            commit_seconds: metrics.seconds("commit_seconds", "Time to commit one batch"),
+            dead_letters: metrics.counter("kills_dead_lettered", "Unreadable kill messages"),
+        }
+    }
+
+    /// Commits the changes to a sale, and announces its new log record.
+    pub async fn finish(&self, sale: LockedSale) -> Result<()> {
+        let Some(record) = sale.commit().await? else { return Ok(()) };
+        for run in record.orders.chunk_by(|a, b| a.event == b.event) {
+            if let [first, ..] = run
+                && first.event() != Event::Unspecified
+            {
+                self.order_events.add(first.event().name(), run.len());
+            }
+        }
+        self.events.announce(record);
+        Ok(())
+    }
+}
+
+#[tonic::async_trait]
+impl ledger_server::Ledger for Ledger {
+    async fn commit(&self, request: Request<KillMessage>) -> Reply<CommitResponse> {
+        let KillMessage { sale_id, reservations } = request.into_inner();
+        admission::check(&reservations)?;
+        reply(self.commit_reservations(sale_id, reservations).await.map(|()| CommitResponse {}))
+    }
+
+    async fn read_log(&self, request: Request<ReadLogRequest>) -> Reply<LogPage> {
+        reply(log::read_page(&self.database, request.into_inner()).await)
+    }
+
+    async fn count_books(&self, request: Request<CountBooksRequest>) -> Reply<Books> {
+        reply(books::count(&self.database, request.get_ref().sale_id).await)
+    }
+
+    async fn lease_worker(&self, request: Request<LeaseWorkerRequest>) -> Reply<WorkerLease> {
+        reply(leases::lease(&self.database, request.into_inner().current).await)
+    }
+
+    async fn release_worker(
+        &self,
+        request: Request<ReleaseWorkerRequest>,
+    ) -> Reply<ReleaseWorkerResponse> {
+        let released = leases::release(&self.database, request.into_inner()).await;
+        reply(released.map(|()| ReleaseWorkerResponse {}))
+    }
+}

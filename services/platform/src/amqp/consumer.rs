@@ -1,0 +1,122 @@
+use std::time::Duration;
+
+use anyhow::Context;
+use futures_util::StreamExt;
+use lapin::{
+    Consumer,
+    message::Delivery,
+    options::{BasicAckOptions, BasicConsumeOptions, BasicQosOptions, BasicRejectOptions},
+    types::FieldTable,
+};
+
+use super::{Broker, Session, Topic};
+use crate::{lifecycle::Lifecycle, retry, trace};
+
+/// The most messages in one batch; as many again arrive while it is handled.
+const BATCH_MESSAGES: u16 = 128;
+const CLOSE_TIMEOUT: Duration = Duration::from_secs(2);
+
+pub struct Message {
+    pub body: Vec<u8>,
+    pub traceparent: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Verdict {
+    Done,
+    /// It can never be handled, and goes to the dead-letter queue.
+    Unreadable,
+}
+
+pub trait Handler: Send + Sync + 'static {
+    /// Named in the log while the handler fails.
+    const DEPENDS_ON: &'static str;
+
+    /// Gives one verdict for each message. After an error the same batch comes again, and nothing
+    /// else is consumed meanwhile. Any message may come more than once.
+    fn handle(
+        &self,
+        messages: &[Message],
+    ) -> impl Future<Output = anyhow::Result<Vec<Verdict>>> + Send;
+}
+
+impl Broker {
+    /// Hands `handler` all the messages that are waiting, batch after batch, until the process
+    /// stops. Connects in the background.
+    pub fn consume<H: Handler>(&self, topic: Topic, handler: H, lifecycle: &Lifecycle) {
+        let (broker, watched) = (self.clone(), lifecycle.clone());
+        lifecycle.spawn_intake("consumer", async move {
+            while let Some((session, consumer)) =
+                watched.unless_stopping(broker.subscribe(topic)).await
+            {
+                if let Err(error) = drain(consumer, &handler, &watched).await {
+                    tracing::warn!(%error, queue = broker.name(topic), "the consumer was cut off");
+                }
+                // Closing in order lets the last acknowledgements through.
+                let close = session.channel.close(200, "done".into());
+                let _ = tokio::time::timeout(CLOSE_TIMEOUT, close).await;
+            }
+        });
+    }
+
+    async fn subscribe(&self, topic: Topic) -> (Session, Consumer) {
+        retry::until_ok("RabbitMQ", || async {
+            let session = self.open(topic).await?;
+            session.channel.basic_qos(2 * BATCH_MESSAGES, BasicQosOptions::default()).await?;
+            let (queue, options) = (self.name(topic).into(), BasicConsumeOptions::default());
+            let consumer =
+                session.channel.basic_consume(queue, "".into(), options, FieldTable::default());
+            let consumer = consumer.await?;
+            anyhow::Ok((session, consumer))
+        })
+        .await
+    }
+}
+
+async fn drain<H: Handler>(
+    consumer: Consumer,
+    handler: &H,
+    lifecycle: &Lifecycle,
+) -> anyhow::Result<()> {
+    let mut batches = consumer.ready_chunks(BATCH_MESSAGES.into());
+    while let Some(batch) = lifecycle.unless_stopping(batches.next()).await {
+        let batch = batch.context("the broker ended the subscription")?;
+        let mut deliveries = batch.into_iter().collect::<Result<Vec<_>, _>>()?;
+        let messages: Vec<Message> = deliveries.iter_mut().map(take_message).collect();
+        let verdicts = retry::until_ok(H::DEPENDS_ON, || async {
+            match handler.handle(&messages).await {
+                Err(_) if lifecycle.is_stopping() => Ok(Vec::new()),
+                other => other,
+            }
+        });
+        settle(&deliveries, &verdicts.await).await?;
+    }
+    Ok(())
+}
+
+async fn settle(deliveries: &[Delivery], verdicts: &[Verdict]) -> lapin::Result<()> {
+    let mut last_done = None;
+    for (delivery, verdict) in deliveries.iter().zip(verdicts) {
+        match verdict {
+            Verdict::Done => last_done = Some(delivery),
+            Verdict::Unreadable => {
+                delivery.reject(BasicRejectOptions { requeue: false }).await?;
+            }
+        }
+    }
+    if let Some(delivery) = last_done {
+        delivery.ack(BasicAckOptions { multiple: true }).await?;
+    }
+    Ok(())
+}
+
+fn take_message(delivery: &mut Delivery) -> Message {
+    let headers = delivery.properties.headers().as_ref();
+    let traceparent = headers
+        .and_then(|headers| headers.inner().get(trace::HEADER)?.as_long_string())
+        .map(ToString::to_string);
+    Message {
+        body: std::mem::take(&mut delivery.data),
+        traceparent: traceparent.unwrap_or_default(),
+    }
+}

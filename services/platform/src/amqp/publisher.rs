@@ -1,0 +1,100 @@
+use std::{sync::Arc, time::Duration};
+
+use anyhow::{Context, bail};
+use lapin::{
+    BasicProperties, Channel, Confirmation,
+    options::{BasicPublishOptions, ConfirmSelectOptions},
+    types::{AMQPValue, FieldTable},
+};
+use tokio::sync::watch;
+use tracing::Instrument;
+
+use super::{Broker, Session, Topic};
+use crate::{lifecycle::Lifecycle, retry, trace};
+
+const CONFIRM_TIMEOUT: Duration = Duration::from_secs(2);
+const CHECK_INTERVAL: Duration = Duration::from_millis(250);
+const PERSISTENT: u8 = 2;
+
+#[derive(Clone)]
+pub struct Publisher {
+    exchange: Arc<str>,
+    /// `None` while the connection is being opened.
+    channel: watch::Sender<Option<Arc<Channel>>>,
+}
+
+impl Broker {
+    /// Connects in the background.
+    pub fn publisher(&self, topic: Topic, lifecycle: &Lifecycle) -> Publisher {
+        let publisher =
+            Publisher { exchange: self.name(topic).into(), channel: watch::Sender::new(None) };
+        lifecycle.spawn_worker("publisher", publisher.clone().keep_connected(self.clone(), topic));
+        publisher
+    }
+
+    async fn open_with_confirms(&self, topic: Topic) -> anyhow::Result<Session> {
+        let session = self.open(topic).await?;
+        session.channel.confirm_select(ConfirmSelectOptions::default()).await?;
+        Ok(session)
+    }
+}
+
+impl Publisher {
+    pub async fn connected(&self) {
+        let _ = self.channel.subscribe().wait_for(Option::is_some).await;
+    }
+
+    /// `Ok` once the queue has the message on disk. After an error it may or may not have it.
+    pub async fn publish(&self, body: &[u8]) -> anyhow::Result<()> {
+        let channel = self.channel.borrow().clone().context("not connected to RabbitMQ")?;
+        let span = tracing::info_span!(
+            "publish",
+            otel.kind = "producer",
+            messaging.system = "rabbitmq",
+            messaging.destination.name = &*self.exchange,
+        );
+        let confirmed = self.confirm(&channel, body).instrument(span);
+        let confirmed = tokio::time::timeout(CONFIRM_TIMEOUT, confirmed).await;
+        let result = confirmed.context("RabbitMQ did not confirm in time").flatten();
+        if result.is_err() {
+            // A new connection also declares a deleted queue again.
+            self.channel.send_if_modified(|current| {
+                current.take_if(|current| Arc::ptr_eq(current, &channel)).is_some()
+            });
+        }
+        result
+    }
+
+    async fn confirm(&self, channel: &Channel, body: &[u8]) -> anyhow::Result<()> {
+        let mut properties = BasicProperties::default()
+            .with_delivery_mode(PERSISTENT)
+            .with_content_type("application/protobuf".into());
+        let traceparent = trace::current();
+        if !traceparent.is_empty() {
+            let mut headers = FieldTable::default();
+            headers.insert(trace::HEADER.into(), AMQPValue::LongString(traceparent.into()));
+            properties = properties.with_headers(headers);
+        }
+        // Without `mandatory`, a message that reaches no queue is confirmed like any other.
+        let options = BasicPublishOptions { mandatory: true, ..Default::default() };
+        let exchange = (*self.exchange).into();
+        match channel.basic_publish(exchange, "".into(), options, body, properties).await?.await? {
+            Confirmation::Ack(None) => Ok(()),
+            Confirmation::Ack(Some(_)) => bail!("no queue is bound to {}", self.exchange),
+            Confirmation::Nack(_) | Confirmation::NotRequested => {
+                bail!("RabbitMQ refused the message")
+            }
+        }
+    }
+
+    async fn keep_connected(self, broker: Broker, topic: Topic) {
+        loop {
+            let session = retry::until_ok("RabbitMQ", || broker.open_with_confirms(topic)).await;
+            self.channel.send_replace(Some(Arc::new(session.channel.clone())));
+            while session.channel.status().connected() && self.channel.borrow().is_some() {
+                tokio::time::sleep(CHECK_INTERVAL).await;
+            }
+            self.channel.send_replace(None);
+        }
+    }
+}

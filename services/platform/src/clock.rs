@@ -1,0 +1,17 @@
+//! Wall-clock time, as milliseconds since 1970 in UTC: the form that tables and messages use.
+
+use std::time::Duration;
+
+use chrono::{DateTime, Utc};
+
+pub fn now_ms() -> i64 {
+    Utc::now().timestamp_millis()
+}
+
+pub fn to_datetime(unix_ms: i64) -> DateTime<Utc> {
+    DateTime::from_timestamp_millis(unix_ms).unwrap_or_default()
+}
+
+pub const fn millis(duration: Duration) -> i64 {
+    duration.as_millis() as i64
+}

@@ -1,0 +1,215 @@
+use std::time::Duration;
+
+use sqlx::{
+    AssertSqlSafe, Decode, Encode, Executor, MySql, Row as _, Type, mysql::MySqlRow,
+    pool::PoolConnection, query::Query,
+};
+
+use super::{DatabaseError, Sql, Value, sql};
+
+const STATEMENT_TIMEOUT: Duration = Duration::from_secs(10);
+/// For statements that count through a whole sale.
+const SCAN_TIMEOUT: Duration = Duration::from_secs(60);
+const MAX_ROWS_PER_INSERT: usize = 512;
+
+/// A connection from the pool, perhaps inside a transaction.
+///
+/// It may be dropped at any point, as happens to a gRPC handler whose caller hangs up. sqlx alone
+/// would then pool a connection with a half-begun transaction, whose later writes never commit.
+/// Here an open transaction is rolled back first, and an interrupted connection is closed.
+pub struct Connection {
+    pooled: Option<Pooled>,
+    in_transaction: bool,
+    interrupted: bool,
+    timeout: Duration,
+}
+
+enum Pooled {
+    MySql(PoolConnection<MySql>),
+}
+
+impl Connection {
+    pub(super) fn mysql(connection: PoolConnection<MySql>) -> Self {
+        Self::new(Pooled::MySql(connection))
+    }
+
+    fn new(pooled: Pooled) -> Self {
+        Self {
+            pooled: Some(pooled),
+            in_transaction: false,
+            interrupted: false,
+            timeout: STATEMENT_TIMEOUT,
+        }
+    }
+
+    /// Allows statements that read every order of a sale.
+    pub fn for_scans(mut self) -> Self {
+        self.timeout = SCAN_TIMEOUT;
+        self
+    }
+
+    pub(super) async fn begin(mut self, statement: &'static str) -> Result<Self, DatabaseError> {
+        self.in_transaction = true;
+        self.run(|pooled| pooled.execute_unprepared(statement)).await?;
+        Ok(self)
+    }
+
+    /// After an error the transaction may or may not have been committed.
+    pub async fn commit(mut self) -> Result<(), DatabaseError> {
+        self.run(|pooled| pooled.execute_unprepared("COMMIT")).await?;
+        self.in_transaction = false;
+        Ok(())
+    }
+
+    /// Gives the number of rows that matched, changed or not.
+    pub async fn execute(&mut self, statement: Sql) -> Result<u64, DatabaseError> {
+        self.run(|pooled| pooled.execute(statement)).await
+    }
+
+    pub async fn fetch_all(&mut self, statement: Sql) -> Result<Vec<Row>, DatabaseError> {
+        self.run(|pooled| pooled.fetch_all(statement)).await
+    }
+
+    pub async fn fetch_optional(&mut self, statement: Sql) -> Result<Option<Row>, DatabaseError> {
+        Ok(self.fetch_all(statement).await?.into_iter().next())
+    }
+
+    pub async fn fetch_one(&mut self, statement: Sql) -> Result<Row, DatabaseError> {
+        self.fetch_optional(statement).await?.ok_or(sqlx::Error::RowNotFound.into())
+    }
+
+    /// Every row, as `read` turns it into a value.
+    pub async fn fetch_as<T>(
+        &mut self,
+        statement: Sql,
+        read: impl Fn(&Row) -> Result<T, DatabaseError>,
+    ) -> Result<Vec<T>, DatabaseError> {
+        self.fetch_all(statement).await?.iter().map(read).collect()
+    }
+
+    /// `head` is `INSERT INTO table (columns)`. Rows go in runs whose lengths are powers of two, so
+    /// that a few prepared statements serve every batch.
+    pub async fn insert<const COLUMNS: usize>(
+        &mut self,
+        head: &'static str,
+        rows: Vec<[Value; COLUMNS]>,
+    ) -> Result<(), DatabaseError> {
+        let mut rows = rows.into_iter();
+        while let Some(power) = rows.len().checked_ilog2() {
+            let mut statement = sql(head);
+            for (index, row) in rows.by_ref().take(MAX_ROWS_PER_INSERT.min(1 << power)).enumerate()
+            {
+                statement = statement.push(if index == 0 { " VALUES " } else { "," });
+                statement.push_tuple(row);
+            }
+            self.execute(statement).await?;
+        }
+        Ok(())
+    }
+
+    async fn roll_back(mut self) {
+        let Some(pooled) = &mut self.pooled else { return };
+        let rollback =
+            tokio::time::timeout(STATEMENT_TIMEOUT, pooled.execute_unprepared("ROLLBACK"));
+        if let Ok(Ok(())) = rollback.await {
+            drop(self.pooled.take());
+        }
+    }
+
+    async fn run<'a, T, F: Future<Output = sqlx::Result<T>>>(
+        &'a mut self,
+        statement: impl FnOnce(&'a mut Pooled) -> F,
+    ) -> Result<T, DatabaseError> {
+        let usable = self.pooled.as_mut().filter(|_| !self.interrupted);
+        let pooled = usable.ok_or(DatabaseError::TimedOut)?;
+        self.interrupted = true;
+        let result = tokio::time::timeout(self.timeout, statement(pooled)).await;
+        let result = result.map_err(|_| DatabaseError::TimedOut)?;
+        self.interrupted = false;
+        Ok(result?)
+    }
+}
+
+impl Drop for Connection {
+    fn drop(&mut self) {
+        let Some(pooled) = self.pooled.take() else { return };
+        if self.interrupted {
+            pooled.close();
+        } else if self.in_transaction {
+            // Marked as interrupted, it is closed if the rollback fails or never runs.
+            let mut abandoned = Self::new(pooled);
+            abandoned.interrupted = true;
+            tokio::spawn(abandoned.roll_back());
+        }
+    }
+}
+
+impl Pooled {
+    async fn execute_unprepared(&mut self, text: &'static str) -> sqlx::Result<()> {
+        match self {
+            Self::MySql(connection) => connection.execute(text).await.map(drop),
+        }
+    }
+
+    async fn execute(&mut self, statement: Sql) -> sqlx::Result<u64> {
+        Ok(match self {
+            Self::MySql(connection) => {
+                prepare(statement).execute(&mut **connection).await?.rows_affected()
+            }
+        })
+    }
+
+    async fn fetch_all(&mut self, statement: Sql) -> sqlx::Result<Vec<Row>> {
+        Ok(match self {
+            Self::MySql(connection) => {
+                let lock = statement.lock;
+                let rows = prepare(statement.push(lock)).fetch_all(&mut **connection).await?;
+                rows.into_iter().map(Row::MySql).collect()
+            }
+        })
+    }
+
+    fn close(self) {
+        match self {
+            Self::MySql(mut connection) => connection.close_on_drop(),
+        }
+    }
+}
+
+fn prepare<D: sqlx::Database>(statement: Sql) -> Query<'static, D, D::Arguments>
+where
+    for<'q> i64: Encode<'q, D> + Type<D>,
+    for<'q> Option<i64>: Encode<'q, D> + Type<D>,
+    for<'q> String: Encode<'q, D> + Type<D>,
+    for<'q> Vec<u8>: Encode<'q, D> + Type<D>,
+{
+    let query = sqlx::query(AssertSqlSafe(statement.text));
+    statement.values.into_iter().fold(query, |query, value| match value {
+        Value::Null => query.bind(None::<i64>),
+        Value::Integer(value) => query.bind(value),
+        Value::Text(value) => query.bind(value),
+        Value::Bytes(value) => query.bind(value),
+    })
+}
+
+pub enum Row {
+    MySql(MySqlRow),
+}
+
+impl Row {
+    /// Unchecked, since MySQL and MariaDB report different types for the same column.
+    pub fn get<'r, T: Decode<'r, MySql>>(&'r self, column: &str) -> Result<T, DatabaseError> {
+        Ok(match self {
+            Self::MySql(row) => row.try_get_unchecked(column)?,
+        })
+    }
+
+    /// A text column that holds one of a set of names.
+    pub fn parse<T>(
+        &self,
+        column: &'static str,
+        parse: impl FnOnce(&str) -> Option<T>,
+    ) -> Result<T, DatabaseError> {
+        parse(self.get(column)?).ok_or(DatabaseError::Unreadable(column))
+    }
+}

@@ -1,0 +1,52 @@
+use sqlx::mysql::MySqlDatabaseError;
+
+const ACCESS_TO_DATABASE_DENIED: u16 = 1044;
+const ACCESS_DENIED: u16 = 1045;
+const UNKNOWN_DATABASE: u16 = 1049;
+const NO_SUCH_TABLE: u16 = 1146;
+
+#[derive(Debug, thiserror::Error)]
+pub enum DatabaseError {
+    /// Kept apart because the server's message repeats the value, which may be an address.
+    #[error("a row with the same unique key exists")]
+    Duplicate,
+    #[error("the database did not answer in time")]
+    TimedOut,
+    #[error("column {0} holds a value that this release cannot read")]
+    Unreadable(&'static str),
+    #[error("{0}")]
+    Driver(sqlx::Error),
+}
+
+impl From<sqlx::Error> for DatabaseError {
+    fn from(error: sqlx::Error) -> Self {
+        match error.as_database_error() {
+            Some(refusal) if refusal.is_unique_violation() => Self::Duplicate,
+            _ => Self::Driver(error),
+        }
+    }
+}
+
+impl DatabaseError {
+    pub fn is_missing_table(&self) -> bool {
+        self.mysql_number() == Some(NO_SUCH_TABLE)
+    }
+
+    pub(super) fn is_refused_login(&self) -> bool {
+        matches!(
+            self.mysql_number(),
+            Some(ACCESS_TO_DATABASE_DENIED | ACCESS_DENIED | UNKNOWN_DATABASE)
+        )
+    }
+
+    fn refusal(&self) -> Option<&dyn sqlx::error::DatabaseError> {
+        match self {
+            Self::Driver(error) => error.as_database_error(),
+            _ => None,
+        }
+    }
+
+    fn mysql_number(&self) -> Option<u16> {
+        self.refusal()?.try_downcast_ref().map(MySqlDatabaseError::number)
+    }
+}

@@ -1,0 +1,96 @@
+//! One way to run SQL on MySQL and on SQLite, so that a transaction is written once.
+
+mod connection;
+mod error;
+mod statement;
+
+use std::time::Duration;
+
+pub use connection::{Connection, Row};
+pub use error::DatabaseError;
+use sqlx::{
+    ConnectOptions, Executor, MySqlPool,
+    migrate::{MigrateError, Migrator},
+    mysql::{MySqlConnectOptions, MySqlPoolOptions},
+};
+pub use statement::{Sql, Value, sql};
+
+use crate::retry;
+
+const MYSQL_CONNECTIONS: u32 = 16;
+const ACQUIRE_TIMEOUT: Duration = Duration::from_secs(3);
+/// READ COMMITTED takes no gap locks, which would make neighbouring sales wait for each other.
+/// The lock wait is shorter than a statement's time-out, so that the server gives up first.
+const MYSQL_SESSION: &str = "SET SESSION TRANSACTION ISOLATION LEVEL READ COMMITTED; \
+                             SET SESSION innodb_lock_wait_timeout = 8";
+
+/// A commit is on disk when it returns, and reads see every commit before them.
+#[derive(Clone)]
+pub struct Database(Pools);
+
+#[derive(Clone)]
+enum Pools {
+    MySql(MySqlPool),
+}
+
+impl Database {
+    /// Waits for as long as the server is not up. Fails if it is up and refuses us.
+    pub async fn mysql(url: &str) -> Result<Self, DatabaseError> {
+        let options = url.parse::<MySqlConnectOptions>()?.disable_statement_logging();
+        retry::until_ok("MySQL", || async {
+            let connected = tokio::time::timeout(ACQUIRE_TIMEOUT, options.connect()).await;
+            match connected.map_err(|_| DatabaseError::TimedOut)?.map_err(DatabaseError::from) {
+                Ok(connection) => Ok(sqlx::Connection::close(connection).await.map_err(Into::into)),
+                Err(error) if error.is_refused_login() => Ok(Err(error)),
+                Err(error) => Err(error),
+            }
+        })
+        .await?;
+        let pool = MySqlPoolOptions::new()
+            .max_connections(MYSQL_CONNECTIONS)
+            .acquire_timeout(ACQUIRE_TIMEOUT)
+            .after_connect(|connection, _| {
+                Box::pin(async { connection.execute(MYSQL_SESSION).await.map(drop) })
+            })
+            .connect_lazy_with(options);
+        Ok(Self(Pools::MySql(pool)))
+    }
+
+    /// For reading, one statement at a time.
+    pub async fn read(&self) -> Result<Connection, DatabaseError> {
+        match &self.0 {
+            Pools::MySql(pool) => Ok(Connection::mysql(pool.acquire().await?)),
+        }
+    }
+
+    /// For reading, with every statement seeing the same instant.
+    pub async fn snapshot(&self) -> Result<Connection, DatabaseError> {
+        let begin = match &self.0 {
+            Pools::MySql(_) => {
+                "SET TRANSACTION ISOLATION LEVEL REPEATABLE READ; START TRANSACTION READ ONLY"
+            }
+        };
+        self.read().await?.begin(begin).await
+    }
+
+    /// For writing. Nothing is kept unless [`Connection::commit`] is called.
+    pub async fn transaction(&self) -> Result<Connection, DatabaseError> {
+        match &self.0 {
+            Pools::MySql(_) => self.read().await?.begin("BEGIN").await,
+        }
+    }
+
+    /// Applies the migrations that are missing, one process at a time.
+    pub async fn migrate(&self, mut migrator: Migrator) -> Result<(), MigrateError> {
+        match &self.0 {
+            Pools::MySql(pool) => {
+                // sqlx's own lock waits -1 s, which MariaDB takes as not waiting at all.
+                // Ours ends with this connection.
+                let mut connection = pool.acquire().await?.detach();
+                let lock = "SELECT GET_LOCK(CONCAT('seckill.', MD5(DATABASE())), 86400)";
+                connection.execute(lock).await?;
+                migrator.set_locking(false).run(&mut connection).await
+            }
+        }
+    }
+}

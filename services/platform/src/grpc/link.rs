@@ -1,0 +1,99 @@
+use std::{
+    task::{Context, Poll},
+    time::Duration,
+};
+
+use futures_util::future::BoxFuture;
+use http::{HeaderValue, Request, Response, header::AUTHORIZATION};
+use tonic::{
+    Status,
+    body::Body,
+    transport::{Channel, Endpoint},
+};
+use tower::{Service, ServiceExt};
+use tracing::{Instrument, Span};
+
+use crate::{secret::Secret, trace};
+
+const CALL_DEADLINE: Duration = Duration::from_secs(5);
+const CONNECT_TIMEOUT: Duration = Duration::from_secs(2);
+/// Pings find a connection that has frozen without closing.
+const PING_INTERVAL: Duration = Duration::from_secs(2);
+const PING_TIMEOUT: Duration = Duration::from_secs(5);
+
+/// The way to another service, for any generated client.
+#[derive(Clone)]
+pub struct Link {
+    transport: Transport,
+    deadline: Duration,
+}
+
+#[derive(Clone)]
+enum Transport {
+    Remote { channel: Channel, credential: HeaderValue },
+}
+
+impl Link {
+    /// Connects on the first call, and again whenever the connection is lost.
+    pub fn remote(url: &str, secret: &Secret) -> anyhow::Result<Self> {
+        let channel = Endpoint::from_shared(url.to_owned())?
+            .connect_timeout(CONNECT_TIMEOUT)
+            .http2_keep_alive_interval(PING_INTERVAL)
+            .keep_alive_timeout(PING_TIMEOUT)
+            .connect_lazy();
+        let mut credential = HeaderValue::try_from(super::credential(secret))?;
+        credential.set_sensitive(true);
+        Ok(Self { transport: Transport::Remote { channel, credential }, deadline: CALL_DEADLINE })
+    }
+
+    /// The same link, for calls that may take longer or must be quicker.
+    pub fn with_deadline(&self, deadline: Duration) -> Self {
+        Self { deadline, ..self.clone() }
+    }
+
+    async fn send(self, mut request: Request<Body>) -> Result<Response<Body>, Status> {
+        let timeout = format!("{}m", self.deadline.as_millis());
+        for (name, value) in [("grpc-timeout", timeout), (trace::HEADER, trace::current())] {
+            if !value.is_empty()
+                && let Ok(value) = HeaderValue::try_from(value)
+            {
+                request.headers_mut().insert(name, value);
+            }
+        }
+        let call = async {
+            match self.transport {
+                Transport::Remote { channel, credential } => {
+                    request.headers_mut().insert(AUTHORIZATION, credential);
+                    let response = channel.oneshot(request).await;
+                    response.map_err(|error| {
+                        Status::unavailable(anyhow::Error::new(error).root_cause().to_string())
+                    })
+                }
+            }
+        };
+        let answer = tokio::time::timeout(self.deadline, call).await;
+        answer
+            .map_err(|_| Status::deadline_exceeded(format!("no answer in {:?}", self.deadline)))?
+    }
+}
+
+impl Service<Request<Body>> for Link {
+    type Response = Response<Body>;
+    type Error = Status;
+    type Future = BoxFuture<'static, Result<Response<Body>, Status>>;
+
+    fn poll_ready(&mut self, _: &mut Context<'_>) -> Poll<Result<(), Status>> {
+        Poll::Ready(Ok(()))
+    }
+
+    fn call(&mut self, request: Request<Body>) -> Self::Future {
+        // Background polling would fill a collector with traces of nothing.
+        let span = if Span::current().is_disabled() {
+            Span::none()
+        } else {
+            let method = request.uri().path().trim_start_matches('/');
+            tracing::info_span!("call", otel.name = method, otel.kind = "client")
+        };
+        Box::pin(self.clone().send(request).instrument(span))
+    }
+}

@@ -1,0 +1,31 @@
+//! gRPC between the services: every call is authenticated, traced and has a deadline.
+
+mod link;
+mod server;
+
+pub use link::Link;
+pub use server::{Services, serve};
+use tonic::{Code, Status, metadata::MetadataValue};
+
+use crate::secret::Secret;
+
+/// The largest message either way: a thousand sales with long descriptions fit.
+pub const MAX_MESSAGE_BYTES: usize = 128 << 20;
+
+const CONFLICT_CODE: &str = "seckill-conflict";
+
+/// The value of the `authorization` header that calls must carry.
+pub fn credential(secret: &Secret) -> String {
+    format!("Bearer {}", blake3::Hash::from(secret.derive_key("seckill v1 grpc")).to_hex())
+}
+
+/// A refusal because of the present state, with a code that clients can act on.
+pub fn conflict(code: &'static str, detail: impl Into<String>) -> Status {
+    let mut status = Status::new(Code::FailedPrecondition, detail);
+    status.metadata_mut().insert(CONFLICT_CODE, MetadataValue::from_static(code));
+    status
+}
+
+pub fn conflict_code(status: &Status) -> Option<&str> {
+    status.metadata().get(CONFLICT_CODE)?.to_str().ok()
+}

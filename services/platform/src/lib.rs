@@ -1,0 +1,17 @@
+//! Plumbing that seckill's services share. No business rule lives here.
+
+pub mod amqp;
+pub mod api_client;
+pub mod clock;
+pub mod database;
+pub mod email;
+pub mod grpc;
+pub mod lifecycle;
+pub mod metrics;
+pub mod money;
+pub mod net;
+pub mod ops;
+pub mod retry;
+pub mod secret;
+pub mod telemetry;
+pub mod trace;

@@ -1,0 +1,86 @@
+//! Logs to standard error, and traces to an OTLP collector if the `OTEL_*` variables name one.
+
+use std::{
+    env,
+    io::{self, IsTerminal},
+};
+
+use anyhow::Context;
+use opentelemetry::trace::TracerProvider;
+use opentelemetry_sdk::{Resource, trace::SdkTracerProvider};
+use tracing::Level;
+use tracing_subscriber::{
+    Layer,
+    filter::{FilterExt, Targets, filter_fn},
+    fmt,
+    layer::SubscriberExt,
+    util::SubscriberInitExt,
+};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum LogFormat {
+    Text,
+    Json,
+}
+
+pub struct Telemetry(Option<SdkTracerProvider>);
+
+impl Telemetry {
+    pub fn start(service: &'static str, format: LogFormat, level: Level) -> anyhow::Result<Self> {
+        // Only our own events: dependencies log what they send and receive, personal data included.
+        let events = Targets::new()
+            .with_target("seckill", level)
+            .with_target("opentelemetry", Level::WARN)
+            .and(filter_fn(|metadata| metadata.is_event()));
+        let logs = fmt::layer().with_writer(io::stderr).log_internal_errors(false);
+        let logs = match format {
+            LogFormat::Text => {
+                logs.with_target(false).with_ansi(io::stderr().is_terminal()).boxed()
+            }
+            LogFormat::Json => logs.json().flatten_event(true).boxed(),
+        };
+        let provider = traces_wanted().then(|| tracer_provider(service)).transpose()?;
+        let traces = provider.as_ref().map(|provider| {
+            tracing_opentelemetry::layer()
+                .with_tracer(provider.tracer("seckill"))
+                .with_filter(Targets::new().with_target("seckill", Level::INFO))
+        });
+        tracing_subscriber::registry().with(logs.with_filter(events)).with(traces).try_init()?;
+        Ok(Self(provider))
+    }
+
+    /// Sends the spans that are still buffered.
+    pub async fn flush(&self) {
+        let Some(provider) = self.0.clone() else { return };
+        if let Ok(Err(error)) = tokio::task::spawn_blocking(move || provider.shutdown()).await {
+            tracing::warn!(%error, "the last spans were not exported");
+        }
+    }
+}
+
+fn variable(name: &str) -> Option<String> {
+    env::var(name).ok().filter(|value| !value.is_empty())
+}
+
+fn traces_wanted() -> bool {
+    if variable("OTEL_SDK_DISABLED").is_some_and(|value| value.eq_ignore_ascii_case("true")) {
+        return false;
+    }
+    match variable("OTEL_TRACES_EXPORTER") {
+        Some(exporters) => exporters.split(',').any(|name| name.trim() == "otlp"),
+        None => variable("OTEL_EXPORTER_OTLP_ENDPOINT")
+            .or_else(|| variable("OTEL_EXPORTER_OTLP_TRACES_ENDPOINT"))
+            .is_some(),
+    }
+}
+
+fn tracer_provider(service: &'static str) -> anyhow::Result<SdkTracerProvider> {
+    let exporter = opentelemetry_otlp::SpanExporter::builder()
+        .build()
+        .context("the OTEL_EXPORTER_OTLP_* variables are not usable")?;
+    let name = variable("OTEL_SERVICE_NAME").unwrap_or_else(|| format!("seckill-{service}"));
+    Ok(SdkTracerProvider::builder()
+        .with_resource(Resource::builder().with_service_name(name).build())
+        .with_batch_exporter(exporter)
+        .build())
+}

@@ -1,0 +1,51 @@
+//! The commands that are clients of the operators' API.
+
+pub mod audit;
+pub mod loadtest;
+mod output;
+
+use seckill_platform::api_client::ApiClient;
+
+use crate::settings::{Check, url_with};
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Connection")]
+pub struct ApiArgs {
+    /// A gateway's address [default: http:// and --http-addr]
+    #[arg(long, env = "SECKILL_URL")]
+    url: Option<String>,
+
+    /// Where a gateway on this machine listens
+    #[arg(long, env = "SECKILL_HTTP_ADDR", default_value = "127.0.0.1:8080")]
+    http_addr: String,
+
+    /// The operators' bearer token
+    #[arg(long, env = "SECKILL_ADMIN_TOKEN", hide_env_values = true)]
+    admin_token: Option<String>,
+}
+
+impl ApiArgs {
+    fn check(&self, check: &mut Check) -> Option<ApiClient> {
+        let token =
+            check.required("SECKILL_ADMIN_TOKEN", &self.admin_token, |text| Ok(text.to_owned()));
+        let url = self.url.clone().filter(|url| !url.is_empty());
+        let url = url.or_else(|| Some(format!("http://{}", self.http_addr)));
+        let client = check.required("SECKILL_URL", &url, |url| {
+            url_with(&["http", "https"], url)?;
+            token.map(|token| ApiClient::new(url, &token)).transpose()
+        });
+        client.flatten()
+    }
+
+    fn client(&self) -> anyhow::Result<ApiClient> {
+        let mut check = Check::default();
+        let client = self.check(&mut check);
+        check.finish(|| client)
+    }
+}
+
+/// An id goes into a path, so it may hold nothing but digits.
+fn parse_id(text: &str) -> Result<String, &'static str> {
+    let is_id = !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit());
+    if is_id { Ok(text.to_owned()) } else { Err("an id consists of digits") }
+}

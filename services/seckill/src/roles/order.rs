@@ -1,0 +1,51 @@
+use std::sync::Arc;
+
+use seckill_order::{OrderService, events::QueuedEvents};
+use seckill_platform::{amqp::Topic, grpc};
+
+use super::{Process, connect_migrated_mysql, listen};
+use crate::settings::{BrokerArgs, Check, DatabaseArgs, LogArgs, SecretArgs};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// Where gRPC listens
+    #[arg(long, env = "SECKILL_GRPC_ADDR", default_value = "127.0.0.1:50051")]
+    grpc_addr: String,
+
+    /// Where /healthz, /readyz and /metrics listen
+    #[arg(long, env = "SECKILL_OPS_ADDR", default_value = "127.0.0.1:9082")]
+    ops_addr: String,
+
+    #[command(flatten)]
+    database: DatabaseArgs,
+    #[command(flatten)]
+    broker: BrokerArgs,
+    #[command(flatten)]
+    secret: SecretArgs,
+    #[command(flatten)]
+    logs: LogArgs,
+}
+
+pub async fn run(args: Args) -> anyhow::Result<()> {
+    let mut check = Check::default();
+    let secret = args.secret.check(&mut check);
+    let database_url = args.database.check(&mut check);
+    let broker = args.broker.check(&mut check);
+    let (secret, database_url, broker) =
+        check.finish(|| Some((secret?, database_url?, broker?)))?;
+
+    let process = Process::new("order", &args.logs)?;
+    let lifecycle = &process.lifecycle;
+    let start = async {
+        process.serve_ops(&args.ops_addr).await?;
+        let database = connect_migrated_mysql(&database_url).await?;
+        let listener = listen(&args.grpc_addr, "SECKILL_GRPC_ADDR").await?;
+        let events = QueuedEvents::start(broker.publisher(Topic::Events, lifecycle), lifecycle);
+        let service = OrderService::new(database, Arc::new(events), &process.metrics);
+        grpc::serve(listener, service.services(), seckill_proto::DESCRIPTORS, &secret, lifecycle)?;
+        // Not waited for: without RabbitMQ the gateways' sweepers bring the reservations.
+        broker.consume(Topic::Kills, service.kill_handler(), lifecycle);
+        Ok(())
+    };
+    process.run(start).await
+}

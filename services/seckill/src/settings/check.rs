@@ -1,0 +1,49 @@
+use anyhow::{anyhow, ensure};
+use url::Url;
+
+/// Gathers every mistake in a command's settings, to report them together before anything starts.
+#[derive(Default)]
+pub struct Check {
+    mistakes: Vec<String>,
+}
+
+impl Check {
+    /// An empty value counts as none: that is what Compose passes on for a variable that is unset.
+    pub fn optional<T>(
+        &mut self,
+        name: &str,
+        value: &Option<String>,
+        parse: impl FnOnce(&str) -> anyhow::Result<T>,
+    ) -> Option<T> {
+        let text = value.as_deref().filter(|text| !text.is_empty())?;
+        parse(text).map_err(|error| self.mistakes.push(format!("{name}: {error:#}"))).ok()
+    }
+
+    pub fn required<T>(
+        &mut self,
+        name: &str,
+        value: &Option<String>,
+        parse: impl FnOnce(&str) -> anyhow::Result<T>,
+    ) -> Option<T> {
+        if value.as_deref().is_none_or(str::is_empty) {
+            self.mistakes.push(format!("{name}: it is not set"));
+        }
+        self.optional(name, value, parse)
+    }
+
+    /// `values` gathers what the checks gave; it is `None` only after a mistake.
+    pub fn finish<T>(self, values: impl FnOnce() -> Option<T>) -> anyhow::Result<T> {
+        values().filter(|_| self.mistakes.is_empty()).ok_or_else(|| {
+            anyhow!("the settings are not usable (see --help)\n  {}", self.mistakes.join("\n  "))
+        })
+    }
+}
+
+pub fn url_with(schemes: &[&str], text: &str) -> anyhow::Result<Url> {
+    let url = Url::parse(text).ok().filter(|url| schemes.contains(&url.scheme()));
+    let url = url.ok_or_else(|| {
+        anyhow!("it must be a URL that starts with {}://", schemes.join(":// or "))
+    })?;
+    ensure!(url.has_host(), "it names no host");
+    Ok(url)
+}

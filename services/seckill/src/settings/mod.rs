@@ -1,0 +1,102 @@
+//! Settings that several commands share. clap only collects them as text: its own errors come one
+//! at a time and repeat the value, which may be a secret.
+
+mod check;
+mod services;
+
+pub use check::{Check, url_with};
+use clap::{Args, ValueEnum};
+use seckill_platform::{amqp::Broker, grpc::Link, secret::Secret, telemetry::LogFormat};
+pub use services::{GatewayArgs, NotificationArgs};
+
+#[derive(Args)]
+#[command(next_help_heading = "Logs")]
+pub struct LogArgs {
+    /// How lines are written to standard error
+    #[arg(long, env = "SECKILL_LOG_FORMAT", default_value = "text")]
+    log_format: Format,
+
+    /// error, warn, info or debug
+    #[arg(long, env = "SECKILL_LOG_LEVEL", default_value = "info")]
+    pub log_level: tracing::Level,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Format {
+    Text,
+    Json,
+}
+
+impl LogArgs {
+    pub fn format(&self) -> LogFormat {
+        match self.log_format {
+            Format::Text => LogFormat::Text,
+            Format::Json => LogFormat::Json,
+        }
+    }
+}
+
+#[derive(Args)]
+pub struct SecretArgs {
+    /// 32 bytes or more, the same for all services
+    #[arg(long, env = "SECKILL_SECRET", hide_env_values = true)]
+    pub secret: Option<String>,
+}
+
+impl SecretArgs {
+    pub fn check(&self, check: &mut Check) -> Option<Secret> {
+        check.required("SECKILL_SECRET", &self.secret, |text| Ok(text.parse()?))
+    }
+}
+
+#[derive(Args)]
+pub struct BrokerArgs {
+    /// RabbitMQ: amqp://user:password@host:port/vhost, or amqps://
+    #[arg(long, env = "SECKILL_AMQP_URL", hide_env_values = true)]
+    amqp_url: Option<String>,
+
+    /// What the names of queues and exchanges start with
+    #[arg(long, env = "SECKILL_QUEUE_PREFIX", default_value = "seckill")]
+    queue_prefix: String,
+}
+
+impl BrokerArgs {
+    pub fn check(&self, check: &mut Check) -> Option<Broker> {
+        check.required("SECKILL_AMQP_URL", &self.amqp_url, |url| {
+            Broker::new(url, &self.queue_prefix)
+        })
+    }
+}
+
+#[derive(Args)]
+pub struct DatabaseArgs {
+    /// MySQL: mysql://user:password@host:port/database
+    #[arg(long, env = "SECKILL_DATABASE_URL", hide_env_values = true)]
+    database_url: Option<String>,
+}
+
+impl DatabaseArgs {
+    pub fn check(&self, check: &mut Check) -> Option<String> {
+        check.required("SECKILL_DATABASE_URL", &self.database_url, |text| {
+            anyhow::ensure!(url_with(&["mysql"], text)?.path().len() > 1, "it names no database");
+            Ok(text.to_owned())
+        })
+    }
+}
+
+#[derive(Args)]
+pub struct OrderUrlArgs {
+    /// The order service
+    #[arg(long, env = "SECKILL_ORDER_URL", default_value = "http://127.0.0.1:50051")]
+    order_url: Option<String>,
+}
+
+impl OrderUrlArgs {
+    pub fn check(&self, check: &mut Check, secret: Option<&Secret>) -> Option<Link> {
+        let link = check.required("SECKILL_ORDER_URL", &self.order_url, |text| {
+            url_with(&["http"], text)?;
+            secret.map(|secret| Link::remote(text, secret)).transpose()
+        });
+        link.flatten()
+    }
+}
