@@ -1,0 +1,47 @@
+mod app;
+mod client;
+mod mailbox;
+mod process;
+mod proxy;
+mod servers;
+mod shop;
+
+use std::time::Duration;
+
+pub use app::{ADMIN_TOKEN, App, JWT_SECRET, SECRET, Setup};
+pub use client::{Client, Reply, jwt};
+pub use mailbox::Mailbox;
+pub use process::{Process, free_port, seckill};
+pub use proxy::Proxy;
+pub use servers::{PrivateDatabase, Queues};
+pub use shop::{Sale, count_outcomes, time_in};
+
+/// Far above what anything takes, so that a busy machine fails no test.
+pub const PATIENCE: Duration = Duration::from_secs(90);
+
+/// Makes a test of each function that takes a `Setup`.
+macro_rules! in_every_mode {
+    ($($test:ident),+ $(,)?) => {
+        mod servers {
+            $(#[tokio::test]
+            async fn $test() {
+                super::$test($crate::harness::Setup::servers()).await;
+            })+
+        }
+    };
+}
+
+pub async fn eventually<T>(what: &str, mut probe: impl AsyncFnMut() -> Option<T>) -> T {
+    let deadline = tokio::time::Instant::now() + PATIENCE;
+    loop {
+        if let Some(value) = probe().await {
+            return value;
+        }
+        assert!(tokio::time::Instant::now() < deadline, "gave up waiting until {what}");
+        tokio::time::sleep(Duration::from_millis(25)).await;
+    }
+}
+
+pub async fn until(what: &str, mut holds: impl AsyncFnMut() -> bool) {
+    eventually(what, async || holds().await.then_some(())).await;
+}

@@ -1,0 +1,106 @@
+use std::{
+    fs::{self, File},
+    net::TcpListener,
+    process::{Child, Command, ExitStatus, Stdio},
+    sync::{
+        LazyLock,
+        atomic::{AtomicU32, Ordering},
+    },
+};
+
+use tempfile::NamedTempFile;
+
+use super::{eventually, until};
+
+/// Below the ports that the kernel hands out, so that a restarted service finds its port free.
+pub fn free_port() -> u16 {
+    static NEXT: LazyLock<AtomicU32> = LazyLock::new(|| rand::random_range(0..12_000).into());
+    let candidates =
+        std::iter::repeat_with(|| 20_000 + (NEXT.fetch_add(1, Ordering::Relaxed) % 12_000) as u16);
+    candidates.take(12_000).find(|port| TcpListener::bind(("127.0.0.1", *port)).is_ok()).unwrap()
+}
+
+/// The binary, with none of the developer's settings.
+pub fn seckill(arguments: &[&str]) -> Command {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_seckill"));
+    command.args(arguments).env_clear();
+    command
+}
+
+/// Killed when dropped. Its output is shown if the test has failed.
+pub struct Process {
+    pub command: Command,
+    child: Child,
+    output: NamedTempFile,
+}
+
+impl Process {
+    pub fn spawn(mut command: Command) -> Self {
+        let output = NamedTempFile::new().unwrap();
+        let append = || File::options().append(true).open(output.path()).unwrap();
+        let child = command.stdin(Stdio::null()).stdout(append()).stderr(append()).spawn().unwrap();
+        Self { command, child, output }
+    }
+
+    /// Runs to the end, and gives the exit code and all that was printed.
+    pub async fn run(command: Command) -> (i32, String) {
+        let mut process = Self::spawn(command);
+        (process.exited().await.code().unwrap(), process.output())
+    }
+
+    pub fn output(&self) -> String {
+        String::from_utf8_lossy(&fs::read(self.output.path()).unwrap()).into_owned()
+    }
+
+    pub async fn prints(&self, text: &str) {
+        until(&format!("{text:?} is printed"), async || self.output().contains(text)).await;
+    }
+
+    pub fn is_running(&mut self) -> bool {
+        self.child.try_wait().unwrap().is_none()
+    }
+
+    pub async fn exited(&mut self) -> ExitStatus {
+        eventually("the process exits", async || self.child.try_wait().unwrap()).await
+    }
+
+    pub fn signal(&self, name: &str) {
+        let kill = format!("kill -{name} {}", self.child.id());
+        assert!(Command::new("sh").args(["-c", &kill]).status().unwrap().success());
+    }
+
+    pub async fn stop(&mut self) {
+        self.signal("TERM");
+        assert!(self.exited().await.success(), "it did not stop cleanly");
+    }
+
+    pub fn kill(&mut self) {
+        let _ = self.child.kill();
+        self.child.wait().unwrap();
+    }
+
+    pub fn start_again(&mut self) {
+        assert!(!self.is_running());
+        self.child = self.command.spawn().unwrap();
+    }
+
+    pub async fn listens_on(&mut self, port: u16) {
+        until("it listens", async || {
+            assert!(self.is_running(), "it exited");
+            tokio::net::TcpStream::connect(("127.0.0.1", port)).await.is_ok()
+        })
+        .await;
+    }
+}
+
+impl Drop for Process {
+    fn drop(&mut self) {
+        self.kill();
+        if std::thread::panicking() {
+            let output = self.output();
+            let lines: Vec<_> = output.lines().collect();
+            let name = self.command.get_args().next().unwrap_or_default().display();
+            eprintln!("--- {name}\n{}", lines[lines.len().saturating_sub(15)..].join("\n"));
+        }
+    }
+}

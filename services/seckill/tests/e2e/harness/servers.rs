@@ -1,0 +1,147 @@
+//! A test's own share of the servers.
+
+use std::{env, process::Command};
+
+use lapin::{BasicProperties, Channel, Connection, options::QueueDeclareOptions};
+use redis::aio::MultiplexedConnection;
+use seckill_platform::database::Database;
+use sqlx::{AssertSqlSafe, Connection as _, Executor, MySqlConnection};
+
+use super::{Process, free_port, seckill};
+
+pub fn required(variable: &str) -> String {
+    env::var(variable).unwrap_or_else(|_| panic!("{variable} is not set: run scripts/test"))
+}
+
+fn unique_name() -> String {
+    format!("test_{:x}", rand::random::<u64>())
+}
+
+/// Async clean-up from a `Drop`.
+fn block_on(work: impl Future<Output = ()> + Send) {
+    std::thread::scope(|scope| {
+        scope.spawn(|| tokio::runtime::Runtime::new().unwrap().block_on(work));
+    });
+}
+
+pub struct PrivateRedis {
+    pub process: Process,
+    pub port: u16,
+    pub url: String,
+}
+
+impl PrivateRedis {
+    pub async fn start() -> Self {
+        let port = free_port();
+        let mut command = Command::new(required("SECKILL_TEST_REDIS_SERVER"));
+        command.args(["--bind", "127.0.0.1", "--save", "", "--port", &port.to_string()]);
+        let mut process = Process::spawn(command);
+        process.listens_on(port).await;
+        Self { process, port, url: format!("redis://127.0.0.1:{port}") }
+    }
+
+    pub async fn connect(&self) -> MultiplexedConnection {
+        let config = redis::AsyncConnectionConfig::new()
+            .set_response_timeout(None)
+            .set_connection_timeout(None);
+        let client = redis::Client::open(&*self.url).unwrap();
+        client.get_multiplexed_async_connection_with_config(&config).await.unwrap()
+    }
+
+    pub async fn run<T: redis::FromRedisValue>(&self, words: &[&str]) -> T {
+        redis::cmd(words[0]).arg(&words[1..]).query_async(&mut self.connect().await).await.unwrap()
+    }
+}
+
+pub struct PrivateDatabase {
+    name: String,
+    pub url: String,
+}
+
+impl PrivateDatabase {
+    pub async fn empty() -> Self {
+        let name = unique_name();
+        on_server(format!("CREATE DATABASE {name}")).await;
+        Self { url: format!("{}/{name}", required("SECKILL_TEST_MYSQL_URL")), name }
+    }
+
+    pub async fn migrated() -> Self {
+        let database = Self::empty().await;
+        let (code, output) =
+            Process::run(seckill(&["migrate", "--database-url", &database.url])).await;
+        assert_eq!(code, 0, "{output}");
+        database
+    }
+
+    pub async fn open(&self) -> Database {
+        Database::mysql(&self.url).await.unwrap()
+    }
+}
+
+async fn on_server(statement: String) {
+    let mut server = MySqlConnection::connect(&required("SECKILL_TEST_MYSQL_URL")).await.unwrap();
+    server.execute("SET lock_wait_timeout = 1").await.unwrap();
+    // A failed test can leave a lock behind; the whole server is thrown away later.
+    let result = server.execute(AssertSqlSafe(statement.clone())).await;
+    assert!(result.is_ok() || statement.starts_with("DROP"), "{result:?}");
+}
+
+impl Drop for PrivateDatabase {
+    fn drop(&mut self) {
+        block_on(on_server(format!("DROP DATABASE {}", self.name)));
+    }
+}
+
+pub struct Queues {
+    pub url: String,
+    pub prefix: String,
+}
+
+impl Queues {
+    pub fn new() -> Self {
+        Self { url: required("SECKILL_TEST_AMQP_URL"), prefix: unique_name() }
+    }
+
+    async fn channel(&self) -> (Connection, Channel) {
+        let connection = Connection::connect(&self.url, Default::default()).await.unwrap();
+        let channel = connection.create_channel().await.unwrap();
+        (connection, channel)
+    }
+
+    fn name(&self, queue: &str) -> lapin::types::ShortString {
+        format!("{}.{queue}.v1", self.prefix).into()
+    }
+
+    pub async fn publish(&self, queue: &str, bodies: &[Vec<u8>]) {
+        let (_connection, channel) = self.channel().await;
+        channel.confirm_select(Default::default()).await.unwrap();
+        for body in bodies {
+            let (options, properties) = (Default::default(), BasicProperties::default());
+            let sent =
+                channel.basic_publish(self.name(queue), "".into(), options, body, properties);
+            assert!(sent.await.unwrap().await.unwrap().is_ack());
+        }
+    }
+
+    /// Messages waiting and consumers, if the queue exists.
+    pub async fn inspect(&self, queue: &str) -> Option<(u32, u32)> {
+        let (_connection, channel) = self.channel().await;
+        let passive = QueueDeclareOptions { passive: true, ..Default::default() };
+        let found =
+            channel.queue_declare(self.name(queue), passive, Default::default()).await.ok()?;
+        Some((found.message_count(), found.consumer_count()))
+    }
+
+    pub async fn delete(&self, queues: &[&str]) {
+        let (_connection, channel) = self.channel().await;
+        for queue in queues {
+            channel.queue_delete(self.name(queue), Default::default()).await.unwrap();
+        }
+    }
+}
+
+impl Drop for Queues {
+    fn drop(&mut self) {
+        block_on(self.delete(&["kills", "events", "dead"]));
+    }
+}

@@ -1,0 +1,19 @@
+//! Tests of the real binary against real servers. `scripts/test` starts those that are shared.
+
+#![allow(clippy::unwrap_used, clippy::expect_used, clippy::panic)]
+
+#[macro_use]
+mod harness;
+
+mod accounts;
+mod audit;
+mod catalog;
+mod crowds;
+mod grpc;
+mod ids;
+mod layout;
+mod mail;
+mod observability;
+mod purchases;
+mod recovery;
+mod startup;
