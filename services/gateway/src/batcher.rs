@@ -1,18 +1,20 @@
 //! Serves many requests with one call. A batch is whatever arrived during the call before it, so
 //! there is no timer: a lone request waits for nothing, and batches grow with the load.
 
-use std::{collections::VecDeque, sync::Arc};
+use std::{collections::VecDeque, sync::Arc, time::Duration};
 
 use futures_util::FutureExt;
 use parking_lot::Mutex;
 use seckill_platform::trace;
-use tokio::sync::oneshot;
+use tokio::{sync::oneshot, time::Instant};
 use tracing::{Instrument, Span};
 
 use crate::Unavailable;
 
 const MAX_BATCH: usize = 512;
 const MAX_WAITING: usize = 50_000;
+/// Behind calls that each run into a time-out, a long queue would wait for minutes.
+const MAX_WAIT: Duration = Duration::from_secs(3);
 
 type Answer<R> = Result<R, Unavailable>;
 
@@ -28,6 +30,7 @@ struct Queue<T, R> {
 
 struct Job<T, R> {
     input: T,
+    arrived: Instant,
     traceparent: String,
     reply: oneshot::Sender<Answer<R>>,
 }
@@ -65,7 +68,7 @@ impl<T: Send + 'static, R: Send + 'static> Batcher<T, R> {
             let _ = reply.send(Err(Unavailable::busy(self.name)));
             return Ticket(ticket);
         }
-        queue.jobs.push_back(Job { input, traceparent, reply });
+        queue.jobs.push_back(Job { input, arrived: Instant::now(), traceparent, reply });
         if !std::mem::replace(&mut queue.running, true) {
             tokio::spawn(run(self.name, self.queue.clone(), context.clone(), call));
         }
@@ -79,7 +82,7 @@ async fn run<T, R, C, F: Future<Output = Answer<Vec<R>>>>(
     context: Arc<C>,
     call: fn(Arc<C>, Vec<T>) -> F,
 ) {
-    while let Some(jobs) = next_batch(&queue) {
+    while let Some(jobs) = next_batch(name, &queue) {
         let span = span_of(name, &jobs);
         let (inputs, replies): (Vec<T>, Vec<_>) =
             jobs.into_iter().map(|job| (job.input, job.reply)).unzip();
@@ -105,8 +108,11 @@ fn span_of<T, R>(name: &'static str, jobs: &[Job<T, R>]) -> Span {
     trace::continue_from(span, jobs.iter().map(|job| &*job.traceparent))
 }
 
-fn next_batch<T, R>(queue: &Mutex<Queue<T, R>>) -> Option<Vec<Job<T, R>>> {
+fn next_batch<T, R>(name: &'static str, queue: &Mutex<Queue<T, R>>) -> Option<Vec<Job<T, R>>> {
     let mut queue = queue.lock();
+    while let Some(stale) = queue.jobs.pop_front_if(|job| job.arrived.elapsed() > MAX_WAIT) {
+        let _ = stale.reply.send(Err(Unavailable::busy(name)));
+    }
     let size = queue.jobs.len().min(MAX_BATCH);
     queue.running = size > 0;
     if size == 0 {
@@ -142,6 +148,17 @@ mod tests {
         (0..MAX_WAITING).for_each(|n| drop(batcher.enqueue(n, &sizes, double)));
         let refused = batcher.enqueue(0, &sizes, double).answer().await.unwrap_err();
         assert_eq!(refused.summary, "the service is at its limit");
+    }
+
+    #[tokio::test]
+    async fn a_request_that_has_waited_too_long_is_refused_without_a_call() {
+        let (batcher, sizes) = (Batcher::new("test"), Arc::default());
+        let (stale, fresh) =
+            (batcher.enqueue(1, &sizes, double), batcher.enqueue(2, &sizes, double));
+        batcher.queue.lock().jobs[0].arrived -= 2 * MAX_WAIT;
+        assert!(stale.answer().await.is_err());
+        assert_eq!(fresh.answer().await.unwrap(), 4);
+        assert_eq!(*sizes.lock(), [1]);
     }
 
     #[tokio::test]

@@ -28,6 +28,8 @@ const DELIVERIES_PER_CLAIM: i64 = 16;
 /// How soon another courier takes over from one that died.
 const CLAIM_LASTS: Duration = Duration::from_secs(10);
 const EXTEND_CLAIM_EVERY: Duration = Duration::from_secs(3);
+/// How long a stop waits for a mail that is on its way.
+const STOP_GRACE: Duration = Duration::from_secs(10);
 const LOOK_EVERY: Duration = Duration::from_secs(1);
 
 const SHORTEST_WAIT: Duration = Duration::from_secs(1);
@@ -95,10 +97,15 @@ impl Courier {
                 let _ = store::extend_claim(&self.database, &claimed, claim_end()).await;
             }
         };
+        let out_of_time = async {
+            self.lifecycle.stopping().await;
+            tokio::time::sleep(STOP_GRACE).await;
+        };
         let mut outcomes = Vec::with_capacity(claimed.len());
         let sent = tokio::select! {
             sent = self.send_all(&claimed, &mut outcomes) => sent,
             never = keep_claim => never,
+            () = out_of_time => Ok(()),
         };
         outcomes.resize_with(claimed.len(), || Outcome::NotTried { until_ms: clock::now_ms() });
         // Giving up here would send these mails again.

@@ -19,6 +19,8 @@ const LISTEN_BACKLOG: u32 = 65_535;
 /// Also the longest wait for a kept-alive connection's next request, so it exceeds the 60 s for
 /// which proxies usually keep theirs.
 const HEADER_TIMEOUT: Duration = Duration::from_secs(75);
+/// A client that has sent half a request must not hold up a stop.
+const DRAIN_TIMEOUT: Duration = Duration::from_secs(10);
 
 /// Listens on `host:port`. `setting` is what the user changes if that fails.
 pub async fn listen(address: &str, setting: &str) -> anyhow::Result<TcpListener> {
@@ -66,6 +68,6 @@ async fn serve_connection(stream: TcpStream, router: Router, closing: Cancellati
     tokio::pin!(connection);
     if closing.run_until_cancelled(connection.as_mut()).await.is_none() {
         connection.as_mut().graceful_shutdown();
-        let _ = connection.await;
+        let _ = tokio::time::timeout(DRAIN_TIMEOUT, connection).await;
     }
 }

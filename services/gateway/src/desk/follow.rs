@@ -16,6 +16,8 @@ use crate::{
 const BUSY_PAUSE: Duration = Duration::from_millis(50);
 const OPEN_PAUSE: Duration = Duration::from_millis(200);
 const CLOSED_PAUSE: Duration = Duration::from_secs(5);
+/// How long a batch waits for a gate that is loading.
+const WAIT_FOR_GATE: Duration = Duration::from_secs(1);
 /// Around its window a sale counts as open.
 const MARGIN: Duration = Duration::from_secs(10);
 
@@ -99,6 +101,19 @@ impl Desk {
             status = self.gate_status().await?;
         }
         Ok(status)
+    }
+
+    /// Makes a call that needs the gate open, and loads the gate if it is not.
+    pub(super) async fn at_open_gate<T, F: Future<Output = Result<Option<T>, Unavailable>>>(
+        &self,
+        call: impl Fn() -> F,
+    ) -> Result<T, Unavailable> {
+        if let Some(answer) = call().await? {
+            return Ok(answer);
+        }
+        let _ = tokio::time::timeout(WAIT_FOR_GATE, self.catch_up()).await;
+        let closed = || Unavailable::new("the sale's stock is being loaded", "the gate is closed");
+        call().await?.ok_or_else(closed)
     }
 
     /// Rebuilds the gate from the log.

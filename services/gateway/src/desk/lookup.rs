@@ -77,7 +77,7 @@ impl Desk {
         self: Arc<Self>,
         holders: Vec<Holder>,
     ) -> Result<Vec<Option<Holding>>, Unavailable> {
-        self.parts.gate.holdings(&self.gate_id, &holders).await
+        self.at_open_gate(|| self.parts.gate.holdings(&self.gate_id, &holders)).await
     }
 
     /// Either source alone answers for the orders that it has; "no such order" takes both.

@@ -1,6 +1,6 @@
 //! A purchase's two batched hops: reserve at the gate, then submit to the order service.
 
-use std::{sync::Arc, time::Duration};
+use std::sync::Arc;
 
 use seckill_proto::{KillMessage, Order, Reservation, Variant};
 
@@ -11,9 +11,6 @@ use crate::{
     gate::{Decision, Holding},
     identity::SignedIn,
 };
-
-/// How long a purchase waits for a gate that is loading.
-const WAIT_FOR_GATE: Duration = Duration::from_secs(1);
 
 pub struct Wish<'a> {
     pub who: SignedIn,
@@ -82,28 +79,22 @@ impl Desk {
     ) -> Result<Vec<Reserved>, Unavailable> {
         let gate = &self.parts.gate;
         self.parts.metrics.reserve_sizes.observe(wishes.len() as f64);
-        let mut decisions = gate.reserve(&self.gate_id, &wishes).await?;
-        if decisions.is_none() {
-            let _ = tokio::time::timeout(WAIT_FOR_GATE, self.catch_up()).await;
-            decisions = gate.reserve(&self.gate_id, &wishes).await?;
-        }
-        let closed = || Unavailable::new("the sale's stock is being loaded", "the gate is closed");
+        let decisions = self.at_open_gate(|| gate.reserve(&self.gate_id, &wishes)).await?;
 
         // Submitted from here and not by the request, which ends if its client hangs up.
         let submit = |reservation: &Reservation| {
             self.submitting.enqueue(reservation.clone(), &self, Self::submit_batch)
         };
-        let reserved =
-            wishes.into_iter().zip(decisions.ok_or_else(closed)?).map(|(wish, decision)| {
-                let submission = match &decision {
-                    Decision::Reserved => Some(submit(&wish)),
-                    Decision::Holds(Holding::Pending(earlier)) if !gate.is_durable() => {
-                        Some(submit(earlier))
-                    }
-                    _ => None,
-                };
-                Reserved { wish, decision, submission }
-            });
+        let reserved = wishes.into_iter().zip(decisions).map(|(wish, decision)| {
+            let submission = match &decision {
+                Decision::Reserved => Some(submit(&wish)),
+                Decision::Holds(Holding::Pending(earlier)) if !gate.is_durable() => {
+                    Some(submit(earlier))
+                }
+                _ => None,
+            };
+            Reserved { wish, decision, submission }
+        });
         Ok(reserved.collect())
     }
 

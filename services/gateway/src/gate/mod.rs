@@ -83,11 +83,12 @@ pub trait Gate: Send + Sync {
         wishes: &[Reservation],
     ) -> Result<Option<Vec<Decision>>, Unavailable>;
 
+    /// `None` unless the gate is open.
     async fn holdings(
         &self,
         gate: &GateId,
         holders: &[Holder],
-    ) -> Result<Vec<Option<Holding>>, Unavailable>;
+    ) -> Result<Option<Vec<Option<Holding>>>, Unavailable>;
 
     async fn pending(
         &self,

@@ -1,20 +1,28 @@
-use std::time::{Duration, Instant};
+use std::{
+    sync::Arc,
+    time::{Duration, Instant},
+};
 
 use anyhow::{Context, anyhow, bail};
 use async_trait::async_trait;
 use mail_send::{Error, SmtpClient, SmtpClientBuilder, smtp::message::Parameters};
 use parking_lot::Mutex;
 use percent_encoding::percent_decode_str;
+use rustls::{ClientConfig, RootCertStore, crypto::aws_lc_rs};
 use tokio::io::{AsyncRead, AsyncWrite};
 use url::Url;
 
 use super::{Mail, Mailer, SendError};
 
-/// For one mail, connecting included. A stop waits for it, so it is under the shutdown deadline.
-const SEND_TIMEOUT: Duration = Duration::from_secs(15);
+/// For connecting, and for each command up to the content.
+const COMMAND_TIMEOUT: Duration = Duration::from_secs(15);
+/// The server may have the mail by now, so giving up early would send it again and again.
+const CONTENT_TIMEOUT: Duration = Duration::from_secs(600);
 const REUSE_WITHIN: Duration = Duration::from_secs(20);
 const SERVICE_CLOSING: u16 = 421;
 const SIGN_IN_REQUIRED: u16 = 530;
+/// How servers without SMTPUTF8 refuse it.
+const BAD_PARAMETER: [u16; 2] = [501, 555];
 
 trait Stream: AsyncRead + AsyncWrite + Send + Unpin {}
 impl<T: AsyncRead + AsyncWrite + Send + Unpin> Stream for T {}
@@ -40,10 +48,21 @@ impl SmtpMailer {
             }
         };
         let host = url.host_str().context("it names no host")?.to_owned();
-        let mut server = SmtpClientBuilder::new(host, url.port().unwrap_or(default_port))
-            .map_err(|error| anyhow!(error))?
-            .implicit_tls(implicit_tls)
-            .timeout(SEND_TIMEOUT);
+        let port = url.port().unwrap_or(default_port);
+        let server = if tls {
+            SmtpClientBuilder::new(host, port).map_err(|error| anyhow!(error))?
+        } else {
+            // Plain SMTP must work on a machine that has no root certificates.
+            let unused = ClientConfig::builder_with_provider(aws_lc_rs::default_provider().into())
+                .with_safe_default_protocol_versions()?
+                .with_root_certificates(RootCertStore::empty());
+            SmtpClientBuilder::new_with_tls_connector(
+                host,
+                port,
+                Arc::new(unused.with_no_client_auth()).into(),
+            )
+        };
+        let mut server = server.implicit_tls(implicit_tls).timeout(COMMAND_TIMEOUT);
         if let Some(password) = url.password() {
             let decode = |text| percent_decode_str(text).decode_utf8_lossy().into_owned();
             server = server.credentials((decode(url.username()), decode(password)));
@@ -62,7 +81,7 @@ impl SmtpMailer {
             stream.set_nodelay(true)?;
             Box::new(stream)
         };
-        Ok(SmtpClient { stream, timeout: SEND_TIMEOUT })
+        Ok(SmtpClient { stream, timeout: CONTENT_TIMEOUT })
     }
 
     /// A connection on which the server has accepted the sender.
@@ -82,24 +101,30 @@ impl SmtpMailer {
         Ok(client)
     }
 
-    async fn transfer(&self, mail: &Mail) -> Result<(), SendError> {
+    /// A connection on which the server has accepted the sender and the recipient.
+    async fn address(&self, mail: &Mail) -> Result<Client, SendError> {
         // A refusal of our sign-in or our sender is the operator's to mend, and no fault of the mail.
-        let mut client = self.begin(mail).await.map_err(|error| match error {
-            Error::UnexpectedReply(_) if !mail.to.is_ascii() => SendError::Later(describe(&error)),
+        let mut client = self.begin(mail).await.map_err(|error| match &error {
+            Error::UnexpectedReply(reply)
+                if !mail.to.is_ascii() && BAD_PARAMETER.contains(&reply.code) =>
+            {
+                SendError::Refused(describe(&error))
+            }
             _ => SendError::Unreachable(describe(&error)),
         })?;
         client.rcpt_to(&mail.to, &Parameters::new()).await.map_err(classify)?;
-        client.data(&mail.content).await.map_err(classify)?;
-        self.idle.lock().push((client, Instant::now()));
-        Ok(())
+        Ok(client)
     }
 }
 
 #[async_trait]
 impl Mailer for SmtpMailer {
     async fn send(&self, mail: &Mail) -> Result<(), SendError> {
-        let sent = tokio::time::timeout(SEND_TIMEOUT, self.transfer(mail)).await;
-        sent.unwrap_or_else(|_| Err(classify(Error::Timeout)))
+        let addressed = tokio::time::timeout(COMMAND_TIMEOUT, self.address(mail)).await;
+        let mut client = addressed.map_err(|_| classify(Error::Timeout))??;
+        client.data(&mail.content).await.map_err(classify)?;
+        self.idle.lock().push((client, Instant::now()));
+        Ok(())
     }
 }
 

@@ -76,7 +76,7 @@ impl Broker {
             let connection = Connection::connect_uri(self.uri.clone(), properties).await?;
             let channel = connection.create_channel().await?;
             self.declare(&channel, &name).await?;
-            Ok(Session { channel, _connection: connection })
+            Ok(Session { channel, connection })
         };
         tokio::time::timeout(CONNECT_TIMEOUT, open).await.context("connecting timed out")?
     }
@@ -109,5 +109,5 @@ impl Broker {
 /// Dropping it closes the connection, which hands unacknowledged messages back to the queue.
 struct Session {
     channel: Channel,
-    _connection: Connection,
+    connection: Connection,
 }

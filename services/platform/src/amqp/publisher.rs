@@ -1,6 +1,6 @@
 use std::{sync::Arc, time::Duration};
 
-use anyhow::{Context, bail};
+use anyhow::{Context, bail, ensure};
 use lapin::{
     BasicProperties, Channel, Confirmation,
     options::{BasicPublishOptions, ConfirmSelectOptions},
@@ -20,14 +20,14 @@ const PERSISTENT: u8 = 2;
 pub struct Publisher {
     exchange: Arc<str>,
     /// `None` while the connection is being opened.
-    channel: watch::Sender<Option<Arc<Channel>>>,
+    session: watch::Sender<Option<Arc<Session>>>,
 }
 
 impl Broker {
     /// Connects in the background.
     pub fn publisher(&self, topic: Topic, lifecycle: &Lifecycle) -> Publisher {
         let publisher =
-            Publisher { exchange: self.name(topic).into(), channel: watch::Sender::new(None) };
+            Publisher { exchange: self.name(topic).into(), session: watch::Sender::new(None) };
         lifecycle.spawn_worker("publisher", publisher.clone().keep_connected(self.clone(), topic));
         publisher
     }
@@ -41,25 +41,28 @@ impl Broker {
 
 impl Publisher {
     pub async fn connected(&self) {
-        let _ = self.channel.subscribe().wait_for(Option::is_some).await;
+        let _ = self.session.subscribe().wait_for(Option::is_some).await;
     }
 
     /// `Ok` once the queue has the message on disk. After an error it may or may not have it.
     pub async fn publish(&self, body: &[u8]) -> anyhow::Result<()> {
-        let channel = self.channel.borrow().clone().context("not connected to RabbitMQ")?;
+        let session = self.session.borrow().clone().context("not connected to RabbitMQ")?;
+        // A blocked connection cannot be closed, and a new one would be blocked too.
+        let is_blocked = || session.connection.status().blocked();
+        ensure!(!is_blocked(), "RabbitMQ has a memory or disk alarm");
         let span = tracing::info_span!(
             "publish",
             otel.kind = "producer",
             messaging.system = "rabbitmq",
             messaging.destination.name = &*self.exchange,
         );
-        let confirmed = self.confirm(&channel, body).instrument(span);
+        let confirmed = self.confirm(&session.channel, body).instrument(span);
         let confirmed = tokio::time::timeout(CONFIRM_TIMEOUT, confirmed).await;
         let result = confirmed.context("RabbitMQ did not confirm in time").flatten();
-        if result.is_err() {
+        if result.is_err() && !is_blocked() {
             // A new connection also declares a deleted queue again.
-            self.channel.send_if_modified(|current| {
-                current.take_if(|current| Arc::ptr_eq(current, &channel)).is_some()
+            self.session.send_if_modified(|current| {
+                current.take_if(|current| Arc::ptr_eq(current, &session)).is_some()
             });
         }
         result
@@ -90,11 +93,12 @@ impl Publisher {
     async fn keep_connected(self, broker: Broker, topic: Topic) {
         loop {
             let session = retry::until_ok("RabbitMQ", || broker.open_with_confirms(topic)).await;
-            self.channel.send_replace(Some(Arc::new(session.channel.clone())));
-            while session.channel.status().connected() && self.channel.borrow().is_some() {
+            let session = Arc::new(session);
+            self.session.send_replace(Some(session.clone()));
+            while session.channel.status().connected() && self.session.borrow().is_some() {
                 tokio::time::sleep(CHECK_INTERVAL).await;
             }
-            self.channel.send_replace(None);
+            self.session.send_replace(None);
         }
     }
 }

@@ -21,8 +21,11 @@ const MYSQL_CONNECTIONS: u32 = 16;
 const ACQUIRE_TIMEOUT: Duration = Duration::from_secs(3);
 /// READ COMMITTED takes no gap locks, which would make neighbouring sales wait for each other.
 /// The lock wait is shorter than a statement's time-out, so that the server gives up first.
+/// A connection that falls silent is ended, or a frozen process would keep a sale's lock for hours.
 const MYSQL_SESSION: &str = "SET SESSION TRANSACTION ISOLATION LEVEL READ COMMITTED; \
-                             SET SESSION innodb_lock_wait_timeout = 8";
+                             SET SESSION innodb_lock_wait_timeout = 8, wait_timeout = 10";
+/// Under half of `wait_timeout`, since the pool looks for idle connections only this often.
+const MYSQL_IDLE_TIMEOUT: Duration = Duration::from_secs(4);
 
 /// A commit is on disk when it returns, and reads see every commit before them.
 #[derive(Clone)]
@@ -49,6 +52,7 @@ impl Database {
         let pool = MySqlPoolOptions::new()
             .max_connections(MYSQL_CONNECTIONS)
             .acquire_timeout(ACQUIRE_TIMEOUT)
+            .idle_timeout(MYSQL_IDLE_TIMEOUT)
             .after_connect(|connection, _| {
                 Box::pin(async { connection.execute(MYSQL_SESSION).await.map(drop) })
             })

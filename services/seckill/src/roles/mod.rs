@@ -35,6 +35,9 @@ impl Process {
                 signals.recv().await;
                 tracing::info!("stopping");
                 lifecycle.stop();
+                // Asked twice, it stops as if it had been killed, which loses nothing.
+                signals.recv().await;
+                std::process::exit(1);
             });
         }
         Ok(Self { lifecycle, metrics: Metrics::default(), telemetry })

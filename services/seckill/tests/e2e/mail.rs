@@ -86,7 +86,8 @@ async fn a_permanent_refusal_is_not_retried_and_holds_up_nobody(setup: Setup) {
 }
 
 async fn a_temporary_refusal_is_retried(setup: Setup) {
-    let app = setup.start().await;
+    // Plain SMTP needs no root certificates.
+    let app = setup.env("SSL_CERT_FILE", "/dev/null").start().await;
     app.mailbox.answer_recipients_with(Some(451)).await;
     app.buyer(0).win(&app.sale(json!({})).await).await;
     until("it was tried twice", async || deliveries(&app, "pending", 2).await == 1).await;

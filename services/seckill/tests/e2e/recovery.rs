@@ -1,5 +1,8 @@
 //! Restarts, repeats and lost data.
 
+use std::{cell::Cell, collections::BTreeSet};
+
+use futures_util::{StreamExt, stream};
 use prost::Message;
 use seckill_gateway::identity::holder_of;
 use seckill_platform::database::sql;
@@ -8,7 +11,10 @@ use serde_json::json;
 
 use crate::harness::{App, Reply, Sale, Setup, until};
 
-in_every_mode!(restarting_every_service_in_mid_sale_changes_no_figure);
+in_every_mode!(
+    restarting_every_service_in_mid_sale_changes_no_figure,
+    restarting_every_service_under_a_crowd_loses_no_purchase
+);
 
 fn winners(replies: &[Reply]) -> usize {
     replies.iter().filter(|reply| reply.status < 300).count()
@@ -65,6 +71,47 @@ async fn restarting_every_service_in_mid_sale_changes_no_figure(setup: Setup) {
     assert_eq!(app.books(&sale).await, [0, 50, 0]);
     app.all_delivered().await;
     assert_eq!(app.mailbox.all().await.len(), 50);
+}
+
+async fn restarting_every_service_under_a_crowd_loses_no_purchase(setup: Setup) {
+    let mut app = setup.two_of_each().start().await;
+    let sale = app.sale(json!({ "stock": 1_000, "send_mail": false })).await;
+    let buyers: Vec<_> = (0..1_200).map(|number| app.buyer(number)).collect();
+    let answered = Cell::new(0);
+    let purchases = stream::iter(&buyers).map(|buyer| buyer.buy(&sale)).buffer_unordered(64);
+    let crowd = purchases.inspect(|_| answered.set(answered.get() + 1)).collect::<Vec<_>>();
+    let restart = async {
+        until("the sale is under way", async || answered.get() >= 50).await;
+        app.restart_all().await;
+    };
+    let (replies, ()) = tokio::join!(crowd, restart);
+
+    assert_eq!(app.books(&sale).await, [0, 1_000, 0]);
+    let told = replies.iter().filter_map(|reply| reply.json["id"].as_str());
+    let orders = app.orders(&sale).await;
+    let stored = orders.iter().filter_map(|order| order["id"].as_str());
+    assert_eq!(told.collect::<BTreeSet<_>>(), stored.collect());
+}
+
+#[tokio::test]
+async fn a_silent_connection_loses_the_sales_lock() {
+    let app = Setup::servers().start().await;
+    let sale = app.sale(json!({})).await;
+    let mut frozen = app.database.transaction().await.unwrap();
+    frozen.fetch_all(sql("SELECT id FROM sales").for_update()).await.unwrap();
+    assert_eq!(app.buyer(0).win(&sale).await["status"], "unpaid");
+    assert!(frozen.commit().await.is_err());
+}
+
+#[tokio::test]
+async fn a_full_redis_still_clears_what_is_committed() {
+    let mut app = Setup::servers().start().await;
+    let (sale, buyer) = (app.sale(json!({})).await, app.buyer(0));
+    app.process("order").stop().await;
+    let order = buyer.buy(&sale).await.expect(202);
+    app.servers().redis.run::<()>(&["CONFIG", "SET", "maxmemory", "1"]).await;
+    app.process("order").start_again();
+    assert_eq!(buyer.settled(&sale, &order).await["status"], "unpaid");
 }
 
 #[tokio::test]

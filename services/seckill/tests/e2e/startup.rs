@@ -125,7 +125,7 @@ async fn a_busy_port_is_named_with_its_setting() {
 }
 
 #[tokio::test]
-async fn sigterm_lets_a_request_in_flight_finish() {
+async fn sigterm_lets_a_request_in_flight_finish_and_outlasts_a_stalled_one() {
     let mut app = Setup::servers().start().await;
     let body = json!({ "name": "Sent slowly" }).to_string();
     let mut stream = TcpStream::connect(("127.0.0.1", app.service("gateway").port)).await.unwrap();
@@ -136,6 +136,10 @@ async fn sigterm_lets_a_request_in_flight_finish() {
     );
     stream.write_all(head.as_bytes()).await.unwrap();
     stream.read_exact(&mut [0; "HTTP/1.1 100 Continue\r\n\r\n".len()]).await.unwrap();
+
+    let mut stalled = TcpStream::connect(("127.0.0.1", app.service("gateway").port)).await.unwrap();
+    stalled.write_all(b"GET /api/v1/time HT").await.unwrap();
+    app.gateway(0).get("/time").await;
 
     let gateway = app.service("gateway");
     gateway.process.signal("TERM");

@@ -77,7 +77,8 @@ local function seat_pending()
   end
 end
 
--- First, because a full Redis refuses a script only at its first write that needs memory.
+-- A full Redis lets a script finish once it has written anything, and only this one frees memory.
+redis.call('HDEL', pending, '')
 redis.call('HSET', gate, 'cursor', cursor)
 apply_stock_entries()
 apply_order_entries()

@@ -138,13 +138,13 @@ impl Gate for RedisGate {
         &self,
         gate: &GateId,
         holders: &[Holder],
-    ) -> Result<Vec<Option<Holding>>, Unavailable> {
+    ) -> Result<Option<Vec<Option<Holding>>>, Unavailable> {
         let mut call = prepare(&self.holdings, gate);
         for holder in holders {
             call.arg(&holder[..]);
         }
-        let found: Vec<Option<Vec<u8>>> = self.invoke(&call).await?;
-        Ok(found.into_iter().map(|bytes| read_holding(&bytes?)).collect())
+        let found: Option<Vec<Option<Vec<u8>>>> = self.invoke(&call).await?;
+        Ok(found.map(|found| found.into_iter().map(|bytes| read_holding(&bytes?)).collect()))
     }
 
     async fn pending(
