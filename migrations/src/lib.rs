@@ -9,8 +9,12 @@ use sqlx::{
 /// The schema version that this release is written for.
 pub const VERSION: i64 = 1;
 
-const MYSQL: [(&str, &str); VERSION as usize] =
-    [("initial", include_str!("../mysql/0001_initial.sql"))];
+/// Each step's name, and its statements for MySQL and for SQLite.
+const STEPS: [(&str, &str, &str); VERSION as usize] = [(
+    "initial",
+    include_str!("../mysql/0001_initial.sql"),
+    include_str!("../sqlite/0001_initial.sql"),
+)];
 
 #[derive(Debug, thiserror::Error)]
 pub enum SchemaError {
@@ -54,8 +58,8 @@ pub async fn migrate(database: &Database) -> Result<bool, SchemaError> {
         Err(SchemaError::Missing | SchemaError::TooOld(_)) => {}
         Err(error) => return Err(error),
     }
-    let migrations = (1..).zip(MYSQL).map(|(version, (name, statements))| {
-        let statements = SqlStr::from_static(statements);
+    let migrations = (1..).zip(STEPS).map(|(version, (name, mysql, sqlite))| {
+        let statements = SqlStr::from_static(if database.is_sqlite() { sqlite } else { mysql });
         Migration::new(version, name.into(), MigrationType::Simple, statements, false)
     });
     database.migrate(Migrator::with_migrations(migrations.collect())).await?;

@@ -13,6 +13,9 @@ die() {
 
 has() { command -v "$1" >/dev/null; }
 
+# Picks the binary's path out of cargo's JSON messages on standard input.
+built_binary() { sed -nE 's|.*"executable":"([^"]*/seckill)".*|\1|p'; }
+
 show_log_tail() {
     say "--- the end of $1"
     tail -n 30 "$1" >&2

@@ -2,10 +2,10 @@
 
 use async_trait::async_trait;
 use prost::Message;
-use seckill_platform::amqp::Publisher;
+use seckill_platform::{amqp::Publisher, grpc::Link};
 use seckill_proto::KillMessage;
 
-use crate::Unavailable;
+use crate::{Unavailable, upstream::Upstream};
 
 #[async_trait]
 pub trait Submitter: Send + Sync {
@@ -22,5 +22,22 @@ impl Submitter for QueueSubmitter {
     async fn submit(&self, kills: KillMessage) -> Result<(), Unavailable> {
         let published = self.0.publish(&kills.encode_to_vec()).await;
         published.map_err(|error| Unavailable::new("RabbitMQ cannot answer", error))
+    }
+}
+
+/// Has the order service commit them there and then.
+pub struct CommitSubmitter(Upstream);
+
+impl CommitSubmitter {
+    pub fn new(order_service: Link) -> Self {
+        Self(Upstream::new(order_service))
+    }
+}
+
+#[async_trait]
+impl Submitter for CommitSubmitter {
+    async fn submit(&self, kills: KillMessage) -> Result<(), Unavailable> {
+        self.0.ledger().commit(kills).await?;
+        Ok(())
     }
 }

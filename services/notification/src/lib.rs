@@ -22,6 +22,8 @@ pub struct Notification {
     pub order_service: Link,
     pub mailer: Arc<dyn Mailer>,
     pub sender: Sender,
+    /// Wakes the service to read the logs now.
+    pub news: Arc<Notify>,
 }
 
 impl Notification {
@@ -39,7 +41,7 @@ impl Notification {
         };
         lifecycle.spawn_intake("courier", courier.run(recorded.clone()));
         let recorder = Recorder::new(self.database, upstream, recorded);
-        lifecycle.spawn_worker("log reader", recorder.clone().keep_up());
+        lifecycle.spawn_worker("log reader", recorder.clone().keep_up(self.news));
         recorder
     }
 }

@@ -20,6 +20,8 @@ use crate::{
 
 /// How soon a record that the queue lost is noticed.
 const CHECK_LOGS_EVERY: Duration = Duration::from_secs(2);
+/// In a rush, one pass then covers many commits.
+const GATHER_NEWS_FOR: Duration = Duration::from_millis(100);
 
 #[derive(Clone)]
 pub struct Recorder {
@@ -33,11 +35,12 @@ impl Recorder {
         Self { database, upstream, recorded }
     }
 
-    pub(crate) async fn keep_up(self) {
+    pub(crate) async fn keep_up(self, news: Arc<Notify>) {
         let mut outage = Outage::of("the sales' logs");
         loop {
             outage.observe(self.read_all_logs().await);
-            tokio::time::sleep(CHECK_LOGS_EVERY).await;
+            tokio::time::sleep(GATHER_NEWS_FOR).await;
+            let _ = tokio::time::timeout(CHECK_LOGS_EVERY, news.notified()).await;
         }
     }
 

@@ -3,7 +3,7 @@
 use prost::Message;
 use seckill_platform::{amqp::Publisher, lifecycle::Lifecycle, retry::Outage, trace};
 use seckill_proto::LogRecord;
-use tokio::sync::mpsc;
+use tokio::sync::{Notify, mpsc};
 use tracing::Instrument;
 
 const MAX_WAITING_RECORDS: usize = 256;
@@ -36,5 +36,12 @@ impl QueuedEvents {
 impl EventSink for QueuedEvents {
     fn announce(&self, record: LogRecord) {
         let _ = self.0.try_send(record);
+    }
+}
+
+/// Within one process a wake-up is enough: the reader fetches the record from the log.
+impl EventSink for Notify {
+    fn announce(&self, _: LogRecord) {
+        self.notify_one();
     }
 }

@@ -5,6 +5,7 @@ pub mod api_client;
 pub mod clock;
 pub mod database;
 pub mod email;
+pub mod files;
 pub mod grpc;
 pub mod lifecycle;
 pub mod metrics;

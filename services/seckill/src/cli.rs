@@ -1,21 +1,41 @@
 //! The commands.
 
-use clap::{Parser, Subcommand};
+use std::path::PathBuf;
 
-use crate::{operator, roles};
+use clap::{CommandFactory, Parser, Subcommand};
+
+use crate::{operator, output, roles, settings::env_file, standalone};
 
 /// A flash-sale system: it sells exactly the stock, once to each buyer.
 ///
 /// Every setting is a flag and an environment variable; the flag wins.
 #[derive(Parser)]
-#[command(version, max_term_width = 100)]
+#[command(version, max_term_width = 100, after_help = "Example:\n  seckill demo")]
 pub struct Cli {
     #[command(subcommand)]
     pub command: Command,
+
+    /// A file of NAME=value lines; flags and variables that are set win over it
+    #[arg(long, global = true, env = env_file::VARIABLE, value_name = "FILE", display_order = 100)]
+    env_file: Option<PathBuf>,
 }
 
 #[derive(Subcommand)]
 pub enum Command {
+    /// Try it out: sample sales and a buyer, with nothing to set up
+    #[command(after_help = "Examples:\n  seckill demo\n  seckill demo --crowd 10000")]
+    Demo(standalone::demo::Args),
+
+    /// Run everything in one process, on one folder and with no server
+    #[command(
+        after_help = "Example:\n  seckill standalone --data-dir /var/lib/seckill --env-file shop.env"
+    )]
+    Standalone(standalone::Args),
+
+    /// Copy a standalone's data folder, also while it runs
+    #[command(after_help = "Example:\n  seckill backup backups/monday --data-dir /var/lib/seckill")]
+    Backup(standalone::backup::Args),
+
     /// Serve the HTTP API, and take stock in Redis
     #[command(after_help = "Example:\n  seckill gateway --redis-url redis://localhost \
         --amqp-url amqp://localhost --order-url http://127.0.0.1:50051")]
@@ -38,6 +58,12 @@ pub enum Command {
     )]
     Migrate(roles::migrate::Args),
 
+    /// Create and look at sales
+    #[command(
+        after_help = "Example:\n  seckill sale create --name Keyboard --price 19.99 --stock 100"
+    )]
+    Sale(operator::sale::Args),
+
     /// Check that the books add up; exits with 1 if they do not
     #[command(after_help = "Example:\n  seckill audit 482113907154420377")]
     Audit(operator::audit::Args),
@@ -45,39 +71,90 @@ pub enum Command {
     /// Measure a deployment with a simulated crowd
     #[command(subcommand, after_help = "Example:\n  seckill loadtest rush")]
     Loadtest(operator::loadtest::Scenario),
+
+    /// Print a script that completes seckill's commands in a shell
+    #[command(after_help = "Example:\n  source <(seckill completions bash)")]
+    Completions { shell: clap_complete::Shell },
 }
 
 impl Command {
     pub async fn run(self) -> anyhow::Result<()> {
         match self {
+            Self::Demo(args) => standalone::demo::run(args).await,
+            Self::Standalone(args) => standalone::run(args).await,
+            Self::Backup(args) => standalone::backup::run(args).await,
             Self::Gateway(args) => roles::gateway::run(args).await,
             Self::Order(args) => roles::order::run(args).await,
             Self::Notification(args) => roles::notification::run(args).await,
             Self::Migrate(args) => roles::migrate::run(args).await,
+            Self::Sale(args) => operator::sale::run(args).await,
             Self::Audit(args) => operator::audit::run(args).await,
             Self::Loadtest(scenario) => operator::loadtest::run(scenario).await,
+            Self::Completions { shell } => {
+                let mut script = Vec::new();
+                clap_complete::generate(shell, &mut Cli::command(), "seckill", &mut script);
+                output::print(String::from_utf8_lossy(&script))
+            }
         }
     }
+}
+
+fn with_subcommands(command: &clap::Command) -> Vec<&clap::Command> {
+    [command].into_iter().chain(command.get_subcommands().flat_map(with_subcommands)).collect()
+}
+
+/// Every environment variable that some command reads.
+pub fn variables() -> Vec<String> {
+    let cli = Cli::command();
+    let arguments = with_subcommands(&cli).into_iter().flat_map(clap::Command::get_arguments);
+    arguments.filter_map(|argument| Some(argument.get_env()?.to_str()?.to_owned())).collect()
 }
 
 #[cfg(test)]
 mod tests {
     use std::collections::BTreeSet;
 
-    use clap::CommandFactory;
-
     use super::*;
 
-    fn all_commands(command: &clap::Command) -> Vec<&clap::Command> {
-        command.get_subcommands().flat_map(|sub| [vec![sub], all_commands(sub)].concat()).collect()
+    /// Splits at spaces outside double quotes.
+    fn words(line: &str) -> Vec<&str> {
+        let parts = line.split('"').enumerate();
+        parts
+            .flat_map(
+                |(index, part)| {
+                    if index % 2 == 0 { part.split_whitespace().collect() } else { vec![part] }
+                },
+            )
+            .collect()
+    }
+
+    #[test]
+    fn every_command_has_an_example_that_parses() {
+        let cli = Cli::command();
+        for command in with_subcommands(&cli) {
+            let help = command
+                .get_after_help()
+                .map(ToString::to_string)
+                .unwrap_or_default()
+                .replace("\\\n", "");
+            let examples: Vec<_> = help
+                .lines()
+                .filter_map(|line| line.find("seckill ").map(|at| &line[at..]))
+                .collect();
+            assert!(!examples.is_empty(), "{} has no example", command.get_name());
+            for example in examples {
+                assert!(example.contains(command.get_name()), "{example}");
+                if let Err(error) = Cli::try_parse_from(words(example.trim_end_matches(')'))) {
+                    panic!("{example}: {error}");
+                }
+            }
+        }
     }
 
     #[test]
     fn the_settings_reference_lists_exactly_the_variables_that_are_read() {
-        let cli = Cli::command();
-        let arguments = all_commands(&cli).into_iter().flat_map(clap::Command::get_arguments);
-        let read: BTreeSet<&str> =
-            arguments.filter_map(|argument| argument.get_env()?.to_str()).collect();
+        let variables = variables();
+        let read: BTreeSet<&str> = variables.iter().map(String::as_str).collect();
 
         let path = concat!(env!("CARGO_MANIFEST_DIR"), "/../../docs/settings.md");
         let reference = std::fs::read_to_string(path).unwrap();

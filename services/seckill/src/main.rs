@@ -2,8 +2,10 @@
 
 mod cli;
 mod operator;
+mod output;
 mod roles;
 mod settings;
+mod standalone;
 
 use std::process::ExitCode;
 
@@ -13,19 +15,22 @@ use clap::Parser;
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 fn main() -> ExitCode {
-    let command = cli::Cli::parse().command;
-    // Fails only if a provider is installed already.
-    let _ = rustls::crypto::aws_lc_rs::default_provider().install_default();
-    let result = tokio::runtime::Runtime::new().map_err(Into::into).and_then(|runtime| {
-        let result = runtime.block_on(command.run());
-        runtime.shutdown_background();
-        result
-    });
-    match result {
+    match run() {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
             eprintln!("error: {error:#}");
             ExitCode::FAILURE
         }
     }
+}
+
+fn run() -> anyhow::Result<()> {
+    settings::env_file::load(&cli::variables())?;
+    let command = cli::Cli::parse().command;
+    // Fails only if a provider is installed already.
+    let _ = rustls::crypto::aws_lc_rs::default_provider().install_default();
+    let runtime = tokio::runtime::Runtime::new()?;
+    let result = runtime.block_on(command.run());
+    runtime.shutdown_background();
+    result
 }

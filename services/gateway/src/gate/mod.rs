@@ -3,12 +3,13 @@
 //! A sale's gate is its log up to a cursor, plus the reservations that the log does not tell of
 //! yet. For each variant it keeps a counter, equal to the stock less the units of all holders.
 
+mod memory;
 mod redis;
 
 use async_trait::async_trait;
 use seckill_proto::{HOLDER_BYTES, LogPage, Reservation};
 
-pub use self::redis::RedisGate;
+pub use self::{memory::MemoryGate, redis::RedisGate};
 use crate::Unavailable;
 
 /// Stands for a buyer.
@@ -16,6 +17,7 @@ pub type Holder = [u8; HOLDER_BYTES];
 
 /// Reservations that may wait for their commit in one sale. Past it, purchases get a 503.
 pub const MAX_PENDING: usize = 100_000;
+const SCAN_COUNT: usize = 512;
 
 /// Names a sale's gate. A sale's variants never change.
 #[derive(Clone, Debug)]

@@ -24,10 +24,12 @@ use tracing::{Instrument, Span, field::Empty};
 
 use crate::Unavailable;
 
+const LOG_503_EVERY_MS: i64 = 10_000;
+
 pub struct Observer {
     responses: Counters,
     seconds: Histogram,
-    last_logged_second: AtomicI64,
+    last_logged_period: AtomicI64,
 }
 
 impl Observer {
@@ -36,7 +38,7 @@ impl Observer {
             responses: metrics.counters("http_responses", "HTTP responses, by class", "status"),
             seconds: metrics
                 .seconds("http_response_seconds", "Time to answer, long polls included"),
-            last_logged_second: AtomicI64::new(0),
+            last_logged_period: AtomicI64::new(0),
         })
     }
 }
@@ -66,8 +68,8 @@ pub async fn observe(
     };
     observer.responses.add(class, 1);
     if let Some(error) = response.extensions().get::<Unavailable>() {
-        let second = clock::now_ms() / 1000;
-        if observer.last_logged_second.swap(second, Ordering::Relaxed) != second {
+        let period = clock::now_ms() / LOG_503_EVERY_MS;
+        if observer.last_logged_period.swap(period, Ordering::Relaxed) != period {
             tracing::warn!(%error, "answering 503");
         }
     }

@@ -1,8 +1,10 @@
 //! The seam through which mail leaves.
 
+mod folder;
 mod smtp;
 
 use async_trait::async_trait;
+pub use folder::FolderMailer;
 pub use smtp::SmtpMailer;
 
 pub struct Mail {

@@ -1,8 +1,8 @@
 use std::time::Duration;
 
 use sqlx::{
-    AssertSqlSafe, Decode, Encode, Executor, MySql, Row as _, Type, mysql::MySqlRow,
-    pool::PoolConnection, query::Query,
+    AssertSqlSafe, Decode, Encode, Executor, MySql, Row as _, Sqlite, Type, mysql::MySqlRow,
+    pool::PoolConnection, query::Query, sqlite::SqliteRow,
 };
 
 use super::{DatabaseError, Sql, Value, sql};
@@ -24,16 +24,13 @@ pub struct Connection {
     timeout: Duration,
 }
 
-enum Pooled {
+pub(super) enum Pooled {
     MySql(PoolConnection<MySql>),
+    Sqlite(PoolConnection<Sqlite>),
 }
 
 impl Connection {
-    pub(super) fn mysql(connection: PoolConnection<MySql>) -> Self {
-        Self::new(Pooled::MySql(connection))
-    }
-
-    fn new(pooled: Pooled) -> Self {
+    pub(super) fn new(pooled: Pooled) -> Self {
         Self {
             pooled: Some(pooled),
             in_transaction: false,
@@ -148,12 +145,16 @@ impl Pooled {
     async fn execute_unprepared(&mut self, text: &'static str) -> sqlx::Result<()> {
         match self {
             Self::MySql(connection) => connection.execute(text).await.map(drop),
+            Self::Sqlite(connection) => connection.execute(text).await.map(drop),
         }
     }
 
     async fn execute(&mut self, statement: Sql) -> sqlx::Result<u64> {
         Ok(match self {
             Self::MySql(connection) => {
+                prepare(statement).execute(&mut **connection).await?.rows_affected()
+            }
+            Self::Sqlite(connection) => {
                 prepare(statement).execute(&mut **connection).await?.rows_affected()
             }
         })
@@ -166,12 +167,17 @@ impl Pooled {
                 let rows = prepare(statement.push(lock)).fetch_all(&mut **connection).await?;
                 rows.into_iter().map(Row::MySql).collect()
             }
+            Self::Sqlite(connection) => {
+                let rows = prepare(statement).fetch_all(&mut **connection).await?;
+                rows.into_iter().map(Row::Sqlite).collect()
+            }
         })
     }
 
     fn close(self) {
         match self {
             Self::MySql(mut connection) => connection.close_on_drop(),
+            Self::Sqlite(mut connection) => connection.close_on_drop(),
         }
     }
 }
@@ -194,13 +200,18 @@ where
 
 pub enum Row {
     MySql(MySqlRow),
+    Sqlite(SqliteRow),
 }
 
 impl Row {
     /// Unchecked, since MySQL and MariaDB report different types for the same column.
-    pub fn get<'r, T: Decode<'r, MySql>>(&'r self, column: &str) -> Result<T, DatabaseError> {
+    pub fn get<'r, T: Decode<'r, MySql> + Decode<'r, Sqlite>>(
+        &'r self,
+        column: &str,
+    ) -> Result<T, DatabaseError> {
         Ok(match self {
             Self::MySql(row) => row.try_get_unchecked(column)?,
+            Self::Sqlite(row) => row.try_get_unchecked(column)?,
         })
     }
 

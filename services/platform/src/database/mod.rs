@@ -2,19 +2,22 @@
 
 mod connection;
 mod error;
+mod sqlite;
 mod statement;
 
 use std::time::Duration;
 
 pub use connection::{Connection, Row};
 pub use error::DatabaseError;
+pub use sqlite::copy_sqlite;
 use sqlx::{
-    ConnectOptions, Executor, MySqlPool,
+    ConnectOptions, Executor, MySqlPool, SqlitePool,
     migrate::{MigrateError, Migrator},
     mysql::{MySqlConnectOptions, MySqlPoolOptions},
 };
 pub use statement::{Sql, Value, sql};
 
+use self::connection::Pooled;
 use crate::retry;
 
 const MYSQL_CONNECTIONS: u32 = 16;
@@ -34,6 +37,7 @@ pub struct Database(Pools);
 #[derive(Clone)]
 enum Pools {
     MySql(MySqlPool),
+    Sqlite { writer: SqlitePool, readers: SqlitePool },
 }
 
 impl Database {
@@ -63,7 +67,10 @@ impl Database {
     /// For reading, one statement at a time.
     pub async fn read(&self) -> Result<Connection, DatabaseError> {
         match &self.0 {
-            Pools::MySql(pool) => Ok(Connection::mysql(pool.acquire().await?)),
+            Pools::MySql(pool) => Ok(Connection::new(Pooled::MySql(pool.acquire().await?))),
+            Pools::Sqlite { readers, .. } => {
+                Ok(Connection::new(Pooled::Sqlite(readers.acquire().await?)))
+            }
         }
     }
 
@@ -73,6 +80,7 @@ impl Database {
             Pools::MySql(_) => {
                 "SET TRANSACTION ISOLATION LEVEL REPEATABLE READ; START TRANSACTION READ ONLY"
             }
+            Pools::Sqlite { .. } => "BEGIN",
         };
         self.read().await?.begin(begin).await
     }
@@ -81,6 +89,11 @@ impl Database {
     pub async fn transaction(&self) -> Result<Connection, DatabaseError> {
         match &self.0 {
             Pools::MySql(_) => self.read().await?.begin("BEGIN").await,
+            Pools::Sqlite { writer, .. } => {
+                Connection::new(Pooled::Sqlite(writer.acquire().await?))
+                    .begin("BEGIN IMMEDIATE")
+                    .await
+            }
         }
     }
 
@@ -94,6 +107,23 @@ impl Database {
                 let lock = "SELECT GET_LOCK(CONCAT('seckill.', MD5(DATABASE())), 86400)";
                 connection.execute(lock).await?;
                 migrator.set_locking(false).run(&mut connection).await
+            }
+            Pools::Sqlite { writer, .. } => migrator.run(writer).await,
+        }
+    }
+
+    pub fn is_sqlite(&self) -> bool {
+        matches!(self.0, Pools::Sqlite { .. })
+    }
+
+    /// Waits for the connections in use.
+    pub async fn close(&self) {
+        match &self.0 {
+            Pools::MySql(pool) => pool.close().await,
+            Pools::Sqlite { writer, readers } => {
+                // Only a writer that closes last folds the write-ahead log into the file.
+                readers.close().await;
+                writer.close().await;
             }
         }
     }

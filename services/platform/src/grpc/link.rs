@@ -8,11 +8,13 @@ use http::{HeaderValue, Request, Response, header::AUTHORIZATION};
 use tonic::{
     Status,
     body::Body,
+    service::Routes,
     transport::{Channel, Endpoint},
 };
 use tower::{Service, ServiceExt};
 use tracing::{Instrument, Span};
 
+use super::Services;
 use crate::{secret::Secret, trace};
 
 const CALL_DEADLINE: Duration = Duration::from_secs(5);
@@ -31,6 +33,7 @@ pub struct Link {
 #[derive(Clone)]
 enum Transport {
     Remote { channel: Channel, credential: HeaderValue },
+    InProcess(Routes),
 }
 
 impl Link {
@@ -44,6 +47,11 @@ impl Link {
         let mut credential = HeaderValue::try_from(super::credential(secret))?;
         credential.set_sensitive(true);
         Ok(Self { transport: Transport::Remote { channel, credential }, deadline: CALL_DEADLINE })
+    }
+
+    /// Calls the services directly, with the same messages and no socket.
+    pub fn in_process(services: Services) -> Self {
+        Self { transport: Transport::InProcess(services.routes.prepare()), deadline: CALL_DEADLINE }
     }
 
     /// The same link, for calls that may take longer or must be quicker.
@@ -62,6 +70,9 @@ impl Link {
         }
         let call = async {
             match self.transport {
+                Transport::InProcess(routes) => {
+                    routes.oneshot(request).await.map_err(|never| match never {})
+                }
                 Transport::Remote { channel, credential } => {
                     request.headers_mut().insert(AUTHORIZATION, credential);
                     let response = channel.oneshot(request).await;

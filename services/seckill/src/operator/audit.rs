@@ -2,11 +2,8 @@ use anyhow::ensure;
 use seckill_platform::api_client::text;
 use serde_json::{Value, json};
 
-use super::{
-    ApiArgs,
-    output::{cell, print, print_json, print_table},
-    parse_id,
-};
+use super::{ApiArgs, parse_id};
+use crate::output::{cell, print, print_json, print_table};
 
 const FIGURES: [&str; 7] =
     ["sale_id", "stock", "available", "held", "sold", "queued", "gate_remaining"];

@@ -3,12 +3,11 @@ use std::num::NonZeroUsize;
 use anyhow::ensure;
 use seckill_loadtest::{Report, Rush};
 
-use super::{
-    ApiArgs,
-    audit::print_audits,
+use super::{ApiArgs, audit::print_audits};
+use crate::{
     output::{print, print_json},
+    settings::Check,
 };
-use crate::settings::Check;
 
 #[derive(clap::Subcommand)]
 pub enum Scenario {
@@ -42,8 +41,7 @@ pub struct RushArgs {
 pub async fn run(Scenario::Rush(args): Scenario) -> anyhow::Result<()> {
     let mut check = Check::default();
     let api = args.api.check(&mut check);
-    let key = check
-        .required("SECKILL_BUYER_JWT_SECRET", &args.buyer_jwt_secret, |text| Ok(text.to_owned()));
+    let key = args.api.secret(&mut check, "SECKILL_BUYER_JWT_SECRET", &args.buyer_jwt_secret);
     let (api, key) = check.finish(|| api.zip(key))?;
     let _ = rlimit::increase_nofile_limit(u64::MAX);
 

@@ -2,32 +2,51 @@
 
 pub mod audit;
 pub mod loadtest;
-mod output;
+pub mod sale;
+mod when;
+
+use std::path::PathBuf;
 
 use seckill_platform::api_client::ApiClient;
 
-use crate::settings::{Check, url_with};
+use crate::{
+    settings::{Check, url_with},
+    standalone::data_folder::{self, DataFolder},
+};
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Connection")]
 pub struct ApiArgs {
     /// A gateway's address [default: http:// and --http-addr]
-    #[arg(long, env = "SECKILL_URL")]
+    #[arg(long, global = true, env = "SECKILL_URL")]
     url: Option<String>,
 
     /// Where a gateway on this machine listens
-    #[arg(long, env = "SECKILL_HTTP_ADDR", default_value = "127.0.0.1:8080")]
+    #[arg(long, global = true, env = "SECKILL_HTTP_ADDR", default_value = "127.0.0.1:8080")]
     http_addr: String,
 
     /// The operators' bearer token
-    #[arg(long, env = "SECKILL_ADMIN_TOKEN", hide_env_values = true)]
+    #[arg(long, global = true, env = "SECKILL_ADMIN_TOKEN", hide_env_values = true)]
     admin_token: Option<String>,
+
+    /// A standalone's folder, whose generated secrets stand in for those that are not set
+    #[arg(long, global = true, env = "SECKILL_DATA_DIR", default_value = data_folder::DEFAULT)]
+    data_dir: PathBuf,
 }
 
 impl ApiArgs {
+    fn secret(&self, check: &mut Check, name: &str, given: &Option<String>) -> Option<String> {
+        let value = given.clone().filter(|text| !text.is_empty()).or_else(|| {
+            let generated = DataFolder::new(&self.data_dir).generated_secrets();
+            let generated =
+                generated.map_err(|error| check.refuse("SECKILL_DATA_DIR", &error)).ok()?;
+            generated.into_iter().find(|(stored, _)| stored == name).map(|(_, value)| value)
+        });
+        check.required(name, &value, |text| Ok(text.to_owned()))
+    }
+
     fn check(&self, check: &mut Check) -> Option<ApiClient> {
-        let token =
-            check.required("SECKILL_ADMIN_TOKEN", &self.admin_token, |text| Ok(text.to_owned()));
+        let token = self.secret(check, "SECKILL_ADMIN_TOKEN", &self.admin_token);
         let url = self.url.clone().filter(|url| !url.is_empty());
         let url = url.or_else(|| Some(format!("http://{}", self.http_addr)));
         let client = check.required("SECKILL_URL", &url, |url| {

@@ -45,7 +45,7 @@ pub async fn run(args: Args) -> anyhow::Result<()> {
     let (settings, order_service, redis, broker) =
         check.finish(|| Some((settings?, order_service?, redis?, broker?)))?;
 
-    let process = Process::new("gateway", &args.logs)?;
+    let process = Process::new("gateway", &args.logs, tracing::Level::INFO)?;
     let lifecycle = &process.lifecycle;
     let start = async {
         let listener = listen(&args.gateway.http_addr, "SECKILL_HTTP_ADDR").await?;

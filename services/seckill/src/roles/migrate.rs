@@ -1,5 +1,4 @@
 use seckill_migrations::VERSION;
-use seckill_platform::telemetry::Telemetry;
 
 use super::connect_mysql;
 use crate::settings::{Check, DatabaseArgs, LogArgs};
@@ -16,7 +15,7 @@ pub async fn run(args: Args) -> anyhow::Result<()> {
     let mut check = Check::default();
     let url = args.database.check(&mut check);
     let url = check.finish(|| url)?;
-    Telemetry::start("migrate", args.logs.format(), args.logs.log_level)?;
+    args.logs.start("migrate", tracing::Level::INFO)?;
 
     if seckill_migrations::migrate(&connect_mysql(&url).await?).await? {
         tracing::info!("migrated to schema {VERSION}");

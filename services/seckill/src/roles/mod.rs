@@ -23,8 +23,12 @@ pub struct Process {
 }
 
 impl Process {
-    pub fn new(role: &'static str, logs: &LogArgs) -> anyhow::Result<Self> {
-        let telemetry = Telemetry::start(role, logs.format(), logs.log_level)?;
+    pub fn new(
+        role: &'static str,
+        logs: &LogArgs,
+        default_level: tracing::Level,
+    ) -> anyhow::Result<Self> {
+        let telemetry = logs.start(role, default_level)?;
         // The usual soft limit of 1,024 files is no crowd. If this fails, that limit stays.
         let _ = rlimit::increase_nofile_limit(u64::MAX);
 

@@ -44,13 +44,19 @@ pub async fn run(args: Args) -> anyhow::Result<()> {
     let (secret, order_service, database_url, broker, mailer, sender) = check
         .finish(|| Some((secret?, order_service?, database_url?, broker?, mailer?, sender?)))?;
 
-    let process = Process::new("notification", &args.logs)?;
+    let process = Process::new("notification", &args.logs, tracing::Level::INFO)?;
     let lifecycle = &process.lifecycle;
     let start = async {
         process.serve_ops(&args.ops_addr).await?;
         let database = connect_migrated_mysql(&database_url).await?;
         let listener = listen(&args.grpc_addr, "SECKILL_GRPC_ADDR").await?;
-        let service = Notification { database, order_service, mailer: Arc::new(mailer), sender };
+        let service = Notification {
+            database,
+            order_service,
+            mailer: Arc::new(mailer),
+            sender,
+            news: Arc::default(),
+        };
         let recorder = service.start(lifecycle, &process.metrics);
         grpc::serve(
             listener,

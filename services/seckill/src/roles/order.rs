@@ -34,7 +34,7 @@ pub async fn run(args: Args) -> anyhow::Result<()> {
     let (secret, database_url, broker) =
         check.finish(|| Some((secret?, database_url?, broker?)))?;
 
-    let process = Process::new("order", &args.logs)?;
+    let process = Process::new("order", &args.logs, tracing::Level::INFO)?;
     let lifecycle = &process.lifecycle;
     let start = async {
         process.serve_ops(&args.ops_addr).await?;

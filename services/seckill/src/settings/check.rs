@@ -8,6 +8,10 @@ pub struct Check {
 }
 
 impl Check {
+    pub fn refuse(&mut self, name: &str, error: &anyhow::Error) {
+        self.mistakes.push(format!("{name}: {error:#}"));
+    }
+
     /// An empty value counts as none: that is what Compose passes on for a variable that is unset.
     pub fn optional<T>(
         &mut self,
@@ -16,7 +20,7 @@ impl Check {
         parse: impl FnOnce(&str) -> anyhow::Result<T>,
     ) -> Option<T> {
         let text = value.as_deref().filter(|text| !text.is_empty())?;
-        parse(text).map_err(|error| self.mistakes.push(format!("{name}: {error:#}"))).ok()
+        parse(text).map_err(|error| self.refuse(name, &error)).ok()
     }
 
     pub fn required<T>(

@@ -2,11 +2,17 @@
 //! at a time and repeat the value, which may be a secret.
 
 mod check;
+pub mod env_file;
 mod services;
 
 pub use check::{Check, url_with};
 use clap::{Args, ValueEnum};
-use seckill_platform::{amqp::Broker, grpc::Link, secret::Secret, telemetry::LogFormat};
+use seckill_platform::{
+    amqp::Broker,
+    grpc::Link,
+    secret::Secret,
+    telemetry::{LogFormat, Telemetry},
+};
 pub use services::{GatewayArgs, NotificationArgs};
 
 #[derive(Args)]
@@ -16,9 +22,9 @@ pub struct LogArgs {
     #[arg(long, env = "SECKILL_LOG_FORMAT", default_value = "text")]
     log_format: Format,
 
-    /// error, warn, info or debug
-    #[arg(long, env = "SECKILL_LOG_LEVEL", default_value = "info")]
-    pub log_level: tracing::Level,
+    /// error, warn, info or debug [default: info; warn for the demo]
+    #[arg(long, env = "SECKILL_LOG_LEVEL")]
+    log_level: Option<tracing::Level>,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -28,11 +34,16 @@ enum Format {
 }
 
 impl LogArgs {
-    pub fn format(&self) -> LogFormat {
-        match self.log_format {
+    pub fn start(
+        &self,
+        role: &'static str,
+        default_level: tracing::Level,
+    ) -> anyhow::Result<Telemetry> {
+        let format = match self.log_format {
             Format::Text => LogFormat::Text,
             Format::Json => LogFormat::Json,
-        }
+        };
+        Telemetry::start(role, format, self.log_level.unwrap_or(default_level))
     }
 }
 

@@ -66,6 +66,10 @@ pub struct NotificationArgs {
 }
 
 impl NotificationArgs {
+    pub fn has_smtp(&self) -> bool {
+        self.smtp_url.as_deref().is_some_and(|url| !url.is_empty())
+    }
+
     pub fn check_smtp(&self, check: &mut Check) -> Option<SmtpMailer> {
         check.required("SECKILL_SMTP_URL", &self.smtp_url, SmtpMailer::new)
     }

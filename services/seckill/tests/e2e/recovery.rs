@@ -97,7 +97,7 @@ async fn restarting_every_service_under_a_crowd_loses_no_purchase(setup: Setup) 
 async fn a_silent_connection_loses_the_sales_lock() {
     let app = Setup::servers().start().await;
     let sale = app.sale(json!({})).await;
-    let mut frozen = app.database.transaction().await.unwrap();
+    let mut frozen = app.database().await.transaction().await.unwrap();
     frozen.fetch_all(sql("SELECT id FROM sales").for_update()).await.unwrap();
     assert_eq!(app.buyer(0).win(&sale).await["status"], "unpaid");
     assert!(frozen.commit().await.is_err());
@@ -159,7 +159,7 @@ async fn the_commit_rejects_what_a_wrong_gate_let_through() {
         ["UPDATE orders SET status = 'paid' WHERE id = 2", "UPDATE stocks SET available = -1"]
     {
         assert!(
-            app.database.transaction().await.unwrap().execute(sql(fault)).await.is_err(),
+            app.database().await.transaction().await.unwrap().execute(sql(fault)).await.is_err(),
             "{fault}"
         );
     }
@@ -234,7 +234,7 @@ async fn a_purchase_stays_queued_while_the_order_service_is_away_and_a_long_poll
 async fn the_order_list_shows_a_purchase_that_is_still_queued() {
     let app = Setup::servers().start().await;
     let (sale, buyer) = (app.sale(json!({})).await, app.buyer(0));
-    let mut lock = app.database.transaction().await.unwrap();
+    let mut lock = app.database().await.transaction().await.unwrap();
     lock.fetch_all(sql("SELECT id FROM sales").for_update()).await.unwrap();
     let order = buyer.buy(&sale).await.expect(202);
     assert_eq!(buyer.get("/orders").await.expect(200)["items"], json!([order]));

@@ -6,13 +6,12 @@ use redis::{FromRedisValue, Script, ScriptInvocation, Value};
 use seckill_proto::{LogPage, Reservation};
 
 use super::{
-    Decision, Gate, GateId, GateStatus, Holder, Holding, MAX_PENDING, Phase, Position,
+    Decision, Gate, GateId, GateStatus, Holder, Holding, MAX_PENDING, Phase, Position, SCAN_COUNT,
     cursor_after, new_epoch,
 };
 use crate::{Unavailable, redis_link::RedisLink};
 
 const CLAIM_BYTES: usize = 36;
-const SCAN_COUNT: usize = 512;
 
 macro_rules! script {
     ($file:literal) => {

@@ -1,13 +1,14 @@
 //! The seam that keeps sessions.
 
 mod redis;
+mod sqlite;
 
 use std::time::Duration;
 
 use async_trait::async_trait;
 use seckill_proto::Buyer;
 
-pub use self::redis::RedisSessions;
+pub use self::{redis::RedisSessions, sqlite::SqliteSessions};
 use crate::Unavailable;
 
 /// Only this is stored, so a copy of the store signs nobody in.

@@ -1,11 +1,15 @@
 //! A whole deployment of real processes, private to one test.
 
-use std::process::Command;
+use std::{path::Path, process::Command};
 
 use seckill_platform::{
     database::{Database, Sql},
     grpc::Link,
 };
+
+use serde_json::Value;
+use tempfile::TempDir;
+use tokio::sync::OnceCell;
 
 use super::{
     Client, Mailbox, PrivateDatabase, Process, Proxy, Queues, free_port, seckill,
@@ -17,6 +21,7 @@ pub const ADMIN_TOKEN: &str = "the-test-operators-token";
 pub const JWT_SECRET: &str = "the-key-of-the-test-shops-tokens";
 
 pub struct Setup {
+    standalone: bool,
     pairs: usize,
     proxied: bool,
     mailbox: Option<Mailbox>,
@@ -49,16 +54,30 @@ pub struct App {
     pub gateways: Vec<Client>,
     pub admin: Client,
     pub mailbox: Mailbox,
-    pub database: Database,
-    servers: Servers,
+    /// Opened only when a test asks, so that a killed standalone has to recover its file alone.
+    database: OnceCell<Database>,
+    storage: Storage,
+}
+
+enum Storage {
+    Servers(Box<Servers>),
+    Folder(TempDir),
+}
+
+fn plays(service: &str, role: &str) -> bool {
+    service == role || service == "standalone"
 }
 
 impl Setup {
     pub fn servers() -> Self {
-        Self { pairs: 1, proxied: false, mailbox: None, variables: Vec::new() }
+        Self { standalone: false, pairs: 1, proxied: false, mailbox: None, variables: Vec::new() }
     }
 
-    /// Two gateways, each with an order service of its own, and two notification services.
+    pub fn standalone() -> Self {
+        Self { standalone: true, ..Self::servers() }
+    }
+
+    /// On the servers: two gateways, each with its own order service, and two notification services.
     pub fn two_of_each(self) -> Self {
         Self { pairs: 2, ..self }
     }
@@ -80,17 +99,32 @@ impl Setup {
         self
     }
 
-    pub async fn start(self) -> App {
-        let mut app = self.spawn().await;
-        app.ready().await;
-        app
-    }
-
-    async fn spawn(mut self) -> App {
+    pub async fn start(mut self) -> App {
         let mailbox = match self.mailbox.take() {
             Some(mailbox) => mailbox,
             None => Mailbox::start(&[]).await,
         };
+        let (services, storage) = if self.standalone {
+            self.spawn_standalone(&mailbox)
+        } else {
+            self.spawn_on_servers(&mailbox).await
+        };
+        let gateways = services.iter().filter(|service| plays(service.role, "gateway"));
+        let gateways: Vec<Client> = gateways.map(|gateway| Client::new(gateway.port)).collect();
+        let admin = gateways[0].with_token(ADMIN_TOKEN);
+        let mut app =
+            App { services, gateways, admin, mailbox, database: OnceCell::new(), storage };
+        app.ready().await;
+        app
+    }
+
+    fn spawn_standalone(&self, mailbox: &Mailbox) -> (Vec<Service>, Storage) {
+        let (folder, mut command) = (TempDir::new().unwrap(), seckill(&["standalone"]));
+        command.env("SECKILL_DATA_DIR", folder.path());
+        (vec![self.service("standalone", free_port(), command, mailbox)], Storage::Folder(folder))
+    }
+
+    async fn spawn_on_servers(&self, mailbox: &Mailbox) -> (Vec<Service>, Storage) {
         let (redis, mysql) = tokio::join!(PrivateRedis::start(), PrivateDatabase::migrated());
         let mut servers = Servers { redis, mysql, queues: Queues::new(), proxies: None };
         if self.proxied {
@@ -108,13 +142,10 @@ impl Setup {
                 let mut command = seckill(&[role]);
                 servers.configure(&mut command);
                 command.env("SECKILL_ORDER_URL", format!("http://127.0.0.1:{order_port}"));
-                services.push(self.service(role, port, command, &mailbox));
+                services.push(self.service(role, port, command, mailbox));
             }
         }
-        let gateways = services.iter().filter(|service| service.role == "gateway");
-        let gateways: Vec<Client> = gateways.map(|gateway| Client::new(gateway.port)).collect();
-        let (admin, database) = (gateways[0].with_token(ADMIN_TOKEN), servers.mysql.open().await);
-        App { services, gateways, admin, mailbox, database, servers }
+        (services, Storage::Servers(Box::new(servers)))
     }
 
     fn service(
@@ -136,7 +167,7 @@ impl Setup {
             ("SECKILL_MAIL_FROM", "Test Shop <shop@example.com>"),
         ]);
         for (_, name, value) in
-            self.variables.iter().filter(|(of, ..)| of.is_empty() || *of == role)
+            self.variables.iter().filter(|(of, ..)| of.is_empty() || plays(role, of))
         {
             command.env(name, value);
         }
@@ -189,19 +220,36 @@ impl App {
     }
 
     pub fn servers(&self) -> &Servers {
-        &self.servers
+        let Storage::Servers(servers) = &self.storage else { panic!("it is standalone") };
+        servers
     }
 
     pub fn servers_mut(&mut self) -> &mut Servers {
-        &mut self.servers
+        let Storage::Servers(servers) = &mut self.storage else { panic!("it is standalone") };
+        servers
+    }
+
+    pub fn data_folder(&self) -> &Path {
+        let Storage::Folder(folder) = &self.storage else { panic!("it is not standalone") };
+        folder.path()
+    }
+
+    pub async fn database(&self) -> &Database {
+        let open = async || match &self.storage {
+            Storage::Servers(servers) => servers.mysql.open().await,
+            Storage::Folder(folder) => {
+                Database::sqlite(&folder.path().join("seckill.db")).await.unwrap()
+            }
+        };
+        self.database.get_or_init(open).await
     }
 
     pub fn service(&self, role: &str) -> &Service {
-        self.services.iter().find(|service| service.role == role).unwrap()
+        self.services.iter().find(|service| plays(service.role, role)).unwrap()
     }
 
     pub fn process(&mut self, role: &str) -> &mut Process {
-        &mut self.services.iter_mut().find(|service| service.role == role).unwrap().process
+        &mut self.services.iter_mut().find(|service| plays(service.role, role)).unwrap().process
     }
 
     pub async fn restart_all(&mut self) {
@@ -233,13 +281,28 @@ impl App {
         Process::run(command).await
     }
 
+    pub async fn cli_json(&self, arguments: &[&str]) -> Value {
+        let (code, output) = self.cli(&[arguments, &["--json"]].concat()).await;
+        assert_eq!(code, 0, "{output}");
+        serde_json::from_str(&output).unwrap()
+    }
+
     /// The query's one column is called `n`.
     pub async fn count(&self, query: Sql) -> i64 {
-        self.database.read().await.unwrap().fetch_one(query).await.unwrap().get("n").unwrap()
+        self.database()
+            .await
+            .read()
+            .await
+            .unwrap()
+            .fetch_one(query)
+            .await
+            .unwrap()
+            .get("n")
+            .unwrap()
     }
 
     pub async fn execute(&self, statement: Sql) {
-        let mut transaction = self.database.transaction().await.unwrap();
+        let mut transaction = self.database().await.transaction().await.unwrap();
         transaction.execute(statement).await.unwrap();
         transaction.commit().await.unwrap();
     }

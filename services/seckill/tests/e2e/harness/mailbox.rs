@@ -72,6 +72,11 @@ impl Mailbox {
         self.get(&format!("/message/{}", summary["ID"].as_str().unwrap())).await
     }
 
+    pub async fn source(&self, summary: &Value) -> String {
+        let url = format!("{}/message/{}/raw", self.api, summary["ID"].as_str().unwrap());
+        http().get(url).send().await.unwrap().text().await.unwrap()
+    }
+
     pub async fn answer_recipients_with(&self, code: Option<u16>) {
         let chaos = json!({ "Recipient": {
             "ErrorCode": code.unwrap_or(451), "Probability": if code.is_some() { 100 } else { 0 },

@@ -13,19 +13,23 @@ pub use client::{Client, Reply, jwt};
 pub use mailbox::Mailbox;
 pub use process::{Process, free_port, seckill};
 pub use proxy::Proxy;
-pub use servers::{PrivateDatabase, Queues};
+pub use servers::{PrivateDatabase, PrivateRedis, Queues};
 pub use shop::{Sale, count_outcomes, time_in};
 
 /// Far above what anything takes, so that a busy machine fails no test.
 pub const PATIENCE: Duration = Duration::from_secs(90);
 
-/// Makes a test of each function that takes a `Setup`.
+/// Makes two tests of each function that takes a `Setup`: one on the servers, one standalone.
 macro_rules! in_every_mode {
     ($($test:ident),+ $(,)?) => {
-        mod servers {
+        in_every_mode!(@mode servers: $($test),+);
+        in_every_mode!(@mode standalone: $($test),+);
+    };
+    (@mode $mode:ident: $($test:ident),+) => {
+        mod $mode {
             $(#[tokio::test]
             async fn $test() {
-                super::$test($crate::harness::Setup::servers()).await;
+                super::$test($crate::harness::Setup::$mode()).await;
             })+
         }
     };

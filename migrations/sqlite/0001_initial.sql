@@ -1,0 +1,142 @@
+-- The tables of mysql/0001_initial.sql, which explains them, and the sessions.
+
+CREATE TABLE accounts (
+    id            TEXT NOT NULL PRIMARY KEY,
+    email         TEXT NOT NULL,
+    email_key     TEXT NOT NULL UNIQUE,
+    name          TEXT NOT NULL,
+    created_at_ms INTEGER NOT NULL
+) STRICT;
+
+CREATE TABLE passwords (
+    account_id TEXT NOT NULL PRIMARY KEY REFERENCES accounts (id) ON DELETE CASCADE,
+    hash       TEXT NOT NULL
+) STRICT;
+
+CREATE TABLE sessions (
+    token_hash    BLOB NOT NULL PRIMARY KEY,
+    -- A seckill.v1.Buyer.
+    buyer         BLOB NOT NULL,
+    expires_at_ms INTEGER NOT NULL
+) STRICT, WITHOUT ROWID;
+
+CREATE INDEX sessions_by_expiry ON sessions (expires_at_ms);
+
+CREATE TABLE items (
+    id          INTEGER NOT NULL PRIMARY KEY,
+    name        TEXT NOT NULL,
+    description TEXT NOT NULL,
+    image_url   TEXT
+) STRICT;
+
+CREATE TABLE sales (
+    id              INTEGER NOT NULL PRIMARY KEY,
+    item_id         INTEGER NOT NULL REFERENCES items (id),
+    reference       TEXT UNIQUE,
+    currency        TEXT NOT NULL,
+    starts_at_ms    INTEGER NOT NULL,
+    ends_at_ms      INTEGER NOT NULL,
+    max_quantity    INTEGER NOT NULL,
+    pay_within_secs INTEGER NOT NULL,
+    visibility      TEXT NOT NULL,
+    time_zone       TEXT NOT NULL,
+    send_mail       INTEGER NOT NULL,
+    paused_at_ms    INTEGER,
+    version         INTEGER NOT NULL,
+    log_head        INTEGER NOT NULL,
+    active_until_ms INTEGER NOT NULL
+) STRICT;
+
+CREATE INDEX sales_by_activity ON sales (active_until_ms);
+CREATE INDEX sales_by_start ON sales (starts_at_ms, id);
+
+CREATE TABLE variants (
+    sale_id    INTEGER NOT NULL,
+    id         INTEGER NOT NULL,
+    position   INTEGER NOT NULL,
+    name       TEXT NOT NULL,
+    sku        TEXT,
+    price      INTEGER NOT NULL,
+    list_price INTEGER,
+    PRIMARY KEY (sale_id, id)
+) STRICT, WITHOUT ROWID;
+
+CREATE TABLE stocks (
+    sale_id    INTEGER NOT NULL,
+    variant_id INTEGER NOT NULL,
+    stock      INTEGER NOT NULL,
+    available  INTEGER NOT NULL,
+    held       INTEGER NOT NULL,
+    PRIMARY KEY (sale_id, variant_id),
+    CONSTRAINT never_oversold CHECK (available >= 0)
+) STRICT, WITHOUT ROWID;
+
+CREATE TABLE orders (
+    sale_id       INTEGER NOT NULL,
+    id            INTEGER NOT NULL,
+    variant_id    INTEGER NOT NULL,
+    holder        BLOB NOT NULL,
+    buyer_kind    TEXT NOT NULL,
+    buyer         TEXT NOT NULL,
+    email         TEXT,
+    locale        TEXT,
+    status        TEXT NOT NULL,
+    version       INTEGER NOT NULL,
+    quantity      INTEGER NOT NULL,
+    amount        INTEGER NOT NULL,
+    created_at_ms INTEGER NOT NULL,
+    pay_by_ms     INTEGER,
+    paid_at_ms    INTEGER,
+    reason        TEXT,
+    live_holder   BLOB AS (CASE WHEN status IN ('unpaid', 'paid', 'fulfilled') THEN holder END),
+    PRIMARY KEY (sale_id, id)
+) STRICT, WITHOUT ROWID;
+
+CREATE UNIQUE INDEX one_live_order_each ON orders (sale_id, live_holder);
+CREATE INDEX orders_by_holder ON orders (holder, id);
+
+CREATE TABLE sale_log (
+    sale_id INTEGER NOT NULL,
+    number  INTEGER NOT NULL,
+    entries INTEGER NOT NULL,
+    record  BLOB NOT NULL,
+    PRIMARY KEY (sale_id, number)
+) STRICT;
+
+CREATE TABLE worker_leases (
+    number   INTEGER NOT NULL PRIMARY KEY,
+    token    TEXT NOT NULL,
+    until_ms INTEGER NOT NULL
+) STRICT;
+
+INSERT INTO worker_leases (number, token, until_ms)
+WITH RECURSIVE series (n) AS (SELECT 0 UNION ALL SELECT n + 1 FROM series WHERE n < 1023)
+SELECT n, '', 0 FROM series;
+
+CREATE TABLE delivery_cursors (
+    sale_id INTEGER NOT NULL PRIMARY KEY,
+    number  INTEGER NOT NULL
+) STRICT;
+
+CREATE TABLE deliveries (
+    sale_id       INTEGER NOT NULL,
+    order_id      INTEGER NOT NULL,
+    number        INTEGER NOT NULL,
+    event         TEXT NOT NULL,
+    state         TEXT NOT NULL,
+    attempts      INTEGER NOT NULL,
+    created_at_ms INTEGER NOT NULL,
+    due_at_ms     INTEGER,
+    last_error    TEXT,
+    traceparent   TEXT NOT NULL,
+    PRIMARY KEY (sale_id, order_id, number)
+) STRICT, WITHOUT ROWID;
+
+CREATE INDEX deliveries_by_due_time ON deliveries (due_at_ms) WHERE due_at_ms IS NOT NULL;
+
+CREATE TABLE schema_info (
+    version            INTEGER NOT NULL,
+    compatible_version INTEGER NOT NULL
+) STRICT;
+
+INSERT INTO schema_info (version, compatible_version) VALUES (1, 1);

@@ -1,0 +1,212 @@
+//! The gate in this process's memory. It starts empty, and loads from the log like any other.
+
+use std::collections::{BTreeMap, HashMap};
+
+use async_trait::async_trait;
+use parking_lot::Mutex;
+use seckill_proto::{LogPage, OrderEntry, Reservation};
+
+use super::{
+    Decision, Gate, GateId, GateStatus, Holder, Holding, MAX_PENDING, Phase, Position, SCAN_COUNT,
+    cursor_after, new_epoch,
+};
+use crate::Unavailable;
+
+#[derive(Default)]
+pub struct MemoryGate(Mutex<HashMap<i64, SaleGate>>);
+
+struct SaleGate {
+    position: Position,
+    phase: Phase,
+    stocks: HashMap<i64, i64>,
+    /// Units of all holders, by variant.
+    taken: HashMap<i64, i64>,
+    holders: HashMap<Holder, Claim>,
+    pending: BTreeMap<i64, Reservation>,
+}
+
+#[derive(Clone, Copy)]
+struct Claim {
+    order_id: i64,
+    variant_id: i64,
+    quantity: i64,
+}
+
+fn holder_in(bytes: &[u8]) -> Holder {
+    bytes.try_into().unwrap_or_default()
+}
+
+fn claim_of(reservation: &Reservation) -> (Holder, Claim) {
+    let Reservation { order_id, variant_id, quantity, .. } = *reservation;
+    (holder_in(&reservation.holder), Claim { order_id, variant_id, quantity })
+}
+
+impl SaleGate {
+    fn loading(pending: BTreeMap<i64, Reservation>) -> Self {
+        Self {
+            position: Position { epoch: new_epoch(), cursor: 0 },
+            phase: Phase::Loading,
+            stocks: HashMap::new(),
+            taken: HashMap::new(),
+            holders: HashMap::new(),
+            pending,
+        }
+    }
+
+    fn counter(&self, variant_id: &i64) -> i64 {
+        self.stocks.get(variant_id).unwrap_or(&0) - self.taken.get(variant_id).unwrap_or(&0)
+    }
+
+    fn holding(&self, claim: &Claim) -> Holding {
+        match self.pending.get(&claim.order_id) {
+            Some(reservation) => Holding::Pending(Box::new(reservation.clone())),
+            None => Holding::Committed { order_id: claim.order_id },
+        }
+    }
+
+    fn set_claim(&mut self, holder: Holder, claim: Option<Claim>) {
+        let displaced = match claim {
+            Some(claim) => self.holders.insert(holder, claim),
+            None => self.holders.remove(&holder),
+        };
+        for (claim, sign) in [(claim, 1), (displaced, -1)] {
+            if let Some(claim) = claim {
+                *self.taken.entry(claim.variant_id).or_default() += sign * claim.quantity;
+            }
+        }
+    }
+
+    fn reserve(&mut self, wish: &Reservation) -> Decision {
+        let (holder, claim) = claim_of(wish);
+        match (self.holders.get(&holder), self.counter(&wish.variant_id)) {
+            (Some(held), _) if held.order_id == wish.order_id => Decision::Reserved,
+            (Some(held), _) => Decision::Holds(self.holding(held)),
+            (None, ..=0) => Decision::SoldOut,
+            (None, left) if left < wish.quantity => Decision::TooFew,
+            (None, _) if self.pending.len() >= MAX_PENDING => Decision::Backlog,
+            (None, _) => {
+                self.set_claim(holder, Some(claim));
+                self.pending.insert(wish.order_id, wish.clone());
+                Decision::Reserved
+            }
+        }
+    }
+
+    fn apply_entry(&mut self, entry: &OrderEntry) {
+        let OrderEntry { order_id, variant_id, quantity, .. } = *entry;
+        let holder = holder_in(&entry.holder);
+        self.pending.remove(&order_id);
+        if entry.status().is_live() {
+            self.set_claim(holder, Some(Claim { order_id, variant_id, quantity }));
+        } else if self.holders.get(&holder).is_some_and(|held| held.order_id == order_id) {
+            self.set_claim(holder, None);
+        }
+    }
+
+    fn apply(&mut self, from: Position, page: &LogPage) {
+        if self.position != from || self.phase == Phase::Halted {
+            return;
+        }
+        let cursor = cursor_after(from, page);
+        if cursor > page.head {
+            self.phase = Phase::Halted;
+            return;
+        }
+        self.position.cursor = cursor;
+        for record in &page.records {
+            self.stocks.extend(record.stocks.iter().map(|entry| (entry.variant_id, entry.stock)));
+            record.orders.iter().for_each(|entry| self.apply_entry(entry));
+        }
+        if self.phase == Phase::Loading && cursor == page.head {
+            self.phase = Phase::Open;
+            for (holder, claim) in self.pending.values().map(claim_of).collect::<Vec<_>>() {
+                if !self.holders.contains_key(&holder) {
+                    self.set_claim(holder, Some(claim));
+                }
+            }
+        }
+    }
+}
+
+impl MemoryGate {
+    fn with<T>(
+        &self,
+        gate: &GateId,
+        work: impl FnOnce(&mut SaleGate) -> T,
+    ) -> Result<T, Unavailable> {
+        let mut gates = self.0.lock();
+        Ok(work(gates.entry(gate.sale_id).or_insert_with(|| SaleGate::loading(BTreeMap::new()))))
+    }
+}
+
+#[async_trait]
+impl Gate for MemoryGate {
+    fn is_durable(&self) -> bool {
+        false
+    }
+
+    async fn reserve(
+        &self,
+        gate: &GateId,
+        wishes: &[Reservation],
+    ) -> Result<Option<Vec<Decision>>, Unavailable> {
+        self.with(gate, |gate| {
+            (gate.phase == Phase::Open)
+                .then(|| wishes.iter().map(|wish| gate.reserve(wish)).collect())
+        })
+    }
+
+    async fn holdings(
+        &self,
+        gate: &GateId,
+        holders: &[Holder],
+    ) -> Result<Option<Vec<Option<Holding>>>, Unavailable> {
+        self.with(gate, |gate| {
+            let holding = |holder| gate.holders.get(holder).map(|claim| gate.holding(claim));
+            (gate.phase == Phase::Open).then(|| holders.iter().map(holding).collect())
+        })
+    }
+
+    async fn pending(
+        &self,
+        gate: &GateId,
+        order_ids: &[i64],
+    ) -> Result<Vec<Option<Reservation>>, Unavailable> {
+        self.with(gate, |gate| order_ids.iter().map(|id| gate.pending.get(id).cloned()).collect())
+    }
+
+    async fn scan_pending(
+        &self,
+        gate: &GateId,
+        from: u64,
+    ) -> Result<(u64, Vec<Reservation>), Unavailable> {
+        self.with(gate, |gate| {
+            let mut rest = gate.pending.range(from.cast_signed()..).map(|(_, each)| each);
+            let page = rest.by_ref().take(SCAN_COUNT).cloned().collect();
+            (rest.next().map_or(0, |next| next.order_id.cast_unsigned()), page)
+        })
+    }
+
+    async fn status(&self, id: &GateId) -> Result<GateStatus, Unavailable> {
+        self.with(id, |gate| GateStatus {
+            position: gate.position,
+            phase: gate.phase,
+            counters: id.variant_ids.iter().map(|variant_id| gate.counter(variant_id)).collect(),
+            holders: gate.holders.len() as i64,
+            pending: gate.pending.len() as i64,
+        })
+    }
+
+    async fn start_over(&self, gate: &GateId) -> Result<(), Unavailable> {
+        self.with(gate, |gate| *gate = SaleGate::loading(std::mem::take(&mut gate.pending)))
+    }
+
+    async fn apply(
+        &self,
+        gate: &GateId,
+        from: Position,
+        page: &LogPage,
+    ) -> Result<(), Unavailable> {
+        self.with(gate, |gate| gate.apply(from, page))
+    }
+}

@@ -1,0 +1,58 @@
+//! Opening and copying a SQLite file.
+
+use std::{path::Path, time::Duration};
+
+use sqlx::{
+    ConnectOptions, Connection as _,
+    sqlite::{SqliteConnectOptions, SqliteJournalMode, SqlitePoolOptions, SqliteSynchronous},
+};
+
+use super::{ACQUIRE_TIMEOUT, Database, DatabaseError, Pools};
+
+const READERS: u32 = 4;
+/// Transactions queue for the one writer, in order.
+const WRITER_TIMEOUT: Duration = Duration::from_secs(10);
+/// In KiB, by SQLite's convention of a negative size. It fills only under load, and holds the two
+/// indexes into which a rush inserts at random.
+const WRITER_CACHE: &str = "-65536";
+/// In pages of 4 KiB. A rush rewrites the same pages, so a later checkpoint copies far fewer.
+const CHECKPOINT_AFTER: &str = "16384";
+
+fn options(path: &Path) -> SqliteConnectOptions {
+    // FULL syncs the write-ahead log at every commit; on macOS only `fullfsync` reaches the disk.
+    SqliteConnectOptions::new()
+        .filename(path)
+        .synchronous(SqliteSynchronous::Full)
+        .pragma("fullfsync", "ON")
+        .pragma("temp_store", "MEMORY")
+        .disable_statement_logging()
+}
+
+impl Database {
+    /// Creates the file if it is missing.
+    pub async fn sqlite(path: &Path) -> Result<Self, DatabaseError> {
+        let writing = options(path)
+            .create_if_missing(true)
+            .journal_mode(SqliteJournalMode::Wal)
+            .pragma("cache_size", WRITER_CACHE)
+            .pragma("wal_autocheckpoint", CHECKPOINT_AFTER);
+        let pool = |connections, timeout| {
+            SqlitePoolOptions::new()
+                .max_connections(connections)
+                .acquire_timeout(timeout)
+                .test_before_acquire(false)
+                .max_lifetime(None)
+        };
+        let writer = pool(1, WRITER_TIMEOUT).idle_timeout(None).connect_with(writing).await?;
+        let readers =
+            pool(READERS, ACQUIRE_TIMEOUT).connect_lazy_with(options(path).read_only(true));
+        Ok(Self(Pools::Sqlite { writer, readers }))
+    }
+}
+
+/// Writes the database as it is at one instant to a new file, without holding up its writer.
+pub async fn copy_sqlite(from: &Path, to: &Path) -> Result<(), DatabaseError> {
+    let mut connection = options(from).read_only(true).connect().await?;
+    sqlx::query("VACUUM INTO ?").bind(to.to_string_lossy()).execute(&mut connection).await?;
+    Ok(connection.close().await?)
+}

@@ -1,0 +1,152 @@
+//! A standalone with something to buy.
+
+use std::{num::NonZeroUsize, path::PathBuf};
+
+use anyhow::ensure;
+use chrono::{TimeDelta, Utc};
+use seckill_loadtest::Rush;
+use seckill_platform::{
+    api_client::{ApiClient, text},
+    files,
+};
+use serde_json::{Value, json};
+use tracing::Level;
+
+use super::{ServiceArgs, Standalone, data_folder::DataFolder};
+use crate::{operator::loadtest::print_report, output::print, roles::Process};
+
+const BUYER_EMAIL: &str = "demo@example.com";
+const BUYER_PASSWORD: &str = "demo-password";
+const CROWD_CONNECTIONS: usize = 256;
+const MOST_UNITS_FOR_CROWD: usize = 100;
+
+#[derive(clap::Args)]
+#[group(skip)]
+pub struct Args {
+    /// Have N simulated buyers race for a sale, print the audit, and stop
+    #[arg(long, value_name = "N")]
+    crowd: Option<NonZeroUsize>,
+
+    /// Go on serving after the crowd
+    #[arg(long, requires = "crowd")]
+    keep_running: bool,
+
+    /// A folder in which to keep the demo's data [default: a temporary one]
+    #[arg(long, env = "SECKILL_DATA_DIR")]
+    data_dir: Option<PathBuf>,
+
+    #[command(flatten)]
+    services: ServiceArgs,
+}
+
+pub async fn run(mut args: Args) -> anyhow::Result<()> {
+    let temporary;
+    let data_dir = match &args.data_dir {
+        Some(path) => path.as_path(),
+        None => {
+            temporary = tempfile::Builder::new().prefix("seckill-demo-").tempdir()?;
+            temporary.path()
+        }
+    };
+    let folder = DataFolder::new(data_dir);
+    let is_shop = folder.database_file().metadata().is_ok_and(|file| file.len() > 0)
+        && !folder.demo_marker().exists();
+    ensure!(
+        !is_shop,
+        "{} holds a real shop's data; give the demo another folder",
+        data_dir.display()
+    );
+    let Standalone { folder, services } = Standalone::prepare(data_dir, &mut args.services)?;
+    files::write_private(&folder.demo_marker(), b"")?;
+
+    let process = Process::new("demo", &args.services.logs, Level::WARN)?;
+    let start = async {
+        let address = services.start(&process, &folder, &args.services).await?;
+        let token = args.services.gateway.admin_token.as_deref().unwrap_or_default();
+        let api = ApiClient::new(&format!("http://{address}"), token)?;
+        let sale_id = create_samples(&api).await?;
+        if let Some(crowd) = args.crowd {
+            race(&api, &args.services, crowd.get()).await?;
+            if !args.keep_running {
+                process.lifecycle.stop();
+                return Ok(());
+            }
+        }
+        let mail = if args.services.notification.has_smtp() {
+            "sent by SMTP".to_owned()
+        } else {
+            folder.mail_folder().display().to_string()
+        };
+        let session = sign_in_demo_buyer(&api).await?;
+        print(format_args!(
+            include_str!("welcome.txt"),
+            url = api.base_url(),
+            token = token,
+            mail = mail,
+            email = BUYER_EMAIL,
+            password = BUYER_PASSWORD,
+            session = session,
+            sale_id = sale_id,
+        ))
+    };
+    let result = process.run(start).await;
+    folder.close().await;
+    result
+}
+
+/// `starts_in` and `lasts` are in seconds.
+async fn create_sale(
+    api: &ApiClient,
+    item: Value,
+    starts_in: i64,
+    lasts: i64,
+    mut sale: Value,
+) -> anyhow::Result<String> {
+    let starts_at = Utc::now() + TimeDelta::seconds(starts_in);
+    sale["item_id"] = api.post("/admin/items", &item).await?["id"].take();
+    sale["currency"] = json!("USD");
+    sale["starts_at"] = json!(starts_at);
+    sale["ends_at"] = json!(starts_at + TimeDelta::seconds(lasts));
+    Ok(text(&api.post("/admin/sales", &sale).await?, "id")?.to_owned())
+}
+
+/// Gives the id of the sale that is open.
+async fn create_samples(api: &ApiClient) -> anyhow::Result<String> {
+    const DAY: i64 = 24 * 3600;
+    let item = json!({ "name": "Signed vinyl record", "description": "From the first pressing." });
+    create_sale(api, item, -2 * DAY, DAY, json!({ "price": 3500, "stock": 20 })).await?;
+
+    let item =
+        json!({ "name": "Trail running shoe", "description": "A small run, in three sizes." });
+    let sizes = ["EU 40", "EU 42", "EU 44"]
+        .map(|size| json!({ "name": size, "price": 8900, "list_price": 14000, "stock": 5 }));
+    create_sale(api, item, 30, DAY, json!({ "variants": sizes })).await?;
+
+    let item =
+        json!({ "name": "Mechanical keyboard", "description": "Aluminium case, brown switches." });
+    create_sale(api, item, 0, DAY, json!({ "price": 1999, "list_price": 12900, "stock": 100 }))
+        .await
+}
+
+async fn sign_in_demo_buyer(api: &ApiClient) -> anyhow::Result<String> {
+    let credentials = json!({ "email": BUYER_EMAIL, "password": BUYER_PASSWORD });
+    // A kept folder has the account already, and any other failure shows at the sign-in.
+    let _ = api.post("/accounts", &credentials).await;
+    Ok(text(&api.post("/sessions", &credentials).await?, "token")?.to_owned())
+}
+
+async fn race(api: &ApiClient, args: &ServiceArgs, buyers: usize) -> anyhow::Result<()> {
+    let stock = buyers.div_ceil(10).min(MOST_UNITS_FOR_CROWD);
+    // The crowd's addresses are made up, so no real mail server may get them.
+    let terms =
+        json!({ "price": 4900, "stock": stock, "send_mail": !args.notification.has_smtp() });
+    let sale_id = create_sale(api, json!({ "name": "Concert ticket" }), 0, 3600, terms).await?;
+    print(format_args!(
+        "{buyers} buyers race for {stock} concert tickets at {}.\n",
+        api.base_url()
+    ))?;
+    let buyer_jwt_secret = args.gateway.buyer_jwt_secret.as_deref().unwrap_or_default();
+    let rush =
+        Rush { api, buyer_jwt_secret, sale_id: &sale_id, buyers, connections: CROWD_CONNECTIONS };
+    print_report(&rush.run().await?, false)
+}

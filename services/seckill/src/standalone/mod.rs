@@ -1,0 +1,156 @@
+//! All three services in one process, on the embedded side of each seam.
+
+pub mod backup;
+pub mod data_folder;
+pub mod demo;
+
+use std::{
+    net::{Ipv4Addr, SocketAddr},
+    path::{Path, PathBuf},
+    sync::Arc,
+};
+
+use seckill_gateway::{
+    Gateway, gate::MemoryGate, identity::sessions::SqliteSessions, submit::CommitSubmitter,
+};
+use seckill_notification::{
+    Notification, Sender,
+    mailer::{FolderMailer, Mailer},
+};
+use seckill_order::OrderService;
+use seckill_platform::{grpc::Link, net};
+use tokio::sync::Notify;
+use tracing::Level;
+
+use self::data_folder::{DataFolder, LockedFolder};
+use crate::{
+    roles::{Process, listen},
+    settings::{Check, GatewayArgs, LogArgs, NotificationArgs, SecretArgs},
+};
+
+#[derive(clap::Args)]
+#[group(skip)]
+pub struct Args {
+    /// The folder for the database, generated secrets and, without SMTP, the mails
+    #[arg(long, env = "SECKILL_DATA_DIR", default_value = data_folder::DEFAULT)]
+    data_dir: PathBuf,
+
+    #[command(flatten)]
+    services: ServiceArgs,
+}
+
+#[derive(clap::Args)]
+struct ServiceArgs {
+    #[command(flatten)]
+    gateway: GatewayArgs,
+    #[command(flatten)]
+    notification: NotificationArgs,
+    #[command(flatten)]
+    secret: SecretArgs,
+
+    /// Where /metrics listens [default: nowhere]
+    #[arg(long, env = "SECKILL_OPS_ADDR")]
+    ops_addr: Option<String>,
+
+    #[command(flatten)]
+    logs: LogArgs,
+}
+
+pub async fn run(Args { data_dir, mut services }: Args) -> anyhow::Result<()> {
+    let standalone = Standalone::prepare(&data_dir, &mut services)?;
+    let process = Process::new("standalone", &services.logs, Level::INFO)?;
+    let start = async {
+        standalone.services.start(&process, &standalone.folder, &services).await?;
+        tracing::info!("generated secrets are in {}", standalone.folder.secrets_file().display());
+        Ok(())
+    };
+    let result = process.run(start).await;
+    standalone.folder.close().await;
+    result
+}
+
+struct Standalone {
+    folder: LockedFolder,
+    services: Services,
+}
+
+struct Services {
+    gateway: seckill_gateway::Settings,
+    mailer: Arc<dyn Mailer>,
+    sender: Sender,
+}
+
+impl Standalone {
+    /// Locks the folder, fills in the secrets that `args` lack, and checks the settings.
+    fn prepare(data_dir: &Path, args: &mut ServiceArgs) -> anyhow::Result<Self> {
+        let folder = DataFolder::new(data_dir).lock()?;
+        folder.fill_secrets([
+            ("SECKILL_SECRET", &mut args.secret.secret),
+            ("SECKILL_ADMIN_TOKEN", &mut args.gateway.admin_token),
+            ("SECKILL_BUYER_JWT_SECRET", &mut args.gateway.buyer_jwt_secret),
+        ])?;
+
+        let mut check = Check::default();
+        let secret = args.secret.check(&mut check);
+        let gateway = args.gateway.check(&mut check, secret);
+        let mailer: Option<Arc<dyn Mailer>> = if args.notification.has_smtp() {
+            args.notification.check_smtp(&mut check).map(|mailer| Arc::new(mailer) as _)
+        } else {
+            let sender = &mut args.notification.mail_from;
+            *sender =
+                sender.take().filter(|text| !text.is_empty()).or(Some("seckill@localhost".into()));
+            Some(Arc::new(FolderMailer(folder.mail_folder())))
+        };
+        let sender = args.notification.check_sender(&mut check);
+        let services = check
+            .finish(|| Some(Services { gateway: gateway?, mailer: mailer?, sender: sender? }))?;
+        Ok(Self { folder, services })
+    }
+}
+
+impl Services {
+    /// Gives the address at which this machine reaches the API.
+    async fn start(
+        self,
+        process: &Process,
+        folder: &LockedFolder,
+        args: &ServiceArgs,
+    ) -> anyhow::Result<SocketAddr> {
+        let Process { lifecycle, metrics, .. } = process;
+        let database = folder.open_database().await?;
+        let listener = listen(&args.gateway.http_addr, "SECKILL_HTTP_ADDR").await?;
+        let mut address = listener.local_addr()?;
+        if address.ip().is_unspecified() {
+            address.set_ip(Ipv4Addr::LOCALHOST.into());
+        }
+        if let Some(ops_addr) = args.ops_addr.as_ref().filter(|text| !text.is_empty()) {
+            process.serve_ops(ops_addr).await?;
+        }
+
+        let news = Arc::new(Notify::new());
+        let order_service = OrderService::new(database.clone(), news.clone(), metrics);
+        let order_service = Link::in_process(order_service.services());
+        let notification = Notification {
+            database: database.clone(),
+            order_service: order_service.clone(),
+            mailer: self.mailer,
+            sender: self.sender,
+            news,
+        };
+        notification.start(lifecycle, metrics);
+        let gateway = Gateway {
+            settings: self.gateway,
+            gate: Arc::new(MemoryGate::default()),
+            sessions: Arc::new(SqliteSessions(database)),
+            submitter: Arc::new(CommitSubmitter::new(order_service.clone())),
+            order_service,
+        };
+        let gateway = gateway.start(lifecycle, metrics);
+        gateway.ready().await;
+        lifecycle.spawn_intake(
+            "HTTP server",
+            net::serve_http(listener, gateway.router, lifecycle.stopping()),
+        );
+        Ok(address)
+    }
+}

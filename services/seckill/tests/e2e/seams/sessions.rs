@@ -1,0 +1,47 @@
+use std::time::Duration;
+
+use seckill_gateway::identity::sessions::{RedisSessions, Sessions, SqliteSessions};
+use seckill_proto::Buyer;
+
+use super::{Kept, redis_link, sqlite_database};
+use crate::harness::until;
+
+on_both_sides!(redis, sqlite: a_session_lasts_until_it_is_removed, a_session_runs_out);
+
+const HOUR: Duration = Duration::from_secs(3600);
+
+struct Side(Box<dyn Sessions>, #[expect(dead_code)] Kept);
+
+impl Side {
+    async fn redis() -> Self {
+        let (link, kept) = redis_link().await;
+        Self(Box::new(RedisSessions(link)), kept)
+    }
+
+    async fn sqlite() -> Self {
+        let (database, kept) = sqlite_database().await;
+        Self(Box::new(SqliteSessions(database)), kept)
+    }
+}
+
+fn buyer(id: &str) -> Buyer {
+    Buyer { id: id.into(), email: Some("用户@example.com".into()), ..Default::default() }
+}
+
+async fn a_session_lasts_until_it_is_removed(Side(sessions, _): &Side) {
+    sessions.put(&[1; 32], &buyer("a"), HOUR).await.unwrap();
+    sessions.put(&[2; 32], &buyer("b"), HOUR).await.unwrap();
+    assert_eq!(sessions.get(&[1; 32]).await.unwrap(), Some(buyer("a")));
+    for _ in 0..2 {
+        sessions.remove(&[1; 32]).await.unwrap();
+    }
+    assert_eq!(sessions.get(&[1; 32]).await.unwrap(), None);
+    assert_eq!(sessions.get(&[2; 32]).await.unwrap(), Some(buyer("b")));
+}
+
+async fn a_session_runs_out(Side(sessions, _): &Side) {
+    sessions.put(&[2; 32], &buyer("b"), HOUR).await.unwrap();
+    sessions.put(&[1; 32], &buyer("a"), Duration::from_millis(50)).await.unwrap();
+    until("it has run out", async || sessions.get(&[1; 32]).await.unwrap().is_none()).await;
+    assert!(sessions.get(&[2; 32]).await.unwrap().is_some());
+}

@@ -1,0 +1,98 @@
+use std::sync::Arc;
+
+use seckill_gateway::submit::{CommitSubmitter, QueueSubmitter, Submitter};
+use seckill_order::OrderService;
+use seckill_platform::{
+    amqp::{Broker, Topic},
+    database::Database,
+    grpc::Link,
+    lifecycle::Lifecycle,
+    metrics::Metrics,
+};
+use seckill_proto::{
+    CreateSaleRequest, Item, ListSaleOrdersRequest, Terms, Variant, Visibility,
+    catalog_client::CatalogClient, orders_client::OrdersClient,
+};
+use serde_json::json;
+use tokio::sync::Notify;
+
+use super::{Kept, mysql_database, sqlite_database};
+use crate::{
+    harness::{Queues, Sale, eventually},
+    recovery::kill_message,
+};
+
+on_both_sides!(queue, commit: what_is_submitted_becomes_one_order_however_often_it_is_sent);
+
+struct Side {
+    submitter: Box<dyn Submitter>,
+    order_service: Link,
+    _kept: Kept,
+}
+
+fn order_service(database: Database) -> (OrderService, Link) {
+    let service = OrderService::new(database, Arc::new(Notify::new()), &Metrics::default());
+    let link = Link::in_process(service.services());
+    (service, link)
+}
+
+impl Side {
+    async fn queue() -> Self {
+        let ((database, kept), queues, lifecycle) =
+            (mysql_database().await, Queues::new(), Lifecycle::default());
+        let (service, order_service) = order_service(database);
+        let broker = Broker::new(&queues.url, &queues.prefix).unwrap();
+        broker.consume(Topic::Kills, service.kill_handler(), &lifecycle);
+        let publisher = broker.publisher(Topic::Kills, &lifecycle);
+        publisher.connected().await;
+        Self {
+            submitter: Box::new(QueueSubmitter(publisher)),
+            order_service,
+            _kept: Box::new((kept, queues)),
+        }
+    }
+
+    async fn commit() -> Self {
+        let (database, _kept) = sqlite_database().await;
+        let (_, order_service) = order_service(database);
+        Self {
+            submitter: Box::new(CommitSubmitter::new(order_service.clone())),
+            order_service,
+            _kept,
+        }
+    }
+}
+
+async fn what_is_submitted_becomes_one_order_however_often_it_is_sent(side: &Side) {
+    let mut catalog = CatalogClient::new(side.order_service.clone());
+    let item =
+        catalog.create_item(Item { name: "Shoe".into(), ..Default::default() }).await.unwrap();
+    let terms = Terms {
+        currency: "USD".into(),
+        ends_at_ms: 1,
+        max_quantity: 1,
+        pay_within_secs: 600,
+        visibility: Visibility::Public.into(),
+        time_zone: "UTC".into(),
+        ..Default::default()
+    };
+    let variants = vec![Variant { stock: 9, ..Default::default() }];
+    let request = CreateSaleRequest { item_id: item.get_ref().id, terms: Some(terms), variants };
+    let created = catalog.create_sale(request).await.unwrap().into_inner();
+    let sale = json!({ "id": created.id.to_string(), "variants": [{ "id": created.variants[0].id.to_string() }] });
+    let sale = Sale::from_json(sale);
+
+    for id in [1, 1, 2, 1, 3] {
+        side.submitter.submit(kill_message(&sale, id, id as usize)).await.unwrap();
+    }
+    let ids: Vec<i64> = eventually("the last is committed", async || {
+        let request =
+            ListSaleOrdersRequest { sale_id: created.id, limit: 10, ..Default::default() };
+        let list =
+            OrdersClient::new(side.order_service.clone()).list_sale_orders(request).await.unwrap();
+        let ids: Vec<i64> = list.get_ref().orders.iter().map(|order| order.id).collect();
+        ids.contains(&3).then_some(ids)
+    })
+    .await;
+    assert_eq!(ids, [1, 2, 3]);
+}
