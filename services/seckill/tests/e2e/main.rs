@@ -10,6 +10,7 @@ mod audit;
 mod catalog;
 mod cli;
 mod crowds;
+mod database;
 mod demo;
 mod grpc;
 mod ids;
