@@ -229,3 +229,28 @@ async fn a_flood_of_reads_does_not_reach_mysql_once_each() {
     assert_eq!(app.gateway(0).get_once(&sale.path).await.expect(200)["remaining"], 10);
     assert_eq!(ids(&app.gateway(0).get_once("/sales").await.expect(200)), [&sale.id]);
 }
+
+#[tokio::test]
+async fn unknown_ids_are_looked_up_at_most_twenty_times_a_second() {
+    let app = Setup::servers().start().await;
+    // No pair may be too quick, so a slow machine neither fails this nor easily hides a fault.
+    for _ in 0..30 {
+        let started = std::time::Instant::now();
+        for path in ["/sales/1", "/sales/2"] {
+            app.gateway(0).get(path).await.expect(404);
+        }
+        assert!(started.elapsed().as_millis() >= 50, "two lookups in {:?}", started.elapsed());
+    }
+}
+
+#[tokio::test]
+async fn unknown_ids_that_wait_together_share_a_lookup() {
+    let mut app = Setup::servers().proxied().start().await;
+    app.process("notification").stop().await;
+    let mysql = &app.servers().proxies().mysql;
+    let before = mysql.requests();
+    let read = async |number| app.gateway(0).get(&format!("/sales/{number}")).await.expect(404);
+    stream::iter(1..=600).map(read).buffer_unordered(200).count().await;
+    let requests = mysql.requests() - before;
+    assert!(requests < 600, "{requests} requests for 600 ids");
+}
