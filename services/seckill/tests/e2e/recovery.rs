@@ -261,3 +261,19 @@ async fn without_redis_purchases_get_a_503_and_the_catalog_is_served() {
     buyer.win(&sale).await;
     assert_eq!(app.books(&sale).await, [8, 2, 0]);
 }
+
+#[tokio::test]
+async fn a_gate_that_is_not_loaded_does_not_tell_a_winner_that_there_is_no_order() {
+    let mut app = Setup::servers().start().await;
+    let (sale, buyer) = (app.sale(json!({})).await, app.buyer(0));
+    let (order, purchase) = (buyer.win(&sale).await, json!({ "pass": buyer.pass(&sale).await }));
+    app.execute(sql("UPDATE sales SET ends_at_ms = starts_at_ms + 1, version = version + 1")).await;
+    until("it has ended", async || buyer.get(&sale.path).await.json["state"] == "ended").await;
+
+    app.process("order").stop().await;
+    app.servers().redis.run::<()>(&["FLUSHALL"]).await;
+    let reply = buyer.post_once(&format!("{}/orders", sale.path), &purchase).await;
+    reply.expect_problem(503, "unavailable");
+    app.process("order").start_again();
+    assert_eq!(buyer.order(&sale, purchase).await.expect(200), order);
+}
