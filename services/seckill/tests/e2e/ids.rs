@@ -3,7 +3,9 @@ use std::collections::HashSet;
 use futures_util::future::join_all;
 use seckill_gateway::ids::{OrderIds, SEQUENCE_BITS, WORKER_BITS};
 use seckill_platform::{clock, database::sql, grpc::Link};
-use seckill_proto::{LeaseWorkerRequest, WorkerLease, ledger_client::LedgerClient};
+use seckill_proto::{
+    LeaseWorkerRequest, ReleaseWorkerRequest, WorkerLease, ledger_client::LedgerClient,
+};
 
 use crate::harness::{SECRET, Setup, eventually};
 
@@ -88,4 +90,18 @@ async fn a_number_has_one_holder_at_a_time() {
     )
     .await;
     assert_ne!(lease(&link, Some(renewed)).await.unwrap().number, mine.number);
+}
+
+#[tokio::test]
+async fn a_release_frees_no_time_from_before_its_lease() {
+    let app = Setup::servers().start().await;
+    let link = app.order_link(SECRET);
+    // As if an order service whose clock is ahead had granted it.
+    let from_ms = clock::now_ms() + 600_000;
+    let unused = WorkerLease { from_ms, ..lease(&link, None).await.unwrap() };
+    let until_ms =
+        sql("SELECT until_ms AS n FROM worker_leases WHERE number = ?").bind(unused.number);
+    let request = ReleaseWorkerRequest { lease: Some(unused), last_used_ms: 0 };
+    LedgerClient::new(link).release_worker(request).await.unwrap();
+    assert_eq!(app.count(until_ms).await, from_ms);
 }
