@@ -134,6 +134,15 @@ CREATE TABLE deliveries (
 
 CREATE INDEX deliveries_by_due_time ON deliveries (due_at_ms) WHERE due_at_ms IS NOT NULL;
 
+-- Left to itself, the planner expects ten orders in a sale, and reads through all of them rather than
+-- use an index. These are the proportions of a large shop: rows, then rows for each key prefix.
+ANALYZE sqlite_schema;
+INSERT INTO sqlite_stat1 (tbl, idx, stat) VALUES
+    ('orders', 'orders', '10000000 100000 1'),
+    ('orders', 'one_live_order_each', '10000000 100000 1'),
+    ('orders', 'orders_by_holder', '10000000 3 1');
+ANALYZE sqlite_schema;
+
 CREATE TABLE schema_info (
     version            INTEGER NOT NULL,
     compatible_version INTEGER NOT NULL

@@ -3,7 +3,7 @@
 
 use std::{collections::HashMap, sync::Arc};
 
-use seckill_proto::{GetOrdersRequest, Order, OrderStatus};
+use seckill_proto::{GetOrdersRequest, Order, OrderStatus, Reservation};
 use tokio::time::Instant;
 
 use super::Desk;
@@ -43,9 +43,17 @@ impl Desk {
         }
     }
 
+    /// A reservation that a crash would lose is shown to nobody.
+    fn show_pending(&self, reservation: Reservation) -> Option<Order> {
+        self.parts.gate.is_durable().then(|| self.queued_order(reservation))
+    }
+
     /// The holder's queued or live order.
     pub async fn order_of(self: &Arc<Self>, holder: Holder) -> Found {
         match self.holding(holder).await? {
+            Some(Holding::Pending(reservation)) if !self.parts.gate.is_durable() => {
+                self.order(reservation.order_id).await
+            }
             Some(holding) => self.held_order(holding).await,
             None => Ok(None),
         }
@@ -68,7 +76,7 @@ impl Desk {
     /// The holder's order, if the database may not have it yet.
     pub async fn queued_order_of(self: &Arc<Self>, holder: Holder) -> Found {
         Ok(match self.holding(holder).await? {
-            Some(Holding::Pending(reservation)) => Some(self.queued_order(*reservation)),
+            Some(Holding::Pending(reservation)) => self.show_pending(*reservation),
             _ => None,
         })
     }
@@ -86,7 +94,8 @@ impl Desk {
         let mut failure = None;
         match self.parts.gate.pending(&self.gate_id, &ids).await {
             Ok(pending) => {
-                let queued = pending.into_iter().flatten().map(|each| self.queued_order(each));
+                let queued =
+                    pending.into_iter().flatten().filter_map(|each| self.show_pending(each));
                 found.extend(queued.map(|order| (order.id, order)));
             }
             Err(error) => failure = Some(error),

@@ -1,6 +1,6 @@
 //! Times and durations as people type them.
 
-use anyhow::{Context, anyhow, bail};
+use anyhow::{Context, anyhow, bail, ensure};
 use chrono::{DateTime, MappedLocalTime, NaiveDateTime, TimeDelta, TimeZone, Utc};
 use chrono_tz::Tz;
 
@@ -11,6 +11,7 @@ pub fn parse_zone(text: &str) -> anyhow::Result<Tz> {
 }
 
 pub fn parse_duration(text: &str) -> anyhow::Result<TimeDelta> {
+    ensure!(!text.contains('M'), "M would mean months: write m for minutes");
     let duration =
         humantime::parse_duration(text).ok().and_then(|each| TimeDelta::from_std(each).ok());
     duration.context("write a duration such as 90s, 10m, 1h30m or 2d")

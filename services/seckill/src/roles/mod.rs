@@ -32,19 +32,24 @@ impl Process {
         // The usual soft limit of 1,024 files is no crowd. If this fails, that limit stays.
         let _ = rlimit::increase_nofile_limit(u64::MAX);
 
-        let lifecycle = Lifecycle::default();
-        for kind in [SignalKind::terminate(), SignalKind::interrupt()] {
-            let (mut signals, lifecycle) = (signal(kind)?, lifecycle.clone());
-            tokio::spawn(async move {
-                signals.recv().await;
-                tracing::info!("stopping");
-                lifecycle.stop();
-                // Asked twice, it stops as if it had been killed, which loses nothing.
-                signals.recv().await;
-                std::process::exit(1);
-            });
-        }
-        Ok(Self { lifecycle, metrics: Metrics::default(), telemetry })
+        let process =
+            Self { lifecycle: Lifecycle::default(), metrics: Metrics::default(), telemetry };
+        process.stop_on(SignalKind::terminate())?;
+        process.stop_on(SignalKind::interrupt())?;
+        Ok(process)
+    }
+
+    pub fn stop_on(&self, kind: SignalKind) -> anyhow::Result<()> {
+        let (mut signals, lifecycle) = (signal(kind)?, self.lifecycle.clone());
+        tokio::spawn(async move {
+            signals.recv().await;
+            tracing::info!("stopping");
+            lifecycle.stop();
+            // Asked twice, it stops as if it had been killed, which loses nothing.
+            signals.recv().await;
+            std::process::exit(1);
+        });
+        Ok(())
     }
 
     pub async fn serve_ops(&self, address: &str) -> anyhow::Result<()> {

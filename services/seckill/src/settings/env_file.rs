@@ -1,6 +1,6 @@
 //! Settings from a file of `NAME=value` lines.
 //!
-//! Values are literal, as systemd reads them. The usual crates expand `$` inside a password, refuse
+//! Values are literal. The usual crates expand `$` inside a password, refuse
 //! `Shop <shop@example.com>`, and print the offending line, secret and all.
 
 use std::{

@@ -3,9 +3,9 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use anyhow::{Context, ensure};
+use anyhow::{Context, bail, ensure};
 use seckill_platform::{
-    database::copy_sqlite,
+    database::{DatabaseError, copy_sqlite},
     files::{self, Draft},
 };
 
@@ -24,11 +24,11 @@ pub struct Args {
 
 pub async fn run(Args { destination, data_dir }: Args) -> anyhow::Result<()> {
     let source = DataFolder::new(&data_dir);
-    ensure!(
-        source.database_file().is_file(),
-        "there is no database in {} (SECKILL_DATA_DIR)",
-        data_dir.display()
-    );
+    let exists = source
+        .database_file()
+        .try_exists()
+        .with_context(|| format!("cannot read {}", data_dir.display()))?;
+    ensure!(exists, "there is no database in {} (SECKILL_DATA_DIR)", data_dir.display());
     copy(&source, &destination)
         .await
         .with_context(|| format!("cannot back up to {}", destination.display()))?;
@@ -44,7 +44,10 @@ async fn copy(source: &DataFolder, destination: &Path) -> anyhow::Result<()> {
     let target = DataFolder::new(destination);
 
     let database = Draft::of(&target.database_file())?;
-    copy_sqlite(&source.database_file(), &database.path).await?;
+    match copy_sqlite(&source.database_file(), &database.path).await {
+        Err(DatabaseError::DiskFull) => bail!("its disk is full"),
+        other => other?,
+    }
     if source.secrets_file().exists() {
         files::write_private(&target.secrets_file(), &fs::read(source.secrets_file())?)?;
     }

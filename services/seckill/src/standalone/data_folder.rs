@@ -52,7 +52,8 @@ impl DataFolder {
 
     pub fn generated_secrets(&self) -> anyhow::Result<Vec<(String, String)>> {
         let file = self.secrets_file();
-        if file.exists() { env_file::read(&file) } else { Ok(Vec::new()) }
+        // An error, such as a folder that only root may read, is for the reader to name.
+        if let Ok(false) = file.try_exists() { Ok(Vec::new()) } else { env_file::read(&file) }
     }
 
     pub fn lock(self) -> anyhow::Result<LockedFolder> {

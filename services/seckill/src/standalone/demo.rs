@@ -60,6 +60,8 @@ pub async fn run(mut args: Args) -> anyhow::Result<()> {
     files::write_private(&folder.demo_marker(), b"")?;
 
     let process = Process::new("demo", &args.services.logs, Level::WARN)?;
+    // Closing the terminal also removes the temporary folder.
+    process.stop_on(tokio::signal::unix::SignalKind::hangup())?;
     let start = async {
         let address = services.start(&process, &folder, &args.services).await?;
         let token = args.services.gateway.admin_token.as_deref().unwrap_or_default();

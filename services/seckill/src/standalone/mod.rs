@@ -58,6 +58,8 @@ struct ServiceArgs {
 
 pub async fn run(Args { data_dir, mut services }: Args) -> anyhow::Result<()> {
     let standalone = Standalone::prepare(&data_dir, &mut services)?;
+    // From now on the folder is a real shop's, whatever it began as.
+    let _ = std::fs::remove_file(standalone.folder.demo_marker());
     let process = Process::new("standalone", &services.logs, Level::INFO)?;
     let start = async {
         standalone.services.start(&process, &standalone.folder, &services).await?;

@@ -8,7 +8,8 @@ use crate::harness::{App, Process, Setup, free_port, seckill};
 in_every_mode!(
     a_sale_is_created_as_people_type_it,
     sales_are_shown_as_tables_and_as_json,
-    a_typing_mistake_is_named_and_creates_nothing
+    a_typing_mistake_is_named_and_creates_nothing,
+    a_script_with_a_reference_can_run_twice
 );
 
 async fn create(app: &App, arguments: &str) -> Value {
@@ -54,6 +55,17 @@ async fn sales_are_shown_as_tables_and_as_json(setup: Setup) {
     assert!(shown.contains("7 of 7 left") && shown.contains("to pay within 15m"), "{shown}");
 }
 
+async fn a_script_with_a_reference_can_run_twice(setup: Setup) {
+    let app = setup.start().await;
+    for _ in 0..2 {
+        let (code, output) = app
+            .cli(&["sale", "create", "--name=Mug", "--price=1", "--stock=1", "--reference=drop"])
+            .await;
+        assert_eq!(code, 0, "{output}");
+    }
+    assert_eq!(app.cli_json(&["sale", "list"]).await.as_array().unwrap().len(), 1);
+}
+
 async fn a_typing_mistake_is_named_and_creates_nothing(setup: Setup) {
     let app = setup.start().await;
     for (mistake, expected) in [
@@ -66,6 +78,8 @@ async fn a_typing_mistake_is_named_and_creates_nothing(setup: Setup) {
         ),
         (&["--price", "1", "--tz", "Paris"], "write an IANA name"),
         (&["--price", "1", "--for", "0s"], "the sale must end after it starts"),
+        (&["--price", "1", "--starts", "2020-01-01T10:00Z"], "would have ended already"),
+        (&["--price", "1", "--for", "1M"], "M would mean months"),
     ] {
         let (code, output) = app
             .cli(&[&["sale", "create", "--name", "Mug", "--stock", "1"], mistake].concat())

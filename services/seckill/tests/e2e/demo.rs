@@ -26,7 +26,8 @@ async fn the_demo_has_three_sales_and_its_purchase_works_as_pasted() {
     let order: Value = serde_json::from_str(&Process::run(shell).await.1).unwrap();
     assert_eq!((&order["status"], &order["amount"]), (&"unpaid".into(), &1999.into()));
 
-    demo.stop().await;
+    demo.signal("HUP");
+    assert!(demo.exited().await.success());
     assert_eq!(temporary.path().read_dir().unwrap().count(), 0);
 }
 
@@ -48,6 +49,8 @@ async fn a_crowd_sells_out_a_sale_and_the_audit_is_printed() {
 #[tokio::test]
 async fn the_demo_stays_out_of_a_real_shops_folder() {
     let mut app = Setup::standalone().start().await;
+    std::fs::write(app.data_folder().join("demo"), "it began as a demo").unwrap();
+    app.restart_all().await;
     app.process("standalone").stop().await;
     let mut command = seckill(&["demo", "--crowd", "1", "--http-addr", "127.0.0.1:0"]);
     command.env("SECKILL_DATA_DIR", app.data_folder());

@@ -93,6 +93,7 @@ async fn no_buyer_is_told_of_an_order_that_is_not_on_disk() {
             .await
             .expect_problem(503, "unavailable");
     }
+    assert_eq!(buyer.get("/orders").await.expect(200)["items"], json!([]));
     app.execute(sql("DROP TRIGGER fault")).await;
     buyer.win(&sale).await;
     assert_eq!(app.books(&sale).await, [9, 1, 0]);

@@ -87,6 +87,13 @@ pub struct Args {
 }
 
 pub async fn run(api: &ApiClient, args: &Args) -> anyhow::Result<Value> {
+    if let Some(reference) = &args.reference {
+        let mut sales = api.list("/admin/sales").await?.into_iter();
+        if let Some(earlier) = sales.find(|sale| sale["reference"] == **reference) {
+            eprintln!("A sale with this reference exists, and is left as it is.");
+            return Ok(earlier);
+        }
+    }
     // First, so that a typing mistake leaves no item behind.
     let mut sale = args.terms(Utc::now())?;
     sale["item_id"] = match &args.item {
@@ -107,6 +114,7 @@ impl Args {
             None => when::later(starts_at, self.lasts).context("--for")?,
         };
         ensure!(starts_at < ends_at, "the sale must end after it starts");
+        ensure!(now < ends_at, "the sale would have ended already, at {ends_at}");
         let mut sale = json!({
             "currency": self.currency, "starts_at": starts_at, "ends_at": ends_at,
             "time_zone": self.tz.map(Tz::name), "max_quantity": self.max_quantity,

@@ -110,6 +110,22 @@ async fn unique_text_is_compared_exactly(side: &Side) {
 }
 
 #[tokio::test]
+async fn sqlite_never_reads_through_a_sale_to_find_a_few_orders() {
+    let side = Side::sqlite().await;
+    let mut transaction = side.0.transaction().await.unwrap();
+    for column in ["id", "holder", "live_holder"] {
+        let query = sql("EXPLAIN QUERY PLAN SELECT * FROM orders WHERE sale_id = 1 AND ");
+        let plan =
+            transaction.fetch_one(query.push(column).push(" IN ").list(0..512)).await.unwrap();
+        let plan: String = plan.get("detail").unwrap();
+        assert!(
+            plan.contains(&format!(" {column}=?")) || plan.contains(&format!("({column}=?")),
+            "{plan}"
+        );
+    }
+}
+
+#[tokio::test]
 async fn both_schemas_have_the_same_columns() {
     let columns = async |side: Side, query| -> BTreeSet<(String, String, bool)> {
         let mut connection = side.0.read().await.unwrap();
