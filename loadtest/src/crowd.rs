@@ -55,18 +55,33 @@ impl Tally {
     }
 }
 
-pub fn bearer(
-    key: &EncodingKey,
-    sale_id: &str,
-    number: usize,
-    expires_secs: i64,
-) -> anyhow::Result<String> {
-    let claims = json!({
-        "sub": format!("loadtest-{sale_id}-{number}"),
-        "email": format!("buyer-{number}@example.com"),
-        "exp": expires_secs,
-    });
-    Ok(format!("Bearer {}", jsonwebtoken::encode(&Header::default(), &claims, key)?))
+/// What it takes to sign buyers in as the shop would.
+pub struct Shop {
+    pub jwt_secret: String,
+    pub issuer: Option<String>,
+    pub audience: Option<String>,
+}
+
+impl Shop {
+    pub(crate) fn bearer(
+        &self,
+        sale_id: &str,
+        number: usize,
+        expires_secs: i64,
+    ) -> anyhow::Result<String> {
+        let mut claims = json!({
+            "sub": format!("loadtest-{sale_id}-{number}"),
+            "email": format!("buyer-{number}@example.com"),
+            "exp": expires_secs,
+        });
+        for (name, value) in [("iss", &self.issuer), ("aud", &self.audience)] {
+            if let Some(value) = value {
+                claims[name] = json!(value);
+            }
+        }
+        let key = EncodingKey::from_secret(self.jwt_secret.as_bytes())?;
+        Ok(format!("Bearer {}", jsonwebtoken::encode(&Header::default(), &claims, &key)?))
+    }
 }
 
 impl Lane {

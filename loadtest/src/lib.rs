@@ -5,5 +5,6 @@ mod crowd;
 mod report;
 mod rush;
 
+pub use crowd::Shop;
 pub use report::Report;
 pub use rush::{Rush, create_sale};

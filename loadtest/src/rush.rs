@@ -5,14 +5,13 @@ use std::time::{Duration, Instant};
 use anyhow::Context;
 use chrono::{TimeDelta, Utc};
 use indicatif::{ProgressBar, ProgressStyle};
-use jsonwebtoken::EncodingKey;
 use seckill_platform::api_client::{ApiClient, text};
 use serde_json::{Value, json};
 use tokio::task::JoinSet;
 
 use crate::{
     Report,
-    crowd::{self, Lane, Tally},
+    crowd::{Lane, Shop, Tally},
 };
 
 const RUN_WITHIN: TimeDelta = TimeDelta::hours(1);
@@ -23,7 +22,7 @@ const POLL_EVERY: Duration = Duration::from_millis(20);
 pub struct Rush<'a> {
     /// With the operators' token.
     pub api: &'a ApiClient,
-    pub buyer_jwt_secret: &'a str,
+    pub shop: Shop,
     /// Open, with one variant, a price, and nobody else buying.
     pub sale_id: &'a str,
     pub buyers: usize,
@@ -32,10 +31,9 @@ pub struct Rush<'a> {
 
 /// A sale that is off the public list and sends no mail.
 pub async fn create_sale(api: &ApiClient, stock: usize) -> anyhow::Result<String> {
-    let item = api.post("/admin/items", &json!({ "name": "Load test" })).await?;
     let now = Utc::now();
     let sale = json!({
-        "item_id": item["id"], "currency": "USD", "price": 100, "stock": stock,
+        "item": { "name": "Load test" }, "currency": "USD", "price": 100, "stock": stock,
         "starts_at": now - TimeDelta::minutes(1), "ends_at": now + RUN_WITHIN,
         "pay_within_secs": RUN_WITHIN.num_seconds(), "visibility": "unlisted", "send_mail": false,
     });
@@ -64,13 +62,12 @@ impl Rush<'_> {
     }
 
     async fn fetch_passes(&self) -> anyhow::Result<Vec<Lane>> {
-        let key = EncodingKey::from_secret(self.buyer_jwt_secret.as_bytes())?;
         let expires_secs = (Utc::now() + RUN_WITHIN).timestamp();
         let (progress, mut lanes) = (self.progress("fetching passes")?, JoinSet::new());
         for lane in 0..self.connections.min(self.buyers) {
             let numbers = (lane..self.buyers).step_by(self.connections);
             let bearers =
-                numbers.map(|number| crowd::bearer(&key, self.sale_id, number, expires_secs));
+                numbers.map(|number| self.shop.bearer(self.sale_id, number, expires_secs));
             let (url, sale_id) = (self.api.base_url().to_owned(), self.sale_id.to_owned());
             let bearers = bearers.collect::<anyhow::Result<_>>()?;
             lanes.spawn(Lane::fetch_passes(url, sale_id, bearers, progress.clone()));

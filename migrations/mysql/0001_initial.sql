@@ -3,18 +3,34 @@
 -- Tables written under a sale's lock have no foreign keys: each would cost a lookup per row.
 
 CREATE TABLE accounts (
-    id            CHAR(36) CHARACTER SET ascii NOT NULL PRIMARY KEY,
-    email         VARCHAR(254) NOT NULL,
+    id             CHAR(36) CHARACTER SET ascii NOT NULL PRIMARY KEY,
+    email          VARCHAR(254) NOT NULL,
     -- The address in lower case.
-    email_key     VARBINARY(1016) NOT NULL UNIQUE,
-    name          VARCHAR(200) NOT NULL,
-    created_at_ms BIGINT NOT NULL
+    email_key      VARBINARY(1016) NOT NULL UNIQUE,
+    name           VARCHAR(200) NOT NULL,
+    locale         VARCHAR(35),
+    created_at_ms  BIGINT NOT NULL,
+    verified_at_ms BIGINT
 ) ENGINE = InnoDB, CHARACTER SET utf8mb4;
 
 CREATE TABLE passwords (
     account_id CHAR(36) CHARACTER SET ascii NOT NULL PRIMARY KEY,
     hash       VARCHAR(255) NOT NULL,
+    generation BIGINT NOT NULL,
+    set_at_ms  BIGINT NOT NULL,
     FOREIGN KEY (account_id) REFERENCES accounts (id) ON DELETE CASCADE
+) ENGINE = InnoDB, CHARACTER SET utf8mb4;
+
+-- The latest request for each kind of mail.
+CREATE TABLE account_mails (
+    account_id      CHAR(36) CHARACTER SET ascii NOT NULL,
+    event           VARCHAR(16) NOT NULL,
+    requested_at_ms BIGINT NOT NULL,
+    -- Whether the notification service has stored it.
+    taken           BOOLEAN NOT NULL,
+    PRIMARY KEY (account_id, event),
+    FOREIGN KEY (account_id) REFERENCES accounts (id) ON DELETE CASCADE,
+    INDEX account_mails_to_take (taken)
 ) ENGINE = InnoDB, CHARACTER SET utf8mb4;
 
 CREATE TABLE items (
@@ -42,6 +58,9 @@ CREATE TABLE sales (
     log_head         BIGINT NOT NULL,
     -- The later of the sale's end and its last change.
     active_until_ms  BIGINT NOT NULL,
+    -- No unpaid order is due before this.
+    next_expiry_ms   BIGINT,
+    INDEX sales_by_expiry (next_expiry_ms),
     INDEX sales_by_activity (active_until_ms),
     INDEX sales_by_start (starts_at_ms, id),
     FOREIGN KEY (item_id) REFERENCES items (id)
@@ -85,11 +104,61 @@ CREATE TABLE orders (
     pay_by_ms     BIGINT,
     paid_at_ms    BIGINT,
     reason        VARCHAR(32),
+    refund_due    BIGINT NOT NULL DEFAULT 0,
+    -- A JSON object of strings.
+    metadata      TEXT,
     live_holder   BINARY(16) AS (CASE WHEN status IN ('unpaid', 'paid', 'fulfilled') THEN holder END) STORED,
     PRIMARY KEY (sale_id, id),
     UNIQUE INDEX one_live_order_each (sale_id, live_holder),
+    INDEX orders_by_deadline (sale_id, status, pay_by_ms),
     INDEX orders_by_holder (holder, id)
 ) ENGINE = InnoDB, CHARACTER SET utf8mb4;
+
+-- Every change to an order after its creation.
+CREATE TABLE order_history (
+    sale_id  BIGINT NOT NULL,
+    order_id BIGINT NOT NULL,
+    version  BIGINT NOT NULL,
+    at_ms    BIGINT NOT NULL,
+    status   VARCHAR(16) NOT NULL,
+    action   VARCHAR(32) NOT NULL,
+    actor    VARCHAR(220) NOT NULL,
+    PRIMARY KEY (sale_id, order_id, version)
+) ENGINE = InnoDB, CHARACTER SET utf8mb4;
+
+CREATE TABLE payments (
+    sale_id        BIGINT NOT NULL,
+    order_id       BIGINT NOT NULL,
+    position       BIGINT NOT NULL,
+    id             VARBINARY(255) NOT NULL UNIQUE,
+    amount         BIGINT NOT NULL,
+    currency       CHAR(3) NOT NULL,
+    state          VARCHAR(16) NOT NULL,
+    received_at_ms BIGINT NOT NULL,
+    changed_at_ms  BIGINT NOT NULL,
+    PRIMARY KEY (sale_id, order_id, position)
+) ENGINE = InnoDB, CHARACTER SET utf8mb4;
+
+CREATE TABLE operator_log (
+    id       BIGINT NOT NULL AUTO_INCREMENT PRIMARY KEY,
+    at_ms    BIGINT NOT NULL,
+    operator VARCHAR(200) NOT NULL,
+    action   VARCHAR(40) NOT NULL,
+    sale_id  BIGINT,
+    order_id BIGINT,
+    detail   VARCHAR(2000) NOT NULL,
+    INDEX operator_log_by_sale (sale_id, id)
+) ENGINE = InnoDB, CHARACTER SET utf8mb4;
+
+-- One row: the gateways' last heartbeat, and the grace after the last gap in them.
+CREATE TABLE uptime (
+    id              BIGINT NOT NULL PRIMARY KEY,
+    beat_at_ms      BIGINT NOT NULL,
+    outage_began_ms BIGINT NOT NULL,
+    grace_until_ms  BIGINT NOT NULL
+) ENGINE = InnoDB, CHARACTER SET utf8mb4;
+
+INSERT INTO uptime (id, beat_at_ms, outage_began_ms, grace_until_ms) VALUES (1, 0, 0, 0);
 
 CREATE TABLE sale_log (
     sale_id BIGINT NOT NULL,
@@ -117,21 +186,28 @@ CREATE TABLE delivery_cursors (
     number  BIGINT NOT NULL
 ) ENGINE = InnoDB;
 
+-- seckill.v1.Delivery explains the columns.
 CREATE TABLE deliveries (
-    sale_id       BIGINT NOT NULL,
-    order_id      BIGINT NOT NULL,
-    -- The log record that called for it.
-    number        BIGINT NOT NULL,
-    event         VARCHAR(16) NOT NULL,
-    state         VARCHAR(8) NOT NULL,
-    attempts      INT NOT NULL,
-    created_at_ms BIGINT NOT NULL,
+    id              BIGINT NOT NULL AUTO_INCREMENT PRIMARY KEY,
+    channel         VARCHAR(8) NOT NULL,
+    event           VARCHAR(16) NOT NULL,
+    event_at_ms     BIGINT NOT NULL,
+    sale_id         BIGINT,
+    order_id        BIGINT,
+    account_id      CHAR(36) CHARACTER SET ascii,
+    version         BIGINT NOT NULL,
+    status          VARCHAR(16),
+    refund_due      BIGINT NOT NULL,
+    state           VARCHAR(8) NOT NULL,
+    attempts        BIGINT NOT NULL,
+    trying_since_ms BIGINT NOT NULL,
     -- NULL once there is nothing left to try.
-    due_at_ms     BIGINT,
-    last_error    VARCHAR(200),
-    traceparent   VARCHAR(55) NOT NULL,
-    PRIMARY KEY (sale_id, order_id, number),
-    INDEX deliveries_by_due_time (due_at_ms)
+    due_at_ms       BIGINT,
+    last_error      VARCHAR(200),
+    traceparent     VARCHAR(55) NOT NULL,
+    INDEX deliveries_by_due_time (channel, due_at_ms),
+    INDEX deliveries_by_order (sale_id, order_id),
+    UNIQUE INDEX one_delivery_each_request (account_id, event, version)
 ) ENGINE = InnoDB, CHARACTER SET utf8mb4;
 
 -- Last, so that the row's presence means that all of the above is there.

@@ -1,26 +1,49 @@
 -- The tables of mysql/0001_initial.sql, which explains them, and the sessions.
 
 CREATE TABLE accounts (
-    id            TEXT NOT NULL PRIMARY KEY,
-    email         TEXT NOT NULL,
-    email_key     TEXT NOT NULL UNIQUE,
-    name          TEXT NOT NULL,
-    created_at_ms INTEGER NOT NULL
+    id             TEXT NOT NULL PRIMARY KEY,
+    email          TEXT NOT NULL,
+    email_key      TEXT NOT NULL UNIQUE,
+    name           TEXT NOT NULL,
+    locale         TEXT,
+    created_at_ms  INTEGER NOT NULL,
+    verified_at_ms INTEGER
 ) STRICT;
 
 CREATE TABLE passwords (
-    account_id TEXT NOT NULL PRIMARY KEY REFERENCES accounts (id) ON DELETE CASCADE,
-    hash       TEXT NOT NULL
+    account_id TEXT NOT NULL PRIMARY KEY,
+    hash       TEXT NOT NULL,
+    generation INTEGER NOT NULL,
+    set_at_ms  INTEGER NOT NULL,
+    FOREIGN KEY (account_id) REFERENCES accounts (id) ON DELETE CASCADE
 ) STRICT;
+
+CREATE TABLE account_mails (
+    account_id      TEXT NOT NULL,
+    event           TEXT NOT NULL,
+    requested_at_ms INTEGER NOT NULL,
+    taken           INTEGER NOT NULL,
+    PRIMARY KEY (account_id, event),
+    FOREIGN KEY (account_id) REFERENCES accounts (id) ON DELETE CASCADE
+) STRICT;
+
+CREATE INDEX account_mails_to_take ON account_mails (taken);
 
 CREATE TABLE sessions (
     token_hash    BLOB NOT NULL PRIMARY KEY,
-    -- A seckill.v1.Buyer.
-    buyer         BLOB NOT NULL,
+    -- A seckill.v1.Session.
+    session       BLOB NOT NULL,
     expires_at_ms INTEGER NOT NULL
 ) STRICT, WITHOUT ROWID;
 
 CREATE INDEX sessions_by_expiry ON sessions (expires_at_ms);
+
+-- An account's sessions of a generation below this have ended.
+CREATE TABLE session_floors (
+    account_id    TEXT NOT NULL PRIMARY KEY,
+    generation    INTEGER NOT NULL,
+    expires_at_ms INTEGER NOT NULL
+) STRICT, WITHOUT ROWID;
 
 CREATE TABLE items (
     id          INTEGER NOT NULL PRIMARY KEY,
@@ -44,9 +67,11 @@ CREATE TABLE sales (
     paused_at_ms    INTEGER,
     version         INTEGER NOT NULL,
     log_head        INTEGER NOT NULL,
-    active_until_ms INTEGER NOT NULL
+    active_until_ms INTEGER NOT NULL,
+    next_expiry_ms  INTEGER
 ) STRICT;
 
+CREATE INDEX sales_by_expiry ON sales (next_expiry_ms);
 CREATE INDEX sales_by_activity ON sales (active_until_ms);
 CREATE INDEX sales_by_start ON sales (starts_at_ms, id);
 
@@ -88,12 +113,60 @@ CREATE TABLE orders (
     pay_by_ms     INTEGER,
     paid_at_ms    INTEGER,
     reason        TEXT,
+    refund_due    INTEGER NOT NULL DEFAULT 0,
+    metadata      TEXT,
     live_holder   BLOB AS (CASE WHEN status IN ('unpaid', 'paid', 'fulfilled') THEN holder END),
     PRIMARY KEY (sale_id, id)
 ) STRICT, WITHOUT ROWID;
 
 CREATE UNIQUE INDEX one_live_order_each ON orders (sale_id, live_holder);
+CREATE INDEX orders_by_deadline ON orders (sale_id, status, pay_by_ms);
 CREATE INDEX orders_by_holder ON orders (holder, id);
+
+CREATE TABLE order_history (
+    sale_id  INTEGER NOT NULL,
+    order_id INTEGER NOT NULL,
+    version  INTEGER NOT NULL,
+    at_ms    INTEGER NOT NULL,
+    status   TEXT NOT NULL,
+    action   TEXT NOT NULL,
+    actor    TEXT NOT NULL,
+    PRIMARY KEY (sale_id, order_id, version)
+) STRICT, WITHOUT ROWID;
+
+CREATE TABLE payments (
+    sale_id        INTEGER NOT NULL,
+    order_id       INTEGER NOT NULL,
+    position       INTEGER NOT NULL,
+    id             TEXT NOT NULL UNIQUE,
+    amount         INTEGER NOT NULL,
+    currency       TEXT NOT NULL,
+    state          TEXT NOT NULL,
+    received_at_ms INTEGER NOT NULL,
+    changed_at_ms  INTEGER NOT NULL,
+    PRIMARY KEY (sale_id, order_id, position)
+) STRICT, WITHOUT ROWID;
+
+CREATE TABLE operator_log (
+    id       INTEGER NOT NULL PRIMARY KEY,
+    at_ms    INTEGER NOT NULL,
+    operator TEXT NOT NULL,
+    action   TEXT NOT NULL,
+    sale_id  INTEGER,
+    order_id INTEGER,
+    detail   TEXT NOT NULL
+) STRICT;
+
+CREATE INDEX operator_log_by_sale ON operator_log (sale_id, id);
+
+CREATE TABLE uptime (
+    id              INTEGER NOT NULL PRIMARY KEY,
+    beat_at_ms      INTEGER NOT NULL,
+    outage_began_ms INTEGER NOT NULL,
+    grace_until_ms  INTEGER NOT NULL
+) STRICT;
+
+INSERT INTO uptime (id, beat_at_ms, outage_began_ms, grace_until_ms) VALUES (1, 0, 0, 0);
 
 CREATE TABLE sale_log (
     sale_id INTEGER NOT NULL,
@@ -119,20 +192,27 @@ CREATE TABLE delivery_cursors (
 ) STRICT;
 
 CREATE TABLE deliveries (
-    sale_id       INTEGER NOT NULL,
-    order_id      INTEGER NOT NULL,
-    number        INTEGER NOT NULL,
-    event         TEXT NOT NULL,
-    state         TEXT NOT NULL,
-    attempts      INTEGER NOT NULL,
-    created_at_ms INTEGER NOT NULL,
-    due_at_ms     INTEGER,
-    last_error    TEXT,
-    traceparent   TEXT NOT NULL,
-    PRIMARY KEY (sale_id, order_id, number)
-) STRICT, WITHOUT ROWID;
+    id              INTEGER NOT NULL PRIMARY KEY,
+    channel         TEXT NOT NULL,
+    event           TEXT NOT NULL,
+    event_at_ms     INTEGER NOT NULL,
+    sale_id         INTEGER,
+    order_id        INTEGER,
+    account_id      TEXT,
+    version         INTEGER NOT NULL,
+    status          TEXT,
+    refund_due      INTEGER NOT NULL,
+    state           TEXT NOT NULL,
+    attempts        INTEGER NOT NULL,
+    trying_since_ms INTEGER NOT NULL,
+    due_at_ms       INTEGER,
+    last_error      TEXT,
+    traceparent     TEXT NOT NULL
+) STRICT;
 
-CREATE INDEX deliveries_by_due_time ON deliveries (due_at_ms) WHERE due_at_ms IS NOT NULL;
+CREATE INDEX deliveries_by_due_time ON deliveries (channel, due_at_ms);
+CREATE INDEX deliveries_by_order ON deliveries (sale_id, order_id);
+CREATE UNIQUE INDEX one_delivery_each_request ON deliveries (account_id, event, version);
 
 -- Left to itself, the planner expects ten orders in a sale, and reads through all of them rather than
 -- use an index. These are the proportions of a large shop: rows, then rows for each key prefix.
@@ -140,7 +220,8 @@ ANALYZE sqlite_schema;
 INSERT INTO sqlite_stat1 (tbl, idx, stat) VALUES
     ('orders', 'orders', '10000000 100000 1'),
     ('orders', 'one_live_order_each', '10000000 100000 1'),
-    ('orders', 'orders_by_holder', '10000000 3 1');
+    ('orders', 'orders_by_holder', '10000000 3 1'),
+    ('orders', 'orders_by_deadline', '10000000 100000 30000 100');
 ANALYZE sqlite_schema;
 
 CREATE TABLE schema_info (

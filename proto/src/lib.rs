@@ -1,5 +1,6 @@
 //! The gRPC services and queue messages that wire seckill's services together.
 
+mod changes;
 mod names;
 
 #[allow(clippy::all, clippy::unwrap_used)]
@@ -21,6 +22,20 @@ pub const MAX_LOCALE_BYTES: usize = 35;
 pub const MAX_QUANTITY: i64 = 1_000;
 /// The most ids that one call may ask for, and the most rows that a list returns.
 pub const MAX_PAGE: usize = 1_000;
+
+pub const HEARTBEAT_EVERY: std::time::Duration = std::time::Duration::from_secs(1);
+
+impl Buyer {
+    /// What stands for a buyer at the gate, in orders and in logs, so it is a stored format.
+    /// The kind is part of it, so that no JWT's subject can pose as a local account.
+    pub fn holder_of(kind: BuyerKind, id: &str) -> [u8; HOLDER_BYTES] {
+        let mut holder = [0; HOLDER_BYTES];
+        let mut hasher = blake3::Hasher::new();
+        hasher.update(kind.name().as_bytes()).update(b":").update(id.as_bytes());
+        holder.copy_from_slice(&hasher.finalize().as_bytes()[..HOLDER_BYTES]);
+        holder
+    }
+}
 
 impl OrderStatus {
     /// Whether an order with this status keeps its units and its buyer's one place in the sale.

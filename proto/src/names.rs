@@ -1,4 +1,4 @@
-use crate::{BuyerKind, Event, OrderStatus, Visibility};
+use crate::{BuyerKind, Channel, DeliveryState, Event, OrderStatus, PaymentState, Visibility};
 
 /// An enum whose values have the names that tables and the HTTP API use.
 pub trait Named: Sized {
@@ -34,6 +34,14 @@ named!(BuyerKind {
 named!(Event {
     Created => "created",
     Rejected => "rejected",
+    Paid => "paid",
+    Cancelled => "cancelled",
+    Expired => "expired",
+    Fulfilled => "fulfilled",
+    RefundDue => "refund_due",
+    Refunded => "refunded",
+    VerifyEmail => "verify_email",
+    ResetPassword => "reset_password",
 });
 
 named!(OrderStatus {
@@ -51,4 +59,22 @@ named!(Visibility {
     Public => "public",
     Unlisted => "unlisted",
     Draft => "draft",
+});
+
+named!(PaymentState {
+    Applied => "applied",
+    RefundDue => "refund_due",
+    Refunded => "refunded",
+});
+
+named!(Channel {
+    Mail => "mail",
+    Webhook => "webhook",
+});
+
+named!(DeliveryState {
+    Pending => "pending",
+    Sent => "sent",
+    Skipped => "skipped",
+    Failed => "failed",
 });

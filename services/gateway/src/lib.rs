@@ -2,8 +2,10 @@
 
 mod batcher;
 mod catalog;
+mod checkout;
 mod desk;
 pub mod gate;
+mod heartbeat;
 mod http;
 pub mod identity;
 pub mod ids;
@@ -15,13 +17,15 @@ mod upstream;
 
 use std::sync::Arc;
 
-use axum::Router;
-pub use identity::ShopTokens;
+use axum::{Router, http::HeaderValue};
+pub use checkout::Checkout;
 use seckill_platform::{
     grpc::Link,
     lifecycle::Lifecycle,
+    links::OrderKeys,
     metrics::Metrics,
     secret::{ExpectedToken, Secret},
+    signatures::SigningKey,
 };
 pub use unavailable::Unavailable;
 
@@ -29,7 +33,7 @@ use crate::{
     catalog::Catalog,
     desk::{DeskMetrics, Parts},
     gate::Gate,
-    identity::{Identity, sessions::Sessions},
+    identity::{Identity, ShopTokens, sessions::Sessions},
     ids::OrderIds,
     pass::Passes,
     submit::Submitter,
@@ -40,11 +44,20 @@ pub struct Settings {
     pub secret: Secret,
     pub admin_token: String,
     pub shop_tokens: ShopTokens,
+    pub registration_is_open: bool,
+    pub cors_origins: Vec<HeaderValue>,
+    /// What links start with; by default, the address that the request came to.
+    pub public_url: Option<String>,
+    pub checkout: Checkout,
+    /// Without it, no payment callback is accepted.
+    pub payment_key: Option<SigningKey>,
 }
 
 pub struct Gateway {
     pub settings: Settings,
     pub order_service: Link,
+    /// For the delivery log.
+    pub notification_service: Option<Link>,
     pub gate: Arc<dyn Gate>,
     pub sessions: Arc<dyn Sessions>,
     pub submitter: Arc<dyn Submitter>,
@@ -71,17 +84,29 @@ impl Gateway {
         }));
         lifecycle.spawn_worker("catalog", catalog.clone().keep_fresh());
 
+        lifecycle.spawn_worker("heartbeat", heartbeat::keep_beating(upstream.clone()));
+        let settings = self.settings;
+        if let Some(key_set) = &settings.shop_tokens.key_set {
+            lifecycle.spawn_worker("key set", key_set.clone().keep_fresh());
+        }
+
         let app = http::App {
+            notification_service: self.notification_service,
+            registration_is_open: settings.registration_is_open,
+            public_url: settings.public_url,
+            checkout: settings.checkout,
+            payment_key: settings.payment_key,
+            order_keys: OrderKeys::new(&settings.secret),
             catalog: catalog.clone(),
             upstream,
-            identity: Identity::new(self.sessions, self.settings.shop_tokens),
-            passes: Passes::new(&self.settings.secret),
-            admin_token: ExpectedToken::new(self.settings.admin_token.as_bytes()),
+            identity: Identity::new(self.sessions, settings.shop_tokens),
+            passes: Passes::new(&settings.secret),
+            admin_token: ExpectedToken::new(settings.admin_token.as_bytes()),
             lifecycle: lifecycle.clone(),
             long_polls: http::long_poll_places(),
             purchases: metrics.counters("purchases", "Purchases, by their answer", "outcome"),
         };
-        Started { router: http::router(app, metrics), catalog, ids }
+        Started { router: http::router(app, settings.cors_origins, metrics), catalog, ids }
     }
 }
 

@@ -5,7 +5,7 @@ use std::time::Duration;
 use seckill_platform::grpc::{Link, MAX_MESSAGE_BYTES};
 use seckill_proto::{
     accounts_client::AccountsClient, catalog_client::CatalogClient, ledger_client::LedgerClient,
-    orders_client::OrdersClient,
+    operators_client::OperatorsClient, orders_client::OrdersClient,
 };
 
 /// Password hashes wait their turn.
@@ -34,7 +34,11 @@ impl Upstream {
     }
 
     pub fn ledger(&self) -> LedgerClient<Link> {
-        LedgerClient::new(self.0.clone())
+        LedgerClient::new(self.0.clone()).max_decoding_message_size(MAX_MESSAGE_BYTES)
+    }
+
+    pub fn operators(&self) -> OperatorsClient<Link> {
+        OperatorsClient::new(self.0.clone()).max_decoding_message_size(MAX_MESSAGE_BYTES)
     }
 
     pub fn orders(&self) -> OrdersClient<Link> {

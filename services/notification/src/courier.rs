@@ -11,24 +11,24 @@ use seckill_platform::{
     retry::{self, Outage},
     trace,
 };
-use seckill_proto::{Order, Sale};
+use seckill_proto::{Channel, Delivery, Named, Order, OrderStatus, Sale};
 use tokio::sync::Notify;
 use tracing::Instrument;
 
 use crate::{
-    compose::{self, Sender},
-    mailer::{Mailer, SendError},
-    store::{self, Delivery, Outcome},
+    carrier::{Carrier, Subject},
+    mailer::SendError,
+    store::{self, Outcome},
     upstream::Upstream,
 };
 
-/// Also the most connections to the mail server.
+/// Also the most connections to the receiving server.
 const LANES: usize = 8;
 const DELIVERIES_PER_CLAIM: i64 = 16;
 /// How soon another courier takes over from one that died.
 const CLAIM_LASTS: Duration = Duration::from_secs(10);
 const EXTEND_CLAIM_EVERY: Duration = Duration::from_secs(3);
-/// How long a stop waits for a mail that is on its way.
+/// How long a stop waits for a delivery that is on its way.
 const STOP_GRACE: Duration = Duration::from_secs(10);
 const LOOK_EVERY: Duration = Duration::from_secs(1);
 
@@ -39,13 +39,13 @@ const GIVE_UP_AFTER: Duration = Duration::from_secs(3 * 24 * 3600);
 pub struct Courier {
     pub database: Database,
     pub upstream: Upstream,
-    pub mailer: Arc<dyn Mailer>,
-    pub sender: Sender,
+    pub carrier: Box<dyn Carrier>,
+    pub wake: Arc<Notify>,
     pub lifecycle: Lifecycle,
     pub attempts: Counters,
 }
 
-/// What the claimed deliveries are about, fetched only now so that the table holds nothing personal.
+/// What the claimed deliveries are about.
 #[derive(Default)]
 struct Subjects {
     sales: HashMap<i64, Sale>,
@@ -53,20 +53,24 @@ struct Subjects {
 }
 
 impl Courier {
-    pub async fn run(self, recorded: Arc<Notify>) {
-        join_all((0..LANES).map(|lane| self.run_lane(lane == 0, &recorded))).await;
+    pub async fn run(self) {
+        join_all((0..LANES).map(|lane| self.run_lane(lane == 0))).await;
     }
 
     /// One lane watches the clock; the others sleep until a lane finds work and wakes the next.
-    async fn run_lane(&self, watches_clock: bool, wake: &Notify) {
-        let mut outage = Outage::of("mail delivery");
+    async fn run_lane(&self, watches_clock: bool) {
+        let mut outage = Outage::of(if self.carrier.channel() == Channel::Mail {
+            "mail delivery"
+        } else {
+            "webhook delivery"
+        });
         while !self.lifecycle.is_stopping() {
-            let idle = match outage.observe(self.send_next_claim(wake).await) {
+            let idle = match outage.observe(self.send_next_claim().await) {
                 Some(true) => continue,
                 Some(false) => {
                     async {
                         tokio::select! {
-                            () = wake.notified() => {}
+                            () = self.wake.notified() => {}
                             () = tokio::time::sleep(LOOK_EVERY), if watches_clock => {}
                         }
                     }
@@ -81,15 +85,15 @@ impl Courier {
     }
 
     /// Says whether anything was due.
-    async fn send_next_claim(&self, wake: &Notify) -> anyhow::Result<bool> {
+    async fn send_next_claim(&self) -> anyhow::Result<bool> {
         let claim_end = || clock::now_ms() + clock::millis(CLAIM_LASTS);
         let claimed =
-            store::claim(&self.database, clock::now_ms(), claim_end(), DELIVERIES_PER_CLAIM)
+            store::claim(&self.database, self.carrier.channel(), claim_end(), DELIVERIES_PER_CLAIM)
                 .await?;
         if claimed.is_empty() {
             return Ok(false);
         }
-        wake.notify_one();
+        self.wake.notify_one();
 
         let keep_claim = async {
             loop {
@@ -108,7 +112,7 @@ impl Courier {
             () = out_of_time => Ok(()),
         };
         outcomes.resize_with(claimed.len(), || Outcome::NotTried { until_ms: clock::now_ms() });
-        // Giving up here would send these mails again.
+        // Giving up here would send these again.
         retry::until_ok("the database", || store::settle(&self.database, &claimed, &outcomes))
             .await;
         sent.map(|()| true)
@@ -122,15 +126,19 @@ impl Courier {
     ) -> anyhow::Result<()> {
         let subjects = self.fetch_subjects(claimed).await?;
         for delivery in claimed.iter().take_while(|_| !self.lifecycle.is_stopping()) {
-            let span = tracing::info_span!("send mail", order_id = delivery.order_id);
+            let span = tracing::info_span!(
+                "send",
+                otel.name = format!("send {}", delivery.channel().name()),
+                delivery = delivery.id
+            );
             let span = trace::continue_from(span, [delivery.traceparent.as_str()]);
             match self.send(delivery, &subjects).instrument(span).await {
                 Ok(outcome) => outcomes.push(outcome),
                 Err(SendError::Refused(error)) => {
                     tracing::warn!(
-                        order_id = delivery.order_id,
+                        delivery = delivery.id,
                         error,
-                        "a mail was refused for good"
+                        "a delivery was refused for good"
                     );
                     self.attempts.add("refused", 1);
                     outcomes.push(Outcome::Failed(error));
@@ -151,25 +159,36 @@ impl Courier {
     }
 
     async fn send(&self, delivery: &Delivery, subjects: &Subjects) -> Result<Outcome, SendError> {
-        let sale = subjects.sales.get(&delivery.sale_id);
-        let Some((sale, order)) = sale.zip(subjects.orders.get(&delivery.order_id)) else {
-            return Ok(Outcome::Failed("the order no longer exists".into()));
-        };
-        match compose::mail(&self.sender, delivery, sale, order) {
-            Ok(Some(mail)) => {
-                self.mailer.send(&mail).await?;
-                self.attempts.add("sent", 1);
-                Ok(Outcome::Sent)
-            }
-            Ok(None) => Ok(Outcome::Skipped),
-            Err(error) => Ok(Outcome::Failed(error.to_string())),
+        let mut subject = None;
+        if let Some(order_id) = delivery.order_id {
+            let Some((sale, order)) =
+                subjects.sales.get(&delivery.sale_id()).zip(subjects.orders.get(&order_id))
+            else {
+                return Ok(Outcome::Failed("the order no longer exists".into()));
+            };
+            let Delivery { status, version, refund_due, .. } = *delivery;
+            let was_paid = matches!(
+                delivery.status(),
+                OrderStatus::Paid | OrderStatus::Fulfilled | OrderStatus::Refunded
+            );
+            let paid_at_ms = order.paid_at_ms.filter(|_| was_paid);
+            subject = Some(Subject {
+                sale,
+                order: Order { status, version, refund_due, paid_at_ms, ..order.clone() },
+            });
         }
+        if !self.carrier.send(delivery, subject).await? {
+            return Ok(Outcome::Skipped);
+        }
+        self.attempts.add("sent", 1);
+        Ok(Outcome::Sent)
     }
 
     async fn fetch_subjects(&self, claimed: &[Delivery]) -> anyhow::Result<Subjects> {
         let mut by_sale: HashMap<i64, Vec<i64>> = HashMap::new();
-        for delivery in claimed {
-            by_sale.entry(delivery.sale_id).or_default().push(delivery.order_id);
+        for (sale_id, order_id) in claimed.iter().filter_map(|each| each.sale_id.zip(each.order_id))
+        {
+            by_sale.entry(sale_id).or_default().push(order_id);
         }
         let mut subjects = Subjects::default();
         for (sale_id, order_ids) in by_sale {
@@ -184,7 +203,7 @@ impl Courier {
 /// Waits about a quarter of the delivery's age: the waits grow exponentially, and once a server is
 /// back everything arrives within a quarter of the time that it was away.
 fn defer(delivery: &Delivery, now_ms: i64, error: String) -> Outcome {
-    let age_ms = (now_ms - delivery.created_at_ms).max(0);
+    let age_ms = (now_ms - delivery.trying_since_ms).max(0);
     if age_ms >= clock::millis(GIVE_UP_AFTER) {
         return Outcome::Failed(error);
     }
@@ -195,20 +214,11 @@ fn defer(delivery: &Delivery, now_ms: i64, error: String) -> Outcome {
 
 #[cfg(test)]
 mod tests {
-    use seckill_proto::Event;
-
     use super::*;
 
     #[test]
     fn waits_grow_from_a_second_to_an_hour_and_end_after_three_days() {
-        let delivery = Delivery {
-            sale_id: 1,
-            order_id: 1,
-            number: 1,
-            event: Event::Created,
-            created_at_ms: 0,
-            traceparent: String::new(),
-        };
+        let delivery = Delivery::default();
         let wait_at = |age_ms| match defer(&delivery, age_ms, String::new()) {
             Outcome::Deferred { until_ms, .. } => Some(until_ms - age_ms),
             _ => None,

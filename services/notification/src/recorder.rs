@@ -9,15 +9,14 @@ use seckill_platform::{
     retry::Outage,
     trace,
 };
-use seckill_proto::{Event, LogRecord, Sale};
+use seckill_proto::{Channel, Delivery, Event, LogRecord, OrderEntry, OrderStatus, Sale};
 use tokio::sync::Notify;
 use tracing::Instrument;
 
-use crate::{
-    store::{self, Delivery},
-    upstream::Upstream,
-};
+use crate::{store, upstream::Upstream};
 
+const MAILED: [Event; 5] =
+    [Event::Created, Event::Paid, Event::Expired, Event::Rejected, Event::Refunded];
 /// How soon a record that the queue lost is noticed.
 const CHECK_LOGS_EVERY: Duration = Duration::from_secs(2);
 /// In a rush, one pass then covers many commits.
@@ -25,16 +24,13 @@ const GATHER_NEWS_FOR: Duration = Duration::from_millis(100);
 
 #[derive(Clone)]
 pub struct Recorder {
-    database: Database,
-    upstream: Upstream,
-    recorded: Arc<Notify>,
+    pub(crate) database: Database,
+    pub(crate) upstream: Upstream,
+    pub(crate) couriers: Vec<Arc<Notify>>,
+    pub(crate) sends_webhooks: bool,
 }
 
 impl Recorder {
-    pub(crate) fn new(database: Database, upstream: Upstream, recorded: Arc<Notify>) -> Self {
-        Self { database, upstream, recorded }
-    }
-
     pub(crate) async fn keep_up(self, news: Arc<Notify>) {
         let mut outage = Outage::of("the sales' logs");
         loop {
@@ -44,7 +40,32 @@ impl Recorder {
         }
     }
 
+    fn wake_couriers(&self) {
+        self.couriers.iter().for_each(|courier| courier.notify_one());
+    }
+
+    async fn record_account_mails(&self) -> anyhow::Result<()> {
+        let mut requests = self.upstream.take_mails(Vec::new()).await?;
+        while !requests.is_empty() {
+            for request in &requests {
+                let delivery = Delivery {
+                    channel: Channel::Mail.into(),
+                    event: request.event,
+                    event_at_ms: request.requested_at_ms,
+                    account_id: Some(request.account_id.clone()),
+                    version: request.requested_at_ms,
+                    ..Delivery::default()
+                };
+                store::record_account_mail(&self.database, delivery).await?;
+            }
+            self.wake_couriers();
+            requests = self.upstream.take_mails(requests).await?;
+        }
+        Ok(())
+    }
+
     async fn read_all_logs(&self) -> anyhow::Result<()> {
+        self.record_account_mails().await?;
         let sales = self.upstream.current_sales().await?;
         let cursors = store::cursors(&self.database, sales.iter().map(|sale| sale.id)).await?;
         for sale in sales {
@@ -77,25 +98,46 @@ impl Recorder {
             let Some(newest) = records.last() else {
                 anyhow::bail!("the log of sale {sale_id} has no record {}", done + 1)
             };
-            let deliveries = records.iter().flat_map(|record| called_for(&sale, record)).collect();
+            let deliveries =
+                records.iter().flat_map(|record| self.called_for(&sale, record)).collect();
             store::record(&self.database, sale_id, cursor, newest.number, deliveries).await?;
-            self.recorded.notify_one();
+            self.wake_couriers();
         }
+    }
+
+    fn called_for(&self, sale: &Sale, record: &LogRecord) -> Vec<Delivery> {
+        let sends_mail = sale.terms.as_ref().is_some_and(|terms| terms.send_mail);
+        let mut deliveries = Vec::new();
+        for entry in &record.orders {
+            let event = entry.event();
+            if sends_mail && MAILED.contains(&event) {
+                deliveries.push(delivery(record, entry, Channel::Mail, event));
+            }
+            if self.sends_webhooks && event != Event::Unspecified {
+                deliveries.push(delivery(record, entry, Channel::Webhook, event));
+                // A shop that ships on `order.paid` must hear of free orders too.
+                if (event, entry.status()) == (Event::Created, OrderStatus::Paid) {
+                    deliveries.push(delivery(record, entry, Channel::Webhook, Event::Paid));
+                }
+            }
+        }
+        deliveries
     }
 }
 
-fn called_for(sale: &Sale, record: &LogRecord) -> impl Iterator<Item = Delivery> {
-    let send_mail = sale.terms.as_ref().is_some_and(|terms| terms.send_mail);
-    let events =
-        record.orders.iter().filter(move |entry| send_mail && entry.event() != Event::Unspecified);
-    events.map(|entry| Delivery {
-        sale_id: record.sale_id,
-        order_id: entry.order_id,
-        number: record.number,
-        event: entry.event(),
-        created_at_ms: record.at_ms,
+fn delivery(record: &LogRecord, entry: &OrderEntry, channel: Channel, event: Event) -> Delivery {
+    Delivery {
+        channel: channel.into(),
+        event: event.into(),
+        event_at_ms: record.at_ms,
+        sale_id: Some(record.sale_id),
+        order_id: Some(entry.order_id),
+        version: entry.version,
+        status: entry.status,
+        refund_due: entry.refund_due,
         traceparent: record.traceparent.clone(),
-    })
+        ..Delivery::default()
+    }
 }
 
 impl Handler for Recorder {

@@ -2,21 +2,20 @@
 
 use std::collections::HashMap;
 
-use seckill_platform::database::{Connection, Database, DatabaseError, Row, Sql, sql};
-use seckill_proto::{Event, MAX_PAGE, Named};
+use seckill_platform::{
+    clock,
+    database::{Connection, Database, DatabaseError, Row, Sql, sql},
+};
+use seckill_proto::{
+    Channel, Delivery, DeliveryState, Event, ListDeliveriesRequest, MAX_PAGE, Named, OrderStatus,
+};
 
 type Result<T> = std::result::Result<T, DatabaseError>;
 
-/// One mail that an event calls for.
-#[derive(Clone, Debug)]
-pub struct Delivery {
-    pub sale_id: i64,
-    pub order_id: i64,
-    pub number: i64,
-    pub event: Event,
-    pub created_at_ms: i64,
-    pub traceparent: String,
-}
+const SELECT: &str =
+    "SELECT id, channel, event, event_at_ms, sale_id, order_id, account_id, version,
+        status, refund_due, state, attempts, trying_since_ms, due_at_ms, last_error, traceparent
+    FROM deliveries ";
 
 /// What became of a claimed delivery. The texts hold no personal data.
 #[derive(Debug, PartialEq, Eq)]
@@ -75,39 +74,60 @@ pub async fn record(
         Ok(0) | Err(DatabaseError::Duplicate) => return Ok(()),
         other => other?,
     };
-    let head = "INSERT INTO deliveries (sale_id, order_id, number, event, state, attempts,
-        created_at_ms, due_at_ms, traceparent)";
+    insert(&mut transaction, deliveries).await?;
+    transaction.commit().await
+}
+
+/// Does nothing if this request is stored already.
+pub async fn record_account_mail(database: &Database, delivery: Delivery) -> Result<()> {
+    let mut transaction = database.transaction().await?;
+    match insert(&mut transaction, vec![delivery]).await {
+        Ok(()) => transaction.commit().await,
+        Err(DatabaseError::Duplicate) => Ok(()),
+        Err(error) => Err(error),
+    }
+}
+
+async fn insert(transaction: &mut Connection, deliveries: Vec<Delivery>) -> Result<()> {
+    let head = "INSERT INTO deliveries (channel, event, status, event_at_ms, sale_id, order_id, account_id,
+        version, refund_due, state, attempts, trying_since_ms, due_at_ms, traceparent)";
+    let now_ms = clock::now_ms();
     let rows = deliveries.into_iter().map(|delivery| {
         [
+            delivery.channel().name().into(),
+            delivery.event().name().into(),
+            delivery.order_id.map(|_| delivery.status().name()).into(),
+            delivery.event_at_ms.into(),
             delivery.sale_id.into(),
             delivery.order_id.into(),
-            delivery.number.into(),
-            delivery.event.name().into(),
-            "pending".into(),
+            delivery.account_id.into(),
+            delivery.version.into(),
+            delivery.refund_due.into(),
+            DeliveryState::Pending.name().into(),
             0.into(),
-            delivery.created_at_ms.into(),
-            delivery.created_at_ms.into(),
+            now_ms.into(),
+            now_ms.into(),
             delivery.traceparent.into(),
         ]
     });
-    transaction.insert(head, rows.collect()).await?;
-    transaction.commit().await
+    transaction.insert(head, rows.collect()).await
 }
 
 /// Takes deliveries that are due, and hides them from other couriers until `until_ms`.
 pub async fn claim(
     database: &Database,
-    now_ms: i64,
+    channel: Channel,
     until_ms: i64,
     limit: i64,
 ) -> Result<Vec<Delivery>> {
-    let query = sql("SELECT sale_id, order_id, number, event, created_at_ms, traceparent
-        FROM deliveries WHERE due_at_ms <= ? ORDER BY due_at_ms LIMIT ?");
-    let query = query.bind(now_ms).bind(limit).for_update_skip_locked();
+    let query =
+        sql(SELECT).push("WHERE channel = ? AND due_at_ms <= ? ORDER BY due_at_ms, id LIMIT ?");
+    let query =
+        query.bind(channel.name()).bind(clock::now_ms()).bind(limit).for_update_skip_locked();
     let mut transaction = database.transaction().await?;
     let claimed = transaction.fetch_as(query, read).await?;
     if !claimed.is_empty() {
-        postpone(&mut transaction, &claimed, until_ms).await?;
+        transaction.execute(postpone(&claimed, until_ms)).await?;
         transaction.commit().await?;
     }
     Ok(claimed)
@@ -115,53 +135,81 @@ pub async fn claim(
 
 pub async fn extend_claim(database: &Database, claimed: &[Delivery], until_ms: i64) -> Result<()> {
     let mut transaction = database.transaction().await?;
-    postpone(&mut transaction, claimed, until_ms).await?;
+    transaction.execute(postpone(claimed, until_ms)).await?;
     transaction.commit().await
+}
+
+fn postpone(claimed: &[Delivery], until_ms: i64) -> Sql {
+    let update = sql("UPDATE deliveries SET due_at_ms = ? WHERE state = 'pending' AND id IN ");
+    update.bind(until_ms).list(claimed.iter().map(|delivery| delivery.id))
 }
 
 pub async fn settle(database: &Database, claimed: &[Delivery], outcomes: &[Outcome]) -> Result<()> {
     let mut transaction = database.transaction().await?;
     for (delivery, outcome) in claimed.iter().zip(outcomes) {
         let (state, tried, due_at_ms, error) = match outcome {
-            Outcome::Sent => ("sent", true, None, None),
-            Outcome::Skipped => ("skipped", false, None, None),
-            Outcome::Failed(error) => ("failed", true, None, Some(error)),
+            Outcome::Sent => (DeliveryState::Sent, true, None, None),
+            Outcome::Skipped => (DeliveryState::Skipped, false, None, None),
+            Outcome::Failed(error) => (DeliveryState::Failed, true, None, Some(error)),
             Outcome::Deferred { until_ms, error } => {
-                ("pending", true, Some(*until_ms), Some(error))
+                (DeliveryState::Pending, true, Some(*until_ms), Some(error))
             }
-            Outcome::NotTried { until_ms } => ("pending", false, Some(*until_ms), None),
+            Outcome::NotTried { until_ms } => {
+                (DeliveryState::Pending, false, Some(*until_ms), None)
+            }
         };
         let update = sql("UPDATE deliveries SET state = ?, attempts = attempts + ?, due_at_ms = ?,
-            last_error = COALESCE(SUBSTR(?, 1, 200), last_error)");
-        let update = update.bind(state).bind(tried).bind(due_at_ms).bind(error.cloned());
-        transaction.execute(if_pending(update, delivery)).await?;
+            last_error = COALESCE(SUBSTR(?, 1, 200), last_error) WHERE id = ? AND state = 'pending'");
+        let update = update.bind(state.name()).bind(tried).bind(due_at_ms).bind(error.cloned());
+        transaction.execute(update.bind(delivery.id)).await?;
     }
     transaction.commit().await
 }
 
-async fn postpone(transaction: &mut Connection, claimed: &[Delivery], until_ms: i64) -> Result<()> {
-    for delivery in claimed {
-        let update = sql("UPDATE deliveries SET due_at_ms = ?").bind(until_ms);
-        transaction.execute(if_pending(update, delivery)).await?;
-    }
-    Ok(())
+pub async fn make_due(database: &Database, id: i64) -> Result<Option<Delivery>> {
+    let (mut transaction, now_ms) = (database.transaction().await?, clock::now_ms());
+    let update = sql(
+        "UPDATE deliveries SET state = 'pending', trying_since_ms = ?, due_at_ms = ? WHERE id = ?",
+    );
+    transaction.execute(update.bind(now_ms).bind(now_ms).bind(id)).await?;
+    let delivery =
+        transaction.fetch_as(sql(SELECT).push("WHERE id = ?").bind(id), read).await?.pop();
+    transaction.commit().await.map(|()| delivery)
 }
 
-fn if_pending(update: Sql, delivery: &Delivery) -> Sql {
-    update
-        .push(" WHERE sale_id = ? AND order_id = ? AND number = ? AND state = 'pending'")
-        .bind(delivery.sale_id)
-        .bind(delivery.order_id)
-        .bind(delivery.number)
+pub async fn list(database: &Database, request: ListDeliveriesRequest) -> Result<Vec<Delivery>> {
+    let query = sql(SELECT)
+        .push("WHERE id < ?")
+        .bind(request.after_id.unwrap_or(i64::MAX))
+        .push_if(" AND sale_id = ?", request.sale_id)
+        .push_if(" AND order_id = ?", request.order_id)
+        .push_if(" AND state = ?", request.state.map(|_| request.state().name()))
+        .push(" ORDER BY id DESC LIMIT ?")
+        .bind(request.limit);
+    database.read().await?.fetch_as(query, read).await
 }
 
 fn read(row: &Row) -> Result<Delivery> {
     Ok(Delivery {
+        id: row.get("id")?,
+        channel: row.parse("channel", Channel::from_name)?.into(),
+        event: row.parse("event", Event::from_name)?.into(),
+        event_at_ms: row.get("event_at_ms")?,
         sale_id: row.get("sale_id")?,
         order_id: row.get("order_id")?,
-        number: row.get("number")?,
-        event: row.parse("event", Event::from_name)?,
-        created_at_ms: row.get("created_at_ms")?,
+        account_id: row.get("account_id")?,
+        version: row.get("version")?,
+        status: row
+            .get::<Option<&str>>("status")?
+            .and_then(OrderStatus::from_name)
+            .unwrap_or_default()
+            .into(),
+        refund_due: row.get("refund_due")?,
+        state: row.parse("state", DeliveryState::from_name)?.into(),
+        attempts: row.get("attempts")?,
+        trying_since_ms: row.get("trying_since_ms")?,
+        due_at_ms: row.get("due_at_ms")?,
+        last_error: row.get("last_error")?,
         traceparent: row.get("traceparent")?,
     })
 }

@@ -3,8 +3,9 @@
 use anyhow::Context;
 use seckill_platform::grpc::{Link, MAX_MESSAGE_BYTES};
 use seckill_proto::{
-    CurrentSale, GetOrdersRequest, GetSalesRequest, ListCurrentSalesRequest, LogRecord, Order,
-    ReadLogRequest, Sale, catalog_client::CatalogClient, ledger_client::LedgerClient,
+    AccountMail, AccountMails, CurrentSale, GetOrdersRequest, GetSalesRequest,
+    ListCurrentSalesRequest, LogRecord, Order, PreparedMail, ReadLogRequest, Sale,
+    accounts_client::AccountsClient, catalog_client::CatalogClient, ledger_client::LedgerClient,
     orders_client::OrdersClient,
 };
 
@@ -30,9 +31,19 @@ impl Upstream {
     }
 
     pub async fn orders(&self, sale_id: i64, ids: Vec<i64>) -> anyhow::Result<Vec<Order>> {
-        let request = GetOrdersRequest { sale_id, ids };
+        let request = GetOrdersRequest { sale_id, ids, with_payments: true };
         let answer = OrdersClient::new(self.0.clone()).get_orders(request).await;
         Ok(answer.context("fetching orders")?.into_inner().orders)
+    }
+
+    /// `stored` are the requests that need not be given again.
+    pub async fn take_mails(&self, stored: Vec<AccountMail>) -> anyhow::Result<Vec<AccountMail>> {
+        let request = AccountMails { mails: stored };
+        Ok(AccountsClient::new(self.0.clone()).take_mails(request).await?.into_inner().mails)
+    }
+
+    pub async fn prepare_mail(&self, mail: AccountMail) -> anyhow::Result<PreparedMail> {
+        Ok(AccountsClient::new(self.0.clone()).prepare_mail(mail).await?.into_inner())
     }
 
     pub async fn log_after(&self, sale_id: i64, number: i64) -> anyhow::Result<Vec<LogRecord>> {

@@ -3,6 +3,7 @@
 use std::ops::RangeInclusive;
 
 use seckill_platform::{database::DatabaseError, grpc};
+use seckill_proto::Refusal;
 use tonic::{Response, Status};
 
 pub type Result<T> = std::result::Result<T, Error>;
@@ -32,6 +33,27 @@ impl From<Error> for Status {
             Error::Conflict { code, .. } => grpc::conflict(code, text),
             Error::Busy(_) => Self::resource_exhausted(text),
             Error::Database(_) => Self::unavailable(format!("database: {text}")),
+        }
+    }
+}
+
+impl From<Error> for Refusal {
+    fn from(error: Error) -> Self {
+        let status = Status::from(error);
+        let conflict = grpc::conflict_code(&status).unwrap_or_default().to_owned();
+        Self { status: status.code().into(), conflict, detail: status.message().to_owned() }
+    }
+}
+
+impl Error {
+    /// Puts `path` before the field that the error names.
+    pub fn within(self, path: &str) -> Self {
+        match self {
+            Self::Invalid(detail) => Self::Invalid(format!("{path}{detail}")),
+            Self::Conflict { code, detail } => {
+                Self::Conflict { code, detail: format!("{path}{detail}") }
+            }
+            other => other,
         }
     }
 }

@@ -7,7 +7,8 @@ pub use reqwest::Method;
 use reqwest::Response;
 use serde_json::Value;
 
-const CONNECT_TIMEOUT: Duration = Duration::from_secs(5);
+use crate::http_client;
+
 /// An audit of a very large sale takes this long.
 const READ_TIMEOUT: Duration = Duration::from_secs(180);
 
@@ -20,11 +21,7 @@ pub struct ApiClient {
 
 impl ApiClient {
     pub fn new(base_url: &str, token: &str) -> anyhow::Result<Self> {
-        let builder =
-            reqwest::Client::builder().connect_timeout(CONNECT_TIMEOUT).read_timeout(READ_TIMEOUT);
-        // Plain HTTP must work on a machine that has no root certificates.
-        let builder =
-            if base_url.starts_with("http://") { builder.tls_certs_only([]) } else { builder };
+        let builder = http_client::builder(base_url).read_timeout(READ_TIMEOUT);
         let base_url = base_url.trim_end_matches('/').to_owned();
         Ok(Self { http: builder.build()?, base_url, token: token.to_owned() })
     }
@@ -46,7 +43,7 @@ impl ApiClient {
             request = request.json(body);
         }
         let response = request.send().await.map_err(|error| {
-            let cause = anyhow::Error::new(error).root_cause().to_string();
+            let cause = http_client::cause(error);
             anyhow!("no answer from the gateway at {} (SECKILL_URL): {cause}", self.base_url)
         })?;
         let status = response.status();

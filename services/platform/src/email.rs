@@ -11,6 +11,11 @@ pub fn is_valid(address: &str) -> bool {
         && EmailAddress::parse_with_options(address, options).is_ok()
 }
 
+/// Addresses are compared without case or surrounding spaces.
+pub fn key(address: &str) -> String {
+    address.trim().to_lowercase()
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -4,7 +4,12 @@ use std::path::PathBuf;
 
 use clap::{CommandFactory, Parser, Subcommand};
 
-use crate::{operator, output, roles, settings::env_file, standalone};
+use crate::{
+    operator::{self, ClientArgs},
+    output, roles,
+    settings::env_file,
+    standalone,
+};
 
 /// A flash-sale system: it sells exactly the stock, once to each buyer.
 ///
@@ -46,7 +51,7 @@ pub enum Command {
         --database-url mysql://seckill@localhost/seckill")]
     Order(roles::order::Args),
 
-    /// Send mail for order events
+    /// Send mail and webhooks for order events
     #[command(after_help = "Example:\n  seckill notification --amqp-url amqp://localhost \
         --database-url mysql://seckill@localhost/seckill \
         --smtp-url smtp://localhost:1025 --mail-from shop@example.com")]
@@ -58,11 +63,27 @@ pub enum Command {
     )]
     Migrate(roles::migrate::Args),
 
-    /// Create and look at sales
+    /// Create, look at and change sales
     #[command(
         after_help = "Example:\n  seckill sale create --name Keyboard --price 19.99 --stock 100"
     )]
-    Sale(operator::sale::Args),
+    Sale(ClientArgs<operator::sale::Verb>),
+
+    /// Find and change orders
+    #[command(after_help = "Example:\n  seckill orders list ann@example.com")]
+    Orders(ClientArgs<operator::orders::Verb>),
+
+    /// See mails and webhooks, and send them again
+    #[command(after_help = "Example:\n  seckill deliveries list --state failed")]
+    Deliveries(ClientArgs<operator::records::DeliveryVerb>),
+
+    /// Show what operators did
+    #[command(after_help = "Example:\n  seckill log --sale 482113907154420377")]
+    Log(operator::records::LogArgs),
+
+    /// Erase a buyer's personal data for good; the books stay whole
+    #[command(after_help = "Example:\n  seckill erase --email ann@example.com")]
+    Erase(operator::records::EraseArgs),
 
     /// Check that the books add up; exits with 1 if they do not
     #[command(after_help = "Example:\n  seckill audit 482113907154420377")]
@@ -88,6 +109,10 @@ impl Command {
             Self::Notification(args) => roles::notification::run(args).await,
             Self::Migrate(args) => roles::migrate::run(args).await,
             Self::Sale(args) => operator::sale::run(args).await,
+            Self::Orders(args) => operator::orders::run(args).await,
+            Self::Deliveries(args) => operator::records::deliveries(args).await,
+            Self::Log(args) => operator::records::log(args).await,
+            Self::Erase(args) => operator::records::erase(args).await,
             Self::Audit(args) => operator::audit::run(args).await,
             Self::Loadtest(scenario) => operator::loadtest::run(scenario).await,
             Self::Completions { shell } => {

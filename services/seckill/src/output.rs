@@ -6,6 +6,7 @@ use std::{
 };
 
 use comfy_table::{Table, presets};
+use seckill_platform::money;
 use serde::Serialize;
 use serde_json::Value;
 
@@ -32,6 +33,17 @@ pub fn print_table(
     }
     table.column_iter_mut().for_each(|column| _ = column.set_padding((0, 2)));
     print(table.trim_fmt())
+}
+
+/// A column for each of these fields.
+pub fn print_fields(fields: &[&str], rows: &[Value]) -> anyhow::Result<()> {
+    print_table(fields, rows.iter().map(|row| fields.iter().map(|name| cell(&row[name])).collect()))
+}
+
+/// In the `currency` of `owner`.
+pub fn amount(owner: &Value, value: &Value) -> String {
+    let currency = owner["currency"].as_str().unwrap_or_default();
+    value.as_i64().map_or_else(|| cell(value), |amount| money::display(amount, currency))
 }
 
 /// Control characters are dropped, so that nobody's text can steer a terminal.

@@ -1,6 +1,6 @@
 //! Checks a sale's three records against each other: its stock rows, its order rows and its gate.
 
-use seckill_proto::{Books, CountBooksRequest, VariantBooks};
+use seckill_proto::{Books, CountBooksRequest, Money, VariantBooks};
 use serde::Serialize;
 use utoipa::ToSchema;
 
@@ -26,10 +26,22 @@ pub struct Audit {
     /// Accepted purchases that the gate has not yet seen committed.
     pub queued: i64,
     pub gate_remaining: i64,
+    /// What the paid and fulfilled orders cost, in the sale's currency.
+    pub revenue: i64,
+    /// The payment rows, added up for each currency.
+    pub payments: Vec<PaymentTotals>,
     /// Whether nothing was in flight. Only then must the gate equal the books.
     pub at_rest: bool,
     pub consistent: bool,
     pub problems: Vec<String>,
+}
+
+#[derive(Debug, Serialize, ToSchema)]
+pub struct PaymentTotals {
+    pub currency: String,
+    pub applied: i64,
+    pub refund_due: i64,
+    pub refunded: i64,
 }
 
 impl Desk {
@@ -97,6 +109,8 @@ fn compare(books: &Books, gate: &GateStatus, id: &GateId) -> Audit {
             .push("the gate is halted: it had seen commits that the database no longer has".into());
     }
 
+    problems.extend(money_problems(books));
+
     let total = |figure: fn(&VariantBooks) -> i64| books.variants.iter().map(figure).sum();
     Audit {
         sale_id: id.sale_id.to_string(),
@@ -109,8 +123,41 @@ fn compare(books: &Books, gate: &GateStatus, id: &GateId) -> Audit {
             .counters
             .iter()
             .fold(0, |sum, counter| (*counter).max(0).saturating_add(sum)),
+        revenue: books.revenue,
+        payments: books
+            .payments
+            .iter()
+            .cloned()
+            .map(|Money { currency, applied, refund_due, refunded }| PaymentTotals {
+                currency,
+                applied,
+                refund_due,
+                refunded,
+            })
+            .collect(),
         at_rest,
         consistent: problems.is_empty(),
         problems,
     }
+}
+
+fn money_problems(books: &Books) -> Vec<String> {
+    let sum =
+        |figure: fn(&Money) -> i64| books.payments.iter().map(figure).fold(0, i64::saturating_add);
+    let (applied, owed) = (sum(|money| money.applied), sum(|money| money.refund_due));
+    let checks = [
+        (
+            applied == books.revenue,
+            format!("paid orders cost {}, and payments of {applied} are applied", books.revenue),
+        ),
+        (
+            owed == books.refund_due,
+            format!("the orders have {} owed back, the payments {owed}", books.refund_due),
+        ),
+        (
+            books.mispaid_orders == 0,
+            format!("{} orders do not match their applied payment", books.mispaid_orders),
+        ),
+    ];
+    checks.into_iter().filter(|(holds, _)| !holds).map(|(_, problem)| problem).collect()
 }

@@ -111,9 +111,15 @@ impl Desk {
         if let Some(answer) = call().await? {
             return Ok(answer);
         }
-        let _ = tokio::time::timeout(WAIT_FOR_GATE, self.catch_up()).await;
+        self.show_changes().await;
         let closed = || Unavailable::new("the sale's stock is being loaded", "the gate is closed");
         call().await?.ok_or_else(closed)
+    }
+
+    /// Catches up if that is quick, so that a freed unit can be bought as soon as the answer is out.
+    /// Otherwise the follower does it later.
+    pub async fn show_changes(&self) {
+        let _ = tokio::time::timeout(WAIT_FOR_GATE, self.catch_up()).await;
     }
 
     /// Rebuilds the gate from the log.

@@ -1,7 +1,7 @@
 //! Finding orders: among the pending reservations first and in the database second. An order leaves
 //! the first only after it has entered the second, so read this way round it is never missed.
 
-use std::{collections::HashMap, sync::Arc};
+use std::{collections::HashMap, sync::Arc, time::Duration};
 
 use seckill_proto::{GetOrdersRequest, Order, OrderStatus, Reservation};
 use tokio::time::Instant;
@@ -12,6 +12,9 @@ use crate::{
     gate::{Holder, Holding},
 };
 
+/// How long a request that needs a committed order waits for a queued one.
+const WAIT_FOR_COMMIT: Duration = Duration::from_secs(3);
+
 pub(super) type Found = Result<Option<Order>, Unavailable>;
 
 impl Desk {
@@ -19,18 +22,21 @@ impl Desk {
         self.finding_orders.enqueue(order_id, self, Self::find_orders).answer().await?
     }
 
-    /// The holder's order once it is no longer queued, or as it is at `deadline` or on `stop`.
+    /// The order, if it is `holder`'s, once it is no longer queued, or as it is at `deadline` or on `stop`.
     pub async fn await_order(
         self: &Arc<Self>,
         order_id: i64,
-        holder: &Holder,
+        holder: Option<&[u8]>,
         deadline: Instant,
         stop: impl Future<Output = ()>,
     ) -> Found {
         let mut moves = self.position.subscribe();
         tokio::pin!(stop);
         loop {
-            let order = self.order(order_id).await?.filter(|order| order.holder == holder);
+            let order = self
+                .order(order_id)
+                .await?
+                .filter(|order| holder.is_none_or(|holder| order.holder == holder));
             if order.as_ref().is_none_or(|order| order.status() != OrderStatus::Queued) {
                 return Ok(order);
             }
@@ -43,26 +49,41 @@ impl Desk {
         }
     }
 
-    /// A reservation that a crash would lose is shown to nobody.
+    pub async fn committed_order(self: &Arc<Self>, order_id: i64, holder: Option<&[u8]>) -> Found {
+        match self
+            .await_order(order_id, holder, Instant::now() + WAIT_FOR_COMMIT, std::future::pending())
+            .await?
+        {
+            Some(order) if order.status() == OrderStatus::Queued => {
+                Err(Unavailable::new("the order is still queued", "no commit yet"))
+            }
+            found => Ok(found),
+        }
+    }
+
+    /// Nobody is shown a reservation that a crash would lose, or one whose order exists.
     fn show_pending(&self, reservation: Reservation) -> Option<Order> {
-        self.parts.gate.is_durable().then(|| self.queued_order(reservation))
+        (self.parts.gate.is_durable() && !reservation.revival)
+            .then(|| self.queued_order(reservation))
     }
 
     /// The holder's queued or live order.
     pub async fn order_of(self: &Arc<Self>, holder: Holder) -> Found {
         match self.holding(holder).await? {
             Some(Holding::Pending(reservation)) if !self.parts.gate.is_durable() => {
-                self.order(reservation.order_id).await
+                self.held_order(Holding::Committed { order_id: reservation.order_id }).await
             }
             Some(holding) => self.held_order(holding).await,
             None => Ok(None),
         }
     }
 
-    /// `None` if the order has died and the gate has not heard yet.
+    /// `None` if the order has died and the gate has not heard yet, or is being revived.
     pub(super) async fn held_order(self: &Arc<Self>, holding: Holding) -> Found {
         Ok(match holding {
-            Holding::Pending(reservation) => Some(self.queued_order(*reservation)),
+            Holding::Pending(reservation) => {
+                (!reservation.revival).then(|| self.queued_order(*reservation))
+            }
             Holding::Committed { order_id } => {
                 self.order(order_id).await?.filter(|order| order.status().is_live())
             }
@@ -103,7 +124,8 @@ impl Desk {
 
         let others: Vec<i64> = ids.iter().copied().filter(|id| !found.contains_key(id)).collect();
         if !others.is_empty() {
-            let request = GetOrdersRequest { sale_id: self.sale_id(), ids: others };
+            let request =
+                GetOrdersRequest { sale_id: self.sale_id(), ids: others, with_payments: false };
             match self.parts.upstream.orders().get_orders(request).await {
                 Ok(list) => {
                     found.extend(

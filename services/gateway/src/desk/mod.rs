@@ -1,6 +1,7 @@
 //! One sale at one gateway: what is on offer, the batches in flight, and the upkeep of its gate.
 
 mod audit;
+mod change;
 mod follow;
 mod lookup;
 mod offer;
@@ -14,10 +15,11 @@ use std::{
 
 use arc_swap::ArcSwap;
 pub use audit::Audit;
+pub use change::ChangeError;
 pub use offer::{Offer, Rendered, SaleState};
 pub use purchase::{Purchase, Wish};
 use seckill_platform::metrics::{Counter, Histogram, Metrics};
-use seckill_proto::{Order, Reservation, Sale};
+use seckill_proto::{ChangeResult, Order, OrderChange, Reservation, Sale};
 use tokio::sync::{Mutex, Notify, watch};
 
 use self::{lookup::Found, purchase::Reserved};
@@ -64,6 +66,7 @@ pub struct Desk {
 
     reserving: Batcher<Reservation, Reserved>,
     submitting: Batcher<Reservation, ()>,
+    changing: Batcher<OrderChange, ChangeResult>,
     finding_orders: Batcher<i64, Found>,
     finding_holders: Batcher<Holder, Option<Holding>>,
 
@@ -88,6 +91,7 @@ impl Desk {
             offer: ArcSwap::from_pointee(Offer::new(Arc::new(sale), None)),
             reserving: Batcher::new("reserve"),
             submitting: Batcher::new("submit"),
+            changing: Batcher::new("change orders"),
             finding_orders: Batcher::new("find orders"),
             finding_holders: Batcher::new("find holders"),
             position: watch::Sender::default(),

@@ -45,7 +45,24 @@ impl Desk {
             quantity: wish.quantity,
             amount: wish.variant.price.saturating_mul(wish.quantity),
             created_at_ms: now_ms,
+            revival: false,
         };
+        let wish = match self.attempt(wish).await? {
+            Ok(purchase) => return Ok(purchase),
+            Err(wish) => wish,
+        };
+        self.show_changes().await;
+        let behind = |_| {
+            Unavailable::new("the buyer's last order is just being changed", "the gate is behind")
+        };
+        self.attempt(wish).await?.map_err(behind)
+    }
+
+    /// Hands the wish back if the gate still has the buyer as the holder of an order that has died.
+    async fn attempt(
+        self: &Arc<Self>,
+        wish: Reservation,
+    ) -> Result<Result<Purchase, Reservation>, Unavailable> {
         let Reserved { wish, decision, submission } =
             self.reserving.enqueue(wish, self, Self::reserve_batch).answer().await?;
 
@@ -58,19 +75,14 @@ impl Desk {
             return Err(error);
         }
         match decision {
-            Decision::Reserved => Ok(Purchase::New(self.queued_order(wish))),
-            Decision::Holds(holding) => self.live_order(holding).await.map(Purchase::Existing),
-            Decision::SoldOut => Ok(Purchase::SoldOut),
-            Decision::TooFew => Ok(Purchase::TooFew),
+            Decision::Reserved => Ok(Ok(Purchase::New(self.queued_order(wish)))),
+            Decision::Holds(holding) => {
+                Ok(self.held_order(holding).await?.map(Purchase::Existing).ok_or(wish))
+            }
+            Decision::SoldOut => Ok(Ok(Purchase::SoldOut)),
+            Decision::TooFew => Ok(Ok(Purchase::TooFew)),
             Decision::Backlog => Err(Unavailable::busy("reservations waiting for their commit")),
         }
-    }
-
-    async fn live_order(self: &Arc<Self>, holding: Holding) -> Result<Order, Unavailable> {
-        self.held_order(holding).await?.ok_or_else(|| {
-            self.wake_follower.notify_one();
-            Unavailable::new("the buyer's last order is just being closed", "the gate is behind")
-        })
     }
 
     async fn reserve_batch(
@@ -88,7 +100,9 @@ impl Desk {
         let reserved = wishes.into_iter().zip(decisions).map(|(wish, decision)| {
             let submission = match &decision {
                 Decision::Reserved => Some(submit(&wish)),
-                Decision::Holds(Holding::Pending(earlier)) if !gate.is_durable() => {
+                Decision::Holds(Holding::Pending(earlier))
+                    if !gate.is_durable() && !earlier.revival =>
+                {
                     Some(submit(earlier))
                 }
                 _ => None,

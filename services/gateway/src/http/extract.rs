@@ -8,7 +8,7 @@ use axum::{
 };
 use bytes::Bytes;
 use http_body_util::{BodyExt, LengthLimitError, Limited};
-use seckill_proto::{MAX_PAGE, Visibility};
+use seckill_proto::{MAX_LOCALE_BYTES, MAX_PAGE, Named, Visibility};
 use serde::{Deserialize, de::DeserializeOwned};
 use utoipa::IntoParams;
 
@@ -40,14 +40,15 @@ impl FromRequestParts<Arc<App>> for SignedIn {
     }
 }
 
-pub struct Operator;
+/// With the name that the operators' log gives them.
+pub struct Operator(pub String);
 
 impl FromRequestParts<Arc<App>> for Operator {
     type Rejection = Problem;
 
     async fn from_request_parts(parts: &mut Parts, app: &Arc<App>) -> Answer<Self> {
         if app.admin_token.matches(bearer(&parts.headers)?.as_bytes()) {
-            Ok(Self)
+            Ok(Self("admin".to_owned()))
         } else {
             Err(Problem::unauthenticated("the token is not the operators'"))
         }
@@ -89,14 +90,33 @@ impl FromRequestParts<Arc<App>> for VisibleSale {
     }
 }
 
-pub struct OrderId(pub i64);
+macro_rules! path_ids {
+    ($($extractor:ident => $name:literal),+) => {$(
+        pub struct $extractor(pub i64);
 
-impl<S: Sync> FromRequestParts<S> for OrderId {
-    type Rejection = Problem;
+        impl<S: Sync> FromRequestParts<S> for $extractor {
+            type Rejection = Problem;
 
-    async fn from_request_parts(parts: &mut Parts, _: &S) -> Answer<Self> {
-        path_id(parts, "order").await.map(Self)
-    }
+            async fn from_request_parts(parts: &mut Parts, _: &S) -> Answer<Self> {
+                path_id(parts, $name).await.map(Self)
+            }
+        }
+    )+};
+}
+
+path_ids!(OrderId => "order", ItemId => "item", DeliveryId => "delivery");
+
+/// The browser's first choice.
+pub fn accepted_language(headers: &HeaderMap) -> Option<&str> {
+    let first =
+        headers.get(header::ACCEPT_LANGUAGE)?.to_str().ok()?.split([',', ';']).next()?.trim();
+    Some(first).filter(|tag| (2..=MAX_LOCALE_BYTES).contains(&tag.len()))
+}
+
+/// A parameter that holds one of a set of names.
+pub fn named<T: Named>(field: &str, value: Option<String>) -> Answer<Option<T>> {
+    let unknown = || Problem::invalid(format!("{field}: there is no such {field}"));
+    value.map(|name| T::from_name(&name).ok_or_else(unknown)).transpose()
 }
 
 pub struct Params<T>(pub T);
@@ -131,18 +151,16 @@ impl Paging {
     }
 }
 
-pub struct RawBody(pub Bytes);
+pub struct RawBody<const MAX_BYTES: usize = MAX_BODY_BYTES>(pub Bytes);
 
-impl<S: Sync> FromRequest<S> for RawBody {
+impl<S: Sync, const MAX_BYTES: usize> FromRequest<S> for RawBody<MAX_BYTES> {
     type Rejection = Problem;
 
     async fn from_request(request: Request, _: &S) -> Answer<Self> {
-        let body = Limited::new(request.into_body(), MAX_BODY_BYTES).collect();
+        let body = Limited::new(request.into_body(), MAX_BYTES).collect();
         match tokio::time::timeout(BODY_TIMEOUT, body).await {
             Ok(Ok(body)) => Ok(Self(body.to_bytes())),
-            Ok(Err(error)) if error.is::<LengthLimitError>() => {
-                Err(Problem::too_large(MAX_BODY_BYTES))
-            }
+            Ok(Err(error)) if error.is::<LengthLimitError>() => Err(Problem::too_large(MAX_BYTES)),
             _ => Err(Problem::malformed("the body did not arrive whole and in time")),
         }
     }
@@ -155,7 +173,7 @@ impl<T: DeserializeOwned, S: Sync> FromRequest<S> for Body<T> {
     type Rejection = Problem;
 
     async fn from_request(request: Request, state: &S) -> Answer<Self> {
-        parse_json(&RawBody::from_request(request, state).await?.0).map(Self)
+        parse_json(&<RawBody>::from_request(request, state).await?.0).map(Self)
     }
 }
 

@@ -2,9 +2,12 @@
 
 mod accounts;
 mod admin;
+mod cors;
 mod extract;
 mod observe;
 mod orders;
+mod pages;
+mod payments;
 mod problem;
 mod purchases;
 mod sales;
@@ -12,12 +15,15 @@ mod views;
 
 use std::sync::Arc;
 
-use axum::{Router, middleware};
+use axum::{Router, http::HeaderValue, middleware};
 use seckill_platform::{
+    grpc::Link,
     lifecycle::Lifecycle,
+    links::OrderKeys,
     metrics::{Counters, Metrics},
     ops,
     secret::ExpectedToken,
+    signatures::SigningKey,
 };
 use tokio::sync::Semaphore;
 use utoipa::{
@@ -28,7 +34,7 @@ use utoipa_axum::{router::OpenApiRouter, routes};
 use utoipa_swagger_ui::{Config, SwaggerUi};
 
 use self::problem::Problem;
-use crate::{catalog::Catalog, identity::Identity, pass::Passes, upstream::Upstream};
+use crate::{Checkout, catalog::Catalog, identity::Identity, pass::Passes, upstream::Upstream};
 
 /// Past this, a poll is answered at once.
 const MAX_LONG_POLLS: usize = 50_000;
@@ -36,7 +42,13 @@ const MAX_LONG_POLLS: usize = 50_000;
 pub struct App {
     pub catalog: Arc<Catalog>,
     pub upstream: Upstream,
+    pub notification_service: Option<Link>,
     pub identity: Identity,
+    pub registration_is_open: bool,
+    pub public_url: Option<String>,
+    pub checkout: Checkout,
+    pub payment_key: Option<SigningKey>,
+    pub order_keys: OrderKeys,
     pub passes: Passes,
     pub admin_token: ExpectedToken,
     pub lifecycle: Lifecycle,
@@ -68,11 +80,19 @@ fn api() -> (Router<Arc<App>>, utoipa::openapi::OpenApi) {
         .routes(routes!(sales::list_sales))
         .routes(routes!(sales::get_sale))
         .routes(routes!(accounts::register))
+        .routes(routes!(accounts::get_account))
+        .routes(routes!(accounts::ask_for_verification))
+        .routes(routes!(accounts::verify_email))
+        .routes(routes!(accounts::ask_for_reset))
+        .routes(routes!(accounts::confirm_reset))
         .routes(routes!(accounts::sign_in))
         .routes(routes!(accounts::sign_out))
         .routes(routes!(purchases::issue_pass))
         .routes(routes!(purchases::purchase))
-        .routes(routes!(orders::get_order))
+        .routes(routes!(orders::get_order, orders::set_metadata))
+        .routes(routes!(orders::cancel_order))
+        .routes(routes!(payments::start_payment))
+        .routes(routes!(payments::callback))
         .routes(routes!(orders::list_own_orders))
         .merge(admin::routes());
     let (router, mut document) =
@@ -90,13 +110,19 @@ fn api() -> (Router<Arc<App>>, utoipa::openapi::OpenApi) {
     (router, document)
 }
 
-pub fn router(app: App, metrics: &Metrics) -> Router {
+pub fn router(app: App, cors_origins: Vec<HeaderValue>, metrics: &Metrics) -> Router {
     let (api, document) = api();
     let probes = ops::probes(&app.lifecycle);
     // Without this the page would send the document's address to a validator on another host.
     let page = Config::default().validator_url("none");
-    api.method_not_allowed_fallback(async || Problem::method_not_allowed())
-        .fallback(async || Problem::not_found("route"))
+    let mut routes = api
+        .merge(pages::routes(matches!(app.checkout, Checkout::Sandbox)))
+        .method_not_allowed_fallback(async || Problem::method_not_allowed())
+        .fallback(async || Problem::not_found("route"));
+    if !cors_origins.is_empty() {
+        routes = routes.layer(cors::layer(cors_origins));
+    }
+    routes
         .layer(middleware::from_fn_with_state(observe::Observer::new(metrics), observe::observe))
         .with_state(Arc::new(app))
         .merge(probes)

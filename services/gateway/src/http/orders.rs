@@ -1,18 +1,22 @@
 //! A buyer's own orders.
 
-use std::{cmp::Reverse, time::Duration};
+use std::{cmp::Reverse, collections::HashMap, time::Duration};
 
 use axum::{Json, extract::State};
 use futures_util::future::join_all;
 use seckill_platform::clock;
-use seckill_proto::ListBuyerOrdersRequest;
+use seckill_proto::{
+    ListBuyerOrdersRequest,
+    change::{Kind, Metadata, Plain},
+    order_change::Actor,
+};
 use serde::Deserialize;
 use tokio::time::Instant;
-use utoipa::IntoParams;
+use utoipa::{IntoParams, ToSchema};
 
 use super::{
     AppState,
-    extract::{AnySale, OrderId, Paging, Params},
+    extract::{AnySale, Body, OrderId, Paging, Params},
     problem::{Answer, Problem},
     views::{Id, OrderView, Page},
 };
@@ -47,8 +51,47 @@ pub async fn get_order(
     }
     let place = app.long_polls.try_acquire();
     let deadline = Instant::now() + Duration::from_secs(if place.is_ok() { wait_secs } else { 0 });
-    let order = desk.await_order(order_id, &who.holder, deadline, app.lifecycle.stopping()).await?;
+    let order =
+        desk.await_order(order_id, Some(&who.holder), deadline, app.lifecycle.stopping()).await?;
     Ok(Json(order.ok_or_else(|| Problem::not_found("order"))?.into()))
+}
+
+/// Cancel an unpaid order. Its units go back on sale, and the buyer may buy again at once.
+#[utoipa::path(
+    post, path = "/api/v1/sales/{sale}/orders/{order}/cancel", tag = "orders", security(("buyer" = [])),
+    params(("sale" = Id, Path), ("order" = Id, Path)),
+    responses((status = 200, body = OrderView), (status = 409, description = "`wrong_status`")),
+)]
+pub async fn cancel_order(
+    who: SignedIn,
+    AnySale(desk): AnySale,
+    OrderId(order_id): OrderId,
+) -> Answer<Json<OrderView>> {
+    Ok(Json(
+        desk.change(order_id, Plain::Cancel.into(), Actor::Buyer(who.holder.into())).await?.into(),
+    ))
+}
+
+#[derive(Deserialize, ToSchema)]
+pub struct OrderPatch {
+    /// Replaces the order's: up to 100 entries and 4 KiB, such as a name and an address.
+    metadata: HashMap<String, String>,
+}
+
+/// Add details to an order.
+#[utoipa::path(
+    patch, path = "/api/v1/sales/{sale}/orders/{order}", tag = "orders", security(("buyer" = [])),
+    params(("sale" = Id, Path), ("order" = Id, Path)), request_body = OrderPatch,
+    responses((status = 200, body = OrderView)),
+)]
+pub async fn set_metadata(
+    who: SignedIn,
+    AnySale(desk): AnySale,
+    OrderId(order_id): OrderId,
+    Body(patch): Body<OrderPatch>,
+) -> Answer<Json<OrderView>> {
+    let change = Kind::SetMetadata(Metadata { entries: patch.metadata });
+    Ok(Json(desk.change(order_id, change, Actor::Buyer(who.holder.into())).await?.into()))
 }
 
 /// The buyer's orders, newest first.

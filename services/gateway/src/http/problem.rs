@@ -16,7 +16,11 @@ use utoipa::{
 };
 
 use super::views::OrderView;
-use crate::{Unavailable, desk::SaleState, identity::SignInError};
+use crate::{
+    Unavailable,
+    desk::{ChangeError, SaleState},
+    identity::SignInError,
+};
 
 const PROBLEM_JSON: &str = "application/problem+json";
 
@@ -74,6 +78,14 @@ impl Problem {
         Self::new(StatusCode::FORBIDDEN, "invalid_pass", detail)
     }
 
+    pub fn registration_closed() -> Self {
+        Self::new(
+            StatusCode::FORBIDDEN,
+            "registration_closed",
+            "this shop's buyers sign in at the shop",
+        )
+    }
+
     pub fn not_found(what: &str) -> Self {
         Self::new(StatusCode::NOT_FOUND, "not_found", format!("there is no such {what}"))
     }
@@ -110,6 +122,14 @@ impl Problem {
         Self { order: Some(Box::new(order)), ..Self::conflict("already_ordered", detail) }
     }
 
+    pub fn status(&self) -> StatusCode {
+        self.status
+    }
+
+    pub fn is_about(&self, field: &str) -> bool {
+        self.detail.split_once(':').is_some_and(|(named, _)| named == field)
+    }
+
     /// For counting; codes that come from the order service are lumped together.
     pub fn label(&self) -> &'static str {
         match self.code {
@@ -134,6 +154,15 @@ impl From<SignInError> for Problem {
         match error {
             SignInError::Refused(detail) => Self::unauthenticated(detail),
             SignInError::Unavailable(error) => error.into(),
+        }
+    }
+}
+
+impl From<ChangeError> for Problem {
+    fn from(error: ChangeError) -> Self {
+        match error {
+            ChangeError::Refused(status) => status.into(),
+            ChangeError::Unavailable(error) => error.into(),
         }
     }
 }

@@ -1,14 +1,16 @@
 //! Who a buyer is: the holder of a session, or the subject of the shop's JWT.
 
+mod key_set;
 pub mod sessions;
 mod shop_tokens;
 
 use std::{sync::Arc, time::Duration};
 
+pub use key_set::KeySet;
 use moka::sync::Cache;
 use seckill_platform::clock;
-use seckill_proto::{Account, Buyer, BuyerKind, HOLDER_BYTES, Named};
-pub use shop_tokens::ShopTokens;
+use seckill_proto::{Account, Buyer, BuyerKind, Session};
+pub use shop_tokens::{SharedKey, ShopTokens};
 use uuid::Uuid;
 
 use self::sessions::{Sessions, TokenHash};
@@ -27,18 +29,8 @@ pub(crate) struct SignedIn {
 
 impl SignedIn {
     fn new(buyer: Buyer) -> Self {
-        Self { holder: holder_of(&buyer), buyer }
+        Self { holder: Buyer::holder_of(buyer.kind(), &buyer.id), buyer }
     }
-}
-
-/// A stored format: orders and logs keep it. The kind is part of it, so that no JWT's subject can
-/// pose as a local account.
-pub fn holder_of(buyer: &Buyer) -> Holder {
-    let mut holder = [0; HOLDER_BYTES];
-    let mut hasher = blake3::Hasher::new();
-    hasher.update(buyer.kind().name().as_bytes()).update(b":").update(buyer.id.as_bytes());
-    holder.copy_from_slice(&hasher.finalize().as_bytes()[..HOLDER_BYTES]);
-    holder
 }
 
 pub(crate) enum SignInError {
@@ -64,13 +56,17 @@ impl Identity {
 
     pub async fn authenticate(&self, token: &str) -> Result<SignedIn, SignInError> {
         let Some(hash) = session_hash(token) else {
-            let buyer = self.shop_tokens.verify(token, clock::now_ms());
-            return buyer.map(SignedIn::new).map_err(SignInError::Refused);
+            return self.shop_tokens.verify(token, clock::now_ms()).await.map(SignedIn::new);
         };
         if let Some(signed_in) = self.recent.get(&hash) {
             return Ok(signed_in);
         }
-        let buyer = self.sessions.get(&hash).await.map_err(SignInError::Unavailable)?;
+        let buyer = self
+            .sessions
+            .get(&hash)
+            .await
+            .map_err(SignInError::Unavailable)?
+            .and_then(|session| session.buyer);
         let signed_in = SignedIn::new(buyer.ok_or(SignInError::Refused("the session has ended"))?);
         self.recent.insert(hash, signed_in.clone());
         Ok(signed_in)
@@ -82,11 +78,24 @@ impl Identity {
             kind: BuyerKind::Account.into(),
             id: account.id,
             email: Some(account.email),
-            locale: None,
+            locale: account.locale,
         };
         let (token, now_ms) = (Uuid::new_v4(), clock::now_ms());
-        self.sessions.put(&hash(token), &buyer, SESSION_LASTS).await?;
+        let session = Session { buyer: Some(buyer), generation: account.generation };
+        self.sessions.put(&hash(token), &session, SESSION_LASTS).await?;
         Ok((token.to_string(), now_ms + clock::millis(SESSION_LASTS)))
+    }
+
+    /// Other gateways take up to `TRUST_SESSION_FOR` to notice.
+    pub async fn end_sessions_below(
+        &self,
+        account_id: &str,
+        generation: i64,
+    ) -> Result<(), Unavailable> {
+        // Twice as long, to outlast a session whose sign-in is under way.
+        self.sessions.set_floor(account_id, generation, 2 * SESSION_LASTS).await?;
+        self.recent.invalidate_all();
+        Ok(())
     }
 
     /// A JWT has no session to end: it lasts until it expires.

@@ -1,53 +1,100 @@
 //! The JWTs with which a shop vouches for its own customers.
 
-use jsonwebtoken::{Algorithm, DecodingKey, Validation, errors::ErrorKind};
+use std::sync::{Arc, LazyLock};
+
+use jsonwebtoken::{Algorithm, DecodingKey, Validation};
 use seckill_platform::email;
 use seckill_proto::{Buyer, BuyerKind, MAX_BUYER_ID_BYTES, MAX_LOCALE_BYTES};
 use serde::Deserialize;
 use serde_json::Value;
 
+use super::{KeySet, SignInError};
+
 /// A token made this instant by a shop whose clock is a little ahead must work.
 const NOT_BEFORE_LEEWAY_SECS: f64 = 60.0;
 
-/// By default none is accepted.
+/// Only the signature: the crate has one leeway for both times, and expiry gets none.
+static SIGNATURE_ONLY: LazyLock<[Validation; 3]> = LazyLock::new(|| {
+    [Algorithm::HS256, Algorithm::RS256, Algorithm::ES256].map(|algorithm| {
+        let mut validation = Validation::new(algorithm);
+        validation.required_spec_claims.clear();
+        validation.validate_exp = false;
+        validation.validate_aud = false;
+        validation
+    })
+});
+
 #[derive(Default)]
 pub struct ShopTokens {
-    shared_key: Option<(DecodingKey, Validation)>,
+    /// For HS256.
+    pub shared_key: Option<SharedKey>,
+    /// For RS256 and ES256.
+    pub key_set: Option<Arc<KeySet>>,
+    pub issuer: Option<String>,
+    pub audience: Option<String>,
 }
 
-#[derive(Deserialize)]
+pub struct SharedKey(DecodingKey);
+
+impl SharedKey {
+    pub fn new(secret: &str) -> anyhow::Result<Self> {
+        Ok(Self(DecodingKey::from_secret(secret.as_bytes())?))
+    }
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
 struct Claims {
-    #[serde(default)]
     sub: Value,
     exp: Option<f64>,
     nbf: Option<f64>,
-    #[serde(default)]
+    iss: Value,
+    aud: Value,
     email: Value,
-    #[serde(default)]
     locale: Value,
 }
 
 impl ShopTokens {
-    pub fn with_secret(secret: &str) -> anyhow::Result<Self> {
-        // The times are checked below: the crate has one leeway for both, and expiry gets none.
-        let mut validation = Validation::new(Algorithm::HS256);
-        validation.required_spec_claims.clear();
-        validation.validate_exp = false;
-        validation.validate_aud = false;
-        Ok(Self { shared_key: Some((DecodingKey::from_secret(secret.as_bytes())?, validation)) })
+    pub(super) async fn verify(&self, token: &str, now_ms: i64) -> Result<Buyer, SignInError> {
+        let claims = self.signed_claims(token).await?;
+        if self.issuer.as_ref().is_some_and(|issuer| claims.iss != **issuer) {
+            return Err(SignInError::Refused("the JWT's `iss` is not the shop's"));
+        }
+        let audiences =
+            claims.aud.as_array().map_or(std::slice::from_ref(&claims.aud), Vec::as_slice);
+        if self.audience.as_ref().is_some_and(|ours| !audiences.iter().any(|each| *each == **ours))
+        {
+            return Err(SignInError::Refused("the JWT's `aud` does not name this service"));
+        }
+        claims.into_buyer(now_ms).map_err(SignInError::Refused)
     }
 
-    pub(crate) fn verify(&self, token: &str, now_ms: i64) -> Result<Buyer, &'static str> {
-        let (key, validation) = self
-            .shared_key
-            .as_ref()
-            .ok_or("the token is not a session, and JWTs are not set up")?;
-        let decoded = jsonwebtoken::decode::<Claims>(token, key, validation);
-        let decoded = decoded.map_err(|error| match error.kind() {
-            ErrorKind::InvalidSignature => "the JWT is not signed with the shop's key",
-            _ => "the token is neither a session nor a JWT signed with HS256",
-        })?;
-        decoded.claims.into_buyer(now_ms)
+    /// The algorithm only chooses among our own keys, so no public key can serve as an HS256 one.
+    async fn signed_claims(&self, token: &str) -> Result<Claims, SignInError> {
+        let [hs256, rs256, es256] = &*SIGNATURE_ONLY;
+        let decode = |key, validation| {
+            jsonwebtoken::decode::<Claims>(token, key, validation).ok().map(|data| data.claims)
+        };
+        if let Some(claims) = self.shared_key.as_ref().and_then(|key| decode(&key.0, hs256)) {
+            return Ok(claims);
+        }
+        let unreadable = SignInError::Refused("the token is neither a session nor a signed JWT");
+        let header = jsonwebtoken::decode_header(token).map_err(|_| unreadable)?;
+        let validation = [rs256, es256].into_iter().find(|each| each.algorithms == [header.alg]);
+        let mut claims = None;
+        if let Some((key_set, validation)) = self.key_set.as_ref().zip(validation) {
+            let keys = key_set
+                .candidates(header.kid.as_deref())
+                .await
+                .map_err(SignInError::Unavailable)?;
+            claims = keys
+                .iter()
+                .find_map(|key| jsonwebtoken::decode(token, key, validation).ok())
+                .map(|data| data.claims);
+        }
+        claims.ok_or(SignInError::Refused(
+            "the JWT is malformed, or not signed with a key of the shop's",
+        ))
     }
 }
 

@@ -8,7 +8,7 @@ pub use folder::FolderMailer;
 pub use smtp::SmtpMailer;
 
 pub struct Mail {
-    /// Digits and dots; the same for every attempt at this mail.
+    /// Letters, digits, `-` and `_`; the same for every attempt at this mail.
     pub id: String,
     pub from: String,
     pub to: String,

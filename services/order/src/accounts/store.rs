@@ -1,26 +1,38 @@
 use seckill_platform::{
     clock,
-    database::{Database, DatabaseError, sql},
+    database::{Connection, DatabaseError, Row, Sql, sql},
+    email,
 };
 use seckill_proto::Account;
 
 use crate::error::{Error, Result};
 
-/// Addresses are compared without case or surrounding spaces.
-fn email_key(address: &str) -> String {
-    address.trim().to_lowercase()
+const SELECT: &str =
+    "SELECT a.id, a.email, a.name, a.locale, a.verified_at_ms, p.hash, p.generation,
+        p.set_at_ms
+    FROM accounts a JOIN passwords p ON p.account_id = a.id ";
+
+pub struct Stored {
+    pub account: Account,
+    pub password_hash: String,
+    pub password_set_at_ms: i64,
 }
 
-pub async fn insert(database: &Database, account: &Account, password_hash: &str) -> Result<()> {
-    let mut transaction = database.transaction().await?;
+pub async fn insert(
+    transaction: &mut Connection,
+    account: &Account,
+    password_hash: &str,
+) -> Result<()> {
+    let now_ms = clock::now_ms();
     let row = [
         account.id.as_str().into(),
         account.email.as_str().into(),
-        email_key(&account.email).into(),
+        email::key(&account.email).into(),
         account.name.as_str().into(),
-        clock::now_ms().into(),
+        account.locale.as_deref().into(),
+        now_ms.into(),
     ];
-    let head = "INSERT INTO accounts (id, email, email_key, name, created_at_ms)";
+    let head = "INSERT INTO accounts (id, email, email_key, name, locale, created_at_ms)";
     transaction.insert(head, vec![row]).await.map_err(|error| match error {
         DatabaseError::Duplicate => Error::Conflict {
             code: "email_taken",
@@ -28,21 +40,67 @@ pub async fn insert(database: &Database, account: &Account, password_hash: &str)
         },
         other => other.into(),
     })?;
-    let row = [account.id.as_str().into(), password_hash.into()];
-    transaction.insert("INSERT INTO passwords (account_id, hash)", vec![row]).await?;
-    Ok(transaction.commit().await?)
+    let row = [
+        account.id.as_str().into(),
+        password_hash.into(),
+        account.generation.into(),
+        now_ms.into(),
+    ];
+    Ok(transaction
+        .insert("INSERT INTO passwords (account_id, hash, generation, set_at_ms)", vec![row])
+        .await?)
 }
 
-/// The account and its password's hash.
-pub async fn find_by_email(
-    database: &Database,
-    address: &str,
-) -> Result<Option<(Account, String)>> {
-    let query = sql("SELECT a.id, a.email, a.name, p.hash
-         FROM accounts a JOIN passwords p ON p.account_id = a.id
-         WHERE a.email_key = ?")
-    .bind(email_key(address));
-    let Some(row) = database.read().await?.fetch_optional(query).await? else { return Ok(None) };
-    let account = Account { id: row.get("id")?, email: row.get("email")?, name: row.get("name")? };
-    Ok(Some((account, row.get("hash")?)))
+pub async fn by_email(connection: &mut Connection, address: &str) -> Result<Option<Stored>> {
+    load(connection, sql(SELECT).push("WHERE a.email_key = ?").bind(email::key(address))).await
+}
+
+pub async fn by_id(connection: &mut Connection, id: &str) -> Result<Option<Stored>> {
+    // MySQL cannot compare its ASCII column with anything else.
+    if uuid::Uuid::try_parse(id).is_err() {
+        return Ok(None);
+    }
+    load(connection, sql(SELECT).push("WHERE a.id = ?").bind(id)).await
+}
+
+pub async fn mark_verified(transaction: &mut Connection, id: &str) -> Result<()> {
+    let update =
+        sql("UPDATE accounts SET verified_at_ms = ? WHERE id = ? AND verified_at_ms IS NULL");
+    transaction.execute(update.bind(clock::now_ms()).bind(id)).await?;
+    Ok(())
+}
+
+/// `account` has the new generation. `false` if the password has been changed meanwhile.
+pub async fn set_password(
+    transaction: &mut Connection,
+    account: &Account,
+    hash: &str,
+) -> Result<bool> {
+    let update = sql("UPDATE passwords SET hash = ?, set_at_ms = ?, generation = generation + 1
+        WHERE account_id = ? AND generation = ?");
+    let update = update
+        .bind(hash)
+        .bind(clock::now_ms())
+        .bind(account.id.as_str())
+        .bind(account.generation - 1);
+    Ok(transaction.execute(update).await? == 1)
+}
+
+async fn load(connection: &mut Connection, query: Sql) -> Result<Option<Stored>> {
+    let read = |row: &Row| {
+        let account = Account {
+            id: row.get("id")?,
+            email: row.get("email")?,
+            name: row.get("name")?,
+            locale: row.get("locale")?,
+            verified: row.get::<Option<i64>>("verified_at_ms")?.is_some(),
+            generation: row.get("generation")?,
+        };
+        Ok(Stored {
+            account,
+            password_hash: row.get("hash")?,
+            password_set_at_ms: row.get("set_at_ms")?,
+        })
+    };
+    Ok(connection.fetch_as(query, read).await?.pop())
 }

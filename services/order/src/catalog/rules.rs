@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use chrono_tz::Tz;
 use seckill_platform::money;
-use seckill_proto::{CreateSaleRequest, Item, MAX_QUANTITY, Sale, Terms, Variant, Visibility};
+use seckill_proto::{Item, MAX_QUANTITY, NewSale, Sale, Terms, Variant, Visibility, new_sale::Of};
 use url::Url;
 
 use crate::error::{
@@ -18,7 +18,8 @@ const MAX_VARIANTS: i64 = 200;
 pub const MAX_STOCK: i64 = 1_000_000_000;
 /// Times `MAX_QUANTITY`, this is still an exact number in JavaScript.
 const MAX_PRICE: i64 = 9_000_000_000_000;
-const MAX_PAY_WITHIN_SECS: i64 = 90 * 24 * 3600;
+pub const MAX_AMOUNT: i64 = MAX_PRICE * MAX_QUANTITY;
+pub const MAX_PAY_WITHIN_SECS: i64 = 90 * 24 * 3600;
 /// The end of the year 9999, the last that RFC 3339 can write.
 const LAST_TIME_MS: i64 = 253_402_300_799_999;
 
@@ -80,9 +81,13 @@ pub fn check_variants(variants: &[Variant]) -> Result<()> {
 }
 
 /// A reference that is taken is fine if the request is the one that took it, sent again.
-pub fn check_retry(request: &CreateSaleRequest, earlier: &Sale) -> Result<()> {
+pub fn check_retry(request: &NewSale, earlier: &Sale) -> Result<()> {
     let as_asked = |variant: &Variant| Variant { id: 0, available: 0, held: 0, ..variant.clone() };
-    let is_retry = earlier.item.as_ref().is_some_and(|item| item.id == request.item_id)
+    let is_same_item = |item: &Item| match &request.of {
+        Some(Of::Item(asked)) => *item == Item { id: item.id, ..asked.clone() },
+        other => *other == Some(Of::ItemId(item.id)),
+    };
+    let is_retry = earlier.item.as_ref().is_some_and(is_same_item)
         && earlier.terms == request.terms
         && earlier.variants.iter().map(as_asked).eq(request.variants.iter().map(as_asked));
     if is_retry {

@@ -26,9 +26,62 @@ pub async fn insert_item(transaction: &mut Connection, item: &Item) -> Result<()
         .await?)
 }
 
+fn select_item(id: i64) -> Sql {
+    sql("SELECT id AS item_id, name, description, image_url FROM items WHERE id = ?").bind(id)
+}
+
 pub async fn item(connection: &mut Connection, id: i64) -> Result<Option<Item>> {
-    let query = sql("SELECT id AS item_id, name, description, image_url FROM items WHERE id = ?");
-    Ok(connection.fetch_as(query.bind(id), read_item).await?.pop())
+    Ok(connection.fetch_as(select_item(id), read_item).await?.pop())
+}
+
+pub async fn lock_item(transaction: &mut Connection, id: i64) -> Result<Option<Item>> {
+    Ok(transaction.fetch_as(select_item(id).for_update(), read_item).await?.pop())
+}
+
+/// The item's sales get new versions, so that gateways fetch them again.
+pub async fn update_item(transaction: &mut Connection, item: &Item) -> Result<()> {
+    let update = sql("UPDATE items SET name = ?, description = ?, image_url = ? WHERE id = ?");
+    let update = update.bind(&*item.name).bind(&*item.description).bind(item.image_url.as_deref());
+    transaction.execute(update.bind(item.id)).await?;
+    transaction
+        .execute(sql("UPDATE sales SET version = version + 1 WHERE item_id = ?").bind(item.id))
+        .await?;
+    Ok(())
+}
+
+/// All that an operator can edit, apart from the stock.
+pub async fn update_sale(
+    transaction: &mut Connection,
+    before: &Sale,
+    sale: &Sale,
+    now_ms: i64,
+) -> Result<()> {
+    let terms = sale.terms.clone().unwrap_or_default();
+    let update = sql("UPDATE sales SET starts_at_ms = ?, ends_at_ms = ?, max_quantity = ?,
+            pay_within_secs = ?, visibility = ?, time_zone = ?, send_mail = ?,
+            paused_at_ms = CASE WHEN ? THEN COALESCE(paused_at_ms, ?) END
+        WHERE id = ?")
+    .bind(terms.starts_at_ms)
+    .bind(terms.ends_at_ms)
+    .bind(terms.max_quantity)
+    .bind(terms.pay_within_secs)
+    .bind(terms.visibility().name())
+    .bind(terms.time_zone)
+    .bind(terms.send_mail);
+    transaction.execute(update.bind(sale.paused).bind(now_ms).bind(sale.id)).await?;
+
+    for variant in sale.variants.iter().filter(|variant| !before.variants.contains(variant)) {
+        let update = sql(
+            "UPDATE variants SET name = ?, sku = ?, price = ?, list_price = ? WHERE sale_id = ? AND id = ?",
+        );
+        let update = update
+            .bind(&*variant.name)
+            .bind(variant.sku.as_deref())
+            .bind(variant.price)
+            .bind(variant.list_price);
+        transaction.execute(update.bind(sale.id).bind(variant.id)).await?;
+    }
+    Ok(())
 }
 
 /// With no stock yet: that is set under the sale's lock, like any later change to it.
@@ -83,9 +136,12 @@ pub async fn sale(connection: &mut Connection, id: i64) -> Result<Sale> {
     sales(connection, &[id]).await?.pop().ok_or(Error::NotFound("sale"))
 }
 
-pub async fn sale_by_reference(connection: &mut Connection, reference: &str) -> Result<Sale> {
+pub async fn sale_by_reference(
+    connection: &mut Connection,
+    reference: &str,
+) -> Result<Option<Sale>> {
     let query = sql(SELECT_SALES).push("WHERE s.reference = ?").bind(reference);
-    load(connection, query).await?.pop().ok_or(Error::NotFound("sale"))
+    Ok(load(connection, query).await?.pop())
 }
 
 pub async fn sales(connection: &mut Connection, ids: &[i64]) -> Result<Vec<Sale>> {

@@ -23,7 +23,7 @@ pub fn check(reservations: &[Reservation]) -> Result<()> {
     reservations.iter().try_for_each(|reservation| {
         let is_sound = reservation.order_id > 0
             && reservation.holder.len() == HOLDER_BYTES
-            && reservation.buyer.as_ref().is_some_and(fits)
+            && (reservation.revival || reservation.buyer.as_ref().is_some_and(fits))
             && (1..=MAX_QUANTITY).contains(&reservation.quantity)
             && reservation.amount >= 0;
         require(is_sound, || format!("reservation {} is malformed", reservation.order_id))

@@ -1,7 +1,7 @@
 //! The figures for an audit, counted from the rows and not taken from any running total.
 
 use seckill_platform::database::{Database, Row, sql};
-use seckill_proto::{Books, VariantBooks};
+use seckill_proto::{Books, Money, VariantBooks};
 
 use crate::error::{Error, Result};
 
@@ -24,6 +24,23 @@ const VARIANTS: &str = "SELECT k.variant_id, k.stock, k.available, k.held AS hel
 const BUYERS: &str = "SELECT COUNT(*) AS live_orders, COUNT(DISTINCT holder) AS live_buyers
     FROM orders WHERE sale_id = ? AND status IN ('unpaid', 'paid', 'fulfilled')";
 
+const ORDERS_MONEY: &str = "SELECT CAST(COALESCE(SUM(due), 0) AS SIGNED) AS revenue,
+        CAST(COALESCE(SUM(refund_due), 0) AS SIGNED) AS refund_due,
+        COUNT(CASE WHEN due <> applied THEN 1 END) AS mispaid_orders
+    FROM (
+        SELECT o.refund_due, COALESCE(p.amount, 0) AS applied,
+            CASE WHEN o.status IN ('paid', 'fulfilled') THEN o.amount ELSE 0 END AS due
+        FROM orders o
+        LEFT JOIN payments p ON p.sale_id = o.sale_id AND p.order_id = o.id AND p.state = 'applied'
+        WHERE o.sale_id = ?
+    ) each_order";
+
+const PAYMENTS: &str = "SELECT currency,
+        CAST(SUM(CASE WHEN state = 'applied' THEN amount ELSE 0 END) AS SIGNED) AS applied,
+        CAST(SUM(CASE WHEN state = 'refund_due' THEN amount ELSE 0 END) AS SIGNED) AS refund_due,
+        CAST(SUM(CASE WHEN state = 'refunded' THEN amount ELSE 0 END) AS SIGNED) AS refunded
+    FROM payments WHERE sale_id = ? GROUP BY currency ORDER BY currency";
+
 pub async fn count(database: &Database, sale_id: i64) -> Result<Books> {
     let mut snapshot = database.snapshot().await?.for_scans();
     let sale = snapshot.fetch_optional(sql(SALE).bind(sale_id)).await?;
@@ -40,7 +57,20 @@ pub async fn count(database: &Database, sale_id: i64) -> Result<Books> {
     };
     let variants = snapshot.fetch_as(sql(VARIANTS).bind(sale_id).bind(sale_id), read).await?;
     let buyers = snapshot.fetch_one(sql(BUYERS).bind(sale_id)).await?;
+    let money = snapshot.fetch_one(sql(ORDERS_MONEY).bind(sale_id)).await?;
+    let read = |row: &Row| {
+        Ok(Money {
+            currency: row.get("currency")?,
+            applied: row.get("applied")?,
+            refund_due: row.get("refund_due")?,
+            refunded: row.get("refunded")?,
+        })
+    };
     Ok(Books {
+        payments: snapshot.fetch_as(sql(PAYMENTS).bind(sale_id), read).await?,
+        revenue: money.get("revenue")?,
+        refund_due: money.get("refund_due")?,
+        mispaid_orders: money.get("mispaid_orders")?,
         log_head: sale.get("log_head")?,
         log_records: sale.get("log_records")?,
         variants,

@@ -4,8 +4,11 @@ use std::{collections::HashSet, time::Instant};
 
 use seckill_proto::{Event, OrderStatus, Reservation};
 
-use super::{Ledger, LockedSale, admission::Admission};
-use crate::{error::Result, orders::store};
+use super::{Ledger, admission::Admission};
+use crate::{
+    error::{Error, Result},
+    orders::store,
+};
 
 /// Bounds how long a sale's lock is held, and the size of a log record.
 const MAX_ORDERS_PER_TRANSACTION: usize = 2_048;
@@ -31,14 +34,26 @@ impl Ledger {
     }
 
     async fn commit_batch(&self, sale_id: i64, mut batch: Vec<Reservation>) -> Result<()> {
-        let mut sale = LockedSale::lock(self.database.transaction().await?, sale_id).await?;
+        let mut sale = self.lock(sale_id).await?;
 
         // A known order's status is logged again: a gate that lost data may have it as pending.
         let ids: Vec<i64> = batch.iter().map(|reservation| reservation.order_id).collect();
         let known = store::load(&mut sale.transaction, store::by_ids(sale_id, &ids)).await?;
         known.iter().for_each(|order| sale.log(order, Event::Unspecified));
+        // That also clears a reservation for a revival, whose gateway must learn to ask again.
+        let expired = known.iter().filter(|order| order.status() == OrderStatus::Expired);
+        store::raise_versions(
+            &mut sale.transaction,
+            sale_id,
+            expired.map(|order| order.id).collect(),
+        )
+        .await?;
         let known: HashSet<i64> = known.iter().map(|order| order.id).collect();
         batch.retain(|reservation| !known.contains(&reservation.order_id));
+
+        if batch.iter().any(|reservation| reservation.revival) {
+            return Err(Error::Invalid("a revival names an order that does not exist".into()));
+        }
 
         let holders = batch.iter().map(|reservation| reservation.holder.as_slice()).collect();
         let live_holders = store::live_holders(&mut sale.transaction, sale_id, holders).await?;

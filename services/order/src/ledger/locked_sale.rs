@@ -6,7 +6,7 @@ use seckill_platform::{
     database::{Connection, Row, sql},
     trace,
 };
-use seckill_proto::{Event, LogRecord, Order, OrderEntry, StockEntry};
+use seckill_proto::{Event, LogRecord, Order, OrderEntry, OrderStatus, StockEntry};
 
 use super::stocks::{Stock, Stocks};
 use crate::error::{Error, Result};
@@ -17,6 +17,9 @@ pub struct LockedSale {
     /// Read after the lock was granted.
     pub now_ms: i64,
     pub pay_within_secs: i64,
+    pub paused: bool,
+    /// No unpaid order is due before this. Only the expiry sweep moves it later.
+    pub next_expiry_ms: Option<i64>,
     pub stocks: Stocks,
     stocks_as_read: Stocks,
     record: LogRecord,
@@ -24,7 +27,7 @@ pub struct LockedSale {
 
 impl LockedSale {
     pub async fn lock(mut transaction: Connection, id: i64) -> Result<Self> {
-        let query = sql("SELECT log_head, pay_within_secs FROM sales WHERE id = ?").bind(id);
+        let query = sql("SELECT log_head, pay_within_secs, paused_at_ms, next_expiry_ms FROM sales WHERE id = ?").bind(id);
         let sale = transaction.fetch_optional(query.for_update()).await?;
         let sale = sale.ok_or(Error::NotFound("sale"))?;
 
@@ -53,6 +56,8 @@ impl LockedSale {
             id,
             now_ms,
             pay_within_secs: sale.get("pay_within_secs")?,
+            paused: sale.get::<Option<i64>>("paused_at_ms")?.is_some(),
+            next_expiry_ms: sale.get("next_expiry_ms")?,
             stocks_as_read: stocks.clone(),
             stocks,
             record,
@@ -66,6 +71,9 @@ impl LockedSale {
     }
 
     pub fn log(&mut self, order: &Order, event: Event) {
+        if order.status() == OrderStatus::Unpaid {
+            self.next_expiry_ms = self.next_expiry_ms.into_iter().chain(order.pay_by_ms).min();
+        }
         self.record.orders.push(OrderEntry {
             order_id: order.id,
             holder: order.holder.clone(),
@@ -73,11 +81,13 @@ impl LockedSale {
             quantity: order.quantity,
             status: order.status,
             event: event.into(),
+            version: order.version,
+            refund_due: order.refund_due,
         });
     }
 
-    /// Gives the record that was appended, if anything was logged.
-    pub(super) async fn commit(mut self) -> Result<Option<LogRecord>> {
+    /// Gives the transaction, still to commit, and the record that was appended if anything was logged.
+    pub async fn write(mut self) -> Result<(Connection, Option<LogRecord>)> {
         for (variant_id, stock) in &self.stocks.0 {
             if self.stocks_as_read.0.get(variant_id) != Some(stock) {
                 let update = sql("UPDATE stocks SET stock = ?, available = ?, held = ?
@@ -100,11 +110,16 @@ impl LockedSale {
             self.transaction.insert(head, vec![row]).await?;
         }
         let update = sql("UPDATE sales SET version = version + 1, log_head = log_head + ?,
+                next_expiry_ms = ?,
                 active_until_ms = CASE WHEN ends_at_ms > ? THEN ends_at_ms ELSE ? END
             WHERE id = ?");
-        let update = update.bind(entries > 0).bind(self.now_ms).bind(self.now_ms).bind(self.id);
+        let update = update
+            .bind(entries > 0)
+            .bind(self.next_expiry_ms)
+            .bind(self.now_ms)
+            .bind(self.now_ms)
+            .bind(self.id);
         self.transaction.execute(update).await?;
-        self.transaction.commit().await?;
-        Ok((entries > 0).then_some(self.record))
+        Ok((self.transaction, (entries > 0).then_some(self.record)))
     }
 }

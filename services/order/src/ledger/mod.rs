@@ -18,14 +18,17 @@ use seckill_platform::{
     metrics::{Counter, Counters, Histogram, Metrics},
 };
 use seckill_proto::{
-    Books, CommitResponse, CountBooksRequest, Event, KillMessage, LeaseWorkerRequest, LogPage,
-    Named, ReadLogRequest, ReleaseWorkerRequest, ReleaseWorkerResponse, WorkerLease, ledger_server,
+    Books, ChangeAllRequest, ChangeAllResponse, ChangeOrdersRequest, ChangeOrdersResponse,
+    CommitResponse, CountBooksRequest, Event, HeartbeatRequest, HeartbeatResponse, KillMessage,
+    LeaseWorkerRequest, LogPage, Named, ReadLogRequest, ReleaseWorkerRequest,
+    ReleaseWorkerResponse, WorkerLease, ledger_server,
 };
 use tonic::Request;
 
 use crate::{
     error::{Reply, Result, reply},
     events::EventSink,
+    lifecycle,
 };
 
 #[derive(Clone)]
@@ -50,9 +53,15 @@ impl Ledger {
         }
     }
 
+    pub async fn lock(&self, sale_id: i64) -> Result<LockedSale> {
+        LockedSale::lock(self.database.transaction().await?, sale_id).await
+    }
+
     /// Commits the changes to a sale, and announces its new log record.
     pub async fn finish(&self, sale: LockedSale) -> Result<()> {
-        let Some(record) = sale.commit().await? else { return Ok(()) };
+        let (transaction, record) = sale.write().await?;
+        transaction.commit().await?;
+        let Some(record) = record else { return Ok(()) };
         for run in record.orders.chunk_by(|a, b| a.event == b.event) {
             if let [first, ..] = run
                 && first.event() != Event::Unspecified
@@ -71,6 +80,21 @@ impl ledger_server::Ledger for Ledger {
         let KillMessage { sale_id, reservations } = request.into_inner();
         admission::check(&reservations)?;
         reply(self.commit_reservations(sale_id, reservations).await.map(|()| CommitResponse {}))
+    }
+
+    async fn change_orders(
+        &self,
+        request: Request<ChangeOrdersRequest>,
+    ) -> Reply<ChangeOrdersResponse> {
+        reply(self.change_each(request.into_inner()).await)
+    }
+
+    async fn change_all(&self, request: Request<ChangeAllRequest>) -> Reply<ChangeAllResponse> {
+        reply(self.change_page(request.into_inner()).await)
+    }
+
+    async fn heartbeat(&self, _: Request<HeartbeatRequest>) -> Reply<HeartbeatResponse> {
+        reply(lifecycle::beat(&self.database).await.map(|()| HeartbeatResponse {}))
     }
 
     async fn read_log(&self, request: Request<ReadLogRequest>) -> Reply<LogPage> {

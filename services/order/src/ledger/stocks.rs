@@ -27,6 +27,10 @@ impl Stocks {
         self.0.get(&variant_id).is_some_and(|stock| stock.available >= quantity)
     }
 
+    pub fn total(&self, variant_id: i64) -> i64 {
+        self.0.get(&variant_id).map_or(0, |stock| stock.stock)
+    }
+
     pub fn set(&mut self, variant_id: i64, total: i64) -> Result<()> {
         let stock = self.of(variant_id)?;
         let taken = stock.stock - stock.available;

@@ -1,15 +1,16 @@
 //! Reading orders.
 
+pub mod payments;
 pub mod store;
 
-use seckill_platform::database::{Database, Sql};
+use seckill_platform::database::{Database, Row, Sql, sql};
 use seckill_proto::{
-    GetOrdersRequest, ListBuyerOrdersRequest, ListSaleOrdersRequest, OrderList,
-    orders_server::Orders,
+    FindOrdersRequest, GetHistoryRequest, GetOrdersRequest, History, HistoryEntry,
+    ListBuyerOrdersRequest, Named, OrderList, OrderStatus, orders_server::Orders,
 };
 use tonic::Request;
 
-use crate::error::{Reply, Result, reply, require_page_limit, require_page_of_ids};
+use crate::error::{Error, Reply, Result, reply, require_page_limit, require_page_of_ids};
 
 pub struct OrdersService {
     pub database: Database,
@@ -19,14 +20,68 @@ impl OrdersService {
     async fn list(&self, query: Sql) -> Result<OrderList> {
         Ok(OrderList { orders: store::load(&mut self.database.read().await?, query).await? })
     }
+
+    async fn get(&self, request: GetOrdersRequest) -> Result<OrderList> {
+        require_page_of_ids(&request.ids)?;
+        let mut list = self.list(store::by_ids(request.sale_id, &request.ids)).await?;
+        if request.with_payments {
+            payments::attach(&mut self.database.read().await?, &mut list.orders).await?;
+        }
+        Ok(list)
+    }
+
+    async fn find(&self, request: FindOrdersRequest) -> Result<OrderList> {
+        require_page_limit(request.limit)?;
+        let mut snapshot = self.database.snapshot().await?.for_scans();
+        let mut orders = store::load(&mut snapshot, store::matching(&request)).await?;
+        payments::attach(&mut snapshot, &mut orders).await?;
+        Ok(OrderList { orders })
+    }
+
+    async fn history(
+        &self,
+        GetHistoryRequest { sale_id, order_id }: GetHistoryRequest,
+    ) -> Result<History> {
+        let mut snapshot = self.database.snapshot().await?;
+        let mut orders = store::load(&mut snapshot, store::by_ids(sale_id, &[order_id])).await?;
+        payments::attach(&mut snapshot, &mut orders).await?;
+        let order = orders.pop().ok_or(Error::NotFound("order"))?;
+
+        // The first entry follows from the order's row, which spares the rush a second insert.
+        let status = match (&order.reason, order.amount) {
+            (Some(_), _) => OrderStatus::Rejected,
+            (None, 0) => OrderStatus::Paid,
+            (None, _) => OrderStatus::Unpaid,
+        };
+        let (action, actor) = ("create".into(), "buyer".into());
+        let mut entries = vec![HistoryEntry {
+            version: 1,
+            at_ms: order.created_at_ms,
+            status: status.into(),
+            action,
+            actor,
+        }];
+
+        let query = sql("SELECT version, at_ms, status, action, actor FROM order_history
+            WHERE sale_id = ? AND order_id = ? ORDER BY version");
+        let read = |row: &Row| {
+            Ok(HistoryEntry {
+                version: row.get("version")?,
+                at_ms: row.get("at_ms")?,
+                status: row.parse("status", OrderStatus::from_name)?.into(),
+                action: row.get("action")?,
+                actor: row.get("actor")?,
+            })
+        };
+        entries.extend(snapshot.fetch_as(query.bind(sale_id).bind(order_id), read).await?);
+        Ok(History { order: Some(order), entries })
+    }
 }
 
 #[tonic::async_trait]
 impl Orders for OrdersService {
     async fn get_orders(&self, request: Request<GetOrdersRequest>) -> Reply<OrderList> {
-        let GetOrdersRequest { sale_id, ids } = request.into_inner();
-        require_page_of_ids(&ids)?;
-        reply(self.list(store::by_ids(sale_id, &ids)).await)
+        reply(self.get(request.into_inner()).await)
     }
 
     async fn list_buyer_orders(
@@ -37,8 +92,11 @@ impl Orders for OrdersService {
         reply(self.list(store::of_buyer(request.into_inner())).await)
     }
 
-    async fn list_sale_orders(&self, request: Request<ListSaleOrdersRequest>) -> Reply<OrderList> {
-        require_page_limit(request.get_ref().limit)?;
-        reply(self.list(store::of_sale(request.into_inner())).await)
+    async fn find_orders(&self, request: Request<FindOrdersRequest>) -> Reply<OrderList> {
+        reply(self.find(request.into_inner()).await)
+    }
+
+    async fn get_history(&self, request: Request<GetHistoryRequest>) -> Reply<History> {
+        reply(self.history(request.into_inner()).await)
     }
 }

@@ -1,11 +1,11 @@
 use seckill_platform::database::{Connection, DatabaseError, Row, Sql, sql};
 use seckill_proto::{
-    Buyer, BuyerKind, ListBuyerOrdersRequest, ListSaleOrdersRequest, Named, Order, OrderStatus,
+    Buyer, BuyerKind, FindOrdersRequest, ListBuyerOrdersRequest, Named, Order, OrderStatus,
 };
 
 const SELECT_ORDERS: &str = "SELECT o.sale_id, o.id, o.variant_id, o.holder, o.buyer_kind, o.buyer,
         o.email, o.locale, o.status, o.version, o.quantity, o.amount, o.created_at_ms, o.pay_by_ms,
-        o.paid_at_ms, o.reason, v.sku, s.currency
+        o.paid_at_ms, o.reason, o.refund_due, o.metadata, v.sku, s.currency
     FROM orders o
     JOIN sales s ON s.id = o.sale_id
     JOIN variants v ON v.sale_id = o.sale_id AND v.id = o.variant_id ";
@@ -22,12 +22,77 @@ pub fn of_buyer(request: ListBuyerOrdersRequest) -> Sql {
         .bind(request.limit)
 }
 
-pub fn of_sale(request: ListSaleOrdersRequest) -> Sql {
-    sql(SELECT_ORDERS)
-        .push("WHERE o.sale_id = ? AND o.id > ? ORDER BY o.id LIMIT ?")
-        .bind(request.sale_id)
+pub fn page_of_sale(sale_id: i64, after_id: i64, limit: i64) -> Sql {
+    matching(&FindOrdersRequest {
+        sale_id: Some(sale_id),
+        after_id: Some(after_id),
+        limit,
+        ..Default::default()
+    })
+}
+
+pub fn matching(request: &FindOrdersRequest) -> Sql {
+    let mut query = sql(SELECT_ORDERS);
+    if let Some(text) = request.search.as_deref() {
+        // Each part uses an index but the last: one on addresses would slow every purchase.
+        query = query
+            .push("JOIN (SELECT sale_id, id FROM orders WHERE holder IN ")
+            .list([BuyerKind::Shop, BuyerKind::Account].map(|kind| Buyer::holder_of(kind, text).to_vec()))
+            .push(" AND buyer <> '' UNION SELECT sale_id, order_id FROM payments WHERE id = ?")
+            .bind(text)
+            .push_if(
+                " UNION SELECT n.sale_id, n.id FROM sales a CROSS JOIN orders n ON n.sale_id = a.id AND n.id = ?",
+                text.trim().parse::<i64>().ok(),
+            );
+        if text.contains('@') {
+            query =
+                query.push(" UNION SELECT sale_id, id FROM orders WHERE LOWER(email) = LOWER(?)");
+            query = query.bind(text.trim()).push_if(" AND sale_id = ?", request.sale_id);
+        }
+        query = query.push(") m ON m.sale_id = o.sale_id AND m.id = o.id ");
+    }
+    query
+        .push("WHERE o.id > ?")
         .bind(request.after_id.unwrap_or(0))
+        .push_if(" AND o.sale_id = ?", request.sale_id)
+        .push_if(" AND o.status = ?", request.status.map(|_| request.status().name()))
+        .push_if(" AND o.refund_due > ?", request.only_refund_due.then_some(0))
+        .push(" ORDER BY o.id LIMIT ?")
         .bind(request.limit)
+}
+
+pub fn overdue(sale_id: i64, at_ms: i64, limit: i64) -> Sql {
+    sql(SELECT_ORDERS)
+        .push("WHERE o.sale_id = ? AND o.status = 'unpaid' AND o.pay_by_ms <= ? ORDER BY o.pay_by_ms LIMIT ?")
+        .bind(sale_id)
+        .bind(at_ms)
+        .bind(limit)
+}
+
+pub async fn earliest_deadline(
+    connection: &mut Connection,
+    sale_id: i64,
+) -> Result<Option<i64>, DatabaseError> {
+    let query = sql(
+        "SELECT pay_by_ms FROM orders WHERE sale_id = ? AND status = 'unpaid' ORDER BY pay_by_ms LIMIT 1",
+    );
+    Ok(connection.fetch_as(query.bind(sale_id), |row| row.get("pay_by_ms")).await?.pop())
+}
+
+pub async fn raise_versions(
+    transaction: &mut Connection,
+    sale_id: i64,
+    ids: Vec<i64>,
+) -> Result<(), DatabaseError> {
+    if !ids.is_empty() {
+        let update = sql("UPDATE orders SET version = version + 1 WHERE sale_id = ? AND id IN ");
+        transaction.execute(update.bind(sale_id).list(ids)).await?;
+    }
+    Ok(())
+}
+
+pub fn metadata_column(order: &Order) -> Option<String> {
+    serde_json::to_string(&order.metadata).ok().filter(|_| !order.metadata.is_empty())
 }
 
 pub async fn load(connection: &mut Connection, query: Sql) -> Result<Vec<Order>, DatabaseError> {
@@ -68,6 +133,9 @@ pub async fn live_holders(
     sale_id: i64,
     holders: Vec<&[u8]>,
 ) -> Result<Vec<Vec<u8>>, DatabaseError> {
+    if holders.is_empty() {
+        return Ok(Vec::new());
+    }
     let query = sql("SELECT live_holder FROM orders WHERE sale_id = ? AND live_holder IN ");
     connection.fetch_as(query.bind(sale_id).list(holders), |row| row.get("live_holder")).await
 }
@@ -79,6 +147,7 @@ fn read(row: &Row) -> Result<Order, DatabaseError> {
         email: row.get("email")?,
         locale: row.get("locale")?,
     };
+    let metadata = row.get::<Option<&str>>("metadata")?.map(serde_json::from_str).transpose();
     Ok(Order {
         id: row.get("id")?,
         sale_id: row.get("sale_id")?,
@@ -95,6 +164,8 @@ fn read(row: &Row) -> Result<Order, DatabaseError> {
         pay_by_ms: row.get("pay_by_ms")?,
         paid_at_ms: row.get("paid_at_ms")?,
         reason: row.get("reason")?,
-        ..Order::default()
+        refund_due: row.get("refund_due")?,
+        metadata: metadata.map_err(|_| DatabaseError::Unreadable("metadata"))?.unwrap_or_default(),
+        payments: Vec::new(),
     })
 }

@@ -34,6 +34,8 @@ impl Database {
         let writing = options(path)
             .create_if_missing(true)
             .journal_mode(SqliteJournalMode::Wal)
+            // Erased data must not linger in free pages.
+            .pragma("secure_delete", "ON")
             .pragma("cache_size", WRITER_CACHE)
             .pragma("wal_autocheckpoint", CHECKPOINT_AFTER);
         let pool = |connections, timeout| {

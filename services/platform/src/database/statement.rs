@@ -23,6 +23,14 @@ impl Sql {
         self
     }
 
+    /// Appends a condition with one parameter, if there is a value for it.
+    pub fn push_if(self, text: &'static str, value: Option<impl Into<Value>>) -> Self {
+        match value {
+            Some(value) => self.push(text).bind(value),
+            None => self,
+        }
+    }
+
     /// Appends `(?, ?, …)` for `IN`. The list is padded to a power of two by repeating its last
     /// value, so that a few prepared statements serve every length.
     pub fn list<T: Into<Value>>(mut self, values: impl IntoIterator<Item = T>) -> Self {

@@ -20,9 +20,11 @@ pub fn credential(secret: &Secret) -> String {
 }
 
 /// A refusal because of the present state, with a code that clients can act on.
-pub fn conflict(code: &'static str, detail: impl Into<String>) -> Status {
+pub fn conflict(code: &str, detail: impl Into<String>) -> Status {
     let mut status = Status::new(Code::FailedPrecondition, detail);
-    status.metadata_mut().insert(CONFLICT_CODE, MetadataValue::from_static(code));
+    if let Ok(code) = MetadataValue::try_from(code) {
+        status.metadata_mut().insert(CONFLICT_CODE, code);
+    }
     status
 }
 

@@ -3,7 +3,7 @@ use seckill_platform::api_client::text;
 use serde_json::{Value, json};
 
 use super::{ApiArgs, parse_id};
-use crate::output::{cell, print, print_json, print_table};
+use crate::output::{amount, cell, print, print_json, print_table};
 
 const FIGURES: [&str; 7] =
     ["sale_id", "stock", "available", "held", "sold", "queued", "gate_remaining"];
@@ -59,6 +59,14 @@ pub fn print_audits(audits: &[Value]) -> anyhow::Result<()> {
     };
     print_table(&[&FIGURES[..], &["verdict"]].concat(), audits.iter().map(row))?;
     for audit in audits {
+        for money in audit["payments"].as_array().into_iter().flatten() {
+            let [applied, owed, refunded] =
+                ["applied", "refund_due", "refunded"].map(|name| amount(money, &money[name]));
+            print(format_args!(
+                "sale {}: {applied} paid, {owed} owed back, {refunded} refunded",
+                cell(&audit["sale_id"])
+            ))?;
+        }
         for problem in audit["problems"].as_array().into_iter().flatten() {
             print(format_args!("sale {}: {}", cell(&audit["sale_id"]), cell(problem)))?;
         }

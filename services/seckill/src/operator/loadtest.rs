@@ -1,12 +1,12 @@
 use std::num::NonZeroUsize;
 
 use anyhow::ensure;
-use seckill_loadtest::{Report, Rush};
+use seckill_loadtest::{Report, Rush, Shop};
 
 use super::{ApiArgs, audit::print_audits};
 use crate::{
     output::{print, print_json},
-    settings::Check,
+    settings::{Check, given},
 };
 
 #[derive(clap::Subcommand)]
@@ -34,6 +34,14 @@ pub struct RushArgs {
     #[arg(long, env = "SECKILL_BUYER_JWT_SECRET", hide_env_values = true)]
     buyer_jwt_secret: Option<String>,
 
+    /// The `iss` that the gateway demands, if any
+    #[arg(long, env = "SECKILL_JWT_ISSUER")]
+    jwt_issuer: Option<String>,
+
+    /// The `aud` that the gateway demands, if any
+    #[arg(long, env = "SECKILL_JWT_AUDIENCE")]
+    jwt_audience: Option<String>,
+
     #[command(flatten)]
     api: ApiArgs,
 }
@@ -47,7 +55,12 @@ pub async fn run(Scenario::Rush(args): Scenario) -> anyhow::Result<()> {
 
     let (buyers, connections) = (args.buyers.get(), args.connections.get());
     let sale_id = seckill_loadtest::create_sale(&api, buyers).await?;
-    let rush = Rush { api: &api, buyer_jwt_secret: &key, sale_id: &sale_id, buyers, connections };
+    let shop = Shop {
+        jwt_secret: key,
+        issuer: given(&args.jwt_issuer),
+        audience: given(&args.jwt_audience),
+    };
+    let rush = Rush { api: &api, shop, sale_id: &sale_id, buyers, connections };
     print_report(&rush.run().await?, args.json)
 }
 

@@ -2,6 +2,8 @@
 
 pub mod audit;
 pub mod loadtest;
+pub mod orders;
+pub mod records;
 pub mod sale;
 mod when;
 
@@ -13,6 +15,21 @@ use crate::{
     settings::{Check, url_with},
     standalone::data_folder::{self, DataFolder},
 };
+
+/// A command that has verbs.
+#[derive(clap::Args)]
+#[group(skip)]
+pub struct ClientArgs<V: clap::Subcommand> {
+    #[command(subcommand)]
+    verb: V,
+
+    /// Print the API's JSON, for scripts
+    #[arg(long, global = true)]
+    json: bool,
+
+    #[command(flatten)]
+    api: ApiArgs,
+}
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Connection")]
@@ -67,4 +84,11 @@ impl ApiArgs {
 fn parse_id(text: &str) -> Result<String, &'static str> {
     let is_id = !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit());
     if is_id { Ok(text.to_owned()) } else { Err("an id consists of digits") }
+}
+
+/// Leaves out the parameters that have no value.
+fn with_query<const N: usize>(path: &str, parameters: [(&str, Option<String>); N]) -> String {
+    let given = parameters.into_iter().filter_map(|(name, value)| Some((name, value?)));
+    let query = url::form_urlencoded::Serializer::new(String::new()).extend_pairs(given).finish();
+    if query.is_empty() { path.to_owned() } else { format!("{path}?{query}") }
 }

@@ -7,7 +7,9 @@ use seckill_gateway::{
 use seckill_platform::{amqp::Topic, net};
 
 use super::{Process, listen};
-use crate::settings::{BrokerArgs, Check, GatewayArgs, LogArgs, OrderUrlArgs, SecretArgs};
+use crate::settings::{
+    BrokerArgs, Check, GatewayArgs, LogArgs, OrderUrlArgs, SecretArgs, ShopArgs, link_to,
+};
 
 /// A gateway can sell without RabbitMQ, only more slowly, so it does not wait for it for long.
 const WAIT_FOR_BROKER: Duration = Duration::from_secs(3);
@@ -16,6 +18,8 @@ const WAIT_FOR_BROKER: Duration = Duration::from_secs(3);
 pub struct Args {
     #[command(flatten)]
     gateway: GatewayArgs,
+    #[command(flatten)]
+    shop: ShopArgs,
 
     /// Where /healthz, /readyz and /metrics listen
     #[arg(long, env = "SECKILL_OPS_ADDR", default_value = "127.0.0.1:9081")]
@@ -24,6 +28,10 @@ pub struct Args {
     /// Redis: redis://user:password@host:port/database, or rediss://
     #[arg(long, env = "SECKILL_REDIS_URL", hide_env_values = true)]
     redis_url: Option<String>,
+
+    /// The notification service, for the delivery log
+    #[arg(long, env = "SECKILL_NOTIFICATION_URL")]
+    notification_url: Option<String>,
 
     #[command(flatten)]
     broker: BrokerArgs,
@@ -39,7 +47,13 @@ pub async fn run(args: Args) -> anyhow::Result<()> {
     let mut check = Check::default();
     let secret = args.secret.check(&mut check);
     let order_service = args.order.check(&mut check, secret.as_ref());
-    let settings = args.gateway.check(&mut check, secret);
+    let notification_service = check
+        .optional("SECKILL_NOTIFICATION_URL", &args.notification_url, |url| {
+            link_to(url, secret.as_ref())
+        })
+        .flatten();
+    let shop = args.shop.check(&mut check);
+    let settings = args.gateway.check(&mut check, secret, &shop);
     let redis = check.required("SECKILL_REDIS_URL", &args.redis_url, RedisServer::new);
     let broker = args.broker.check(&mut check);
     let (settings, order_service, redis, broker) =
@@ -55,6 +69,7 @@ pub async fn run(args: Args) -> anyhow::Result<()> {
         let gateway = Gateway {
             settings,
             order_service,
+            notification_service,
             gate: Arc::new(RedisGate::new(redis.clone())),
             sessions: Arc::new(RedisSessions(redis.clone())),
             submitter: Arc::new(QueueSubmitter(publisher.clone())),

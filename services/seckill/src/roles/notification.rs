@@ -5,13 +5,15 @@ use seckill_platform::{amqp::Topic, grpc};
 
 use super::{Process, connect_migrated_mysql, listen};
 use crate::settings::{
-    BrokerArgs, Check, DatabaseArgs, LogArgs, NotificationArgs, OrderUrlArgs, SecretArgs,
+    BrokerArgs, Check, DatabaseArgs, LogArgs, NotificationArgs, OrderUrlArgs, SecretArgs, ShopArgs,
 };
 
 #[derive(clap::Args)]
 pub struct Args {
     #[command(flatten)]
     notification: NotificationArgs,
+    #[command(flatten)]
+    shop: ShopArgs,
 
     /// Where gRPC listens
     #[arg(long, env = "SECKILL_GRPC_ADDR", default_value = "127.0.0.1:50052")]
@@ -40,9 +42,10 @@ pub async fn run(args: Args) -> anyhow::Result<()> {
     let database_url = args.database.check(&mut check);
     let broker = args.broker.check(&mut check);
     let mailer = args.notification.check_smtp(&mut check);
-    let sender = args.notification.check_sender(&mut check);
-    let (secret, order_service, database_url, broker, mailer, sender) = check
-        .finish(|| Some((secret?, order_service?, database_url?, broker?, mailer?, sender?)))?;
+    let shop = args.shop.check(&mut check);
+    let settings = args.notification.check(&mut check, mailer, secret.as_ref(), &shop);
+    let (secret, order_service, database_url, broker, settings) =
+        check.finish(|| Some((secret?, order_service?, database_url?, broker?, settings?)))?;
 
     let process = Process::new("notification", &args.logs, tracing::Level::INFO)?;
     let lifecycle = &process.lifecycle;
@@ -50,22 +53,10 @@ pub async fn run(args: Args) -> anyhow::Result<()> {
         process.serve_ops(&args.ops_addr).await?;
         let database = connect_migrated_mysql(&database_url).await?;
         let listener = listen(&args.grpc_addr, "SECKILL_GRPC_ADDR").await?;
-        let service = Notification {
-            database,
-            order_service,
-            mailer: Arc::new(mailer),
-            sender,
-            news: Arc::default(),
-        };
-        let recorder = service.start(lifecycle, &process.metrics);
-        grpc::serve(
-            listener,
-            grpc::Services::default(),
-            seckill_proto::DESCRIPTORS,
-            &secret,
-            lifecycle,
-        )?;
-        broker.consume(Topic::Events, recorder, lifecycle);
+        let service = Notification { settings, database, order_service, news: Arc::default() };
+        let started = service.start(lifecycle, &process.metrics);
+        grpc::serve(listener, started.services, seckill_proto::DESCRIPTORS, &secret, lifecycle)?;
+        broker.consume(Topic::Events, started.recorder, lifecycle);
         Ok(())
     };
     process.run(start).await

@@ -41,7 +41,8 @@ pub async fn run(args: Args) -> anyhow::Result<()> {
         let database = connect_migrated_mysql(&database_url).await?;
         let listener = listen(&args.grpc_addr, "SECKILL_GRPC_ADDR").await?;
         let events = QueuedEvents::start(broker.publisher(Topic::Events, lifecycle), lifecycle);
-        let service = OrderService::new(database, Arc::new(events), &process.metrics);
+        let service =
+            OrderService::start(database, Arc::new(events), &secret, lifecycle, &process.metrics);
         grpc::serve(listener, service.services(), seckill_proto::DESCRIPTORS, &secret, lifecycle)?;
         // Not waited for: without RabbitMQ the gateways' sweepers bring the reservations.
         broker.consume(Topic::Kills, service.kill_handler(), lifecycle);

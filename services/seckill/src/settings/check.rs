@@ -51,3 +51,7 @@ pub fn url_with(schemes: &[&str], text: &str) -> anyhow::Result<Url> {
     ensure!(url.has_host(), "it names no host");
     Ok(url)
 }
+
+pub fn given(value: &Option<String>) -> Option<String> {
+    value.clone().filter(|text| !text.is_empty())
+}

@@ -5,7 +5,7 @@ mod check;
 pub mod env_file;
 mod services;
 
-pub use check::{Check, url_with};
+pub use check::{Check, given, url_with};
 use clap::{Args, ValueEnum};
 use seckill_platform::{
     amqp::Broker,
@@ -13,7 +13,7 @@ use seckill_platform::{
     secret::Secret,
     telemetry::{LogFormat, Telemetry},
 };
-pub use services::{GatewayArgs, NotificationArgs};
+pub use services::{GatewayArgs, NotificationArgs, ShopArgs};
 
 #[derive(Args)]
 #[command(next_help_heading = "Logs")]
@@ -104,10 +104,12 @@ pub struct OrderUrlArgs {
 
 impl OrderUrlArgs {
     pub fn check(&self, check: &mut Check, secret: Option<&Secret>) -> Option<Link> {
-        let link = check.required("SECKILL_ORDER_URL", &self.order_url, |text| {
-            url_with(&["http"], text)?;
-            secret.map(|secret| Link::remote(text, secret)).transpose()
-        });
-        link.flatten()
+        check.required("SECKILL_ORDER_URL", &self.order_url, |url| link_to(url, secret)).flatten()
     }
+}
+
+/// `None` if the secret is missing, which is reported by itself.
+pub fn link_to(url: &str, secret: Option<&Secret>) -> anyhow::Result<Option<Link>> {
+    url_with(&["http"], url)?;
+    secret.map(|secret| Link::remote(url, secret)).transpose()
 }

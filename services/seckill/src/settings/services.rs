@@ -1,18 +1,55 @@
 //! Each service's own settings, apart from how it reaches the servers.
 
-use anyhow::ensure;
-use clap::Args;
-use seckill_gateway::ShopTokens;
-use seckill_notification::{Sender, mailer::SmtpMailer};
-use seckill_platform::secret::Secret;
+use std::{num::NonZeroU32, sync::Arc};
 
-use super::Check;
+use anyhow::{anyhow, ensure};
+use clap::{Args, builder::BoolishValueParser};
+use seckill_gateway::{
+    Checkout,
+    identity::{KeySet, SharedKey, ShopTokens},
+};
+use seckill_notification::{
+    MailSettings, WebhookCarrier,
+    mailer::{Mailer, SmtpMailer},
+};
+use seckill_platform::{links::OrderKeys, secret::Secret, signatures::SigningKey};
+
+use super::{Check, check::given, url_with};
 
 const MIN_TOKEN_BYTES: usize = 16;
+const WEB: &[&str] = &["http", "https"];
 
 fn long_enough(text: &str) -> anyhow::Result<&str> {
     ensure!(text.len() >= MIN_TOKEN_BYTES, "it needs {MIN_TOKEN_BYTES} bytes or more");
     Ok(text)
+}
+
+/// What the gateway's pages and the mails both need.
+#[derive(Args)]
+pub struct ShopArgs {
+    /// What links in mails and pages start with, such as https://sale.example.com
+    #[arg(long, env = "SECKILL_PUBLIC_URL")]
+    public_url: Option<String>,
+
+    /// How to pay, for a seller with no checkout
+    #[arg(long, env = "SECKILL_PAYMENT_INSTRUCTIONS")]
+    payment_instructions: Option<String>,
+}
+
+pub struct Shop {
+    public_url: Option<String>,
+    payment_instructions: Option<String>,
+}
+
+impl ShopArgs {
+    pub fn check(&self, check: &mut Check) -> Shop {
+        let public_url = check.optional("SECKILL_PUBLIC_URL", &self.public_url, |text| {
+            let url = url_with(WEB, text)?;
+            ensure!(url.query().is_none() && url.fragment().is_none(), "it must have no ? or #");
+            Ok(url.as_str().trim_end_matches('/').to_owned())
+        });
+        Shop { public_url, payment_instructions: given(&self.payment_instructions) }
+    }
 }
 
 #[derive(Args)]
@@ -28,6 +65,38 @@ pub struct GatewayArgs {
     /// The HS256 key of the shop's JWTs, 16 bytes or more
     #[arg(long, env = "SECKILL_BUYER_JWT_SECRET", hide_env_values = true)]
     pub buyer_jwt_secret: Option<String>,
+
+    /// Where the shop publishes its RS256 or ES256 keys; needs the issuer and the audience
+    #[arg(long, env = "SECKILL_JWKS_URL")]
+    jwks_url: Option<String>,
+
+    /// The `iss` that every JWT must have
+    #[arg(long, env = "SECKILL_JWT_ISSUER")]
+    pub jwt_issuer: Option<String>,
+
+    /// The `aud` that every JWT must have
+    #[arg(long, env = "SECKILL_JWT_AUDIENCE")]
+    pub jwt_audience: Option<String>,
+
+    /// Whether buyers may create local accounts
+    #[arg(long, env = "SECKILL_REGISTRATION", value_name = "on|off", default_value = "on", value_parser = BoolishValueParser::new(), hide_possible_values = true)]
+    registration: Option<bool>,
+
+    /// Origins whose pages may call the API, separated by commas
+    #[arg(long, env = "SECKILL_CORS_ORIGINS")]
+    cors_origins: Option<String>,
+
+    /// The shop's checkout page; needs the payment secret
+    #[arg(long, env = "SECKILL_CHECKOUT_URL")]
+    pub checkout_url: Option<String>,
+
+    /// Signs checkout links and payment callbacks: whsec_ and base64
+    #[arg(long, env = "SECKILL_PAYMENT_SECRET", hide_env_values = true)]
+    payment_secret: Option<String>,
+
+    /// A checkout in which anybody pays with nothing [default: off; on for the demo]
+    #[arg(long, env = "SECKILL_SANDBOX_CHECKOUT", value_name = "on|off", value_parser = BoolishValueParser::new(), hide_possible_values = true)]
+    pub sandbox_checkout: Option<bool>,
 }
 
 impl GatewayArgs {
@@ -35,20 +104,68 @@ impl GatewayArgs {
         &self,
         check: &mut Check,
         secret: Option<Secret>,
+        shop: &Shop,
     ) -> Option<seckill_gateway::Settings> {
         let admin_token = check.required("SECKILL_ADMIN_TOKEN", &self.admin_token, |text| {
             let is_sendable = text.bytes().all(|byte| byte.is_ascii_graphic());
             ensure!(is_sendable, "it must be ASCII without spaces or line breaks");
             Ok(long_enough(text)?.to_owned())
         });
-        let shop_tokens =
-            check.optional("SECKILL_BUYER_JWT_SECRET", &self.buyer_jwt_secret, |text| {
-                ShopTokens::with_secret(long_enough(text)?)
-            });
+        let payment_key =
+            check.optional("SECKILL_PAYMENT_SECRET", &self.payment_secret, SigningKey::new);
+        let cors_origins = check.optional("SECKILL_CORS_ORIGINS", &self.cors_origins, |list| {
+            let origins = list.split(',').map(str::trim).filter(|text| !text.is_empty());
+            let origin = |text| {
+                if text == "*" {
+                    Ok("*".into())
+                } else {
+                    url_with(WEB, text).map(|url| url.origin().ascii_serialization())
+                }
+            };
+            origins.map(|text| Ok(origin(text)?.try_into()?)).collect()
+        });
+        let (shop_tokens, checkout) =
+            (self.check_tokens(check), self.check_checkout(check, payment_key.clone(), shop));
         Some(seckill_gateway::Settings {
             secret: secret?,
             admin_token: admin_token?,
-            shop_tokens: shop_tokens.unwrap_or_default(),
+            shop_tokens,
+            registration_is_open: self.registration != Some(false),
+            cors_origins: cors_origins.unwrap_or_default(),
+            public_url: shop.public_url.clone(),
+            checkout,
+            payment_key,
+        })
+    }
+
+    fn check_tokens(&self, check: &mut Check) -> ShopTokens {
+        let (issuer, audience) = (given(&self.jwt_issuer), given(&self.jwt_audience));
+        let shared_key =
+            check.optional("SECKILL_BUYER_JWT_SECRET", &self.buyer_jwt_secret, |text| {
+                SharedKey::new(long_enough(text)?)
+            });
+        let key_set = check.optional("SECKILL_JWKS_URL", &self.jwks_url, |text| {
+            // An identity provider signs other services' tokens with the same keys.
+            ensure!(
+                issuer.is_some() && audience.is_some(),
+                "it needs SECKILL_JWT_ISSUER and SECKILL_JWT_AUDIENCE"
+            );
+            KeySet::new(url_with(WEB, text)?.as_str()).map(Arc::new)
+        });
+        ShopTokens { shared_key, key_set, issuer, audience }
+    }
+
+    fn check_checkout(&self, check: &mut Check, key: Option<SigningKey>, shop: &Shop) -> Checkout {
+        let wants_sandbox = self.sandbox_checkout == Some(true);
+        let checkout = check.optional("SECKILL_CHECKOUT_URL", &self.checkout_url, |text| {
+            ensure!(!wants_sandbox, "it cannot be used with SECKILL_SANDBOX_CHECKOUT");
+            let key = key.ok_or_else(|| anyhow!("it needs SECKILL_PAYMENT_SECRET"))?;
+            Ok(Checkout::Shop { url: url_with(WEB, text)?, key })
+        });
+        checkout.unwrap_or(if wants_sandbox {
+            Checkout::Sandbox
+        } else {
+            Checkout::ByHand { instructions: shop.payment_instructions.clone() }
         })
     }
 }
@@ -63,18 +180,54 @@ pub struct NotificationArgs {
     /// The sender: shop@example.com or "Shop <shop@example.com>"
     #[arg(long, env = "SECKILL_MAIL_FROM")]
     pub mail_from: Option<String>,
+
+    /// The most mails a second from this process; 0 is no limit
+    #[arg(long, env = "SECKILL_MAILS_PER_SEC")]
+    mails_per_sec: Option<String>,
+
+    /// Where order events go; needs the webhook secret
+    #[arg(long, env = "SECKILL_WEBHOOK_URL", hide_env_values = true)]
+    webhook_url: Option<String>,
+
+    /// Signs them: whsec_ and base64
+    #[arg(long, env = "SECKILL_WEBHOOK_SECRET", hide_env_values = true)]
+    webhook_secret: Option<String>,
 }
 
 impl NotificationArgs {
     pub fn has_smtp(&self) -> bool {
-        self.smtp_url.as_deref().is_some_and(|url| !url.is_empty())
+        given(&self.smtp_url).is_some()
     }
 
-    pub fn check_smtp(&self, check: &mut Check) -> Option<SmtpMailer> {
-        check.required("SECKILL_SMTP_URL", &self.smtp_url, SmtpMailer::new)
+    pub fn check_smtp(&self, check: &mut Check) -> Option<Arc<dyn Mailer>> {
+        check.required("SECKILL_SMTP_URL", &self.smtp_url, |url| {
+            Ok(Arc::new(SmtpMailer::new(url)?) as _)
+        })
     }
 
-    pub fn check_sender(&self, check: &mut Check) -> Option<Sender> {
-        check.required("SECKILL_MAIL_FROM", &self.mail_from, |text| Ok(text.parse()?))
+    pub fn check(
+        &self,
+        check: &mut Check,
+        mailer: Option<Arc<dyn Mailer>>,
+        secret: Option<&Secret>,
+        shop: &Shop,
+    ) -> Option<seckill_notification::Settings> {
+        let sender = check.required("SECKILL_MAIL_FROM", &self.mail_from, |text| Ok(text.parse()?));
+        let per_sec =
+            check.optional("SECKILL_MAILS_PER_SEC", &self.mails_per_sec, |text| Ok(text.parse()?));
+        let key = check.optional("SECKILL_WEBHOOK_SECRET", &self.webhook_secret, SigningKey::new);
+        let webhooks = check.optional("SECKILL_WEBHOOK_URL", &self.webhook_url, |text| {
+            let key = key.ok_or_else(|| anyhow!("it needs SECKILL_WEBHOOK_SECRET"))?;
+            WebhookCarrier::new(url_with(WEB, text)?.as_str(), key)
+        });
+        let mail = MailSettings {
+            mailer: mailer?,
+            sender: sender?,
+            per_sec: per_sec.and_then(NonZeroU32::new),
+            public_url: shop.public_url.clone(),
+            order_keys: OrderKeys::new(secret?),
+            payment_instructions: shop.payment_instructions.clone(),
+        };
+        Some(seckill_notification::Settings { mail, webhooks })
     }
 }

@@ -4,7 +4,7 @@ use std::{num::NonZeroUsize, path::PathBuf};
 
 use anyhow::ensure;
 use chrono::{TimeDelta, Utc};
-use seckill_loadtest::Rush;
+use seckill_loadtest::{Rush, Shop};
 use seckill_platform::{
     api_client::{ApiClient, text},
     files,
@@ -13,7 +13,7 @@ use serde_json::{Value, json};
 use tracing::Level;
 
 use super::{ServiceArgs, Standalone, data_folder::DataFolder};
-use crate::{operator::loadtest::print_report, output::print, roles::Process};
+use crate::{operator::loadtest::print_report, output::print, roles::Process, settings::given};
 
 const BUYER_EMAIL: &str = "demo@example.com";
 const BUYER_PASSWORD: &str = "demo-password";
@@ -56,6 +56,8 @@ pub async fn run(mut args: Args) -> anyhow::Result<()> {
         "{} holds a real shop's data; give the demo another folder",
         data_dir.display()
     );
+    let gateway = &mut args.services.gateway;
+    gateway.sandbox_checkout.get_or_insert(given(&gateway.checkout_url).is_none());
     let Standalone { folder, services } = Standalone::prepare(data_dir, &mut args.services)?;
     files::write_private(&folder.demo_marker(), b"")?;
 
@@ -105,7 +107,7 @@ async fn create_sale(
     mut sale: Value,
 ) -> anyhow::Result<String> {
     let starts_at = Utc::now() + TimeDelta::seconds(starts_in);
-    sale["item_id"] = api.post("/admin/items", &item).await?["id"].take();
+    sale["item"] = item;
     sale["currency"] = json!("USD");
     sale["starts_at"] = json!(starts_at);
     sale["ends_at"] = json!(starts_at + TimeDelta::seconds(lasts));
@@ -147,8 +149,11 @@ async fn race(api: &ApiClient, args: &ServiceArgs, buyers: usize) -> anyhow::Res
         "{buyers} buyers race for {stock} concert tickets at {}.\n",
         api.base_url()
     ))?;
-    let buyer_jwt_secret = args.gateway.buyer_jwt_secret.as_deref().unwrap_or_default();
-    let rush =
-        Rush { api, buyer_jwt_secret, sale_id: &sale_id, buyers, connections: CROWD_CONNECTIONS };
+    let shop = Shop {
+        jwt_secret: args.gateway.buyer_jwt_secret.clone().unwrap_or_default(),
+        issuer: given(&args.gateway.jwt_issuer),
+        audience: given(&args.gateway.jwt_audience),
+    };
+    let rush = Rush { api, shop, sale_id: &sale_id, buyers, connections: CROWD_CONNECTIONS };
     print_report(&rush.run().await?, false)
 }

@@ -14,7 +14,7 @@ use seckill_gateway::{
     Gateway, gate::MemoryGate, identity::sessions::SqliteSessions, submit::CommitSubmitter,
 };
 use seckill_notification::{
-    Notification, Sender,
+    Notification,
     mailer::{FolderMailer, Mailer},
 };
 use seckill_order::OrderService;
@@ -25,7 +25,7 @@ use tracing::Level;
 use self::data_folder::{DataFolder, LockedFolder};
 use crate::{
     roles::{Process, listen},
-    settings::{Check, GatewayArgs, LogArgs, NotificationArgs, SecretArgs},
+    settings::{Check, GatewayArgs, LogArgs, NotificationArgs, SecretArgs, ShopArgs, given},
 };
 
 #[derive(clap::Args)]
@@ -45,6 +45,8 @@ struct ServiceArgs {
     gateway: GatewayArgs,
     #[command(flatten)]
     notification: NotificationArgs,
+    #[command(flatten)]
+    shop: ShopArgs,
     #[command(flatten)]
     secret: SecretArgs,
 
@@ -78,8 +80,7 @@ struct Standalone {
 
 struct Services {
     gateway: seckill_gateway::Settings,
-    mailer: Arc<dyn Mailer>,
-    sender: Sender,
+    notification: seckill_notification::Settings,
 }
 
 impl Standalone {
@@ -94,18 +95,18 @@ impl Standalone {
 
         let mut check = Check::default();
         let secret = args.secret.check(&mut check);
-        let gateway = args.gateway.check(&mut check, secret);
+        let shop = args.shop.check(&mut check);
         let mailer: Option<Arc<dyn Mailer>> = if args.notification.has_smtp() {
-            args.notification.check_smtp(&mut check).map(|mailer| Arc::new(mailer) as _)
+            args.notification.check_smtp(&mut check)
         } else {
             let sender = &mut args.notification.mail_from;
-            *sender =
-                sender.take().filter(|text| !text.is_empty()).or(Some("seckill@localhost".into()));
+            *sender = given(sender).or(Some("seckill@localhost".into()));
             Some(Arc::new(FolderMailer(folder.mail_folder())))
         };
-        let sender = args.notification.check_sender(&mut check);
-        let services = check
-            .finish(|| Some(Services { gateway: gateway?, mailer: mailer?, sender: sender? }))?;
+        let notification = args.notification.check(&mut check, mailer, secret.as_ref(), &shop);
+        let gateway = args.gateway.check(&mut check, secret, &shop);
+        let services =
+            check.finish(|| Some(Services { gateway: gateway?, notification: notification? }))?;
         Ok(Self { folder, services })
     }
 }
@@ -113,7 +114,7 @@ impl Standalone {
 impl Services {
     /// Gives the address at which this machine reaches the API.
     async fn start(
-        self,
+        mut self,
         process: &Process,
         folder: &LockedFolder,
         args: &ServiceArgs,
@@ -125,23 +126,35 @@ impl Services {
         if address.ip().is_unspecified() {
             address.set_ip(Ipv4Addr::LOCALHOST.into());
         }
-        if let Some(ops_addr) = args.ops_addr.as_ref().filter(|text| !text.is_empty()) {
+        if let Some(ops_addr) = &given(&args.ops_addr) {
             process.serve_ops(ops_addr).await?;
         }
 
+        if !args.notification.has_smtp() {
+            // Mails in a folder are read on this machine.
+            self.notification.mail.public_url.get_or_insert_with(|| format!("http://{address}"));
+        }
+
         let news = Arc::new(Notify::new());
-        let order_service = OrderService::new(database.clone(), news.clone(), metrics);
+        let order_service = OrderService::start(
+            database.clone(),
+            news.clone(),
+            &self.gateway.secret,
+            lifecycle,
+            metrics,
+        );
         let order_service = Link::in_process(order_service.services());
         let notification = Notification {
             database: database.clone(),
             order_service: order_service.clone(),
-            mailer: self.mailer,
-            sender: self.sender,
+            settings: self.notification,
             news,
         };
-        notification.start(lifecycle, metrics);
+        let notification_service =
+            Link::in_process(notification.start(lifecycle, metrics).services);
         let gateway = Gateway {
             settings: self.gateway,
+            notification_service: Some(notification_service),
             gate: Arc::new(MemoryGate::default()),
             sessions: Arc::new(SqliteSessions(database)),
             submitter: Arc::new(CommitSubmitter::new(order_service.clone())),

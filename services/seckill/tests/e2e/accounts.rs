@@ -80,7 +80,7 @@ async fn a_session_works_on_every_gateway_until_it_is_ended(setup: Setup) {
     let (sale, elsewhere) = (app.sale(json!({})).await, ann.at(app.gateway(1)));
     elsewhere.win(&sale).await;
     assert_eq!(app.orders(&sale).await[0]["buyer"], id);
-    assert_eq!(app.mailbox.at_least(1).await[0]["To"][0]["Address"], "ann@example.com");
+    assert_eq!(app.mailbox.titled("You got it").await["To"][0]["Address"], "ann@example.com");
 
     elsewhere.get("/orders").await.expect(200);
     ann.call(Method::DELETE, "/sessions/current", None).await.expect(204);
@@ -164,5 +164,5 @@ async fn operator_routes_need_the_operators_token(setup: Setup) {
             checked += 1;
         }
     }
-    assert!(checked >= 7);
+    assert!(checked >= 29);
 }

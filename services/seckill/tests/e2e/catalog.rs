@@ -116,7 +116,7 @@ async fn a_wrong_sale_or_item_is_refused_with_the_field(setup: Setup) {
         (json!({ "price": -1 }), "price: must be from 0"),
         (json!({ "price": 19.99 }), "price: invalid type"),
         (json!({ "stock": 1_000_000_001 }), "stock: must be from 0 to 1000000000"),
-        (json!({ "stock": null }), "give both price and stock"),
+        (json!({ "stock": null }), "stock: give both price and stock"),
         (json!({ "stok": 5 }), "stok: unknown field"),
         (json!({ "currency": "dollars" }), "currency: must be an ISO 4217 code"),
         (json!({ "time_zone": "Mars/Base" }), "time_zone: must be an IANA name"),

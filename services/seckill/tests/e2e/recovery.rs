@@ -4,7 +4,6 @@ use std::{cell::Cell, collections::BTreeSet};
 
 use futures_util::{StreamExt, stream};
 use prost::Message;
-use seckill_gateway::identity::holder_of;
 use seckill_platform::database::sql;
 use seckill_proto::{Buyer, BuyerKind, KillMessage, Reservation};
 use serde_json::json;
@@ -30,12 +29,13 @@ pub fn kill_message(sale: &Sale, order_id: i64, buyer: usize) -> KillMessage {
     };
     let reservation = Reservation {
         order_id,
-        holder: holder_of(&buyer).to_vec(),
+        holder: Buyer::holder_of(buyer.kind(), &buyer.id).to_vec(),
         buyer: Some(buyer),
         variant_id: sale.variant(0).parse().unwrap(),
         quantity: 1,
         amount: 1999,
         created_at_ms: 1,
+        revival: false,
     };
     KillMessage { sale_id: sale.id.parse().unwrap(), reservations: vec![reservation] }
 }

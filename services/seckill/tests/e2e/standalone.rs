@@ -127,7 +127,7 @@ async fn secrets_are_made_once_and_kept_private_and_mail_goes_to_the_folder() {
     process.start_again();
     let order = buyer.order(&sale, json!({ "pass": pass })).await.expect(202);
     assert_eq!(fs::read_to_string(folder.join("secrets.env")).unwrap(), secrets);
-    let mail = folder.join(format!("mail/{}.{}.2.eml", sale.id, order["id"].as_str().unwrap()));
+    let mail = folder.join(format!("mail/{}-1-created.eml", order["id"].as_str().unwrap()));
     until("the mail is written", async || mail.exists()).await;
     assert!(fs::read_to_string(&mail).unwrap().contains("Subject: You got it: Mug"));
 

@@ -1,13 +1,14 @@
 use axum::{Json, extract::State, http::StatusCode};
-use seckill_proto::Item;
+use seckill_proto::{CreateItemRequest, Item, UpdateItemRequest};
 use serde::Deserialize;
 use utoipa::ToSchema;
 
+use super::nullable;
 use crate::http::{
     AppState,
-    extract::{Body, Operator},
+    extract::{Body, ItemId, Operator},
     problem::Answer,
-    views::ItemView,
+    views::{Id, ItemView},
 };
 
 #[derive(Deserialize, ToSchema)]
@@ -18,17 +19,57 @@ pub struct NewItem {
     image_url: Option<String>,
 }
 
+impl From<NewItem> for Item {
+    fn from(NewItem { name, description, image_url }: NewItem) -> Self {
+        Self { id: 0, name, description: description.unwrap_or_default(), image_url }
+    }
+}
+
+#[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub struct ItemPatch {
+    name: Option<String>,
+    description: Option<String>,
+    /// Null removes it.
+    #[serde(default, deserialize_with = "nullable")]
+    image_url: Option<Option<String>>,
+}
+
 /// Create an item.
 #[utoipa::path(
-    post, path = "/api/v1/admin/items", tag = "operators", security(("operator" = [])),
+    post, path = "/api/v1/admin/items", tag = "operators: catalog", security(("operator" = [])),
     request_body = NewItem, responses((status = 201, body = ItemView)),
 )]
 pub async fn create_item(
     State(app): AppState,
-    _: Operator,
-    Body(NewItem { name, description, image_url }): Body<NewItem>,
+    Operator(operator): Operator,
+    Body(item): Body<NewItem>,
 ) -> Answer<(StatusCode, Json<ItemView>)> {
-    let item = Item { id: 0, name, description: description.unwrap_or_default(), image_url };
-    let item = app.upstream.catalog().create_item(item).await?.into_inner();
-    Ok((StatusCode::CREATED, Json(item.into())))
+    let item = app
+        .upstream
+        .catalog()
+        .create_item(CreateItemRequest { operator, item: Some(item.into()) })
+        .await?;
+    Ok((StatusCode::CREATED, Json(item.into_inner().into())))
+}
+
+/// Edit an item. Its sales show the change within a second.
+#[utoipa::path(
+    patch, path = "/api/v1/admin/items/{item}", tag = "operators: catalog", security(("operator" = [])),
+    params(("item" = Id, Path)), request_body = ItemPatch, responses((status = 200, body = ItemView)),
+)]
+pub async fn edit_item(
+    State(app): AppState,
+    Operator(operator): Operator,
+    ItemId(id): ItemId,
+    Body(ItemPatch { name, description, image_url }): Body<ItemPatch>,
+) -> Answer<Json<ItemView>> {
+    let request = UpdateItemRequest {
+        operator,
+        id,
+        name,
+        description,
+        image_url: image_url.map(Option::unwrap_or_default),
+    };
+    Ok(Json(app.upstream.catalog().update_item(request).await?.into_inner().into()))
 }

@@ -1,12 +1,19 @@
 //! The operators' routes.
 
 mod audit;
+mod buyers;
+mod deliveries;
+mod exports;
 mod items;
+mod log;
+mod new_sales;
+mod order_changes;
 mod orders;
 mod sales;
 
 use std::sync::Arc;
 
+use serde::{Deserialize, Deserializer};
 use utoipa_axum::{router::OpenApiRouter, routes};
 
 use super::App;
@@ -14,9 +21,37 @@ use super::App;
 pub fn routes() -> OpenApiRouter<Arc<App>> {
     OpenApiRouter::new()
         .routes(routes!(items::create_item))
-        .routes(routes!(sales::create_sale, sales::list_all_sales))
-        .routes(routes!(sales::get_any_sale))
+        .routes(routes!(items::edit_item))
+        .routes(routes!(new_sales::create_sale, sales::list_all_sales))
+        .routes(routes!(new_sales::import_sales))
+        .routes(routes!(sales::get_any_sale, sales::edit_sale))
+        .routes(routes!(sales::set_stock))
+        .routes(routes!(sales::pause))
+        .routes(routes!(sales::resume))
+        .routes(routes!(sales::end))
+        .routes(routes!(orders::search_orders))
         .routes(routes!(orders::list_sale_orders))
+        .routes(routes!(orders::get_order_history))
+        .routes(routes!(order_changes::mark_paid))
+        .routes(routes!(order_changes::extend))
+        .routes(routes!(order_changes::cancel))
+        .routes(routes!(order_changes::fulfil))
+        .routes(routes!(order_changes::refund))
+        .routes(routes!(order_changes::mark_refunded))
+        .routes(routes!(order_changes::change_all))
+        .routes(routes!(exports::export_orders))
+        .routes(routes!(exports::export_payments))
+        .routes(routes!(deliveries::list_deliveries))
+        .routes(routes!(deliveries::resend))
+        .routes(routes!(buyers::erase_buyer))
+        .routes(routes!(log::list_actions))
         .routes(routes!(audit::audit))
         .routes(routes!(audit::repair))
+}
+
+/// For a field of a PATCH that null removes: `Some(None)` is null, and `None` is left out.
+fn nullable<'de, T: Deserialize<'de>, D: Deserializer<'de>>(
+    field: D,
+) -> Result<Option<Option<T>>, D::Error> {
+    Option::deserialize(field).map(Some)
 }

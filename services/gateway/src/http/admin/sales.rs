@@ -1,124 +1,116 @@
 use std::sync::Arc;
 
-use axum::{Json, extract::State, http::StatusCode};
-use seckill_proto::{CreateSaleRequest, ListSalesRequest, Sale, Terms, Variant, Visibility};
+use axum::{Json, extract::State};
+use seckill_proto::{
+    ChangeSaleRequest, EndNow, ListSalesRequest, Sale, SaleEdit, SetStock, VariantEdit, Visibility,
+    change_sale_request::Kind,
+};
 use serde::Deserialize;
 use utoipa::ToSchema;
 
+use super::nullable;
 use crate::{
     desk::Offer,
     http::{
         App, AppState,
         extract::{AnySale, Body, Operator, Paging, Params},
-        problem::{Answer, Problem},
+        problem::Answer,
         views::{Id, Page, SaleView, Time, VisibilityView},
     },
 };
 
-const DEFAULT_PAY_WITHIN_SECS: i64 = 900;
-
-/// Give either `price` and `stock`, or `variants`.
+/// `price`, `list_price` and `sku` are for a sale with one variant. The stock has its own route.
 #[derive(Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
-pub struct NewSale {
-    item_id: Id,
-    /// ISO 4217.
-    #[schema(example = "USD")]
-    currency: String,
-    starts_at: Time,
-    ends_at: Time,
-    price: Option<i64>,
-    stock: Option<i64>,
-    list_price: Option<i64>,
-    sku: Option<String>,
-    variants: Option<Vec<NewVariant>>,
-    #[schema(default = 1)]
+pub struct SalePatch {
+    starts_at: Option<Time>,
+    ends_at: Option<Time>,
     max_quantity: Option<i64>,
-    #[schema(default = 900)]
+    /// For orders from now on.
     pay_within_secs: Option<i64>,
     visibility: Option<VisibilityView>,
-    /// An IANA name, for the times in mails.
-    #[schema(default = "UTC")]
     time_zone: Option<String>,
-    #[schema(default = true)]
     send_mail: Option<bool>,
-    /// Unique. The same request sent again gives the same sale.
-    reference: Option<String>,
+    price: Option<i64>,
+    #[serde(default, deserialize_with = "nullable")]
+    list_price: Option<Option<i64>>,
+    #[serde(default, deserialize_with = "nullable")]
+    sku: Option<Option<String>>,
+    #[serde(default)]
+    variants: Vec<VariantPatch>,
 }
 
 #[derive(Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
-pub struct NewVariant {
-    name: String,
-    price: i64,
-    stock: i64,
-    list_price: Option<i64>,
-    sku: Option<String>,
+pub struct VariantPatch {
+    id: Option<Id>,
+    name: Option<String>,
+    price: Option<i64>,
+    #[serde(default, deserialize_with = "nullable")]
+    list_price: Option<Option<i64>>,
+    #[serde(default, deserialize_with = "nullable")]
+    sku: Option<Option<String>>,
 }
 
-impl NewSale {
-    fn into_request(self) -> Answer<CreateSaleRequest> {
-        let variants = match (self.variants, self.price, self.stock, self.list_price, self.sku) {
-            (Some(variants), None, None, None, None) => variants,
-            (None, Some(price), Some(stock), list_price, sku) => {
-                vec![NewVariant { name: String::new(), price, stock, list_price, sku }]
-            }
-            (Some(_), ..) => {
-                let detail =
-                    "variants: price, stock, list_price and sku belong inside each variant";
-                return Err(Problem::invalid(detail));
-            }
-            (None, ..) => return Err(Problem::invalid("give both price and stock, or variants")),
+#[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub struct NewStock {
+    /// The new total, held and sold units included.
+    stock: i64,
+    /// May be left out if the sale has one variant.
+    variant_id: Option<Id>,
+}
+
+impl From<SalePatch> for SaleEdit {
+    fn from(patch: SalePatch) -> Self {
+        let lone = VariantPatch {
+            id: None,
+            name: None,
+            price: patch.price,
+            list_price: patch.list_price,
+            sku: patch.sku,
         };
-        let variants =
-            variants.into_iter().map(|NewVariant { name, price, stock, list_price, sku }| {
-                Variant { name, price, stock, list_price, sku, ..Variant::default() }
-            });
-        let terms = Terms {
-            currency: self.currency,
-            starts_at_ms: self.starts_at.0,
-            ends_at_ms: self.ends_at.0,
-            max_quantity: self.max_quantity.unwrap_or(1),
-            pay_within_secs: self.pay_within_secs.unwrap_or(DEFAULT_PAY_WITHIN_SECS),
-            visibility: self.visibility.map_or(Visibility::Public, Into::into).into(),
-            time_zone: self.time_zone.unwrap_or_else(|| "UTC".into()),
-            send_mail: self.send_mail.unwrap_or(true),
-            reference: self.reference,
-        };
-        Ok(CreateSaleRequest {
-            item_id: self.item_id.0,
-            terms: Some(terms),
-            variants: variants.collect(),
-        })
+        let variants = patch.variants.into_iter().chain([lone]).map(|variant| VariantEdit {
+            id: variant.id.map(|id| id.0),
+            name: variant.name,
+            sku: variant.sku.map(Option::unwrap_or_default),
+            price: variant.price,
+            list_price: variant.list_price.flatten(),
+            clear_list_price: variant.list_price == Some(None),
+        });
+        Self {
+            starts_at_ms: patch.starts_at.map(|time| time.0),
+            ends_at_ms: patch.ends_at.map(|time| time.0),
+            max_quantity: patch.max_quantity,
+            pay_within_secs: patch.pay_within_secs,
+            visibility: patch.visibility.map(|each| Visibility::from(each).into()),
+            time_zone: patch.time_zone,
+            send_mail: patch.send_mail,
+            variants: variants.filter(|edit| *edit != VariantEdit::default()).collect(),
+        }
     }
 }
 
 /// Takes in a sale that has just been written, so that this gateway shows it from this answer on.
-async fn shown(app: &App, sale: Sale) -> Json<SaleView> {
+pub async fn shown(app: &App, sale: Sale) -> Json<SaleView> {
     let desk = app.catalog.learn(sale);
-    // The change is committed; if the gate is away, its follower catches up later.
-    let _ = desk.catch_up().await;
+    desk.show_changes().await;
     Json(SaleView::for_operators(&desk.offer()))
 }
 
-/// Create a sale. It is on sale at every gateway within a second.
-#[utoipa::path(
-    post, path = "/api/v1/admin/sales", tag = "operators", security(("operator" = [])),
-    request_body = NewSale,
-    responses((status = 201, body = SaleView), (status = 409, description = "`reference_taken`")),
-)]
-pub async fn create_sale(
-    State(app): AppState,
-    _: Operator,
-    Body(sale): Body<NewSale>,
-) -> Answer<(StatusCode, Json<SaleView>)> {
-    let sale = app.upstream.catalog().create_sale(sale.into_request()?).await?.into_inner();
-    Ok((StatusCode::CREATED, shown(&app, sale).await))
+async fn change(
+    app: &App,
+    Operator(operator): Operator,
+    AnySale(desk): AnySale,
+    kind: Kind,
+) -> Answer<Json<SaleView>> {
+    let request = ChangeSaleRequest { operator, sale_id: desk.sale_id(), kind: Some(kind) };
+    Ok(shown(app, app.upstream.catalog().change_sale(request).await?.into_inner()).await)
 }
 
 /// Every sale, latest start first, with the database's counts.
 #[utoipa::path(
-    get, path = "/api/v1/admin/sales", tag = "operators", security(("operator" = [])),
+    get, path = "/api/v1/admin/sales", tag = "operators: catalog", security(("operator" = [])),
     params(Paging), responses((status = 200, body = Page<SaleView>)),
 )]
 pub async fn list_all_sales(
@@ -135,9 +127,63 @@ pub async fn list_all_sales(
 
 /// One sale, even a draft.
 #[utoipa::path(
-    get, path = "/api/v1/admin/sales/{sale}", tag = "operators", security(("operator" = [])),
+    get, path = "/api/v1/admin/sales/{sale}", tag = "operators: catalog", security(("operator" = [])),
     params(("sale" = Id, Path)), responses((status = 200, body = SaleView)),
 )]
 pub async fn get_any_sale(_: Operator, AnySale(desk): AnySale) -> Json<SaleView> {
     Json(SaleView::for_operators(&desk.offer()))
+}
+
+/// Edit a sale. Orders keep the price that they were bought at.
+#[utoipa::path(
+    patch, path = "/api/v1/admin/sales/{sale}", tag = "operators: catalog", security(("operator" = [])),
+    params(("sale" = Id, Path)), request_body = SalePatch, responses((status = 200, body = SaleView)),
+)]
+pub async fn edit_sale(
+    State(app): AppState,
+    by: Operator,
+    sale: AnySale,
+    Body(patch): Body<SalePatch>,
+) -> Answer<Json<SaleView>> {
+    change(&app, by, sale, Kind::Edit(patch.into())).await
+}
+
+/// Raise or lower the stock, also in mid-sale.
+///
+/// Purchases that are queued for units that are taken away end as `rejected`.
+#[utoipa::path(
+    put, path = "/api/v1/admin/sales/{sale}/stock", tag = "operators: catalog", security(("operator" = [])),
+    params(("sale" = Id, Path)), request_body = NewStock,
+    responses((status = 200, body = SaleView), (status = 409, description = "`below_sold`")),
+)]
+pub async fn set_stock(
+    State(app): AppState,
+    by: Operator,
+    sale: AnySale,
+    Body(new): Body<NewStock>,
+) -> Answer<Json<SaleView>> {
+    let stock = SetStock { variant_id: new.variant_id.map(|id| id.0), stock: new.stock };
+    change(&app, by, sale, Kind::SetStock(stock)).await
+}
+
+macro_rules! switch {
+    ($(#[doc = $doc:literal] $name:ident, $path:literal, $kind:expr;)+) => {$(
+        #[doc = $doc]
+        #[utoipa::path(
+            post, path = $path, tag = "operators: catalog", security(("operator" = [])),
+            params(("sale" = Id, Path)), responses((status = 200, body = SaleView)),
+        )]
+        pub async fn $name(State(app): AppState, by: Operator, sale: AnySale) -> Answer<Json<SaleView>> {
+            change(&app, by, sale, $kind).await
+        }
+    )+};
+}
+
+switch! {
+    #[doc = "Pause a sale: nothing is sold and nothing expires, but orders can be paid."]
+    pause, "/api/v1/admin/sales/{sale}/pause", Kind::SetPaused(true);
+    #[doc = "Resume a sale. Holds whose deadline has passed meanwhile expire now."]
+    resume, "/api/v1/admin/sales/{sale}/resume", Kind::SetPaused(false);
+    #[doc = "End a sale now. Its orders can still be paid."]
+    end, "/api/v1/admin/sales/{sale}/end", Kind::EndNow(EndNow {});
 }

@@ -1,6 +1,6 @@
 use std::collections::BTreeMap;
 
-use seckill_proto::{Named, Order};
+use seckill_proto::{Named, Order, Payment};
 use serde::Serialize;
 use utoipa::ToSchema;
 
@@ -60,20 +60,48 @@ impl From<Order> for OrderView {
 pub struct OperatorOrderView {
     #[serde(flatten)]
     order: OrderView,
-    /// The subject of the shop's JWT, or a local account's id.
-    buyer: String,
+    /// The subject of the shop's JWT, or a local account's id; null once erased.
+    buyer: Option<String>,
     /// Which of the two: `shop` or `account`.
     buyer_kind: &'static str,
     email: Option<String>,
+    payments: Vec<PaymentView>,
+}
+
+#[derive(Serialize, ToSchema)]
+#[schema(as = Payment)]
+pub struct PaymentView {
+    id: String,
+    amount: i64,
+    currency: String,
+    /// `applied`, `refund_due` or `refunded`.
+    state: &'static str,
+    received_at: Time,
+    changed_at: Time,
+}
+
+impl From<Payment> for PaymentView {
+    fn from(payment: Payment) -> Self {
+        Self {
+            state: payment.state().name(),
+            id: payment.id,
+            amount: payment.amount,
+            currency: payment.currency,
+            received_at: Time(payment.received_at_ms),
+            changed_at: Time(payment.changed_at_ms),
+        }
+    }
 }
 
 impl From<Order> for OperatorOrderView {
     fn from(mut order: Order) -> Self {
+        let payments = order.payments.drain(..).map(Into::into).collect();
         let buyer = order.buyer.take().unwrap_or_default();
         Self {
             order: order.into(),
             buyer_kind: buyer.kind().name(),
-            buyer: buyer.id,
+            buyer: Some(buyer.id).filter(|id| !id.is_empty()),
+            payments,
             email: buyer.email,
         }
     }

@@ -1,6 +1,6 @@
 use std::borrow::Cow;
 
-use chrono::{DateTime, NaiveDateTime, SecondsFormat};
+use chrono::{DateTime, NaiveDateTime};
 use seckill_platform::clock;
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de::Error};
 use utoipa::ToSchema;
@@ -37,8 +37,7 @@ pub struct Time(pub i64);
 
 impl Serialize for Time {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer
-            .serialize_str(&clock::to_datetime(self.0).to_rfc3339_opts(SecondsFormat::AutoSi, true))
+        serializer.serialize_str(&clock::to_rfc3339(self.0))
     }
 }
 

@@ -6,7 +6,7 @@ mod sqlite;
 use std::time::Duration;
 
 use async_trait::async_trait;
-use seckill_proto::Buyer;
+use seckill_proto::Session;
 
 pub use self::{redis::RedisSessions, sqlite::SqliteSessions};
 use crate::Unavailable;
@@ -20,12 +20,25 @@ pub trait Sessions: Send + Sync {
     async fn put(
         &self,
         token: &TokenHash,
-        buyer: &Buyer,
+        session: &Session,
         lasts: Duration,
     ) -> Result<(), Unavailable>;
 
-    /// `None` once it has run out or been removed.
-    async fn get(&self, token: &TokenHash) -> Result<Option<Buyer>, Unavailable>;
+    /// `None` once it has run out or been ended.
+    async fn get(&self, token: &TokenHash) -> Result<Option<Session>, Unavailable>;
 
     async fn remove(&self, token: &TokenHash) -> Result<(), Unavailable>;
+
+    /// For as long as `lasts`, ends the account's sessions below this generation. That includes any
+    /// stored later, by a sign-in with the old password that was under way.
+    async fn set_floor(
+        &self,
+        account_id: &str,
+        generation: i64,
+        lasts: Duration,
+    ) -> Result<(), Unavailable>;
+}
+
+fn account_of(session: &Session) -> &str {
+    session.buyer.as_ref().map_or("", |buyer| &buyer.id)
 }

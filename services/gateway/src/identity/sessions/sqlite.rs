@@ -3,12 +3,12 @@ use std::time::Duration;
 use async_trait::async_trait;
 use prost::Message;
 use seckill_platform::{
-    clock,
+    clock::{millis, now_ms},
     database::{Database, DatabaseError, Sql, sql},
 };
-use seckill_proto::Buyer;
+use seckill_proto::Session;
 
-use super::{Sessions, TokenHash};
+use super::{Sessions, TokenHash, account_of};
 use crate::Unavailable;
 
 pub struct SqliteSessions(pub Database);
@@ -20,12 +20,14 @@ impl From<DatabaseError> for Unavailable {
 }
 
 impl SqliteSessions {
-    /// Sessions that have run out go with every change.
+    /// What has run out goes with every change.
     async fn change(&self, statement: Sql) -> Result<(), Unavailable> {
         let mut transaction = self.0.transaction().await?;
-        transaction
-            .execute(sql("DELETE FROM sessions WHERE expires_at_ms <= ?").bind(clock::now_ms()))
-            .await?;
+        for delete in ["DELETE FROM sessions", "DELETE FROM session_floors"] {
+            transaction
+                .execute(sql(delete).push(" WHERE expires_at_ms <= ?").bind(now_ms()))
+                .await?;
+        }
         transaction.execute(statement).await?;
         Ok(transaction.commit().await?)
     }
@@ -36,23 +38,45 @@ impl Sessions for SqliteSessions {
     async fn put(
         &self,
         token: &TokenHash,
-        buyer: &Buyer,
+        session: &Session,
         lasts: Duration,
     ) -> Result<(), Unavailable> {
         let insert =
-            sql("INSERT INTO sessions (token_hash, buyer, expires_at_ms) VALUES (?, ?, ?)");
-        let expires_at_ms = clock::now_ms() + clock::millis(lasts);
-        self.change(insert.bind(&token[..]).bind(buyer.encode_to_vec()).bind(expires_at_ms)).await
+            sql("INSERT INTO sessions (token_hash, session, expires_at_ms) VALUES (?, ?, ?)");
+        self.change(
+            insert.bind(&token[..]).bind(session.encode_to_vec()).bind(now_ms() + millis(lasts)),
+        )
+        .await
     }
 
-    async fn get(&self, token: &TokenHash) -> Result<Option<Buyer>, Unavailable> {
-        let query = sql("SELECT buyer FROM sessions WHERE token_hash = ? AND expires_at_ms > ?");
-        let query = query.bind(&token[..]).bind(clock::now_ms());
-        let Some(row) = self.0.read().await?.fetch_optional(query).await? else { return Ok(None) };
-        Ok(Buyer::decode(row.get::<&[u8]>("buyer")?).ok())
+    async fn get(&self, token: &TokenHash) -> Result<Option<Session>, Unavailable> {
+        let mut connection = self.0.read().await?;
+        let query = sql("SELECT session FROM sessions WHERE token_hash = ? AND expires_at_ms > ?");
+        let Some(row) = connection.fetch_optional(query.bind(&token[..]).bind(now_ms())).await?
+        else {
+            return Ok(None);
+        };
+        let Ok(session) = Session::decode(row.get::<&[u8]>("session")?) else { return Ok(None) };
+        let query = sql(
+            "SELECT 1 FROM session_floors WHERE account_id = ? AND generation > ? AND expires_at_ms > ?",
+        );
+        let query = query.bind(account_of(&session)).bind(session.generation).bind(now_ms());
+        Ok(connection.fetch_optional(query).await?.is_none().then_some(session))
     }
 
     async fn remove(&self, token: &TokenHash) -> Result<(), Unavailable> {
         self.change(sql("DELETE FROM sessions WHERE token_hash = ?").bind(&token[..])).await
+    }
+
+    async fn set_floor(
+        &self,
+        account_id: &str,
+        generation: i64,
+        lasts: Duration,
+    ) -> Result<(), Unavailable> {
+        let replace = sql(
+            "REPLACE INTO session_floors (account_id, generation, expires_at_ms) VALUES (?, ?, ?)",
+        );
+        self.change(replace.bind(account_id).bind(generation).bind(now_ms() + millis(lasts))).await
     }
 }

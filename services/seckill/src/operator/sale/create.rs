@@ -94,15 +94,13 @@ pub async fn run(api: &ApiClient, args: &Args) -> anyhow::Result<Value> {
             return Ok(earlier);
         }
     }
-    // First, so that a typing mistake leaves no item behind.
     let mut sale = args.terms(Utc::now())?;
-    sale["item_id"] = match &args.item {
-        Some(id) => json!(id),
+    match &args.item {
+        Some(id) => sale["item_id"] = json!(id),
         None => {
-            let item = json!({ "name": args.name, "description": args.description, "image_url": args.image_url });
-            api.post("/admin/items", &item).await?["id"].take()
+            sale["item"] = json!({ "name": args.name, "description": args.description, "image_url": args.image_url })
         }
-    };
+    }
     api.post("/admin/sales", &sale).await
 }
 

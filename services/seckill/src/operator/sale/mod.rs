@@ -1,25 +1,17 @@
 //! `seckill sale`.
 
 mod create;
+mod edit;
+mod export;
 mod show;
 
-use super::{ApiArgs, parse_id};
+use seckill_platform::api_client::Method;
+use serde_json::json;
 
-#[derive(clap::Args)]
-pub struct Args {
-    #[command(subcommand)]
-    verb: Verb,
-
-    /// Print the API's JSON, for scripts
-    #[arg(long, global = true)]
-    json: bool,
-
-    #[command(flatten)]
-    api: ApiArgs,
-}
+use super::{ClientArgs, parse_id};
 
 #[derive(clap::Subcommand)]
-enum Verb {
+pub enum Verb {
     /// Put an item on sale
     #[command(after_help = "Examples:\n  \
         seckill sale create --name Keyboard --price 19.99 --stock 100 --starts \"in 10m\" --for 1h\n  \
@@ -34,10 +26,48 @@ enum Verb {
     /// Show one sale with its variants
     #[command(after_help = "Example:\n  seckill sale show 482113907154420377")]
     Show(SaleId),
+
+    /// Change a sale or its item; orders keep their price
+    #[command(
+        after_help = "Example:\n  seckill sale edit 482113907154420377 --price 17.99 --ends \"in 2h\""
+    )]
+    Edit(Box<edit::Args>),
+
+    /// Set the total stock, also in mid-sale
+    #[command(
+        after_help = "Example:\n  seckill sale stock 482113907154420377 150 --variant \"EU 42\""
+    )]
+    Stock {
+        #[command(flatten)]
+        sale: SaleId,
+        /// The new total, held and sold units included
+        total: u64,
+        /// By name or id, if the sale has several
+        #[arg(long)]
+        variant: Option<String>,
+    },
+
+    /// Stop selling and expiring, for now
+    #[command(after_help = "Example:\n  seckill sale pause 482113907154420377")]
+    Pause(SaleId),
+
+    /// Go on after a pause
+    #[command(after_help = "Example:\n  seckill sale resume 482113907154420377")]
+    Resume(SaleId),
+
+    /// End a sale now; its orders can still be paid
+    #[command(after_help = "Example:\n  seckill sale end 482113907154420377")]
+    End(SaleId),
+
+    /// Write a sale's orders or payments as CSV for a spreadsheet
+    #[command(
+        after_help = "Example:\n  seckill sale export 482113907154420377 --output orders.csv"
+    )]
+    Export(export::Args),
 }
 
 #[derive(clap::Args)]
-struct SaleId {
+pub struct SaleId {
     /// The sale's id
     #[arg(value_parser = parse_id)]
     sale: String,
@@ -49,11 +79,27 @@ impl SaleId {
     }
 }
 
-pub async fn run(Args { verb, json, api }: Args) -> anyhow::Result<()> {
+pub async fn run(ClientArgs { verb, json, api }: ClientArgs<Verb>) -> anyhow::Result<()> {
     let api = api.client()?;
+    let switch = async |id: SaleId, action| {
+        show::sale(&api.post(&format!("{}/{action}", id.path()), &json!({})).await?, json)
+    };
     match verb {
         Verb::Create(args) => show::sale(&create::run(&api, &args).await?, json),
         Verb::List => show::sales(&api.list("/admin/sales").await?, json),
         Verb::Show(id) => show::sale(&api.get(&id.path()).await?, json),
+        Verb::Edit(args) => show::sale(&edit::run(&api, &args).await?, json),
+        Verb::Stock { sale, total, variant } => {
+            let before = api.get(&sale.path()).await?;
+            let stock = json!({ "stock": total, "variant_id": edit::variant_id(&before, variant.as_deref())? });
+            show::sale(
+                &api.call(Method::PUT, &format!("{}/stock", sale.path()), Some(&stock)).await?,
+                json,
+            )
+        }
+        Verb::Pause(id) => switch(id, "pause").await,
+        Verb::Resume(id) => switch(id, "resume").await,
+        Verb::End(id) => switch(id, "end").await,
+        Verb::Export(args) => export::run(&api, &args).await,
     }
 }

@@ -2,15 +2,9 @@
 
 use chrono::DateTime;
 use chrono_tz::Tz;
-use seckill_platform::money;
 use serde_json::Value;
 
-use crate::output::{cell, print, print_json, print_table};
-
-fn amount(sale: &Value, value: &Value) -> String {
-    let currency = sale["currency"].as_str().unwrap_or_default();
-    value.as_i64().map_or_else(|| cell(value), |amount| money::display(amount, currency))
-}
+use crate::output::{amount, cell, print, print_json, print_table};
 
 fn time(sale: &Value, field: &str) -> String {
     let zone = sale["time_zone"].as_str().and_then(|name| name.parse().ok()).unwrap_or(Tz::UTC);

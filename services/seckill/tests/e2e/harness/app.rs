@@ -135,13 +135,19 @@ impl Setup {
 
         let mut services = Vec::new();
         for _ in 0..self.pairs {
-            let order_port = free_port();
-            for (role, port) in
-                [("order", order_port), ("notification", free_port()), ("gateway", free_port())]
-            {
+            let (order_port, notification_port) = (free_port(), free_port());
+            for (role, port) in [
+                ("order", order_port),
+                ("notification", notification_port),
+                ("gateway", free_port()),
+            ] {
                 let mut command = seckill(&[role]);
                 servers.configure(&mut command);
                 command.env("SECKILL_ORDER_URL", format!("http://127.0.0.1:{order_port}"));
+                command.env(
+                    "SECKILL_NOTIFICATION_URL",
+                    format!("http://127.0.0.1:{notification_port}"),
+                );
                 services.push(self.service(role, port, command, mailbox));
             }
         }

@@ -67,6 +67,18 @@ impl Mailbox {
         addresses
     }
 
+    /// The first mail whose subject starts so, opened.
+    pub async fn titled(&self, start: &str) -> Value {
+        let is_it = |mail: &Value| mail["Subject"].as_str().unwrap().starts_with(start);
+        self.open(
+            &eventually(&format!("{start:?} arrives"), async || {
+                self.all().await.into_iter().find(is_it)
+            })
+            .await,
+        )
+        .await
+    }
+
     /// With `Text` and `HTML`.
     pub async fn open(&self, summary: &Value) -> Value {
         self.get(&format!("/message/{}", summary["ID"].as_str().unwrap())).await

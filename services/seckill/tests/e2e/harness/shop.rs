@@ -156,7 +156,8 @@ impl App {
     pub async fn all_delivered(&self) {
         let outstanding = "SELECT (SELECT COUNT(*) FROM deliveries WHERE state = 'pending') + (
             SELECT COUNT(*) FROM sales s LEFT JOIN delivery_cursors c ON c.sale_id = s.id
-            WHERE COALESCE(c.number, 0) < s.log_head) AS n";
+            WHERE COALESCE(c.number, 0) < s.log_head) + (
+            SELECT COUNT(*) FROM account_mails WHERE taken = 0) AS n";
         until("everything is delivered", async || self.count(sql(outstanding)).await == 0).await;
     }
 }

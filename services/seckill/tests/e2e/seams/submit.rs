@@ -10,15 +10,15 @@ use seckill_platform::{
     metrics::Metrics,
 };
 use seckill_proto::{
-    CreateSaleRequest, Item, ListSaleOrdersRequest, Terms, Variant, Visibility,
-    catalog_client::CatalogClient, orders_client::OrdersClient,
+    CreateSalesRequest, FindOrdersRequest, Item, NewSale, Terms, Variant, Visibility,
+    catalog_client::CatalogClient, new_sale::Of, orders_client::OrdersClient,
 };
 use serde_json::json;
 use tokio::sync::Notify;
 
 use super::{Kept, mysql_database, sqlite_database};
 use crate::{
-    harness::{Queues, Sale, eventually},
+    harness::{Queues, SECRET, Sale, eventually},
     recovery::kill_message,
 };
 
@@ -31,7 +31,13 @@ struct Side {
 }
 
 fn order_service(database: Database) -> (OrderService, Link) {
-    let service = OrderService::new(database, Arc::new(Notify::new()), &Metrics::default());
+    let service = OrderService::start(
+        database,
+        Arc::new(Notify::new()),
+        &SECRET.parse().unwrap(),
+        &Lifecycle::default(),
+        &Metrics::default(),
+    );
     let link = Link::in_process(service.services());
     (service, link)
 }
@@ -65,8 +71,6 @@ impl Side {
 
 async fn what_is_submitted_becomes_one_order_however_often_it_is_sent(side: &Side) {
     let mut catalog = CatalogClient::new(side.order_service.clone());
-    let item =
-        catalog.create_item(Item { name: "Shoe".into(), ..Default::default() }).await.unwrap();
     let terms = Terms {
         currency: "USD".into(),
         ends_at_ms: 1,
@@ -77,8 +81,10 @@ async fn what_is_submitted_becomes_one_order_however_often_it_is_sent(side: &Sid
         ..Default::default()
     };
     let variants = vec![Variant { stock: 9, ..Default::default() }];
-    let request = CreateSaleRequest { item_id: item.get_ref().id, terms: Some(terms), variants };
-    let created = catalog.create_sale(request).await.unwrap().into_inner();
+    let item = Of::Item(Item { name: "Shoe".into(), ..Default::default() });
+    let sales = vec![NewSale { of: Some(item), terms: Some(terms), variants }];
+    let created = catalog.create_sales(CreateSalesRequest { sales, ..Default::default() }).await;
+    let created = created.unwrap().into_inner().sales.remove(0);
     let sale = json!({ "id": created.id.to_string(), "variants": [{ "id": created.variants[0].id.to_string() }] });
     let sale = Sale::from_json(sale);
 
@@ -87,9 +93,9 @@ async fn what_is_submitted_becomes_one_order_however_often_it_is_sent(side: &Sid
     }
     let ids: Vec<i64> = eventually("the last is committed", async || {
         let request =
-            ListSaleOrdersRequest { sale_id: created.id, limit: 10, ..Default::default() };
+            FindOrdersRequest { sale_id: Some(created.id), limit: 10, ..Default::default() };
         let list =
-            OrdersClient::new(side.order_service.clone()).list_sale_orders(request).await.unwrap();
+            OrdersClient::new(side.order_service.clone()).find_orders(request).await.unwrap();
         let ids: Vec<i64> = list.get_ref().orders.iter().map(|order| order.id).collect();
         ids.contains(&3).then_some(ids)
     })

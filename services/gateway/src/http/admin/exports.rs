@@ -1,0 +1,194 @@
+//! Orders and payments as CSV that a spreadsheet opens unharmed, streamed a page at a time.
+
+use std::{collections::BTreeMap, sync::Arc};
+
+use axum::{
+    body::Body,
+    extract::State,
+    http::header,
+    response::{IntoResponse, Response},
+};
+use futures_util::{StreamExt, stream};
+use seckill_platform::{clock::to_rfc3339, money};
+use seckill_proto::{FindOrdersRequest, MAX_PAGE, Named, Order, Sale};
+
+use super::log::record;
+use crate::{
+    Unavailable,
+    http::{
+        App, AppState,
+        extract::{AnySale, Operator},
+        problem::Answer,
+        views::Id,
+    },
+};
+
+/// Without it, Excel reads UTF-8 as the local code page.
+const BYTE_ORDER_MARK: &str = "\u{feff}";
+
+struct Sheet {
+    name: &'static str,
+    header: &'static str,
+    rows: fn(&Sale, Order) -> Vec<Vec<String>>,
+}
+
+const ORDERS: Sheet = Sheet {
+    name: "orders",
+    header: "id,status,item,variant,sku,quantity,amount,amount_minor,currency,buyer,email,\
+             created_at,pay_by,paid_at,reason,refund_due,payments,metadata",
+    rows: order_row,
+};
+
+const PAYMENTS: Sheet = Sheet {
+    name: "payments",
+    header: "payment_id,order_id,state,amount,amount_minor,currency,buyer,email,received_at,changed_at",
+    rows: payment_rows,
+};
+
+/// A cell that stays the text that it is.
+fn text(value: &str) -> String {
+    let starts_formula =
+        value.trim_start().starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠']);
+    if starts_formula || value.starts_with(['\t', '\r', '\n']) {
+        return format!("'{value}");
+    }
+    // Excel keeps 15 digits of a number, drops leading zeros and turns 1-2 into a date. A tab at the
+    // end stops it, and does not show.
+    let looks_numeric = value.starts_with(|first: char| first.is_ascii_digit())
+        && value.chars().all(|each| each.is_ascii_digit() || ".,-/: eE%".contains(each));
+    if looks_numeric { format!("{value}\t") } else { value.to_owned() }
+}
+
+fn order_row(sale: &Sale, order: Order) -> Vec<Vec<String>> {
+    let buyer = order.buyer.clone().unwrap_or_default();
+    let variant = sale.variants.iter().find(|variant| variant.id == order.variant_id);
+    let payment_ids: Vec<&str> = order.payments.iter().map(|payment| payment.id.as_str()).collect();
+    let metadata = serde_json::to_string(&order.metadata.iter().collect::<BTreeMap<_, _>>());
+    vec![vec![
+        text(&order.id.to_string()),
+        order.status().name().into(),
+        text(sale.item.as_ref().map_or("", |item| &item.name)),
+        text(variant.map_or("", |variant| &variant.name)),
+        text(order.sku()),
+        order.quantity.to_string(),
+        money::to_decimal(order.amount, &order.currency),
+        order.amount.to_string(),
+        order.currency.clone(),
+        text(&buyer.id),
+        text(buyer.email()),
+        to_rfc3339(order.created_at_ms),
+        order.pay_by_ms.map(to_rfc3339).unwrap_or_default(),
+        order.paid_at_ms.map(to_rfc3339).unwrap_or_default(),
+        order.reason().into(),
+        money::to_decimal(order.refund_due, &order.currency),
+        text(&payment_ids.join(" ")),
+        metadata.ok().filter(|_| !order.metadata.is_empty()).unwrap_or_default(),
+    ]]
+}
+
+fn payment_rows(_: &Sale, order: Order) -> Vec<Vec<String>> {
+    let buyer = order.buyer.unwrap_or_default();
+    let rows = order.payments.iter().map(|payment| {
+        vec![
+            text(&payment.id),
+            text(&order.id.to_string()),
+            payment.state().name().into(),
+            money::to_decimal(payment.amount, &payment.currency),
+            payment.amount.to_string(),
+            payment.currency.clone(),
+            text(&buyer.id),
+            text(buyer.email()),
+            to_rfc3339(payment.received_at_ms),
+            to_rfc3339(payment.changed_at_ms),
+        ]
+    });
+    rows.collect()
+}
+
+/// Every cell is quoted, so that a program that splits at semicolons finds no new cell inside one.
+fn encode(rows: impl Iterator<Item = Vec<String>>) -> Result<Vec<u8>, Unavailable> {
+    let failed = |error: &dyn std::fmt::Display| Unavailable::new("the export failed", error);
+    let mut writer = csv::WriterBuilder::new()
+        .terminator(csv::Terminator::CRLF)
+        .quote_style(csv::QuoteStyle::Always)
+        .from_writer(Vec::new());
+    for row in rows {
+        writer.write_record(row).map_err(|error| failed(&error))?;
+    }
+    writer.into_inner().map_err(|error| failed(&error))
+}
+
+/// A failure in mid-stream breaks the connection, so that half a file is not taken for a whole one.
+async fn export(
+    app: Arc<App>,
+    by: Operator,
+    AnySale(desk): AnySale,
+    sheet: Sheet,
+) -> Answer<Response> {
+    let Sheet { name, header, rows } = sheet;
+    let sale = desk.offer().sale.clone();
+    record(&app, by, "sale.export", Some(sale.id), name.to_owned()).await?;
+    let disposition = format!("attachment; filename=\"{name}-{}.csv\"", sale.id);
+
+    let pages = stream::try_unfold(Some(0), move |after_id| {
+        let (upstream, sale) = (app.upstream.for_scans(), sale.clone());
+        async move {
+            let Some(after_id) = after_id else { return Ok::<_, Unavailable>(None) };
+            let request = FindOrdersRequest {
+                sale_id: Some(sale.id),
+                after_id: Some(after_id),
+                limit: MAX_PAGE as i64,
+                ..Default::default()
+            };
+            let orders = upstream.orders().find_orders(request).await?.into_inner().orders;
+            let next = orders.last().filter(|_| orders.len() == MAX_PAGE).map(|order| order.id);
+            Ok(Some((encode(orders.into_iter().flat_map(|order| rows(&sale, order)))?, next)))
+        }
+    });
+    let head = stream::iter([Ok(format!("{BYTE_ORDER_MARK}{header}\r\n").into_bytes())]);
+    let headers = [
+        (header::CONTENT_TYPE, "text/csv; charset=utf-8".to_owned()),
+        (header::CONTENT_DISPOSITION, disposition),
+    ];
+    Ok((headers, Body::from_stream(head.chain(pages))).into_response())
+}
+
+/// A sale's orders, for a spreadsheet.
+#[utoipa::path(
+    get, path = "/api/v1/admin/sales/{sale}/orders.csv", tag = "operators: orders", security(("operator" = [])),
+    params(("sale" = Id, Path)), responses((status = 200, content_type = "text/csv", body = String)),
+)]
+pub async fn export_orders(State(app): AppState, by: Operator, sale: AnySale) -> Answer<Response> {
+    export(app, by, sale, ORDERS).await
+}
+
+/// A sale's payments, for a spreadsheet.
+#[utoipa::path(
+    get, path = "/api/v1/admin/sales/{sale}/payments.csv", tag = "operators: orders", security(("operator" = [])),
+    params(("sale" = Id, Path)), responses((status = 200, content_type = "text/csv", body = String)),
+)]
+pub async fn export_payments(
+    State(app): AppState,
+    by: Operator,
+    sale: AnySale,
+) -> Answer<Response> {
+    export(app, by, sale, PAYMENTS).await
+}
+
+#[cfg(test)]
+mod tests {
+    use super::text;
+
+    #[test]
+    fn a_spreadsheet_reads_no_cell_as_a_formula_a_number_or_a_date() {
+        for formula in ["=1+1", "+1", "-1", "@SUM(A1)", " =1", "\t1", "＝1"] {
+            assert_eq!(text(formula), format!("'{formula}"));
+        }
+        for number in ["1299050387000524801", "007", "1-2", "1E5"] {
+            assert_eq!(text(number), format!("{number}\t"));
+        }
+        for plain in ["", "张三", "a=b", "42 long"] {
+            assert_eq!(text(plain), plain);
+        }
+    }
+}

@@ -1,0 +1,68 @@
+//! Opening a link changes nothing, since mail scanners open them too.
+
+use axum::{Form, extract::State};
+use seckill_proto::VerifyEmailRequest;
+use serde::Deserialize;
+
+use super::{Page, Reader};
+use crate::http::{
+    AppState,
+    accounts::{Token, reset_password},
+    extract::Params,
+};
+
+#[derive(Deserialize)]
+pub struct NewPassword {
+    password: String,
+}
+
+pub async fn offer_verification(reader: Reader) -> Page {
+    let title = reader.say("Confirm your address", "验证邮箱");
+    Page {
+        button: Some(title),
+        ..reader.page(title, reader.say("One press, and it is done.", "点击按钮即可完成验证。"))
+    }
+}
+
+pub async fn verify(
+    State(app): AppState,
+    reader: Reader,
+    Params(Token { token }): Params<Token>,
+) -> Page {
+    match app.upstream.accounts().verify_email(VerifyEmailRequest { token }).await {
+        Ok(_) => reader.page(
+            reader.say("Thank you", "验证成功"),
+            reader.say("Your address is confirmed.", "您的邮箱已验证。"),
+        ),
+        Err(status) => reader.failure(&status.into()),
+    }
+}
+
+pub async fn offer_reset(reader: Reader) -> Page {
+    let lead = reader.say("You will be signed out everywhere.", "重置后，所有设备都将退出登录。");
+    Page {
+        button: Some(reader.say("Save", "保存")),
+        password_prompt: Some(
+            reader.say("New password, of 8 characters or more", "新密码（至少 8 个字符）"),
+        ),
+        ..reader.page(reader.say("Reset your password", "重置密码"), lead)
+    }
+}
+
+pub async fn reset(
+    State(app): AppState,
+    reader: Reader,
+    Params(Token { token }): Params<Token>,
+    Form(NewPassword { password }): Form<NewPassword>,
+) -> Page {
+    match reset_password(&app, token, password).await {
+        Ok(()) => reader.page(
+            reader.say("Done", "重置成功"),
+            reader.say("Sign in with your new password.", "请使用新密码登录。"),
+        ),
+        Err(problem) if problem.is_about("password") => {
+            Page { status: problem.status(), ..offer_reset(reader).await }
+        }
+        Err(problem) => reader.failure(&problem),
+    }
+}

@@ -1,0 +1,31 @@
+//! What the two channels have in common.
+
+use async_trait::async_trait;
+use seckill_proto::{Channel, Delivery, Named, Order, Sale};
+
+use crate::mailer::SendError;
+
+/// Fetched only at the time of sending, so that the delivery table holds nothing personal.
+pub struct Subject<'a> {
+    pub sale: &'a Sale,
+    /// With its status, version and `refund_due` as the event left them.
+    pub order: Order,
+}
+
+#[async_trait]
+pub trait Carrier: Send + Sync {
+    fn channel(&self) -> Channel;
+
+    /// `false` if there is nobody to send it to. A delivery about an account has no `subject`.
+    async fn send(
+        &self,
+        delivery: &Delivery,
+        subject: Option<Subject<'_>>,
+    ) -> Result<bool, SendError>;
+}
+
+/// The same on every attempt, so that the receiver can drop a repeat.
+pub fn message_id(delivery: &Delivery) -> String {
+    let about = delivery.account_id.clone().unwrap_or_else(|| delivery.order_id().to_string());
+    format!("{about}-{}-{}", delivery.version, delivery.event().name())
+}

@@ -1,0 +1,137 @@
+//! What each mail says, in the buyer's language.
+
+use seckill_platform::{clock, language::Language, links, money};
+use seckill_proto::{Account, Event, Order, OrderStatus, Sale};
+
+use super::MailSettings;
+
+pub struct Letter {
+    pub language: &'static str,
+    pub subject: String,
+    pub paragraphs: Vec<String>,
+    pub facts: Vec<(&'static str, String)>,
+    /// Its label and its address.
+    pub link: Option<(&'static str, String)>,
+}
+
+/// `None` for an event that buyers get no mail about.
+pub fn about_order(
+    settings: &MailSettings,
+    event: Event,
+    sale: &Sale,
+    order: &Order,
+) -> Option<Letter> {
+    let language = Language::of(order.buyer.as_ref().and_then(|buyer| buyer.locale.as_deref()));
+    let say = |english, chinese| language.pick(english, chinese);
+    let is_payable = order.status() == OrderStatus::Unpaid;
+    let won = say("You got it: ", "抢购成功：");
+    let (heading, lead) = match event {
+        Event::Created if is_payable => (
+            won,
+            say(
+                "It is reserved for you. Pay in time to keep it.",
+                "商品已为您保留，请在截止时间前完成付款。",
+            ),
+        ),
+        Event::Created => {
+            (won, say("It is yours, and there is nothing to pay.", "商品已归您所有，无需付款。"))
+        }
+        Event::Paid => (
+            say("Payment received: ", "付款成功："),
+            say("Thank you. Your order is paid.", "感谢您的购买，订单已付款。"),
+        ),
+        Event::Expired => (
+            say("Your order has expired: ", "订单已过期："),
+            say(
+                "It was not paid in time, so it is no longer reserved.",
+                "订单未在截止时间前付款，商品不再为您保留。",
+            ),
+        ),
+        Event::Rejected => (
+            say("We could not complete your order for ", "订单未能完成："),
+            say(
+                "We are sorry: we accepted your order, but could not keep it. You owe nothing.",
+                "很抱歉，您的订单已受理但未能保留，您无需付款。",
+            ),
+        ),
+        Event::Refunded => (
+            say("Your order is refunded: ", "订单已退款："),
+            say(
+                "Whatever you paid for it will be returned to you.",
+                "您为此订单支付的款项将退还给您。",
+            ),
+        ),
+        _ => return None,
+    };
+
+    let item = sale.item.as_ref().map_or("", |item| item.name.as_str());
+    let mut facts = vec![
+        (say("Order", "订单号"), order.id.to_string()),
+        (say("Item", "商品"), item.to_owned()),
+    ];
+    let variant = sale.variants.iter().find(|variant| variant.id == order.variant_id);
+    if let Some(variant) = variant.filter(|variant| !variant.name.is_empty()) {
+        facts.push((say("Option", "规格"), variant.name.clone()));
+    }
+    facts.push((say("Quantity", "数量"), order.quantity.to_string()));
+    facts.push((say("Total", "合计"), money::display(order.amount, &order.currency)));
+    let mut paragraphs = vec![lead.to_owned()];
+    if is_payable {
+        let zone = sale.terms.as_ref().map_or("", |terms| &terms.time_zone);
+        facts.push((say("Pay by", "付款截止"), clock::to_local(order.pay_by_ms(), zone)));
+        paragraphs.extend(settings.payment_instructions.clone());
+    }
+    let label = if is_payable {
+        say("Pay for your order", "去付款")
+    } else {
+        say("See your order", "查看订单")
+    };
+    let path = settings.order_keys.order_path(order.sale_id, order.id);
+    let link = settings.public_url.as_ref().map(|base| (label, format!("{base}{path}")));
+    Some(Letter {
+        language: language.tag(),
+        subject: format!("{heading}{item}"),
+        paragraphs,
+        facts,
+        link,
+    })
+}
+
+/// It leaves out the account's name, with which a stranger could put words into our mail.
+pub fn about_account(
+    settings: &MailSettings,
+    event: Event,
+    account: &Account,
+    token: &str,
+) -> Letter {
+    let language = Language::of(account.locale.as_deref());
+    let say = |english, chinese| language.pick(english, chinese);
+    let (subject, lead, path) = if event == Event::ResetPassword {
+        let lead =
+            say("You can choose a new password within an hour.", "您可以在一小时内设置新密码。");
+        (say("Reset your password", "重置密码"), lead, links::RESET_PASSWORD_PATH)
+    } else {
+        let lead = say(
+            "Please confirm within three days that this address is yours.",
+            "请在三天内确认此邮箱属于您。",
+        );
+        (say("Confirm your address", "验证邮箱"), lead, links::VERIFY_EMAIL_PATH)
+    };
+    let unasked = say(
+        "If you did not ask for this, you can ignore this mail.",
+        "如非本人操作，请忽略此邮件。",
+    );
+    let link =
+        settings.public_url.as_ref().map(|base| (subject, format!("{base}{path}?token={token}")));
+    Letter {
+        language: language.tag(),
+        subject: subject.to_owned(),
+        paragraphs: vec![lead.to_owned(), unasked.to_owned()],
+        facts: if link.is_some() {
+            Vec::new()
+        } else {
+            vec![(say("Code", "验证码"), token.to_owned())]
+        },
+        link,
+    }
+}

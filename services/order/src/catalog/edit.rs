@@ -1,0 +1,148 @@
+//! Changes to items and sales. An order keeps the amount that it was bought at.
+
+use seckill_platform::clock;
+use seckill_proto::{
+    ChangeSaleRequest, Item, Named, Sale, SaleEdit, SetStock, UpdateItemRequest, Variant,
+    change_sale_request::Kind,
+};
+
+use super::{rules, store};
+use crate::{
+    error::{Error, Result, require_in},
+    ledger::{Ledger, LockedSale},
+    operators,
+};
+
+/// Sets fields, and remembers what changed for the operators' log.
+#[derive(Default)]
+struct Edits(Vec<String>);
+
+impl Edits {
+    fn set<T: PartialEq>(
+        &mut self,
+        name: &str,
+        field: &mut T,
+        value: Option<T>,
+        show: fn(&T) -> String,
+    ) {
+        if let Some(value) = value.filter(|value| value != field) {
+            self.0.push(format!("{name}: {} to {}", show(field), show(&value)));
+            *field = value;
+        }
+    }
+}
+
+fn time(unix_ms: &i64) -> String {
+    clock::to_datetime(*unix_ms).to_rfc3339()
+}
+
+fn optional<T: ToString>(value: &Option<T>) -> String {
+    value.as_ref().map_or("none".into(), T::to_string)
+}
+
+fn emptied_to_none(text: Option<String>) -> Option<Option<String>> {
+    text.map(|text| Some(text).filter(|text| !text.is_empty()))
+}
+
+pub async fn item(ledger: &Ledger, request: UpdateItemRequest) -> Result<Item> {
+    let mut transaction = ledger.database.transaction().await?;
+    let mut item =
+        store::lock_item(&mut transaction, request.id).await?.ok_or(Error::NotFound("item"))?;
+    let mut edits = Edits(vec![format!("item {}", item.id)]);
+    edits.set("name", &mut item.name, request.name, String::clone);
+    edits.set("description", &mut item.description, request.description, |text| {
+        format!("{} characters", text.chars().count())
+    });
+    edits.set("image_url", &mut item.image_url, emptied_to_none(request.image_url), optional);
+    rules::check_item(&item)?;
+    store::update_item(&mut transaction, &item).await?;
+    let action = operators::action(&request.operator, "item.edit", None, &edits.0.join("; "));
+    operators::log(&mut transaction, vec![action]).await?;
+    transaction.commit().await?;
+    Ok(item)
+}
+
+pub async fn sale(ledger: &Ledger, request: ChangeSaleRequest) -> Result<Sale> {
+    let mut locked = ledger.lock(request.sale_id).await?;
+    let mut sale = store::sale(&mut locked.transaction, request.sale_id).await?;
+    let (before, mut edits) = (sale.clone(), Edits::default());
+    let name = match request.kind.ok_or_else(|| Error::Invalid("the change has no kind".into()))? {
+        Kind::Edit(edit) => {
+            apply_edit(&mut sale, edit, &mut edits)?;
+            "sale.edit"
+        }
+        Kind::SetStock(change) => {
+            set_stock(&mut locked, &mut sale, change, &mut edits)?;
+            "sale.stock"
+        }
+        Kind::SetPaused(paused) => {
+            sale.paused = paused;
+            if paused { "sale.pause" } else { "sale.resume" }
+        }
+        Kind::EndNow(_) => {
+            let terms = sale.terms.get_or_insert_default();
+            terms.ends_at_ms = terms.ends_at_ms.min(locked.now_ms);
+            terms.starts_at_ms = terms.starts_at_ms.min(terms.ends_at_ms - 1);
+            "sale.end"
+        }
+    };
+    store::update_sale(&mut locked.transaction, &before, &sale, locked.now_ms).await?;
+    let action = operators::action(&request.operator, name, Some(sale.id), &edits.0.join("; "));
+    operators::log(&mut locked.transaction, vec![action]).await?;
+    ledger.finish(locked).await?;
+    store::sale(&mut ledger.database.snapshot().await?, sale.id).await
+}
+
+fn variant_of(sale: &mut Sale, id: Option<i64>) -> Result<&mut Variant> {
+    match (id, sale.variants.as_mut_slice()) {
+        (None, [only]) => Ok(only),
+        (None, _) => {
+            Err(Error::Invalid("variant_id: this sale has several variants; name one".into()))
+        }
+        (Some(id), variants) => {
+            let variant = variants.iter_mut().find(|variant| variant.id == id);
+            variant
+                .ok_or_else(|| Error::Invalid("variant_id: this sale has no such variant".into()))
+        }
+    }
+}
+
+fn set_stock(
+    locked: &mut LockedSale,
+    sale: &mut Sale,
+    change: SetStock,
+    edits: &mut Edits,
+) -> Result<()> {
+    require_in("stock", change.stock, 0..=rules::MAX_STOCK)?;
+    let variant = variant_of(sale, change.variant_id)?;
+    edits.0.push(format!("stock of variant {}: {} to {}", variant.id, variant.stock, change.stock));
+    locked.set_stock(variant.id, change.stock)
+}
+
+fn apply_edit(sale: &mut Sale, edit: SaleEdit, edits: &mut Edits) -> Result<()> {
+    let terms = sale.terms.get_or_insert_default();
+    let mut visibility = terms.visibility();
+    edits.set("visibility", &mut visibility, edit.visibility.map(|_| edit.visibility()), |each| {
+        each.name().into()
+    });
+    terms.set_visibility(visibility);
+    edits.set("starts_at", &mut terms.starts_at_ms, edit.starts_at_ms, time);
+    edits.set("ends_at", &mut terms.ends_at_ms, edit.ends_at_ms, time);
+    edits.set("max_quantity", &mut terms.max_quantity, edit.max_quantity, i64::to_string);
+    edits.set("pay_within_secs", &mut terms.pay_within_secs, edit.pay_within_secs, i64::to_string);
+    edits.set("time_zone", &mut terms.time_zone, edit.time_zone, String::clone);
+    edits.set("send_mail", &mut terms.send_mail, edit.send_mail, bool::to_string);
+    rules::check_terms(terms)?;
+
+    for edit in edit.variants {
+        let variant = variant_of(sale, edit.id)?;
+        let id = variant.id;
+        let field = |name| format!("{name} of variant {id}");
+        let list_price = if edit.clear_list_price { Some(None) } else { edit.list_price.map(Some) };
+        edits.set(&field("name"), &mut variant.name, edit.name, String::clone);
+        edits.set(&field("sku"), &mut variant.sku, emptied_to_none(edit.sku), optional);
+        edits.set(&field("price"), &mut variant.price, edit.price, i64::to_string);
+        edits.set(&field("list_price"), &mut variant.list_price, list_price, optional);
+    }
+    rules::check_variants(&sale.variants)
+}

@@ -1,0 +1,79 @@
+//! Removes what names a buyer. Orders, payments and the holder's hash stay, so the books add up and
+//! the buyer still gets one order in a sale.
+
+use std::collections::{BTreeSet, HashSet};
+
+use seckill_platform::{
+    database::{Connection, Row, sql},
+    email,
+};
+use seckill_proto::{Buyer, BuyerKind, EraseBuyerRequest, Erasure, erase_buyer_request::Who};
+
+use crate::{
+    accounts,
+    error::{Error, Result},
+    ledger::Ledger,
+};
+
+pub async fn erase(ledger: &Ledger, request: EraseBuyerRequest) -> Result<Erasure> {
+    let who = request.who.ok_or_else(|| Error::Invalid("give buyer or email".into()))?;
+    let mut connection = ledger.database.read().await?.for_scans();
+    let (account, mut holders) = match &who {
+        Who::Buyer(id) => (
+            accounts::store::by_id(&mut connection, id).await?,
+            vec![Buyer::holder_of(BuyerKind::Shop, id).to_vec()],
+        ),
+        Who::Email(address) => (
+            accounts::store::by_email(&mut connection, address).await?,
+            holders_with(&mut connection, address).await?,
+        ),
+    };
+    let account_ids: Vec<String> = account.into_iter().map(|stored| stored.account.id).collect();
+    // By its id too, for an order that was still queued when the account was erased.
+    let named = if let Who::Buyer(id) = &who { Some(id) } else { None };
+    holders.extend(
+        account_ids.iter().chain(named).map(|id| Buyer::holder_of(BuyerKind::Account, id).to_vec()),
+    );
+
+    let query = sql("SELECT sale_id FROM orders WHERE holder IN ").list(holders.clone());
+    let sale_ids: BTreeSet<i64> =
+        connection.fetch_as(query, |row| row.get("sale_id")).await?.into_iter().collect();
+    drop(connection);
+
+    let mut orders = 0;
+    for sale_id in sale_ids {
+        let mut sale = ledger.lock(sale_id).await?;
+        let update =
+            sql("UPDATE orders SET buyer = '', email = NULL, locale = NULL, metadata = NULL,
+            version = version + 1
+            WHERE sale_id = ? AND (buyer <> '' OR metadata IS NOT NULL) AND holder IN ");
+        orders += sale
+            .transaction
+            .execute(update.bind(sale_id).list(holders.clone()))
+            .await?
+            .cast_signed();
+        ledger.finish(sale).await?;
+    }
+
+    // Last, so that a request that failed halfway finds the same buyer when it is sent again.
+    let mut transaction = ledger.database.transaction().await?;
+    transaction.execute(sql("DELETE FROM accounts WHERE id IN ").list(account_ids.clone())).await?;
+    let detail = format!("{orders} orders, {} accounts", account_ids.len());
+    super::log(
+        &mut transaction,
+        vec![super::action(&request.operator, "buyer.erase", None, &detail)],
+    )
+    .await?;
+    transaction.commit().await?;
+    Ok(Erasure { orders, account_ids })
+}
+
+async fn holders_with(connection: &mut Connection, address: &str) -> Result<Vec<Vec<u8>>> {
+    let query =
+        sql("SELECT holder, email FROM orders WHERE LOWER(email) = LOWER(?)").bind(address.trim());
+    let read = |row: &Row| Ok((row.get("holder")?, row.get("email")?));
+    let found: Vec<(Vec<u8>, String)> = connection.fetch_as(query, read).await?;
+    // MySQL's comparison also ignores accents, and that would be somebody else.
+    let exact = found.into_iter().filter(|(_, used)| email::key(used) == email::key(address));
+    Ok(exact.map(|(holder, _)| holder).collect::<HashSet<_>>().into_iter().collect())
+}

@@ -1,0 +1,46 @@
+//! Standard Webhooks signatures, for what passes between seckill and the shop.
+
+use std::sync::Arc;
+
+use anyhow::{Context, ensure};
+use http::HeaderMap;
+pub use standardwebhooks::{HEADER_WEBHOOK_ID, HEADER_WEBHOOK_SIGNATURE, HEADER_WEBHOOK_TIMESTAMP};
+use standardwebhooks::{Webhook, WebhookError};
+
+/// 16 bytes, in base64.
+const MIN_SECRET_CHARS: usize = 22;
+
+#[derive(Clone)]
+pub struct SigningKey(Arc<Webhook>);
+
+impl SigningKey {
+    pub fn new(secret: &str) -> anyhow::Result<Self> {
+        let form = "it must be whsec_ and 16 bytes or more in base64: `echo whsec_$(openssl rand -base64 32)`";
+        ensure!(secret.trim_start_matches("whsec_").len() >= MIN_SECRET_CHARS, form);
+        Ok(Self(Arc::new(Webhook::new(secret).ok().context(form)?)))
+    }
+
+    /// `v1,` and the HMAC-SHA256 of `id.timestamp.payload`, in base64.
+    pub fn sign(&self, id: &str, timestamp_secs: i64, payload: &str) -> String {
+        // It fails only for a payload that is not UTF-8.
+        self.0.sign(id, timestamp_secs, payload.as_bytes()).unwrap_or_default()
+    }
+
+    pub fn verify(&self, headers: &HeaderMap, body: &[u8]) -> Result<(), &'static str> {
+        let stale = "webhook-timestamp is more than 5 minutes from the server's time";
+        // The crate's own subtraction overflows on a very negative time.
+        if headers
+            .get(HEADER_WEBHOOK_TIMESTAMP)
+            .is_some_and(|time| time.as_bytes().starts_with(b"-"))
+        {
+            return Err(stale);
+        }
+        self.0.verify(body, headers).map_err(|error| match error {
+            WebhookError::TimestampTooOldError | WebhookError::FutureTimestampError => stale,
+            WebhookError::MissingHeader(_) => {
+                "send webhook-id, webhook-timestamp and webhook-signature"
+            }
+            _ => "webhook-signature does not match",
+        })
+    }
+}
