@@ -107,11 +107,13 @@ CREATE TABLE orders (
     refund_due    BIGINT NOT NULL DEFAULT 0,
     -- A JSON object of strings.
     metadata      TEXT,
-    live_holder   BINARY(16) AS (CASE WHEN status IN ('unpaid', 'paid', 'fulfilled') THEN holder END) STORED,
+    -- NULL for a dead order, and NULLs never clash in a unique index.
+    live          BOOLEAN AS (CASE WHEN status IN ('unpaid', 'paid', 'fulfilled') THEN 1 END) STORED,
     PRIMARY KEY (sale_id, id),
-    UNIQUE INDEX one_live_order_each (sale_id, live_holder),
-    INDEX orders_by_deadline (sale_id, status, pay_by_ms),
-    INDEX orders_by_holder (holder, id)
+    -- It also finds a buyer's orders. Holders are random, so each index on them costs every
+    -- purchase a page write of its own.
+    UNIQUE INDEX one_live_order_each (holder, sale_id, live),
+    INDEX orders_by_deadline (sale_id, status, pay_by_ms)
 ) ENGINE = InnoDB, CHARACTER SET utf8mb4;
 
 -- Every change to an order after its creation.

@@ -115,13 +115,12 @@ CREATE TABLE orders (
     reason        TEXT,
     refund_due    INTEGER NOT NULL DEFAULT 0,
     metadata      TEXT,
-    live_holder   BLOB AS (CASE WHEN status IN ('unpaid', 'paid', 'fulfilled') THEN holder END),
+    live          INTEGER AS (CASE WHEN status IN ('unpaid', 'paid', 'fulfilled') THEN 1 END),
     PRIMARY KEY (sale_id, id)
-) STRICT, WITHOUT ROWID;
+) STRICT;
 
-CREATE UNIQUE INDEX one_live_order_each ON orders (sale_id, live_holder);
+CREATE UNIQUE INDEX one_live_order_each ON orders (holder, sale_id, live);
 CREATE INDEX orders_by_deadline ON orders (sale_id, status, pay_by_ms);
-CREATE INDEX orders_by_holder ON orders (holder, id);
 
 CREATE TABLE order_history (
     sale_id  INTEGER NOT NULL,
@@ -218,9 +217,8 @@ CREATE UNIQUE INDEX one_delivery_each_request ON deliveries (account_id, event, 
 -- use an index. These are the proportions of a large shop: rows, then rows for each key prefix.
 ANALYZE sqlite_schema;
 INSERT INTO sqlite_stat1 (tbl, idx, stat) VALUES
-    ('orders', 'orders', '10000000 100000 1'),
-    ('orders', 'one_live_order_each', '10000000 100000 1'),
-    ('orders', 'orders_by_holder', '10000000 3 1'),
+    ('orders', 'sqlite_autoindex_orders_1', '10000000 100000 1'),
+    ('orders', 'one_live_order_each', '10000000 3 1 1'),
     ('orders', 'orders_by_deadline', '10000000 100000 30000 100');
 ANALYZE sqlite_schema;
 

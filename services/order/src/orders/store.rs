@@ -136,8 +136,12 @@ pub async fn live_holders(
     if holders.is_empty() {
         return Ok(Vec::new());
     }
-    let query = sql("SELECT live_holder FROM orders WHERE sale_id = ? AND live_holder IN ");
-    connection.fetch_as(query.bind(sale_id).list(holders), |row| row.get("live_holder")).await
+    // With the sale in the condition, a planner may choose to read through all of its orders.
+    let query =
+        sql("SELECT holder, sale_id FROM orders WHERE live = 1 AND holder IN ").list(holders);
+    let read = |row: &Row| Ok((row.get("holder")?, row.get("sale_id")?));
+    let found: Vec<(Vec<u8>, i64)> = connection.fetch_as(query, read).await?;
+    Ok(found.into_iter().filter(|(_, of)| *of == sale_id).map(|(holder, _)| holder).collect())
 }
 
 fn read(row: &Row) -> Result<Order, DatabaseError> {

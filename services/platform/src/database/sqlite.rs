@@ -12,11 +12,12 @@ use super::{ACQUIRE_TIMEOUT, Database, DatabaseError, Pools};
 const READERS: u32 = 4;
 /// Transactions queue for the one writer, in order.
 const WRITER_TIMEOUT: Duration = Duration::from_secs(10);
-/// In KiB, by SQLite's convention of a negative size. It fills only under load, and holds the two
-/// indexes into which a rush inserts at random.
+/// Every purchase rewrites one page of the index on buyers, and a commit syncs each such page.
+const PAGE_BYTES: u32 = 1_024;
+/// In KiB, by SQLite's convention of a negative size. It fills only under load.
 const WRITER_CACHE: &str = "-65536";
-/// In pages of 4 KiB. A rush rewrites the same pages, so a later checkpoint copies far fewer.
-const CHECKPOINT_AFTER: &str = "16384";
+/// In pages. A rush rewrites the same pages, so a later checkpoint copies far fewer.
+const CHECKPOINT_AFTER: &str = "65536";
 
 fn options(path: &Path) -> SqliteConnectOptions {
     // FULL syncs the write-ahead log at every commit; on macOS only `fullfsync` reaches the disk.
@@ -33,6 +34,7 @@ impl Database {
     pub async fn sqlite(path: &Path) -> Result<Self, DatabaseError> {
         let writing = options(path)
             .create_if_missing(true)
+            .page_size(PAGE_BYTES)
             .journal_mode(SqliteJournalMode::Wal)
             // Erased data must not linger in free pages.
             .pragma("secure_delete", "ON")

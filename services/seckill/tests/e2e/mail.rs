@@ -11,6 +11,8 @@ in_every_mode!(
     no_mail_goes_out_without_an_address_or_when_the_sale_says_so,
     a_permanent_refusal_is_not_retried_and_holds_up_nobody,
     a_temporary_refusal_is_retried,
+    a_chinese_buyer_gets_chinese_mail_with_a_link,
+    mails_keep_to_the_cap,
     purchases_go_on_while_the_mail_server_hangs_or_is_away,
 );
 
@@ -42,6 +44,35 @@ async fn a_winner_gets_html_and_text_in_which_names_stay_text(setup: Setup) {
         insta::assert_snapshot!("won_text", steady("Text"));
         insta::assert_snapshot!("won_html", steady("HTML"));
     }
+}
+
+async fn a_chinese_buyer_gets_chinese_mail_with_a_link(setup: Setup) {
+    let app = setup.env("SECKILL_PUBLIC_URL", "https://sale.example").start().await;
+    let sale = app.sale(json!({ "currency": "CNY", "time_zone": "Asia/Shanghai" })).await;
+    let order = app
+        .buyer_with(json!({ "sub": "li", "email": "li@example.com", "locale": "zh_CN" }))
+        .win(&sale)
+        .await;
+    app.pay("pay-1", &order).await;
+    app.act(&sale, &order, "refund", json!({})).await.expect(200);
+    app.all_delivered().await;
+    assert_eq!(
+        app.mailbox.subjects().await,
+        ["付款成功：Sneaker", "抢购成功：Sneaker", "订单已退款：Sneaker"]
+    );
+    let html = app.mailbox.titled("抢购成功").await["HTML"].as_str().unwrap().to_owned();
+    let link = format!("href=\"https://sale.example{}?key=", sale.order_path(&order));
+    for expected in ["lang=\"zh-Hans\"", "19.99 CNY", "付款截止", "(Asia/Shanghai)", &link] {
+        assert!(html.contains(expected), "{html}");
+    }
+}
+
+async fn mails_keep_to_the_cap(setup: Setup) {
+    let app = setup.env("SECKILL_MAILS_PER_SEC", "10").start().await;
+    let (sale, started) = (app.sale(json!({ "stock": 41 })).await, std::time::Instant::now());
+    app.crowd(&sale, 0..41).await;
+    app.mailbox.at_least(41).await;
+    assert!(started.elapsed().as_secs() >= 4);
 }
 
 async fn a_mail_sent_again_has_the_same_message_id(setup: Setup) {

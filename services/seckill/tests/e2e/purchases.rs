@@ -90,11 +90,7 @@ async fn buying_early_or_late_changes_nothing(setup: Setup) {
     let sale = app.sale(json!({})).await;
     let (order, winners_pass) = (winner.win(&sale).await, winner.pass(&sale).await);
     let late_pass = latecomer.pass(&sale).await;
-    let end = seckill_platform::database::sql(
-        "UPDATE sales SET ends_at_ms = starts_at_ms + 1, version = version + 1 WHERE id = ?",
-    );
-    app.execute(end.bind(sale.id.parse::<i64>().unwrap())).await;
-    until("it has ended", async || winner.get(&sale.path).await.json["state"] == "ended").await;
+    app.admin.post(&format!("{}/end", sale.admin_path), &json!({})).await.expect(200);
 
     latecomer.post(&format!("{}/passes", sale.path), &json!({})).await.expect_problem(409, "ended");
     latecomer.order(&sale, json!({ "pass": late_pass })).await.expect_problem(409, "ended");

@@ -166,6 +166,7 @@ impl Setup {
             ("SECKILL_SECRET", SECRET),
             ("SECKILL_ADMIN_TOKEN", ADMIN_TOKEN),
             ("SECKILL_BUYER_JWT_SECRET", JWT_SECRET),
+            ("SECKILL_PAYMENT_SECRET", super::PAYMENT_SECRET),
             ("SECKILL_HTTP_ADDR", &address),
             ("SECKILL_GRPC_ADDR", &address),
             ("SECKILL_OPS_ADDR", &format!("127.0.0.1:{ops_port}")),

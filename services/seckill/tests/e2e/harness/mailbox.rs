@@ -67,6 +67,12 @@ impl Mailbox {
         addresses
     }
 
+    pub async fn subjects(&self) -> Vec<String> {
+        let mut subjects = super::each(&self.all().await.into(), "Subject");
+        subjects.sort();
+        subjects
+    }
+
     /// The first mail whose subject starts so, opened.
     pub async fn titled(&self, start: &str) -> Value {
         let is_it = |mail: &Value| mail["Subject"].as_str().unwrap().starts_with(start);

@@ -1,4 +1,5 @@
 mod app;
+mod checkout;
 mod client;
 mod mailbox;
 mod process;
@@ -9,6 +10,7 @@ mod shop;
 use std::time::Duration;
 
 pub use app::{ADMIN_TOKEN, App, JWT_SECRET, SECRET, Setup};
+pub use checkout::{PAYMENT_SECRET, Receiver, each, report};
 pub use client::{Client, Reply, jwt};
 pub use mailbox::Mailbox;
 pub use process::{Process, free_port, seckill};

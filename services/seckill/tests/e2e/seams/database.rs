@@ -113,7 +113,7 @@ async fn unique_text_is_compared_exactly(side: &Side) {
 async fn sqlite_never_reads_through_a_sale_to_find_a_few_orders() {
     let side = Side::sqlite().await;
     let mut transaction = side.0.transaction().await.unwrap();
-    for column in ["id", "holder", "live_holder"] {
+    for column in ["id", "holder"] {
         let query = sql("EXPLAIN QUERY PLAN SELECT * FROM orders WHERE sale_id = 1 AND ");
         let plan =
             transaction.fetch_one(query.push(column).push(" IN ").list(0..512)).await.unwrap();
