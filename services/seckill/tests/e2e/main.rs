@@ -16,6 +16,7 @@ mod grpc;
 mod holds;
 mod identity;
 mod ids;
+mod import;
 mod layout;
 mod mail;
 mod model;

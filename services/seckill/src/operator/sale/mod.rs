@@ -3,6 +3,7 @@
 mod create;
 mod edit;
 mod export;
+mod import;
 mod show;
 
 use seckill_platform::api_client::Method;
@@ -18,6 +19,12 @@ pub enum Verb {
         seckill sale create --name Shoe --price 699 --currency CNY --variant 41=20 --variant 42=30 \\\n    \
         --starts \"2030-11-11 00:00\" --tz Asia/Shanghai --for 30m")]
     Create(Box<create::Args>),
+
+    /// Create the sales in a spreadsheet's CSV file, all of them or none
+    #[command(after_help = "Examples:\n  \
+        seckill sale import examples/sales.csv --dry-run\n  \
+        seckill sale import november.csv --currency EUR --tz Europe/Paris --date-order dmy")]
+    Import(import::Args),
 
     /// List every sale, latest start first
     #[command(after_help = "Example:\n  seckill sale list --json")]
@@ -86,6 +93,7 @@ pub async fn run(ClientArgs { verb, json, api }: ClientArgs<Verb>) -> anyhow::Re
     };
     match verb {
         Verb::Create(args) => show::sale(&create::run(&api, &args).await?, json),
+        Verb::Import(args) => import::run(&api, &args, json).await,
         Verb::List => show::sales(&api.list("/admin/sales").await?, json),
         Verb::Show(id) => show::sale(&api.get(&id.path()).await?, json),
         Verb::Edit(args) => show::sale(&edit::run(&api, &args).await?, json),

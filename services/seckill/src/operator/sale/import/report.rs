@@ -1,0 +1,69 @@
+//! The sales as the gateway understood them, a line for each row of the file.
+
+use chrono::DateTime;
+use chrono_tz::Tz;
+use seckill_platform::money;
+use serde_json::Value;
+
+use super::sales::Sale;
+use crate::output::{self, cell};
+
+const HEADER: [&str; 9] =
+    ["row", "sale", "item", "variant", "price", "stock", "starts", "ends", "state"];
+
+pub fn print(
+    sales: &[Sale],
+    mut created: Vec<Value>,
+    dry_run: bool,
+    as_json: bool,
+) -> anyhow::Result<()> {
+    if dry_run {
+        created.iter_mut().for_each(forget_ids);
+    }
+    if as_json {
+        return output::print_json(&created);
+    }
+    let lines = sales.iter().zip(&created).flat_map(|(sale, created)| {
+        let variants = created["variants"].as_array().into_iter().flatten();
+        sale.rows.iter().zip(variants).map(move |(row, variant)| line(*row, created, variant))
+    });
+    output::print_table(&HEADER, lines)?;
+    let count = format!("{} sale{}", created.len(), if created.len() == 1 { "" } else { "s" });
+    output::print(if dry_run {
+        format!("\nThis was a dry run. Without --dry-run, it imports {count}.")
+    } else {
+        format!("\nImported {count}.")
+    })
+}
+
+/// A dry run's ids name nothing, and a script must not keep them.
+fn forget_ids(value: &mut Value) {
+    match value {
+        Value::Array(values) => values.iter_mut().for_each(forget_ids),
+        Value::Object(fields) => {
+            fields.entry("id").and_modify(|id| *id = Value::Null);
+            fields.values_mut().for_each(forget_ids);
+        }
+        _ => {}
+    }
+}
+
+fn line(row: usize, sale: &Value, variant: &Value) -> Vec<String> {
+    let zone = sale["time_zone"].as_str().and_then(|name| name.parse().ok()).unwrap_or(Tz::UTC);
+    let time = |field: &str| {
+        let time = DateTime::parse_from_rfc3339(sale[field].as_str()?).ok()?;
+        Some(time.with_timezone(&zone).format("%Y-%m-%d %H:%M:%S %:z").to_string())
+    };
+    let price = variant["price"].as_i64().zip(sale["currency"].as_str());
+    vec![
+        row.to_string(),
+        cell(&sale["id"]),
+        cell(&sale["item"]["name"]),
+        cell(&variant["name"]),
+        price.map(|(price, currency)| money::display(price, currency)).unwrap_or_default(),
+        cell(&variant["stock"]),
+        time("starts_at").unwrap_or_default(),
+        time("ends_at").unwrap_or_default(),
+        cell(&sale["state"]),
+    ]
+}
