@@ -12,6 +12,7 @@ mod cli;
 mod crowds;
 mod database;
 mod demo;
+mod example_shop;
 mod grpc;
 mod holds;
 mod identity;
