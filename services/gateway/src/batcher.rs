@@ -82,7 +82,10 @@ async fn run<T, R, C, F: Future<Output = Answer<Vec<R>>>>(
     context: Arc<C>,
     call: fn(Arc<C>, Vec<T>) -> F,
 ) {
-    while let Some(jobs) = next_batch(name, &queue) {
+    loop {
+        // Lets in the requests that are ready to run: a call that never waits would serve each alone.
+        tokio::task::yield_now().await;
+        let Some(jobs) = next_batch(name, &queue) else { return };
         let span = span_of(name, &jobs);
         let (inputs, replies): (Vec<T>, Vec<_>) =
             jobs.into_iter().map(|job| (job.input, job.reply)).unzip();

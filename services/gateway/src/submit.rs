@@ -1,9 +1,16 @@
 //! The seam through which reservations reach the order service.
 
+use std::io;
+
 use async_trait::async_trait;
 use prost::Message;
 use seckill_platform::{amqp::Publisher, grpc::Link};
 use seckill_proto::KillMessage;
+use tokio::{
+    runtime::{Builder, Handle},
+    sync::oneshot,
+};
+use tracing::Instrument;
 
 use crate::{Unavailable, upstream::Upstream};
 
@@ -26,18 +33,30 @@ impl Submitter for QueueSubmitter {
 }
 
 /// Has the order service commit them there and then.
-pub struct CommitSubmitter(Upstream);
+///
+/// The commit runs on a thread of its own. Among the HTTP tasks, it would queue behind hundreds of
+/// them after each of its statements.
+pub struct CommitSubmitter {
+    upstream: Upstream,
+    thread: Handle,
+    _ends_thread: oneshot::Sender<()>,
+}
 
 impl CommitSubmitter {
-    pub fn new(order_service: Link) -> Self {
-        Self(Upstream::new(order_service))
+    pub fn new(order_service: Link) -> io::Result<Self> {
+        let runtime = Builder::new_current_thread().enable_all().build()?;
+        let (thread, (_ends_thread, ended)) = (runtime.handle().clone(), oneshot::channel());
+        std::thread::Builder::new().name("commit".into()).spawn(move || runtime.block_on(ended))?;
+        Ok(Self { upstream: Upstream::new(order_service), thread, _ends_thread })
     }
 }
 
 #[async_trait]
 impl Submitter for CommitSubmitter {
     async fn submit(&self, kills: KillMessage) -> Result<(), Unavailable> {
-        self.0.ledger().commit(kills).await?;
+        let mut ledger = self.upstream.ledger();
+        let commit = self.thread.spawn(async move { ledger.commit(kills).await }.in_current_span());
+        commit.await.map_err(|error| Unavailable::new("the commit failed", error))??;
         Ok(())
     }
 }

@@ -119,7 +119,8 @@ impl Desk {
     /// Catches up if that is quick, so that a freed unit can be bought as soon as the answer is out.
     /// Otherwise the follower does it later.
     pub async fn show_changes(&self) {
-        let _ = tokio::time::timeout(WAIT_FOR_GATE, self.catch_up()).await;
+        // Boxed, or every purchase would carry this large future for a path that few take.
+        let _ = tokio::time::timeout(WAIT_FOR_GATE, Box::pin(self.catch_up())).await;
     }
 
     /// Rebuilds the gate from the log.

@@ -14,8 +14,9 @@ const READERS: u32 = 4;
 const WRITER_TIMEOUT: Duration = Duration::from_secs(10);
 /// Every purchase rewrites one page of the index on buyers, and a commit syncs each such page.
 const PAGE_BYTES: u32 = 1_024;
-/// In KiB, by SQLite's convention of a negative size. It fills only under load.
-const WRITER_CACHE: &str = "-65536";
+/// In KiB, by SQLite's convention of a negative size. A larger one is slower: a commit that has split
+/// a page walks through all of it.
+const WRITER_CACHE: &str = "-4096";
 /// In pages. A rush rewrites the same pages, so a later checkpoint copies far fewer.
 const CHECKPOINT_AFTER: &str = "65536";
 

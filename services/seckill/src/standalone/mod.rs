@@ -157,7 +157,7 @@ impl Services {
             notification_service: Some(notification_service),
             gate: Arc::new(MemoryGate::default()),
             sessions: Arc::new(SqliteSessions(database)),
-            submitter: Arc::new(CommitSubmitter::new(order_service.clone())),
+            submitter: Arc::new(CommitSubmitter::new(order_service.clone())?),
             order_service,
         };
         let gateway = gateway.start(lifecycle, metrics);

@@ -62,7 +62,7 @@ impl Side {
         let (database, _kept) = sqlite_database().await;
         let (_, order_service) = order_service(database);
         Self {
-            submitter: Box::new(CommitSubmitter::new(order_service.clone())),
+            submitter: Box::new(CommitSubmitter::new(order_service.clone()).unwrap()),
             order_service,
             _kept,
         }
