@@ -31,6 +31,8 @@ CREATE INDEX account_mails_to_take ON account_mails (taken);
 
 CREATE TABLE sessions (
     token_hash    BLOB NOT NULL PRIMARY KEY,
+    account_id    TEXT NOT NULL,
+    generation    INTEGER NOT NULL,
     -- A seckill.v1.Session.
     session       BLOB NOT NULL,
     expires_at_ms INTEGER NOT NULL

@@ -54,33 +54,29 @@ struct Subjects {
 
 impl Courier {
     pub async fn run(self) {
-        join_all((0..LANES).map(|lane| self.run_lane(lane == 0))).await;
+        // Apart from the lanes, any of which may be waiting for a slow server.
+        let clock = self.lifecycle.unless_stopping(async {
+            loop {
+                self.wake.notify_one();
+                tokio::time::sleep(LOOK_EVERY).await;
+            }
+        });
+        let _: (_, Option<()>) = tokio::join!(join_all((0..LANES).map(|_| self.run_lane())), clock);
     }
 
-    /// One lane watches the clock; the others sleep until a lane finds work and wakes the next.
-    async fn run_lane(&self, watches_clock: bool) {
+    /// A lane that finds work wakes the next.
+    async fn run_lane(&self) {
         let mut outage = Outage::of(if self.carrier.channel() == Channel::Mail {
             "mail delivery"
         } else {
             "webhook delivery"
         });
         while !self.lifecycle.is_stopping() {
-            let idle = match outage.observe(self.send_next_claim().await) {
-                Some(true) => continue,
-                Some(false) => {
-                    async {
-                        tokio::select! {
-                            () = self.wake.notified() => {}
-                            () = tokio::time::sleep(LOOK_EVERY), if watches_clock => {}
-                        }
-                    }
-                }
-                None => {
-                    self.lifecycle.unless_stopping(tokio::time::sleep(LOOK_EVERY)).await;
-                    continue;
-                }
+            match outage.observe(self.send_next_claim().await) {
+                Some(true) => None,
+                Some(false) => self.lifecycle.unless_stopping(self.wake.notified()).await,
+                None => self.lifecycle.unless_stopping(tokio::time::sleep(LOOK_EVERY)).await,
             };
-            self.lifecycle.unless_stopping(idle).await;
         }
     }
 

@@ -106,7 +106,8 @@ async fn insert(transaction: &mut Connection, deliveries: Vec<Delivery>) -> Resu
             DeliveryState::Pending.name().into(),
             0.into(),
             now_ms.into(),
-            now_ms.into(),
+            // Somebody is waiting for an account's mail, so it goes ahead of a rush's.
+            delivery.order_id.map_or(0, |_| now_ms).into(),
             delivery.traceparent.into(),
         ]
     });

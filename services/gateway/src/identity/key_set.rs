@@ -80,6 +80,11 @@ impl KeySet {
         Ok(found)
     }
 
+    /// A shop may put a new key under the old id, or use no ids.
+    pub(super) fn refresh_soon(&self) {
+        self.wanted.notify_one();
+    }
+
     pub(crate) async fn keep_fresh(self: Arc<Self>) {
         let mut outage = Outage::of("the shop's keys");
         loop {

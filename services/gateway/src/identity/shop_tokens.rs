@@ -91,6 +91,9 @@ impl ShopTokens {
                 .iter()
                 .find_map(|key| jsonwebtoken::decode(token, key, validation).ok())
                 .map(|data| data.claims);
+            if claims.is_none() {
+                key_set.refresh_soon();
+            }
         }
         claims.ok_or(SignInError::Refused(
             "the JWT is malformed, or not signed with a key of the shop's",

@@ -105,7 +105,12 @@ impl<'a> Batch<'a> {
         }
         effect.events.iter().for_each(|event| self.sale.log(&order, *event));
         if effect.events.is_empty() && change.gate.is_some_and(|gate| gate.granted) {
-            // Nothing came of the reservation, and only the log can clear it.
+            // Nothing came of the reservation, and only the log can clear it. That may clear another
+            // revival's, whose gateway must learn to ask again.
+            if order.status() == OrderStatus::Expired {
+                order.version += 1;
+                self.changed.insert(order.id, order.clone());
+            }
             self.sale.log(&order, Event::Unspecified);
         }
         Ok(change_result::Kind::Done(order))

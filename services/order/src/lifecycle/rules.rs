@@ -23,6 +23,8 @@ const MAX_PAYMENT_ID_BYTES: usize = 255;
 const MAX_PAYMENTS_PER_ORDER: usize = 100;
 const MAX_METADATA_BYTES: usize = 4_096;
 const MAX_METADATA_ENTRIES: usize = 100;
+/// Each edit adds to the history for good.
+const MAX_VERSION_TO_EDIT: i64 = 500;
 /// Payments that an operator enters are named after their order.
 const BY_HAND: &str = "by-hand-";
 
@@ -76,7 +78,7 @@ pub fn apply(order: &mut Order, change: &Kind, now_ms: i64, can_revive: bool) ->
         (Kind::MarkRefunded(request), ..) => {
             settle_by_hand(order, request.payment_id.as_deref(), now_ms)?
         }
-        (Kind::SetMetadata(metadata), ..) => {
+        (Kind::SetMetadata(metadata), _, Unpaid | Paid) => {
             order.metadata = metadata.entries.clone();
             check_metadata(order)?;
             Effect::default()
@@ -211,6 +213,9 @@ fn settle_by_hand(order: &mut Order, payment_id: Option<&str>, now_ms: i64) -> R
 }
 
 fn check_metadata(order: &Order) -> Result<()> {
+    require(order.version < MAX_VERSION_TO_EDIT, || {
+        "metadata: the order has been changed too often".into()
+    })?;
     let bytes: usize = order.metadata.iter().map(|(key, value)| key.len() + value.len()).sum();
     require(bytes <= MAX_METADATA_BYTES && order.metadata.len() <= MAX_METADATA_ENTRIES, || {
         format!(
@@ -224,6 +229,19 @@ mod tests {
     use seckill_proto::{OrderStatus::Rejected, change::Refund};
 
     use super::*;
+
+    #[test]
+    fn metadata_is_fixed_once_an_order_is_closed_or_much_edited() {
+        for (status, version, is_allowed) in
+            [(Paid, 499, true), (Paid, 500, false), (Fulfilled, 3, false)]
+        {
+            let mut order = Order { status: status.into(), version, ..Order::default() };
+            assert_eq!(
+                apply(&mut order, &Kind::SetMetadata(Default::default()), 0, false).is_ok(),
+                is_allowed
+            );
+        }
+    }
 
     #[test]
     fn only_the_diagrams_transitions_exist() {

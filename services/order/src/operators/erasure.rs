@@ -29,6 +29,9 @@ pub async fn erase(ledger: &Ledger, request: EraseBuyerRequest) -> Result<Erasur
         ),
     };
     let account_ids: Vec<String> = account.into_iter().map(|stored| stored.account.id).collect();
+    if request.dry_run {
+        return Ok(Erasure { orders: 0, account_ids });
+    }
     // By its id too, for an order that was still queued when the account was erased.
     let named = if let Who::Buyer(id) = &who { Some(id) } else { None };
     holders.extend(
@@ -65,12 +68,15 @@ pub async fn erase(ledger: &Ledger, request: EraseBuyerRequest) -> Result<Erasur
     )
     .await?;
     transaction.commit().await?;
+    ledger.database.drop_old_copies().await?;
     Ok(Erasure { orders, account_ids })
 }
 
 async fn holders_with(connection: &mut Connection, address: &str) -> Result<Vec<Vec<u8>>> {
-    let query =
-        sql("SELECT holder, email FROM orders WHERE LOWER(email) = LOWER(?)").bind(address.trim());
+    // SQLite lowers only ASCII, so there every other address is a candidate.
+    let query = sql("SELECT holder, email FROM orders
+        WHERE LOWER(email) = LOWER(?) OR LENGTH(email) <> OCTET_LENGTH(email)")
+    .bind(address.trim());
     let read = |row: &Row| Ok((row.get("holder")?, row.get("email")?));
     let found: Vec<(Vec<u8>, String)> = connection.fetch_as(query, read).await?;
     // MySQL's comparison also ignores accents, and that would be somebody else.

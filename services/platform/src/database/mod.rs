@@ -112,6 +112,15 @@ impl Database {
         }
     }
 
+    /// Empties SQLite's write-ahead log, which still holds what has been overwritten. A reader that
+    /// is under way can prevent it. MySQL's logs are its operator's to expire.
+    pub async fn drop_old_copies(&self) -> Result<(), DatabaseError> {
+        if let Pools::Sqlite { writer, .. } = &self.0 {
+            writer.execute("PRAGMA wal_checkpoint(TRUNCATE)").await?;
+        }
+        Ok(())
+    }
+
     pub fn is_sqlite(&self) -> bool {
         matches!(self.0, Pools::Sqlite { .. })
     }

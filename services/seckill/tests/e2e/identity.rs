@@ -95,8 +95,17 @@ async fn jwts_are_checked_against_the_shops_rotating_keys(setup: Setup) {
 
     *published.lock().unwrap() = json!([curve.public()]);
     assert_eq!(status(curve.sign(&claims)).await, 200);
+    let successor = ShopKey::new("new", Algorithm::ES256);
+    *published.lock().unwrap() = json!([successor.public()]);
+    until("a new key under the old id works", async || {
+        status(successor.sign(&claims)).await == 200
+    })
+    .await;
     provider.cut();
-    assert_eq!((status(rsa.sign(&claims)).await, status(curve.sign(&claims)).await), (503, 200));
+    assert_eq!(
+        (status(rsa.sign(&claims)).await, status(successor.sign(&claims)).await),
+        (503, 200)
+    );
 }
 
 #[tokio::test]

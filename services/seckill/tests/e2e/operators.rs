@@ -219,7 +219,26 @@ async fn erasing_a_buyer_leaves_the_books_whole(setup: Setup) {
     assert_eq!(at_the_shop.buy(&sale).await.expect(200)["id"], orders[1]["id"]);
     assert!(!app.cli(&["log"]).await.1.contains("ann"));
 
-    assert!(app.cli(&["erase", "--buyer", "other"]).await.1.contains("from 1 orders"));
+    assert!(app.cli(&["erase", "--email", "ÄNN@example.com"]).await.1.contains("from 1 orders"));
+    app.buyer(7).win(&sale).await;
+    assert!(app.cli(&["erase", "--buyer", "buyer-7"]).await.1.contains("from 1 orders"));
+}
+
+#[tokio::test]
+async fn an_erased_address_is_in_no_file_of_a_standalone() {
+    let app = Setup::standalone().start().await;
+    register_and_sign_in(&app, "ann@example.com").await.1.win(&app.sale(json!({})).await).await;
+    let is_on_disk = || {
+        let mut files = app
+            .data_folder()
+            .read_dir()
+            .unwrap()
+            .map(|file| std::fs::read(file.unwrap().path()).unwrap());
+        files.any(|bytes| String::from_utf8_lossy(&bytes).contains("ann@example.com"))
+    };
+    assert!(is_on_disk());
+    assert_eq!(app.cli(&["erase", "--email", "ann@example.com"]).await.0, 0);
+    assert!(!is_on_disk());
 }
 
 async fn exports_open_unharmed_in_a_spreadsheet(setup: Setup) {

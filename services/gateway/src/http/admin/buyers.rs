@@ -43,10 +43,13 @@ pub async fn erase_buyer(
         (None, Some(email)) => Who::Email(email),
         _ => return Err(Problem::invalid("buyer: give either it or email")),
     };
-    let request = EraseBuyerRequest { operator, who: Some(who) };
-    let erasure = app.upstream.for_scans().operators().erase_buyer(request).await?.into_inner();
-    for account_id in &erasure.account_ids {
-        app.identity.end_sessions_below(account_id, i64::MAX).await?;
+    let request = EraseBuyerRequest { operator, who: Some(who), dry_run: true };
+    let mut operators = app.upstream.for_scans().operators();
+    // The sessions end first: once the account is gone, a second try could not find them.
+    for account_id in operators.erase_buyer(request.clone()).await?.into_inner().account_ids {
+        app.identity.end_sessions_below(&account_id, i64::MAX).await?;
     }
+    let erasure =
+        operators.erase_buyer(EraseBuyerRequest { dry_run: false, ..request }).await?.into_inner();
     Ok(Json(Erased { orders: erasure.orders, accounts: erasure.account_ids.len() }))
 }

@@ -42,11 +42,11 @@ impl Sessions for SqliteSessions {
         lasts: Duration,
     ) -> Result<(), Unavailable> {
         let insert =
-            sql("INSERT INTO sessions (token_hash, session, expires_at_ms) VALUES (?, ?, ?)");
-        self.change(
-            insert.bind(&token[..]).bind(session.encode_to_vec()).bind(now_ms() + millis(lasts)),
-        )
-        .await
+            sql("INSERT INTO sessions (token_hash, session, expires_at_ms, account_id, generation)
+            VALUES (?, ?, ?, ?, ?)");
+        let insert =
+            insert.bind(&token[..]).bind(session.encode_to_vec()).bind(now_ms() + millis(lasts));
+        self.change(insert.bind(account_of(session)).bind(session.generation)).await
     }
 
     async fn get(&self, token: &TokenHash) -> Result<Option<Session>, Unavailable> {
@@ -77,6 +77,14 @@ impl Sessions for SqliteSessions {
         let replace = sql(
             "REPLACE INTO session_floors (account_id, generation, expires_at_ms) VALUES (?, ?, ?)",
         );
-        self.change(replace.bind(account_id).bind(generation).bind(now_ms() + millis(lasts))).await
+        self.change(replace.bind(account_id).bind(generation).bind(now_ms() + millis(lasts)))
+            .await?;
+        // They hold the address, which an erasure must not leave behind.
+        self.change(
+            sql("DELETE FROM sessions WHERE account_id = ? AND generation < ?")
+                .bind(account_id)
+                .bind(generation),
+        )
+        .await
     }
 }
