@@ -16,6 +16,10 @@ pub const WORKER_BITS: u32 = 10;
 pub const SEQUENCE_BITS: u32 = 12;
 const RENEW_EVERY: Duration = Duration::from_secs(60);
 
+pub(crate) fn made_at_ms(order_id: i64) -> i64 {
+    (order_id >> (WORKER_BITS + SEQUENCE_BITS)) + EPOCH_MS
+}
+
 #[derive(Default)]
 pub struct OrderIds {
     state: Mutex<State>,

@@ -17,6 +17,9 @@ use tracing_subscriber::{
     util::SubscriberInitExt,
 };
 
+/// A batch links every request in it, and the default of 128 would drop most of a full one.
+const MAX_LINKS_PER_SPAN: u32 = 512;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum LogFormat {
     Text,
@@ -79,7 +82,11 @@ fn tracer_provider(service: &'static str) -> anyhow::Result<SdkTracerProvider> {
         .build()
         .context("the OTEL_EXPORTER_OTLP_* variables are not usable")?;
     let name = variable("OTEL_SERVICE_NAME").unwrap_or_else(|| format!("seckill-{service}"));
-    Ok(SdkTracerProvider::builder()
+    let mut provider = SdkTracerProvider::builder();
+    if variable("OTEL_SPAN_LINK_COUNT_LIMIT").is_none() {
+        provider = provider.with_max_links_per_span(MAX_LINKS_PER_SPAN);
+    }
+    Ok(provider
         .with_resource(Resource::builder().with_service_name(name).build())
         .with_batch_exporter(exporter)
         .build())

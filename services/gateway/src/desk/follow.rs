@@ -79,6 +79,7 @@ impl Desk {
             }
             let request = ReadLogRequest { sale_id: self.sale_id(), after_number: from.cursor };
             let page = self.parts.upstream.ledger().read_log(request).await?.into_inner();
+            self.progress.lock().note(&page, clock::now_ms());
             goal.get_or_insert(page.head);
             if status.phase == Phase::Open && from.cursor == page.head {
                 break;

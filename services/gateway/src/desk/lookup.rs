@@ -70,9 +70,6 @@ impl Desk {
     /// The holder's queued or live order.
     pub async fn order_of(self: &Arc<Self>, holder: Holder) -> Found {
         match self.holding(holder).await? {
-            Some(Holding::Pending(reservation)) if !self.parts.gate.is_durable() => {
-                self.held_order(Holding::Committed { order_id: reservation.order_id }).await
-            }
             Some(holding) => self.held_order(holding).await,
             None => Ok(None),
         }
@@ -80,14 +77,17 @@ impl Desk {
 
     /// `None` if the order has died and the gate has not heard yet, or is being revived.
     pub(super) async fn held_order(self: &Arc<Self>, holding: Holding) -> Found {
-        Ok(match holding {
+        let order_id = match holding {
+            Holding::Committed { order_id } => order_id,
             Holding::Pending(reservation) => {
-                (!reservation.revival).then(|| self.queued_order(*reservation))
+                let order_id = reservation.order_id;
+                if let Some(queued) = self.show_pending(*reservation) {
+                    return Ok(Some(queued));
+                }
+                order_id
             }
-            Holding::Committed { order_id } => {
-                self.order(order_id).await?.filter(|order| order.status().is_live())
-            }
-        })
+        };
+        Ok(self.order(order_id).await?.filter(|order| order.status().is_live()))
     }
 
     async fn holding(self: &Arc<Self>, holder: Holder) -> Result<Option<Holding>, Unavailable> {

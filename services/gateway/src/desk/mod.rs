@@ -78,6 +78,7 @@ pub struct Desk {
     following: Mutex<()>,
     wake_follower: Notify,
     wake_sweeper: Notify,
+    progress: parking_lot::Mutex<sweep::Progress>,
 }
 
 impl Desk {
@@ -98,6 +99,7 @@ impl Desk {
             following: Mutex::default(),
             wake_follower: Notify::new(),
             wake_sweeper: Notify::new(),
+            progress: Default::default(),
         }
     }
 

@@ -76,8 +76,12 @@ impl Link {
                 Transport::Remote { channel, credential } => {
                     request.headers_mut().insert(AUTHORIZATION, credential);
                     let response = channel.oneshot(request).await;
-                    response.map_err(|error| {
-                        Status::unavailable(anyhow::Error::new(error).root_cause().to_string())
+                    response.map_err(|error| match anyhow::Error::new(error).root_cause() {
+                        // tonic watches the same deadline, and may see it pass first.
+                        cause if cause.is::<tonic::TimeoutExpired>() => {
+                            Status::deadline_exceeded(cause.to_string())
+                        }
+                        cause => Status::unavailable(cause.to_string()),
                     })
                 }
             }

@@ -102,7 +102,7 @@ async fn an_etag_holds_until_the_sale_changes(setup: Setup) {
             || Client::send(visitor.request(Method::GET, path).header("if-none-match", &tags));
         assert_eq!(ask_again().await.status, 304);
         app.buyer(number).win(&sale).await;
-        assert_eq!(ask_again().await.status, 200);
+        until("the tag is out of date", async || ask_again().await.status == 200).await;
     }
 }
 

@@ -151,6 +151,10 @@ async fn a_hold_that_ran_during_an_outage_gets_a_grace_period(setup: Setup) {
     let mut app = setup.start().await;
     let (sale, buyer) = (app.sale(json!({})).await, app.buyer(0));
     let order = buyer.win(&sale).await;
+    until("a heartbeat has come", async || {
+        app.count(sql("SELECT beat_at_ms AS n FROM uptime")).await > 0
+    })
+    .await;
     app.process("gateway").stop().await;
     // As if all this had happened two minutes ago, and the deadline had passed since.
     app.execute(sql("UPDATE uptime SET beat_at_ms = beat_at_ms - 120000")).await;

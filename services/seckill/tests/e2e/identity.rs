@@ -34,7 +34,11 @@ impl ShopKey {
                 &KeyPair::generate(KeySize::Rsa2048).unwrap().as_der().unwrap().as_ref()[26..],
             )
         } else {
-            EncodingKey::from_ec_der(&rcgen::KeyPair::generate().unwrap().serialize_der())
+            EncodingKey::from_ec_der(
+                &rcgen::KeyPair::generate_for(&rcgen::PKCS_ECDSA_P256_SHA256)
+                    .unwrap()
+                    .serialize_der(),
+            )
         };
         Self(Header { kid: Some(id.into()), ..Header::new(algorithm) }, key)
     }

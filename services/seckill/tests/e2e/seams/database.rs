@@ -141,7 +141,7 @@ async fn both_schemas_have_the_same_columns() {
     let mysql = "SELECT table_name AS t, column_name AS c, is_nullable = 'NO' AS required
         FROM information_schema.columns WHERE table_schema = DATABASE()";
     let sqlite = "SELECT t.name AS t, c.name AS c, c.\"notnull\" AS required
-        FROM sqlite_schema t, pragma_table_xinfo(t.name) c WHERE t.type = 'table'";
+        FROM sqlite_schema t, pragma_table_xinfo(t.name) c WHERE t.type = 'table' AND t.name NOT LIKE 'sqlite%'";
     let (mysql, sqlite) =
         (columns(Side::mysql().await, mysql).await, columns(Side::sqlite().await, sqlite).await);
     assert!(mysql.len() > 50);
