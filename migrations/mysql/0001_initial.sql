@@ -165,6 +165,7 @@ INSERT INTO uptime (id, beat_at_ms, outage_began_ms, grace_until_ms) VALUES (1, 
 CREATE TABLE sale_log (
     sale_id BIGINT NOT NULL,
     number  BIGINT NOT NULL,
+    at_ms   BIGINT NOT NULL,
     entries INT NOT NULL,
     -- A seckill.v1.LogRecord.
     record  MEDIUMBLOB NOT NULL,

@@ -172,6 +172,7 @@ INSERT INTO uptime (id, beat_at_ms, outage_began_ms, grace_until_ms) VALUES (1, 
 CREATE TABLE sale_log (
     sale_id INTEGER NOT NULL,
     number  INTEGER NOT NULL,
+    at_ms   INTEGER NOT NULL,
     entries INTEGER NOT NULL,
     record  BLOB NOT NULL,
     PRIMARY KEY (sale_id, number)

@@ -73,6 +73,8 @@ apt_write_launchers() {
                 "$usr/lib/erlang/bin/erl" "$usr"/lib/erlang/erts-*/bin/erl &&
                 write_launcher "$bin/erl" "$usr/bin/erl" "$libraries" &&
                 write_launcher "$bin/epmd" "$usr/bin/epmd" "$libraries" &&
+                write_launcher "$bin/escript" "$usr/bin/escript" "$libraries" &&
+                write_launcher "$bin/rabbitmqctl" "$usr/lib/rabbitmq/bin/rabbitmqctl" &&
                 write_launcher "$bin/rabbitmq-server" "$usr/lib/rabbitmq/bin/rabbitmq-server"
             ;;
     esac

@@ -13,6 +13,7 @@ install_from_brew() {
         rabbitmq)
             erlang=$(brew deps --direct rabbitmq | grep '^erlang') &&
                 write_launcher "$bin/epmd" "$opt/$erlang/bin/epmd" &&
+                write_launcher "$bin/rabbitmqctl" "$opt/rabbitmq/sbin/rabbitmqctl" &&
                 write_launcher "$bin/rabbitmq-server" "$opt/rabbitmq/sbin/rabbitmq-server"
             ;;
         *)

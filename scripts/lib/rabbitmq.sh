@@ -37,6 +37,13 @@ CONF
         "$program"
 }
 
+# rabbitmqctl_of PROGRAM DIR PORT ARGUMENT...: for the broker that was started with the first three.
+rabbitmqctl_of() {
+    env -i PATH="${1%/*}:$PATH" HOME="$2" LANG=C.UTF-8 ERL_EPMD_PORT=$(($3 + 2)) \
+        ERL_AFLAGS='-start_epmd false -kernel inet_dist_use_interface {127,0,0,1}' \
+        rabbitmqctl --node seckill@localhost "${@:4}"
+}
+
 # find_epmd PATH
 find_epmd() {
     PATH=$1 type -P epmd && return

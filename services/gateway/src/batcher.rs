@@ -58,7 +58,7 @@ impl<T: Send + 'static, R: Send + 'static> Batcher<T, R> {
         call: fn(Arc<C>, Vec<T>) -> F,
     ) -> Ticket<R>
     where
-        C: Send + Sync + 'static,
+        C: Send + Sync + ?Sized + 'static,
         F: Future<Output = Answer<Vec<R>>> + Send + 'static,
     {
         let (reply, ticket) = oneshot::channel();
@@ -76,7 +76,7 @@ impl<T: Send + 'static, R: Send + 'static> Batcher<T, R> {
     }
 }
 
-async fn run<T, R, C, F: Future<Output = Answer<Vec<R>>>>(
+async fn run<T, R, C: ?Sized, F: Future<Output = Answer<Vec<R>>>>(
     name: &'static str,
     queue: Arc<Mutex<Queue<T, R>>>,
     context: Arc<C>,

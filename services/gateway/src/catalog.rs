@@ -1,13 +1,9 @@
 //! The sales in memory, each with its desk. One call a few times a second keeps them all fresh.
 
-use std::{
-    collections::{HashMap, HashSet},
-    sync::Arc,
-    time::Duration,
-};
+use std::{collections::HashMap, sync::Arc, time::Duration};
 
 use parking_lot::RwLock;
-use seckill_platform::retry::Outage;
+use seckill_platform::{clock, retry::Outage};
 use seckill_proto::{GetSalesRequest, ListCurrentSalesRequest, MAX_PAGE, Sale};
 use tokio::{
     sync::{Mutex, SetOnce},
@@ -35,7 +31,7 @@ pub struct Catalog {
     next_fetch: Mutex<Instant>,
 }
 
-/// The tasks that follow the current sales' logs.
+/// The tasks that tend the desks.
 #[derive(Default)]
 struct Followers {
     tasks: JoinSet<()>,
@@ -99,27 +95,42 @@ impl Catalog {
     }
 
     async fn refresh(&self, followers: &mut Followers) -> Result<(), Unavailable> {
+        // Read first: a version that is learnt during the call may well be above the list's.
+        let known: Vec<_> =
+            self.desks.read().values().map(|desk| (desk.clone(), desk.offer())).collect();
+        self.parts.metrics.backlog.set(known.iter().map(|(desk, _)| desk.backlog()).sum());
         let listed =
             self.parts.upstream.catalog().list_current_sales(ListCurrentSalesRequest {}).await;
-        let current = listed?.into_inner().sales;
-        let changed = current.iter().filter(|sale| {
+        let current: HashMap<_, _> =
+            listed?.into_inner().sales.into_iter().map(|sale| (sale.id, sale)).collect();
+
+        for (desk, offer) in known {
+            match current.get(&desk.sale_id()) {
+                Some(listed) if listed.version < offer.sale.version => {
+                    desk.pause_restored(offer.sale.version).await?
+                }
+                Some(_) => {}
+                None => {
+                    let has_vanished = clock::now_ms() < offer.sale.current_until_ms;
+                    if has_vanished || (desk.is_retired() && desk.age() > KEEP_OLD_SALE_FOR) {
+                        self.desks.write().remove(&desk.sale_id());
+                        followers.by_sale.remove(&desk.sale_id()).inspect(AbortHandle::abort);
+                    }
+                }
+            }
+        }
+        let changed = current.values().filter(|sale| {
             self.in_memory(sale.id).is_none_or(|desk| desk.offer().sale.version < sale.version)
         });
         self.fetch(changed.map(|sale| sale.id).collect()).await?;
 
-        for sale in &current {
-            let Some(desk) = self.in_memory(sale.id) else { continue };
-            desk.note_log_head(sale.log_head);
-            followers.by_sale.entry(sale.id).or_insert_with(|| followers.tasks.spawn(desk.tend()));
+        for (id, desk) in self.desks.read().iter() {
+            current.get(id).inspect(|sale| desk.note_log_head(sale.log_head));
+            followers
+                .by_sale
+                .entry(*id)
+                .or_insert_with(|| followers.tasks.spawn(desk.clone().tend()));
         }
-        let current: HashSet<i64> = current.iter().map(|sale| sale.id).collect();
-        followers
-            .by_sale
-            .extract_if(|id, _| !current.contains(id))
-            .for_each(|(_, task)| task.abort());
-        self.desks
-            .write()
-            .retain(|id, desk| current.contains(id) || desk.age() < KEEP_OLD_SALE_FOR);
         let _ = self.loaded.set(());
         Ok(())
     }

@@ -4,7 +4,7 @@
 use std::{sync::Arc, time::Duration};
 
 use parking_lot::Mutex;
-use seckill_platform::{lifecycle::Lifecycle, retry};
+use seckill_platform::{clock, lifecycle::Lifecycle, retry};
 use seckill_proto::{LeaseWorkerRequest, ReleaseWorkerRequest, WorkerLease};
 use tokio::sync::SetOnce;
 
@@ -15,6 +15,7 @@ pub const EPOCH_MS: i64 = 1_767_225_600_000;
 pub const WORKER_BITS: u32 = 10;
 pub const SEQUENCE_BITS: u32 = 12;
 const RENEW_EVERY: Duration = Duration::from_secs(60);
+const RENEW_AT_MOST_EVERY: Duration = Duration::from_millis(250);
 
 pub(crate) fn made_at_ms(order_id: i64) -> i64 {
     (order_id >> (WORKER_BITS + SEQUENCE_BITS)) + EPOCH_MS
@@ -85,8 +86,13 @@ pub(crate) fn keep_leased(ids: &Arc<OrderIds>, upstream: &Upstream, lifecycle: &
                 let request = LeaseWorkerRequest { current: ids.state.lock().lease.clone() };
                 upstream.ledger().lease_worker(request).await.map_err(Unavailable::from)
             });
-            ids.set_lease(lease.await.into_inner());
-            tokio::time::sleep(RENEW_EVERY).await;
+            let lease = lease.await.into_inner();
+            let left_ms = u64::try_from(lease.until_ms - clock::now_ms()).unwrap_or(0);
+            ids.set_lease(lease);
+            tokio::time::sleep(
+                Duration::from_millis(left_ms / 3).clamp(RENEW_AT_MOST_EVERY, RENEW_EVERY),
+            )
+            .await;
         }
     };
     lifecycle.spawn_worker_then("worker lease", renew, release);

@@ -17,16 +17,19 @@ mod upstream;
 
 use std::sync::Arc;
 
-use axum::{Router, http::HeaderValue};
+use axum::http::HeaderValue;
 pub use checkout::Checkout;
 use seckill_platform::{
+    amqp::Broker,
     grpc::Link,
     lifecycle::Lifecycle,
     links::OrderKeys,
     metrics::Metrics,
+    net,
     secret::{ExpectedToken, Secret},
     signatures::SigningKey,
 };
+use tokio::net::TcpListener;
 pub use unavailable::Unavailable;
 
 use crate::{
@@ -51,6 +54,7 @@ pub struct Settings {
     pub checkout: Checkout,
     /// Without it, no payment callback is accepted.
     pub payment_key: Option<SigningKey>,
+    pub max_connections: usize,
 }
 
 pub struct Gateway {
@@ -58,14 +62,16 @@ pub struct Gateway {
     pub order_service: Link,
     /// For the delivery log.
     pub notification_service: Option<Link>,
+    /// For the dead letters.
+    pub broker: Option<Broker>,
     pub gate: Arc<dyn Gate>,
     pub sessions: Arc<dyn Sessions>,
     pub submitter: Arc<dyn Submitter>,
 }
 
 pub struct Started {
-    /// Answers 503 for what it cannot do yet.
-    pub router: Router,
+    edge: Arc<http::Edge>,
+    connections: net::ConnectionLimit,
     catalog: Arc<Catalog>,
     ids: Arc<OrderIds>,
 }
@@ -80,6 +86,7 @@ impl Gateway {
             submitter: self.submitter,
             upstream: upstream.clone(),
             ids: ids.clone(),
+            follower: rand::random(),
             metrics: DeskMetrics::new(metrics),
         }));
         lifecycle.spawn_worker("catalog", catalog.clone().keep_fresh());
@@ -92,6 +99,7 @@ impl Gateway {
 
         let app = http::App {
             notification_service: self.notification_service,
+            broker: self.broker,
             registration_is_open: settings.registration_is_open,
             public_url: settings.public_url,
             checkout: settings.checkout,
@@ -106,11 +114,29 @@ impl Gateway {
             long_polls: http::long_poll_places(),
             purchases: metrics.counters("purchases", "Purchases, by their answer", "outcome"),
         };
-        Started { router: http::router(app, settings.cors_origins, metrics), catalog, ids }
+        let refused = metrics.counter("connections_refused", "Connections past the limit");
+        let connections = net::ConnectionLimit { most: settings.max_connections, refused };
+        Started {
+            edge: http::edge(app, settings.cors_origins, metrics).into(),
+            connections,
+            catalog,
+            ids,
+        }
     }
 }
 
 impl Started {
+    /// Answers 503 for what it cannot do yet.
+    pub fn serve(&self, listener: TcpListener, lifecycle: &Lifecycle) {
+        let serve = net::serve_http(
+            listener,
+            self.edge.clone(),
+            self.connections.clone(),
+            lifecycle.stopping(),
+        );
+        lifecycle.spawn_intake("HTTP server", serve);
+    }
+
     /// Resolves once the gateway has the catalog and a worker number.
     pub async fn ready(&self) {
         tokio::join!(self.catalog.loaded(), self.ids.leased());

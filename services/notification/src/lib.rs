@@ -2,6 +2,7 @@
 //! for, and sends them. It writes only its own two tables.
 
 mod carrier;
+mod cleanup;
 mod courier;
 mod deliveries;
 mod mail;
@@ -71,6 +72,7 @@ impl Notification {
             couriers.push(courier.wake.clone());
             lifecycle.spawn_intake("courier", courier.run());
         }
+        lifecycle.spawn_worker("clean-up", cleanup::keep_cleaning(database.clone()));
         let deliveries = DeliveriesServer::new(DeliveriesService { database: database.clone() });
         let recorder = Recorder { database, upstream, couriers, sends_webhooks };
         lifecycle.spawn_worker("log reader", recorder.clone().keep_up(self.news));

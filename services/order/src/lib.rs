@@ -10,8 +10,9 @@ mod lifecycle;
 mod operators;
 mod orders;
 
-use std::sync::Arc;
+use std::{sync::Arc, time::Duration};
 
+pub use catalog::restored::halt_all;
 pub use ledger::KillHandler;
 use seckill_platform::{
     database::Database,
@@ -30,6 +31,21 @@ use crate::{
     operators::OperatorsService, orders::OrdersService,
 };
 
+/// For each kind of query that a crowd can cause one by one. The other connections stay free for commits.
+const SHARE_OF_CONNECTIONS: usize = 3;
+
+pub struct Settings {
+    pub secret: Secret,
+    /// Also how long a gateway can sell without the order service.
+    pub lease_lasts: Duration,
+}
+
+impl Settings {
+    pub fn new(secret: Secret) -> Self {
+        Self { secret, lease_lasts: Duration::from_secs(3600) }
+    }
+}
+
 pub struct OrderService {
     ledger: Ledger,
     secret: Secret,
@@ -39,24 +55,29 @@ impl OrderService {
     pub fn start(
         database: Database,
         events: Arc<dyn EventSink>,
-        secret: &Secret,
+        Settings { secret, lease_lasts }: Settings,
         lifecycle: &Lifecycle,
         metrics: &Metrics,
     ) -> Self {
-        let ledger = Ledger::new(database, events, metrics);
+        let ledger = Ledger::new(database, events, lease_lasts, metrics);
         lifecycle.spawn_worker("expiry", lifecycle::keep_expiring(ledger.clone()));
-        Self { ledger, secret: secret.clone() }
+        lifecycle.spawn_worker("clean-up", accounts::keep_cleaning(ledger.database.clone()));
+        Self { ledger, secret }
     }
 
     pub fn services(&self) -> Services {
         let (ledger, database) = (&self.ledger, &self.ledger.database);
+        let share = || database.share(SHARE_OF_CONNECTIONS);
         let catalog = CatalogServer::new(CatalogService { ledger: ledger.clone() });
         Services::default()
-            .with(AccountsServer::new(AccountsService::new(database.clone(), &self.secret)))
+            .with(AccountsServer::new(AccountsService::new(share(), &self.secret)))
             .with(catalog.max_decoding_message_size(MAX_MESSAGE_BYTES))
             .with(LedgerServer::new(ledger.clone()).max_decoding_message_size(MAX_MESSAGE_BYTES))
             .with(OperatorsServer::new(OperatorsService { ledger: ledger.clone() }))
-            .with(OrdersServer::new(OrdersService { database: database.clone() }))
+            .with(OrdersServer::new(OrdersService {
+                database: database.clone(),
+                for_buyers: share(),
+            }))
     }
 
     pub fn kill_handler(&self) -> KillHandler {

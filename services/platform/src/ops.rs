@@ -9,6 +9,7 @@ use tokio::net::TcpListener;
 
 use crate::{lifecycle::Lifecycle, metrics::Metrics, net};
 
+const MAX_CONNECTIONS: usize = 256;
 const OPENMETRICS: &str = "application/openmetrics-text; version=1.0.0; charset=utf-8";
 
 /// `/healthz` and `/readyz`.
@@ -32,5 +33,9 @@ pub fn serve(listener: TcpListener, lifecycle: &Lifecycle, metrics: &Metrics) {
         Ok::<_, StatusCode>(([(CONTENT_TYPE, OPENMETRICS)], text))
     };
     let router = probes(lifecycle).route("/metrics", get(render));
-    lifecycle.spawn_worker("ops port", net::serve_http(listener, router, std::future::pending()));
+    let limit = net::ConnectionLimit { most: MAX_CONNECTIONS, refused: Default::default() };
+    lifecycle.spawn_worker(
+        "ops port",
+        net::serve_http(listener, router.into(), limit, std::future::pending()),
+    );
 }

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use clap::{CommandFactory, Parser, Subcommand};
 
 use crate::{
+    doctor,
     operator::{self, ClientArgs},
     output, roles,
     settings::env_file,
@@ -77,6 +78,9 @@ pub enum Command {
     #[command(after_help = "Example:\n  seckill deliveries list --state failed")]
     Deliveries(ClientArgs<operator::records::DeliveryVerb>),
 
+    /// See the messages that could not be read, and discard them
+    #[command(after_help = "Example:\n  seckill dead-letters list")]
+    DeadLetters(ClientArgs<operator::records::DeadLetterVerb>),
     /// Show what operators did
     #[command(after_help = "Example:\n  seckill log --sale 482113907154420377")]
     Log(operator::records::LogArgs),
@@ -89,6 +93,9 @@ pub enum Command {
     #[command(after_help = "Example:\n  seckill audit 482113907154420377")]
     Audit(operator::audit::Args),
 
+    /// Check the servers for what would break the guarantees; exits with 1 if something would
+    #[command(after_help = "Example:\n  seckill doctor --env-file shop.env")]
+    Doctor(doctor::Args),
     /// Measure a deployment with a simulated crowd
     #[command(subcommand, after_help = "Example:\n  seckill loadtest rush")]
     Loadtest(operator::loadtest::Scenario),
@@ -111,6 +118,8 @@ impl Command {
             Self::Sale(args) => operator::sale::run(args).await,
             Self::Orders(args) => operator::orders::run(args).await,
             Self::Deliveries(args) => operator::records::deliveries(args).await,
+            Self::DeadLetters(args) => operator::records::dead_letters(args).await,
+            Self::Doctor(args) => doctor::run(args).await,
             Self::Log(args) => operator::records::log(args).await,
             Self::Erase(args) => operator::records::erase(args).await,
             Self::Audit(args) => operator::audit::run(args).await,

@@ -1,6 +1,7 @@
 //! The `seckill` binary: its commands, their settings, and the wiring of the services.
 
 mod cli;
+mod doctor;
 mod operator;
 mod output;
 mod roles;

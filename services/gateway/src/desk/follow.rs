@@ -1,15 +1,17 @@
-//! Keeps the gate up with the sale's log. Every gateway does this, and the gate's position decides
-//! whose page counts. A first load, a flush, a failover and a new order all take this one path.
+//! Keeps the gate up with the sale's log. A first load, a flush, a failover and a new order all take
+//! this one path. Gateways take turns to spare each other the work; it is the gate's position that
+//! decides whose page counts.
 
 use std::{sync::atomic::Ordering, time::Duration};
 
 use seckill_platform::{clock, retry::Outage};
 use seckill_proto::ReadLogRequest;
+use tokio::time::Instant;
 
 use super::Desk;
 use crate::{
     Unavailable,
-    gate::{GateStatus, Phase},
+    gate::{GateStatus, Phase, TURN_LASTS},
 };
 
 /// The pace while reservations are pending, and the fastest.
@@ -37,10 +39,16 @@ impl Desk {
     pub(super) async fn keep_following(&self) {
         let mut outage = Outage::of("a sale's gate");
         loop {
-            let status = outage.observe(self.follow().await);
+            let status = match self.stay_retired().await {
+                Ok(true) => Ok(None),
+                Ok(false) => self.follow().await.map(Some),
+                Err(error) => Err(error),
+            };
+            let status = outage.observe(status).flatten();
             tokio::time::sleep(BUSY_PAUSE).await;
             let pause = match status {
-                Some(status) if status.pending > 0 && status.phase == Phase::Open => continue,
+                Some(GateStatus { phase: Phase::Loading, .. })
+                | Some(GateStatus { phase: Phase::Open, pending: 1.., .. }) => continue,
                 _ if self.is_in_season(clock::now_ms()) => OPEN_PAUSE,
                 _ => CLOSED_PAUSE,
             };
@@ -48,40 +56,52 @@ impl Desk {
         }
     }
 
-    /// Asks the order service only if there is reason to expect news.
+    /// Asks the order service only if there is reason to expect news, and nobody else is asking.
     async fn follow(&self) -> Result<GateStatus, Unavailable> {
-        let status = self.gate_status().await?;
+        let mut status = self.gate_status().await?;
         let is_level = status.position.cursor == self.log_head.load(Ordering::Relaxed);
         if status.phase == Phase::Open && is_level && status.pending == 0 {
-            return Ok(status);
+            self.check_counters(&status).await?;
+        } else if status.phase != Phase::Halted && self.has_turn().await {
+            // Long enough for a gateway that can reach the log to take over.
+            let stand_back = |_: &_| *self.no_turn_until.lock() = Instant::now() + 2 * TURN_LASTS;
+            status = self.catch_up().await.inspect_err(stand_back)?;
+            if status.pending > 0 {
+                self.wake_sweeper.notify_one();
+            }
         }
-        let status = self.catch_up().await?;
         if status.phase == Phase::Halted {
-            let cause = format!(
-                "the gate of sale {0} had seen commits that the database no longer has; \
-                 check the orders, then run `seckill audit --repair {0}`",
-                self.sale_id()
-            );
-            return Err(Unavailable::new("the sale is halted", cause));
+            self.pause_halted().await?;
         }
         Ok(status)
     }
 
+    /// A full Redis cannot note whose turn it is, and following is what frees its memory.
+    pub(super) async fn has_turn(&self) -> bool {
+        let may_ask = Instant::now() >= *self.no_turn_until.lock();
+        may_ask
+            && self.parts.gate.take_turn(&self.gate_id, self.parts.follower).await.unwrap_or(true)
+    }
+
     /// Brings the gate up to all that was committed before this call.
     pub async fn catch_up(&self) -> Result<GateStatus, Unavailable> {
-        let _turn = self.following.lock().await;
+        let _alone = self.following.lock().await;
         let mut status = self.gate_status().await?;
         let mut goal = None;
         while status.phase != Phase::Halted {
             let from = status.position;
-            if status.phase == Phase::Open && goal.is_some_and(|goal| from.cursor >= goal) {
-                break;
+            if let Some(goal) = goal {
+                if status.phase == Phase::Open && from.cursor >= goal {
+                    break;
+                }
+                // A long replay keeps the turn.
+                self.has_turn().await;
             }
             let request = ReadLogRequest { sale_id: self.sale_id(), after_number: from.cursor };
             let page = self.parts.upstream.ledger().read_log(request).await?.into_inner();
             self.progress.lock().note(&page, clock::now_ms());
             goal.get_or_insert(page.head);
-            if status.phase == Phase::Open && from.cursor == page.head {
+            if status.phase == Phase::Open && from.cursor == page.head && from.is_in(&page) {
                 break;
             }
             if from.cursor < page.head
@@ -90,21 +110,14 @@ impl Desk {
                 let cause = format!("sale {} has no record {}", self.sale_id(), from.cursor + 1);
                 return Err(Unavailable::new("the sale's log has a gap", cause));
             }
-            if from.cursor == 0 {
-                self.parts.metrics.gate_loads.inc();
-                tracing::info!(
-                    sale_id = self.sale_id(),
-                    records = page.head,
-                    "loading a sale's gate"
-                );
-            }
-            self.parts.gate.apply(&self.gate_id, from, &page).await?;
+            let applied = self.parts.gate.apply(&self.gate_id, from, &page).await?;
+            self.parts.metrics.pages.add(if applied { "applied" } else { "overtaken" }, 1);
             status = self.gate_status().await?;
         }
         Ok(status)
     }
 
-    /// Makes a call that needs the gate open, and loads the gate if it is not.
+    /// Makes a call that needs the gate open, and has the gate loaded if it is not.
     pub(super) async fn at_open_gate<T, F: Future<Output = Result<Option<T>, Unavailable>>>(
         &self,
         call: impl Fn() -> F,
@@ -112,7 +125,13 @@ impl Desk {
         if let Some(answer) = call().await? {
             return Ok(answer);
         }
-        self.show_changes().await;
+        let load = async {
+            while self.follow().await.is_ok_and(|status| status.phase == Phase::Loading) {
+                tokio::time::sleep(BUSY_PAUSE / 5).await;
+            }
+        };
+        // Boxed, or every purchase would carry this large future for a path that few take.
+        let _ = tokio::time::timeout_at(Instant::now() + WAIT_FOR_GATE, Box::pin(load)).await;
         let closed = || Unavailable::new("the sale's stock is being loaded", "the gate is closed");
         call().await?.ok_or_else(closed)
     }
@@ -120,26 +139,24 @@ impl Desk {
     /// Catches up if that is quick, so that a freed unit can be bought as soon as the answer is out.
     /// Otherwise the follower does it later.
     pub async fn show_changes(&self) {
-        // Boxed, or every purchase would carry this large future for a path that few take.
-        let _ = tokio::time::timeout(WAIT_FOR_GATE, Box::pin(self.catch_up())).await;
-    }
-
-    /// Rebuilds the gate from the log.
-    pub async fn repair(&self) -> Result<(), Unavailable> {
-        self.parts.gate.start_over(&self.gate_id).await?;
-        self.catch_up().await.map(drop)
+        if !self.is_long_over() {
+            let _ = tokio::time::timeout(WAIT_FOR_GATE, Box::pin(self.catch_up())).await;
+        }
     }
 
     /// Reads the gate, and passes on what it shows.
-    async fn gate_status(&self) -> Result<GateStatus, Unavailable> {
+    pub(super) async fn gate_status(&self) -> Result<GateStatus, Unavailable> {
+        let before = *self.position.borrow();
         let status = self.parts.gate.status(&self.gate_id).await;
         let open = status.as_ref().ok().filter(|status| status.phase == Phase::Open);
-        self.set_counters(open.map(|status| status.counters.clone()));
+        self.set_counters(open.filter(|_| !self.is_long_over()).map(|open| open.counters.clone()));
         let status = status?;
+        self.note_rebuild(before, &status);
         self.position.send_if_modified(|seen| std::mem::replace(seen, status.position) != *seen);
-        if status.pending > 0 {
-            self.wake_sweeper.notify_one();
-        }
+        self.backlog.store(status.pending, Ordering::Relaxed);
+        self.halted.store(status.phase == Phase::Halted, Ordering::Relaxed);
+        self.retirement.lock().is_retired = false;
+
         Ok(status)
     }
 }

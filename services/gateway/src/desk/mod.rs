@@ -6,11 +6,16 @@ mod follow;
 mod lookup;
 mod offer;
 mod purchase;
+mod repair;
+mod retire;
 mod sweep;
 
 use std::{
-    sync::{Arc, atomic::AtomicI64},
-    time::{Duration, Instant},
+    sync::{
+        Arc,
+        atomic::{AtomicBool, AtomicI64, Ordering},
+    },
+    time::Duration,
 };
 
 use arc_swap::ArcSwap;
@@ -18,9 +23,12 @@ pub use audit::Audit;
 pub use change::ChangeError;
 pub use offer::{Offer, Rendered, SaleState};
 pub use purchase::{Purchase, Wish};
-use seckill_platform::metrics::{Counter, Histogram, Metrics};
+use seckill_platform::metrics::{Counter, Counters, Gauge, Histogram, Metrics};
 use seckill_proto::{ChangeResult, Order, OrderChange, Reservation, Sale};
-use tokio::sync::{Mutex, Notify, watch};
+use tokio::{
+    sync::{Mutex, Notify, watch},
+    time::Instant,
+};
 
 use self::{lookup::Found, purchase::Reserved};
 use crate::{
@@ -37,6 +45,8 @@ pub struct Parts {
     pub submitter: Arc<dyn Submitter>,
     pub upstream: Upstream,
     pub ids: Arc<OrderIds>,
+    /// Tells this gateway from the others when they take turns.
+    pub follower: u64,
     pub metrics: DeskMetrics,
 }
 
@@ -44,7 +54,10 @@ pub struct DeskMetrics {
     reserve_sizes: Histogram,
     unconfirmed: Counter,
     swept: Counter,
-    gate_loads: Counter,
+    pages: Counters,
+    rebuilds: Counters,
+    halts: Counter,
+    pub backlog: Gauge,
 }
 
 impl DeskMetrics {
@@ -53,7 +66,10 @@ impl DeskMetrics {
             reserve_sizes: metrics.sizes("reserve_batch_size", "Purchases in one call to the gate"),
             unconfirmed: metrics.counter("unconfirmed_reservations", "Submitted without a confirm"),
             swept: metrics.counter("swept_reservations", "Committed by the sweeper"),
-            gate_loads: metrics.counter("gate_loads", "Replays of a sale's log from its start"),
+            pages: metrics.counters("log_pages", "Pages of a log brought to a gate", "result"),
+            rebuilds: metrics.counters("gate_rebuilds", "Replays of a sale's log", "cause"),
+            halts: metrics.counter("sale_halts", "Sales paused because the database lost changes"),
+            backlog: metrics.gauge("backlog", "Accepted purchases that wait for their commit"),
         }
     }
 }
@@ -76,9 +92,15 @@ pub struct Desk {
     position: watch::Sender<Position>,
     /// Held while following the log, so that one gateway never races itself.
     following: Mutex<()>,
+    no_turn_until: parking_lot::Mutex<Instant>,
     wake_follower: Notify,
     wake_sweeper: Notify,
     progress: parking_lot::Mutex<sweep::Progress>,
+    backlog: AtomicI64,
+    halted: AtomicBool,
+    /// The cursor at which the background audit last rebuilt the gate.
+    rebuilt_at: AtomicI64,
+    retirement: parking_lot::Mutex<retire::Retirement>,
 }
 
 impl Desk {
@@ -97,9 +119,14 @@ impl Desk {
             finding_holders: Batcher::new("find holders"),
             position: watch::Sender::default(),
             following: Mutex::default(),
+            no_turn_until: Instant::now().into(),
             wake_follower: Notify::new(),
             wake_sweeper: Notify::new(),
             progress: Default::default(),
+            backlog: AtomicI64::new(0),
+            halted: AtomicBool::new(false),
+            rebuilt_at: AtomicI64::new(0),
+            retirement: Default::default(),
         }
     }
 
@@ -109,6 +136,11 @@ impl Desk {
 
     pub fn age(&self) -> Duration {
         self.created.elapsed()
+    }
+
+    /// Pending reservations, as this gateway last saw them.
+    pub fn backlog(&self) -> i64 {
+        self.backlog.load(Ordering::Relaxed)
     }
 
     pub fn offer(&self) -> Arc<Offer> {
@@ -132,7 +164,7 @@ impl Desk {
         }
     }
 
-    /// Follows the log and sweeps, for as long as the sale is current.
+    /// Follows the log and sweeps, for as long as the desk is in the catalog.
     pub async fn tend(self: Arc<Self>) {
         tokio::join!(self.keep_following(), self.keep_sweeping());
     }

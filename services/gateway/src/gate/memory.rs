@@ -7,13 +7,15 @@ use parking_lot::Mutex;
 use seckill_proto::{LogPage, OrderEntry, Reservation};
 
 use super::{
-    Decision, Gate, GateId, GateStatus, Holder, Holding, MAX_PENDING, Phase, Position, SCAN_COUNT,
-    cursor_after, new_epoch,
+    Claim, Decision, Gate, GateId, GateStatus, Holder, Holding, Loss, Phase, Position, SCAN_COUNT,
+    new_epoch,
 };
 use crate::Unavailable;
 
-#[derive(Default)]
-pub struct MemoryGate(Mutex<HashMap<i64, SaleGate>>);
+pub struct MemoryGate {
+    gates: Mutex<HashMap<i64, SaleGate>>,
+    max_pending: usize,
+}
 
 struct SaleGate {
     position: Position,
@@ -23,13 +25,6 @@ struct SaleGate {
     taken: HashMap<i64, i64>,
     holders: HashMap<Holder, Claim>,
     pending: BTreeMap<i64, Reservation>,
-}
-
-#[derive(Clone, Copy)]
-struct Claim {
-    order_id: i64,
-    variant_id: i64,
-    quantity: i64,
 }
 
 fn holder_in(bytes: &[u8]) -> Holder {
@@ -44,7 +39,7 @@ fn claim_of(reservation: &Reservation) -> (Holder, Claim) {
 impl SaleGate {
     fn loading(pending: BTreeMap<i64, Reservation>) -> Self {
         Self {
-            position: Position { epoch: new_epoch(), cursor: 0 },
+            position: Position { epoch: new_epoch(), ..Position::default() },
             phase: Phase::Loading,
             stocks: HashMap::new(),
             taken: HashMap::new(),
@@ -76,14 +71,14 @@ impl SaleGate {
         }
     }
 
-    fn reserve(&mut self, wish: &Reservation) -> Decision {
+    fn reserve(&mut self, wish: &Reservation, max_pending: usize) -> Decision {
         let (holder, claim) = claim_of(wish);
         match (self.holders.get(&holder), self.counter(&wish.variant_id)) {
             (Some(held), _) if held.order_id == wish.order_id => Decision::Reserved,
             (Some(held), _) => Decision::Holds(self.holding(held)),
             (None, ..=0) => Decision::SoldOut,
             (None, left) if left < wish.quantity => Decision::TooFew,
-            (None, _) if self.pending.len() >= MAX_PENDING => Decision::Backlog,
+            (None, _) if self.pending.len() >= max_pending => Decision::Backlog,
             (None, _) => {
                 self.set_claim(holder, Some(claim));
                 self.pending.insert(wish.order_id, wish.clone());
@@ -103,21 +98,20 @@ impl SaleGate {
         }
     }
 
-    fn apply(&mut self, from: Position, page: &LogPage) {
+    fn apply(&mut self, from: Position, page: &LogPage) -> bool {
         if self.position != from || self.phase == Phase::Halted {
-            return;
+            return false;
         }
-        let cursor = cursor_after(from, page);
-        if cursor > page.head {
+        if !from.is_in(page) {
             self.phase = Phase::Halted;
-            return;
+            return false;
         }
-        self.position.cursor = cursor;
+        self.position = from.after(page);
         for record in &page.records {
             self.stocks.extend(record.stocks.iter().map(|entry| (entry.variant_id, entry.stock)));
             record.orders.iter().for_each(|entry| self.apply_entry(entry));
         }
-        if self.phase == Phase::Loading && cursor == page.head {
+        if self.phase == Phase::Loading && self.position.cursor == page.head {
             self.phase = Phase::Open;
             for (holder, claim) in self.pending.values().map(claim_of).collect::<Vec<_>>() {
                 if !self.holders.contains_key(&holder) {
@@ -125,17 +119,22 @@ impl SaleGate {
                 }
             }
         }
+        true
     }
 }
 
 impl MemoryGate {
-    fn with<T>(
+    pub fn new(max_pending: usize) -> Self {
+        Self { gates: Mutex::default(), max_pending }
+    }
+
+    /// Only `status` makes a gate, so that a poll does not bring back one that is retired.
+    fn with<T: Default>(
         &self,
         gate: &GateId,
         work: impl FnOnce(&mut SaleGate) -> T,
     ) -> Result<T, Unavailable> {
-        let mut gates = self.0.lock();
-        Ok(work(gates.entry(gate.sale_id).or_insert_with(|| SaleGate::loading(BTreeMap::new()))))
+        Ok(self.gates.lock().get_mut(&gate.sale_id).map(work).unwrap_or_default())
     }
 }
 
@@ -152,7 +151,7 @@ impl Gate for MemoryGate {
     ) -> Result<Option<Vec<Decision>>, Unavailable> {
         self.with(gate, |gate| {
             (gate.phase == Phase::Open)
-                .then(|| wishes.iter().map(|wish| gate.reserve(wish)).collect())
+                .then(|| wishes.iter().map(|wish| gate.reserve(wish, self.max_pending)).collect())
         })
     }
 
@@ -172,7 +171,7 @@ impl Gate for MemoryGate {
         gate: &GateId,
         order_ids: &[i64],
     ) -> Result<Vec<Option<Reservation>>, Unavailable> {
-        self.with(gate, |gate| order_ids.iter().map(|id| gate.pending.get(id).cloned()).collect())
+        order_ids.iter().map(|id| self.with(gate, |gate| gate.pending.get(id).cloned())).collect()
     }
 
     async fn scan_pending(
@@ -187,13 +186,44 @@ impl Gate for MemoryGate {
         })
     }
 
+    /// All at once: they are in memory already, and have no order in which to go on.
+    async fn scan_holders(
+        &self,
+        gate: &GateId,
+        _: u64,
+    ) -> Result<(u64, Vec<(Holder, Claim)>), Unavailable> {
+        self.with(gate, |gate| {
+            (0, gate.holders.iter().map(|(holder, claim)| (*holder, *claim)).collect())
+        })
+    }
+
+    /// One process has one follower.
+    async fn take_turn(&self, _: &GateId, _: u64) -> Result<bool, Unavailable> {
+        Ok(true)
+    }
+
+    async fn retire(&self, gate: &GateId) -> Result<bool, Unavailable> {
+        let mut gates = self.gates.lock();
+        let is_settled = gates.get(&gate.sale_id).is_none_or(|gate| gate.pending.is_empty());
+        if is_settled {
+            gates.remove(&gate.sale_id);
+        }
+        Ok(is_settled)
+    }
+
     async fn status(&self, id: &GateId) -> Result<GateStatus, Unavailable> {
-        self.with(id, |gate| GateStatus {
+        let (mut gates, mut started_over) = (self.gates.lock(), None);
+        let gate = gates.entry(id.sale_id).or_insert_with(|| {
+            started_over = Some(Loss::Missing);
+            SaleGate::loading(BTreeMap::new())
+        });
+        Ok(GateStatus {
             position: gate.position,
             phase: gate.phase,
             counters: id.variant_ids.iter().map(|variant_id| gate.counter(variant_id)).collect(),
             holders: gate.holders.len() as i64,
             pending: gate.pending.len() as i64,
+            started_over,
         })
     }
 
@@ -206,7 +236,7 @@ impl Gate for MemoryGate {
         gate: &GateId,
         from: Position,
         page: &LogPage,
-    ) -> Result<(), Unavailable> {
+    ) -> Result<bool, Unavailable> {
         self.with(gate, |gate| gate.apply(from, page))
     }
 }

@@ -6,6 +6,8 @@
 mod memory;
 mod redis;
 
+use std::time::Duration;
+
 use async_trait::async_trait;
 use seckill_proto::{HOLDER_BYTES, LogPage, Reservation};
 
@@ -15,8 +17,8 @@ use crate::Unavailable;
 /// Stands for a buyer.
 pub type Holder = [u8; HOLDER_BYTES];
 
-/// Reservations that may wait for their commit in one sale. Past it, purchases get a 503.
-pub const MAX_PENDING: usize = 100_000;
+/// How soon another gateway follows the log in place of one that has stopped.
+pub const TURN_LASTS: Duration = Duration::from_millis(600);
 const SCAN_COUNT: usize = 512;
 
 /// Names a sale's gate. A sale's variants never change.
@@ -32,6 +34,39 @@ pub struct Position {
     pub epoch: i64,
     /// The last log record that has been applied.
     pub cursor: i64,
+    /// When that record was written.
+    pub stamp_ms: i64,
+}
+
+impl Position {
+    /// Whether the log that `page` comes from still has the records up to here.
+    pub fn is_in(self, page: &LogPage) -> bool {
+        self.cursor <= page.head && self.stamp_ms == page.after_at_ms
+    }
+
+    fn after(self, page: &LogPage) -> Self {
+        page.records.last().map_or(self, |last| Self {
+            cursor: last.number,
+            stamp_ms: last.at_ms,
+            ..self
+        })
+    }
+}
+
+/// Why a gate started over by itself.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Loss {
+    Missing,
+    /// Something other than a gateway changed it.
+    Damaged,
+}
+
+/// The units that a holder has.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Claim {
+    pub order_id: i64,
+    pub variant_id: i64,
+    pub quantity: i64,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -51,6 +86,8 @@ pub struct GateStatus {
     pub counters: Vec<i64>,
     pub holders: i64,
     pub pending: i64,
+    /// Told to the one caller whose call did it.
+    pub started_over: Option<Loss>,
 }
 
 /// A buyer's order, as far as the gate knows it.
@@ -68,6 +105,7 @@ pub enum Decision {
     SoldOut,
     /// Some units are left, but fewer than asked for.
     TooFew,
+    /// Too many reservations are waiting for their commit.
     Backlog,
 }
 
@@ -105,25 +143,39 @@ pub trait Gate: Send + Sync {
         from: u64,
     ) -> Result<(u64, Vec<Reservation>), Unavailable>;
 
-    /// A gate that does not exist starts over.
+    /// Like [`Self::scan_pending`], for the holders. One may come twice.
+    async fn scan_holders(
+        &self,
+        gate: &GateId,
+        from: u64,
+    ) -> Result<(u64, Vec<(Holder, Claim)>), Unavailable>;
+
+    /// Whether `follower` is the one to follow the log, from now for [`TURN_LASTS`]. This only
+    /// saves work: nothing goes wrong if several do.
+    async fn take_turn(&self, gate: &GateId, follower: u64) -> Result<bool, Unavailable>;
+
+    /// Removes the gate, unless reservations are pending.
+    async fn retire(&self, gate: &GateId) -> Result<bool, Unavailable>;
+
+    /// A gate that does not exist, or is damaged, starts over.
     async fn status(&self, gate: &GateId) -> Result<GateStatus, Unavailable>;
 
     /// Takes a new epoch and forgets all but the pending reservations, to replay the log from 0.
     async fn start_over(&self, gate: &GateId) -> Result<(), Unavailable>;
 
-    /// Applies the records after `from`, unless the gate has moved or is halted.
+    /// Applies the records after `from`, unless the gate has moved or is halted, and says whether it did.
     ///
     /// An entry clears its order's pending reservation; nothing else ever does. A live order becomes
     /// its buyer's holder, displacing any other, and a dead one removes the holder if the ids match.
-    /// The gate opens on reaching the page's head, and halts if it is past it.
-    async fn apply(&self, gate: &GateId, from: Position, page: &LogPage)
-    -> Result<(), Unavailable>;
+    /// The gate opens on reaching the page's head, and halts if the log has lost its position.
+    async fn apply(
+        &self,
+        gate: &GateId,
+        from: Position,
+        page: &LogPage,
+    ) -> Result<bool, Unavailable>;
 }
 
 fn new_epoch() -> i64 {
     rand::random_range(1..i64::MAX)
-}
-
-fn cursor_after(from: Position, page: &LogPage) -> i64 {
-    page.records.last().map_or(from.cursor, |record| record.number)
 }

@@ -3,6 +3,7 @@
 mod accounts;
 mod admin;
 mod cors;
+mod edge;
 mod extract;
 mod observe;
 mod orders;
@@ -17,6 +18,7 @@ use std::sync::Arc;
 
 use axum::{Router, http::HeaderValue, middleware};
 use seckill_platform::{
+    amqp::Broker,
     grpc::Link,
     lifecycle::Lifecycle,
     links::OrderKeys,
@@ -24,6 +26,7 @@ use seckill_platform::{
     ops,
     secret::ExpectedToken,
     signatures::SigningKey,
+    telemetry,
 };
 use tokio::sync::Semaphore;
 use utoipa::{
@@ -33,16 +36,18 @@ use utoipa::{
 use utoipa_axum::{router::OpenApiRouter, routes};
 use utoipa_swagger_ui::{Config, SwaggerUi};
 
+pub use self::edge::Edge;
 use self::problem::Problem;
 use crate::{Checkout, catalog::Catalog, identity::Identity, pass::Passes, upstream::Upstream};
 
 /// Past this, a poll is answered at once.
-const MAX_LONG_POLLS: usize = 50_000;
+const MAX_LONG_POLLS: usize = 20_000;
 
 pub struct App {
     pub catalog: Arc<Catalog>,
     pub upstream: Upstream,
     pub notification_service: Option<Link>,
+    pub broker: Option<Broker>,
     pub identity: Identity,
     pub registration_is_open: bool,
     pub public_url: Option<String>,
@@ -110,7 +115,7 @@ fn api() -> (Router<Arc<App>>, utoipa::openapi::OpenApi) {
     (router, document)
 }
 
-pub fn router(app: App, cors_origins: Vec<HeaderValue>, metrics: &Metrics) -> Router {
+pub fn edge(app: App, cors_origins: Vec<HeaderValue>, metrics: &Metrics) -> Edge {
     let (api, document) = api();
     let probes = ops::probes(&app.lifecycle);
     // Without this the page would send the document's address to a validator on another host.
@@ -122,9 +127,12 @@ pub fn router(app: App, cors_origins: Vec<HeaderValue>, metrics: &Metrics) -> Ro
     if !cors_origins.is_empty() {
         routes = routes.layer(cors::layer(cors_origins));
     }
-    routes
-        .layer(middleware::from_fn_with_state(observe::Observer::new(metrics), observe::observe))
+    if telemetry::traces_wanted() {
+        routes = routes.layer(middleware::from_fn(observe::trace));
+    }
+    let router = routes
         .with_state(Arc::new(app))
         .merge(probes)
-        .merge(SwaggerUi::new("/docs").url("/openapi.json", document).config(page))
+        .merge(SwaggerUi::new("/docs").url("/openapi.json", document).config(page));
+    Edge::new(router, metrics)
 }

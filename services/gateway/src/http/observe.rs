@@ -2,15 +2,12 @@
 //! would take a gateway down.
 
 use std::{
-    sync::{
-        Arc,
-        atomic::{AtomicI64, Ordering},
-    },
+    sync::atomic::{AtomicI64, Ordering},
     time::Instant,
 };
 
 use axum::{
-    extract::{MatchedPath, Request, State},
+    extract::{MatchedPath, Request},
     http::{HeaderValue, header},
     middleware::Next,
     response::Response,
@@ -33,46 +30,45 @@ pub struct Observer {
 }
 
 impl Observer {
-    pub fn new(metrics: &Metrics) -> Arc<Self> {
-        Arc::new(Self {
+    pub fn new(metrics: &Metrics) -> Self {
+        Self {
             responses: metrics.counters("http_responses", "HTTP responses, by class", "status"),
             seconds: metrics
                 .seconds("http_response_seconds", "Time to answer, long polls included"),
             last_logged_period: AtomicI64::new(0),
-        })
+        }
+    }
+
+    pub fn observe(&self, response: &mut Response, started: Instant) {
+        // Whatever does not say that it may be cached is personal or live.
+        response
+            .headers_mut()
+            .entry(header::CACHE_CONTROL)
+            .or_insert(HeaderValue::from_static("no-store"));
+
+        let status = response.status().as_u16();
+
+        self.seconds.observe(started.elapsed().as_secs_f64());
+        let class = match status {
+            ..300 => "2xx",
+            300..400 => "3xx",
+            400..500 => "4xx",
+            _ => "5xx",
+        };
+        self.responses.add(class, 1);
+        if let Some(error) = response.extensions().get::<Unavailable>() {
+            let period = clock::now_ms() / LOG_503_EVERY_MS;
+            if self.last_logged_period.swap(period, Ordering::Relaxed) != period {
+                tracing::warn!(%error, "answering 503");
+            }
+        }
     }
 }
 
-pub async fn observe(
-    State(observer): State<Arc<Observer>>,
-    request: Request,
-    next: Next,
-) -> Response {
-    let started = Instant::now();
+pub async fn trace(request: Request, next: Next) -> Response {
     let span = span_of(&request);
-    let mut response = next.run(request).instrument(span.clone()).await;
-    // Whatever does not say that it may be cached is personal or live.
-    response
-        .headers_mut()
-        .entry(header::CACHE_CONTROL)
-        .or_insert(HeaderValue::from_static("no-store"));
-
-    let status = response.status().as_u16();
-    span.record("http.response.status_code", i64::from(status));
-    observer.seconds.observe(started.elapsed().as_secs_f64());
-    let class = match status {
-        ..300 => "2xx",
-        300..400 => "3xx",
-        400..500 => "4xx",
-        _ => "5xx",
-    };
-    observer.responses.add(class, 1);
-    if let Some(error) = response.extensions().get::<Unavailable>() {
-        let period = clock::now_ms() / LOG_503_EVERY_MS;
-        if observer.last_logged_period.swap(period, Ordering::Relaxed) != period {
-            tracing::warn!(%error, "answering 503");
-        }
-    }
+    let response = next.run(request).instrument(span.clone()).await;
+    span.record("http.response.status_code", i64::from(response.status().as_u16()));
     response
 }
 

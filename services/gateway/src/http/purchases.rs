@@ -118,6 +118,7 @@ async fn buy(
     }
 
     let purchase = match closed {
+        Some(state) if desk.is_halted() => return Err(Problem::closed(state)),
         // Somebody who bought at the last moment and lost the answer must still find the order.
         Some(state) => {
             Purchase::Existing(desk.order_of(who.holder).await?.ok_or(Problem::closed(state))?)

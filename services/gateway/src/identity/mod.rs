@@ -14,7 +14,7 @@ pub use shop_tokens::{SharedKey, ShopTokens};
 use uuid::Uuid;
 
 use self::sessions::{Sessions, TokenHash};
-use crate::{Unavailable, gate::Holder};
+use crate::{Unavailable, batcher::Batcher, gate::Holder};
 
 const SESSION_LASTS: Duration = Duration::from_secs(3600);
 /// How long a gateway may miss a sign-out on another.
@@ -41,6 +41,7 @@ pub(crate) enum SignInError {
 
 pub(crate) struct Identity {
     sessions: Arc<dyn Sessions>,
+    lookups: Batcher<TokenHash, Option<Session>>,
     recent: Cache<TokenHash, SignedIn>,
     shop_tokens: ShopTokens,
 }
@@ -51,7 +52,7 @@ impl Identity {
             .max_capacity(MAX_CACHED_SESSIONS)
             .time_to_live(TRUST_SESSION_FOR)
             .build();
-        Self { sessions, recent, shop_tokens }
+        Self { sessions, lookups: Batcher::new("find sessions"), recent, shop_tokens }
     }
 
     pub async fn authenticate(&self, token: &str) -> Result<SignedIn, SignInError> {
@@ -61,12 +62,11 @@ impl Identity {
         if let Some(signed_in) = self.recent.get(&hash) {
             return Ok(signed_in);
         }
-        let buyer = self
-            .sessions
-            .get(&hash)
-            .await
-            .map_err(SignInError::Unavailable)?
-            .and_then(|session| session.buyer);
+        let find = |sessions: Arc<dyn Sessions>, tokens: Vec<_>| async move {
+            sessions.get(&tokens).await
+        };
+        let found = self.lookups.enqueue(hash, &self.sessions, find).answer().await;
+        let buyer = found.map_err(SignInError::Unavailable)?.and_then(|session| session.buyer);
         let signed_in = SignedIn::new(buyer.ok_or(SignInError::Refused("the session has ended"))?);
         self.recent.insert(hash, signed_in.clone());
         Ok(signed_in)

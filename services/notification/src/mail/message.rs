@@ -21,6 +21,12 @@ pub struct Sender {
 #[error("write it as `shop@example.com` or `Shop <shop@example.com>`")]
 pub struct BadSender;
 
+impl Sender {
+    pub fn address(&self) -> &str {
+        &self.address
+    }
+}
+
 impl FromStr for Sender {
     type Err = BadSender;
 

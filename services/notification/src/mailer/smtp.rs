@@ -70,6 +70,16 @@ impl SmtpMailer {
         Ok(Self { server, tls, idle: Mutex::default() })
     }
 
+    /// Signs in and names the sender, and sends nothing.
+    pub async fn try_sender(&self, from: &str) -> Result<(), String> {
+        let tried = async {
+            let mut client = self.connect().await?;
+            client.mail_from(from, &Parameters::new()).await?;
+            client.quit().await
+        };
+        tried.await.map_err(|error| describe(&error))
+    }
+
     /// With Nagle's algorithm, the line that ends a mail would wait 40 ms for an acknowledgement.
     async fn connect(&self) -> Result<Client, Error> {
         let stream: Box<dyn Stream> = if self.tls {

@@ -6,7 +6,7 @@ use argon2::{
     Argon2,
     password_hash::{PasswordHasher, PasswordVerifier, phc::PasswordHash},
 };
-use tokio::sync::Semaphore;
+use tokio::sync::{Semaphore, SemaphorePermit};
 
 use crate::error::{Error, Result};
 
@@ -29,7 +29,22 @@ impl Default for Hasher {
     }
 }
 
+/// A place in the queue for a hash.
+pub struct Place<'a> {
+    running: &'a Arc<Semaphore>,
+    _waiting: SemaphorePermit<'a>,
+}
+
 impl Hasher {
+    pub fn place(&self) -> Result<Place<'_>> {
+        Ok(Place {
+            running: &self.running,
+            _waiting: self.waiting.try_acquire().map_err(|_| BUSY)?,
+        })
+    }
+}
+
+impl Place<'_> {
     pub async fn hash(&self, password: String) -> Result<String> {
         let hash = self.run(move || Argon2::default().hash_password(password.as_bytes())).await?;
         let hash = hash.map_err(|error| Error::Invalid(format!("password: {error}")))?;
@@ -49,7 +64,6 @@ impl Hasher {
     }
 
     async fn run<T: Send + 'static>(&self, work: impl FnOnce() -> T + Send + 'static) -> Result<T> {
-        let _place = self.waiting.try_acquire().map_err(|_| BUSY)?;
         let turn = self.running.clone().acquire_owned().await.map_err(|_| BUSY)?;
         // The thread keeps the turn: it runs on even if the caller hangs up.
         let task = tokio::task::spawn_blocking(move || {

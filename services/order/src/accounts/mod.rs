@@ -5,6 +5,7 @@ mod outbox;
 pub mod store;
 mod tokens;
 
+pub use outbox::keep_cleaning;
 use seckill_platform::{clock, database::Database, email, secret::Secret};
 use seckill_proto::{
     Account, AccountMail, AccountMails, CheckPasswordRequest, CheckPasswordResponse, Event,
@@ -61,7 +62,7 @@ impl AccountsService {
             "locale: write a tag such as en or zh-CN".into()
         })?;
         require_password(&request.password)?;
-        let hash = self.hasher.hash(request.password).await?;
+        let hash = self.hasher.place()?.hash(request.password).await?;
         let mut transaction = self.database.transaction().await?;
         store::insert(&mut transaction, &account, &hash).await?;
         outbox::request(&mut transaction, &account.id, Event::VerifyEmail).await?;
@@ -70,9 +71,11 @@ impl AccountsService {
     }
 
     async fn sign_in(&self, request: CheckPasswordRequest) -> Result<CheckPasswordResponse> {
+        // First, so that a flood that is refused costs the database nothing.
+        let place = self.hasher.place()?;
         let stored = store::by_email(&mut self.database.read().await?, &request.email).await?;
         let (account, hash) = stored.map(|stored| (stored.account, stored.password_hash)).unzip();
-        let matches = self.hasher.verify(request.password, hash).await?;
+        let matches = place.verify(request.password, hash).await?;
         Ok(CheckPasswordResponse { account: account.filter(|_| matches) })
     }
 
@@ -100,7 +103,7 @@ impl AccountsService {
         if request.dry_run {
             return Ok(account);
         }
-        let hash = self.hasher.hash(request.password).await?;
+        let hash = self.hasher.place()?.hash(request.password).await?;
         let mut transaction = self.database.transaction().await?;
         store::mark_verified(&mut transaction, &account.id).await?;
         if !store::set_password(&mut transaction, &account, &hash).await? {

@@ -6,7 +6,7 @@ use seckill_proto::{
     change_sale_request::Kind,
 };
 
-use super::{rules, store};
+use super::{restored, rules, store};
 use crate::{
     error::{Error, Result, require_in},
     ledger::{Ledger, LockedSale},
@@ -78,6 +78,12 @@ pub async fn sale(ledger: &Ledger, request: ChangeSaleRequest) -> Result<Sale> {
         Kind::SetPaused(paused) => {
             sale.paused = paused;
             if paused { "sale.pause" } else { "sale.resume" }
+        }
+        Kind::Halt(halt) if sale.version > halt.seen_version => return Ok(sale),
+        Kind::Halt(halt) => {
+            restored::halt(&mut locked.transaction, sale.id, halt.seen_version).await?;
+            sale.paused = true;
+            "sale.halt"
         }
         Kind::EndNow(_) => {
             let terms = sale.terms.get_or_insert_default();

@@ -2,6 +2,7 @@
 
 mod create;
 mod edit;
+pub mod restored;
 pub mod rules;
 pub mod store;
 

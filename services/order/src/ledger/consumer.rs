@@ -78,11 +78,6 @@ impl Handler for KillHandler {
             by_sale.into_iter().map(|(sale_id, kills)| self.commit_sale(sale_id, kills)).collect();
         let done = stream::iter(commits).buffer_unordered(MAX_SALES_AT_ONCE).try_concat().await?;
 
-        let unreadable = messages.len() - done.len();
-        if unreadable > 0 {
-            self.ledger.dead_letters.inc_by(unreadable as u64);
-            tracing::error!(unreadable, "moving kill messages to the dead-letter queue");
-        }
         let mut verdicts = vec![Verdict::Unreadable; messages.len()];
         done.into_iter().for_each(|index| verdicts[index] = Verdict::Done);
         Ok(verdicts)

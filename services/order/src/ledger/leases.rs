@@ -12,12 +12,13 @@ use uuid::Uuid;
 
 use crate::error::{Error, Result};
 
-/// Also how long a gateway can sell without the order service.
-const LEASE: Duration = Duration::from_secs(3600);
-
-pub async fn lease(database: &Database, current: Option<WorkerLease>) -> Result<WorkerLease> {
+pub async fn lease(
+    database: &Database,
+    current: Option<WorkerLease>,
+    lasts: Duration,
+) -> Result<WorkerLease> {
     let now_ms = clock::now_ms();
-    let until_ms = now_ms + clock::millis(LEASE);
+    let until_ms = now_ms + clock::millis(lasts);
     let mut transaction = database.transaction().await?;
 
     if let Some(current) = current {

@@ -103,10 +103,11 @@ impl LockedSale {
             let row = [
                 self.id.into(),
                 record.number.into(),
+                record.at_ms.into(),
                 entries.into(),
                 record.encode_to_vec().into(),
             ];
-            let head = "INSERT INTO sale_log (sale_id, number, entries, record)";
+            let head = "INSERT INTO sale_log (sale_id, number, at_ms, entries, record)";
             self.transaction.insert(head, vec![row]).await?;
         }
         let update = sql("UPDATE sales SET version = version + 1, log_head = log_head + ?,

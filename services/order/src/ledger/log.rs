@@ -14,11 +14,14 @@ const ENTRIES_PER_PAGE: i64 = 1_024;
 pub async fn read_page(database: &Database, request: ReadLogRequest) -> Result<LogPage> {
     let ReadLogRequest { sale_id, after_number } = request;
     let mut connection = database.read().await?;
-    let query = sql("SELECT log_head FROM sales WHERE id = ?").bind(sale_id);
+    let query = sql("SELECT s.log_head, COALESCE(l.at_ms, 0) AS after_at_ms FROM sales s
+        LEFT JOIN sale_log l ON l.sale_id = s.id AND l.number = ? WHERE s.id = ?")
+    .bind(after_number)
+    .bind(sale_id);
     let sale = connection.fetch_optional(query).await?.ok_or(Error::NotFound("sale"))?;
-    let head: i64 = sale.get("log_head")?;
+    let (head, after_at_ms): (i64, i64) = (sale.get("log_head")?, sale.get("after_at_ms")?);
     if after_number >= head {
-        return Ok(LogPage { records: Vec::new(), head });
+        return Ok(LogPage { records: Vec::new(), head, after_at_ms });
     }
 
     let span = |select, last: i64| {
@@ -40,5 +43,6 @@ pub async fn read_page(database: &Database, request: ReadLogRequest) -> Result<L
         LogRecord::decode(row.get::<&[u8]>("record")?)
             .map_err(|_| DatabaseError::Unreadable("record"))
     };
-    Ok(LogPage { records: connection.fetch_as(span("SELECT record", last), read).await?, head })
+    let records = connection.fetch_as(span("SELECT record", last), read).await?;
+    Ok(LogPage { records, head, after_at_ms })
 }

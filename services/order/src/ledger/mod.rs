@@ -9,13 +9,13 @@ mod locked_sale;
 mod log;
 mod stocks;
 
-use std::sync::Arc;
+use std::{sync::Arc, time::Duration};
 
 pub use consumer::KillHandler;
 pub use locked_sale::LockedSale;
 use seckill_platform::{
     database::Database,
-    metrics::{Counter, Counters, Histogram, Metrics},
+    metrics::{Counters, Histogram, Metrics},
 };
 use seckill_proto::{
     Books, ChangeAllRequest, ChangeAllResponse, ChangeOrdersRequest, ChangeOrdersResponse,
@@ -38,18 +38,23 @@ pub struct Ledger {
     order_events: Counters,
     commit_sizes: Histogram,
     commit_seconds: Histogram,
-    dead_letters: Counter,
+    lease_lasts: Duration,
 }
 
 impl Ledger {
-    pub fn new(database: Database, events: Arc<dyn EventSink>, metrics: &Metrics) -> Self {
+    pub fn new(
+        database: Database,
+        events: Arc<dyn EventSink>,
+        lease_lasts: Duration,
+        metrics: &Metrics,
+    ) -> Self {
         Self {
             database,
             events,
             order_events: metrics.counters("order_events", "Committed order events", "event"),
             commit_sizes: metrics.sizes("commit_batch_size", "Reservations in one transaction"),
             commit_seconds: metrics.seconds("commit_seconds", "Time to commit one batch"),
-            dead_letters: metrics.counter("kills_dead_lettered", "Unreadable kill messages"),
+            lease_lasts,
         }
     }
 
@@ -106,7 +111,7 @@ impl ledger_server::Ledger for Ledger {
     }
 
     async fn lease_worker(&self, request: Request<LeaseWorkerRequest>) -> Reply<WorkerLease> {
-        reply(leases::lease(&self.database, request.into_inner().current).await)
+        reply(leases::lease(&self.database, request.into_inner().current, self.lease_lasts).await)
     }
 
     async fn release_worker(

@@ -14,16 +14,18 @@ use crate::error::{Error, Reply, Result, reply, require_page_limit, require_page
 
 pub struct OrdersService {
     pub database: Database,
+    pub for_buyers: Database,
 }
 
 impl OrdersService {
-    async fn list(&self, query: Sql) -> Result<OrderList> {
-        Ok(OrderList { orders: store::load(&mut self.database.read().await?, query).await? })
+    async fn list(database: &Database, query: Sql) -> Result<OrderList> {
+        Ok(OrderList { orders: store::load(&mut database.read().await?, query).await? })
     }
 
     async fn get(&self, request: GetOrdersRequest) -> Result<OrderList> {
         require_page_of_ids(&request.ids)?;
-        let mut list = self.list(store::by_ids(request.sale_id, &request.ids)).await?;
+        let mut list =
+            Self::list(&self.database, store::by_ids(request.sale_id, &request.ids)).await?;
         if request.with_payments {
             payments::attach(&mut self.database.read().await?, &mut list.orders).await?;
         }
@@ -89,7 +91,7 @@ impl Orders for OrdersService {
         request: Request<ListBuyerOrdersRequest>,
     ) -> Reply<OrderList> {
         require_page_limit(request.get_ref().limit)?;
-        reply(self.list(store::of_buyer(request.into_inner())).await)
+        reply(Self::list(&self.for_buyers, store::of_buyer(request.into_inner())).await)
     }
 
     async fn find_orders(&self, request: Request<FindOrdersRequest>) -> Reply<OrderList> {

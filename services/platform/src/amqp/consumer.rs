@@ -10,7 +10,11 @@ use lapin::{
 };
 
 use super::{Broker, Session, Topic};
-use crate::{lifecycle::Lifecycle, retry, trace};
+use crate::{
+    lifecycle::Lifecycle,
+    metrics::{Counter, Metrics},
+    retry, trace,
+};
 
 /// The most messages in one batch; as many again arrive while it is handled.
 const BATCH_MESSAGES: u16 = 128;
@@ -43,13 +47,20 @@ pub trait Handler: Send + Sync + 'static {
 impl Broker {
     /// Hands `handler` all the messages that are waiting, batch after batch, until the process
     /// stops. Connects in the background.
-    pub fn consume<H: Handler>(&self, topic: Topic, handler: H, lifecycle: &Lifecycle) {
+    pub fn consume<H: Handler>(
+        &self,
+        topic: Topic,
+        handler: H,
+        lifecycle: &Lifecycle,
+        metrics: &Metrics,
+    ) {
+        let dead_letters = metrics.counter("dead_letters", "Messages that could not be read");
         let (broker, watched) = (self.clone(), lifecycle.clone());
         lifecycle.spawn_intake("consumer", async move {
             while let Some((session, consumer)) =
                 watched.unless_stopping(broker.subscribe(topic)).await
             {
-                if let Err(error) = drain(consumer, &handler, &watched).await {
+                if let Err(error) = drain(consumer, &handler, &watched, &dead_letters).await {
                     tracing::warn!(%error, queue = broker.name(topic), "the consumer was cut off");
                 }
                 // Closing in order lets the last acknowledgements through.
@@ -77,6 +88,7 @@ async fn drain<H: Handler>(
     consumer: Consumer,
     handler: &H,
     lifecycle: &Lifecycle,
+    dead_letters: &Counter,
 ) -> anyhow::Result<()> {
     let mut batches = consumer.ready_chunks(BATCH_MESSAGES.into());
     while let Some(batch) = lifecycle.unless_stopping(batches.next()).await {
@@ -89,7 +101,13 @@ async fn drain<H: Handler>(
                 other => other,
             }
         });
-        settle(&deliveries, &verdicts.await).await?;
+        let verdicts = verdicts.await;
+        settle(&deliveries, &verdicts).await?;
+        let unreadable = verdicts.iter().filter(|verdict| **verdict == Verdict::Unreadable).count();
+        if unreadable > 0 {
+            dead_letters.inc_by(unreadable as u64);
+            tracing::error!(unreadable, "messages were set aside; see `seckill dead-letters list`");
+        }
     }
     Ok(())
 }

@@ -2,12 +2,14 @@
 //! a connection that publishes, and each opens it again by itself when it is lost.
 
 mod consumer;
+mod inspect;
 mod publisher;
 
 use std::time::Duration;
 
 use anyhow::Context;
 pub use consumer::{Handler, Message, Verdict};
+pub use inspect::{DeadLetter, Health};
 use lapin::{
     Channel, Connection, ConnectionProperties, ExchangeKind,
     options::{ExchangeDeclareOptions, QueueBindOptions, QueueDeclareOptions},
@@ -23,6 +25,8 @@ const HEARTBEAT_SECS: u16 = 10;
 const MAX_QUEUE_BYTES: i64 = 1 << 30;
 /// RabbitMQ's own 20 would let a crash loop dead-letter good messages.
 const MAX_DELIVERIES: i64 = 10_000;
+/// Each listing of the dead letters counts as a delivery.
+const MAX_LISTINGS: i64 = 1_000_000_000;
 
 #[derive(Clone, Copy, Debug)]
 pub enum Topic {
@@ -90,6 +94,7 @@ impl Broker {
         arguments.insert("x-queue-type".into(), text("quorum"));
         arguments.insert("x-max-length-bytes".into(), AMQPValue::LongLongInt(MAX_QUEUE_BYTES));
         arguments.insert("x-overflow".into(), text("reject-publish"));
+        arguments.insert("x-delivery-limit".into(), AMQPValue::LongLongInt(MAX_LISTINGS));
         channel.queue_declare(dead_letters.as_str().into(), durable, arguments.clone()).await?;
 
         arguments.insert("x-delivery-limit".into(), AMQPValue::LongLongInt(MAX_DELIVERIES));

@@ -32,7 +32,7 @@ impl Broker {
         publisher
     }
 
-    async fn open_with_confirms(&self, topic: Topic) -> anyhow::Result<Session> {
+    pub(super) async fn open_with_confirms(&self, topic: Topic) -> anyhow::Result<Session> {
         let session = self.open(topic).await?;
         session.channel.confirm_select(ConfirmSelectOptions::default()).await?;
         Ok(session)

@@ -4,6 +4,7 @@ use sqlx::{
     AssertSqlSafe, Decode, Encode, Executor, MySql, Row as _, Sqlite, Type, mysql::MySqlRow,
     pool::PoolConnection, query::Query, sqlite::SqliteRow,
 };
+use tokio::sync::OwnedSemaphorePermit;
 
 use super::{DatabaseError, Sql, Value, sql};
 
@@ -22,6 +23,7 @@ pub struct Connection {
     in_transaction: bool,
     interrupted: bool,
     timeout: Duration,
+    _turn: Option<OwnedSemaphorePermit>,
 }
 
 pub(super) enum Pooled {
@@ -30,12 +32,13 @@ pub(super) enum Pooled {
 }
 
 impl Connection {
-    pub(super) fn new(pooled: Pooled) -> Self {
+    pub(super) fn new(pooled: Pooled, turn: Option<OwnedSemaphorePermit>) -> Self {
         Self {
             pooled: Some(pooled),
             in_transaction: false,
             interrupted: false,
             timeout: STATEMENT_TIMEOUT,
+            _turn: turn,
         }
     }
 
@@ -109,7 +112,7 @@ impl Connection {
         let rollback =
             tokio::time::timeout(STATEMENT_TIMEOUT, pooled.execute_unprepared("ROLLBACK"));
         if let Ok(Ok(())) = rollback.await {
-            drop(self.pooled.take());
+            self.interrupted = false;
         }
     }
 
@@ -134,9 +137,11 @@ impl Drop for Connection {
             pooled.close();
         } else if self.in_transaction {
             // Marked as interrupted, it is closed if the rollback fails or never runs.
-            let mut abandoned = Self::new(pooled);
+            let mut abandoned = Self::new(pooled, None);
             abandoned.interrupted = true;
             tokio::spawn(abandoned.roll_back());
+        } else {
+            pooled.release();
         }
     }
 }
@@ -172,6 +177,15 @@ impl Pooled {
                 rows.into_iter().map(Row::Sqlite).collect()
             }
         })
+    }
+
+    /// The pool pings a connection that comes back, and would wait for ever on one that has frozen.
+    fn release(self) {
+        if let Self::MySql(mut connection) = self {
+            tokio::spawn(async move {
+                tokio::time::timeout(STATEMENT_TIMEOUT, connection.return_to_pool()).await
+            });
+        }
     }
 
     fn close(self) {

@@ -5,7 +5,7 @@ mod error;
 mod sqlite;
 mod statement;
 
-use std::time::Duration;
+use std::{sync::Arc, time::Duration};
 
 pub use connection::{Connection, Row};
 pub use error::DatabaseError;
@@ -16,6 +16,7 @@ use sqlx::{
     mysql::{MySqlConnectOptions, MySqlPoolOptions},
 };
 pub use statement::{Sql, Value, sql};
+use tokio::sync::Semaphore;
 
 use self::connection::Pooled;
 use crate::retry;
@@ -32,7 +33,10 @@ const MYSQL_IDLE_TIMEOUT: Duration = Duration::from_secs(4);
 
 /// A commit is on disk when it returns, and reads see every commit before them.
 #[derive(Clone)]
-pub struct Database(Pools);
+pub struct Database {
+    pools: Pools,
+    share: Option<Arc<Semaphore>>,
+}
 
 #[derive(Clone)]
 enum Pools {
@@ -43,16 +47,20 @@ enum Pools {
 impl Database {
     /// Waits for as long as the server is not up. Fails if it is up and refuses us.
     pub async fn mysql(url: &str) -> Result<Self, DatabaseError> {
-        let options = url.parse::<MySqlConnectOptions>()?.disable_statement_logging();
+        url.parse::<MySqlConnectOptions>()?;
         retry::until_ok("MySQL", || async {
-            let connected = tokio::time::timeout(ACQUIRE_TIMEOUT, options.connect()).await;
-            match connected.map_err(|_| DatabaseError::TimedOut)?.map_err(DatabaseError::from) {
-                Ok(connection) => Ok(sqlx::Connection::close(connection).await.map_err(Into::into)),
-                Err(error) if error.is_refused_login() => Ok(Err(error)),
-                Err(error) => Err(error),
+            match Self::mysql_if_up(url).await {
+                Err(error) if !error.is_refused_login() => Err(error),
+                settled => Ok(settled),
             }
         })
-        .await?;
+        .await
+    }
+
+    pub async fn mysql_if_up(url: &str) -> Result<Self, DatabaseError> {
+        let options = url.parse::<MySqlConnectOptions>()?.disable_statement_logging();
+        let connected = tokio::time::timeout(ACQUIRE_TIMEOUT, options.connect()).await;
+        sqlx::Connection::close(connected.map_err(|_| DatabaseError::TimedOut)??).await?;
         let pool = MySqlPoolOptions::new()
             .max_connections(MYSQL_CONNECTIONS)
             .acquire_timeout(ACQUIRE_TIMEOUT)
@@ -61,22 +69,33 @@ impl Database {
                 Box::pin(async { connection.execute(MYSQL_SESSION).await.map(drop) })
             })
             .connect_lazy_with(options);
-        Ok(Self(Pools::MySql(pool)))
+        Ok(Self { pools: Pools::MySql(pool), share: None })
+    }
+
+    /// The same database, for a user who may have only so many of its connections at once.
+    pub fn share(&self, connections: usize) -> Self {
+        Self { pools: self.pools.clone(), share: Some(Arc::new(Semaphore::new(connections))) }
     }
 
     /// For reading, one statement at a time.
     pub async fn read(&self) -> Result<Connection, DatabaseError> {
-        match &self.0 {
-            Pools::MySql(pool) => Ok(Connection::new(Pooled::MySql(pool.acquire().await?))),
-            Pools::Sqlite { readers, .. } => {
-                Ok(Connection::new(Pooled::Sqlite(readers.acquire().await?)))
+        let turn = match self.share.clone() {
+            Some(share) => {
+                let turn = tokio::time::timeout(ACQUIRE_TIMEOUT, share.acquire_owned()).await;
+                turn.map_err(|_| DatabaseError::TimedOut)?.ok()
             }
-        }
+            None => None,
+        };
+        let pooled = match &self.pools {
+            Pools::MySql(pool) => Pooled::MySql(pool.acquire().await?),
+            Pools::Sqlite { readers, .. } => Pooled::Sqlite(readers.acquire().await?),
+        };
+        Ok(Connection::new(pooled, turn))
     }
 
     /// For reading, with every statement seeing the same instant.
     pub async fn snapshot(&self) -> Result<Connection, DatabaseError> {
-        let begin = match &self.0 {
+        let begin = match &self.pools {
             Pools::MySql(_) => {
                 "SET TRANSACTION ISOLATION LEVEL REPEATABLE READ; START TRANSACTION READ ONLY"
             }
@@ -87,10 +106,10 @@ impl Database {
 
     /// For writing. Nothing is kept unless [`Connection::commit`] is called.
     pub async fn transaction(&self) -> Result<Connection, DatabaseError> {
-        match &self.0 {
+        match &self.pools {
             Pools::MySql(_) => self.read().await?.begin("BEGIN").await,
             Pools::Sqlite { writer, .. } => {
-                Connection::new(Pooled::Sqlite(writer.acquire().await?))
+                Connection::new(Pooled::Sqlite(writer.acquire().await?), None)
                     .begin("BEGIN IMMEDIATE")
                     .await
             }
@@ -99,7 +118,7 @@ impl Database {
 
     /// Applies the migrations that are missing, one process at a time.
     pub async fn migrate(&self, mut migrator: Migrator) -> Result<(), MigrateError> {
-        match &self.0 {
+        match &self.pools {
             Pools::MySql(pool) => {
                 // sqlx's own lock waits -1 s, which MariaDB takes as not waiting at all.
                 // Ours ends with this connection.
@@ -115,19 +134,19 @@ impl Database {
     /// Empties SQLite's write-ahead log, which still holds what has been overwritten. A reader that
     /// is under way can prevent it. MySQL's logs are its operator's to expire.
     pub async fn drop_old_copies(&self) -> Result<(), DatabaseError> {
-        if let Pools::Sqlite { writer, .. } = &self.0 {
+        if let Pools::Sqlite { writer, .. } = &self.pools {
             writer.execute("PRAGMA wal_checkpoint(TRUNCATE)").await?;
         }
         Ok(())
     }
 
     pub fn is_sqlite(&self) -> bool {
-        matches!(self.0, Pools::Sqlite { .. })
+        matches!(self.pools, Pools::Sqlite { .. })
     }
 
     /// Waits for the connections in use.
     pub async fn close(&self) {
-        match &self.0 {
+        match &self.pools {
             Pools::MySql(pool) => pool.close().await,
             Pools::Sqlite { writer, readers } => {
                 // Only a writer that closes last folds the write-ahead log into the file.

@@ -1,4 +1,4 @@
-use std::convert::Infallible;
+use std::{convert::Infallible, time::Duration};
 
 use axum::{
     extract::{Request, State},
@@ -23,6 +23,9 @@ use crate::{
     secret::{ExpectedToken, Secret},
     trace,
 };
+
+/// Frees the connection of a caller that vanished without closing it.
+const PING_INTERVAL: Duration = Duration::from_secs(10);
 
 /// The gRPC services of one process.
 #[derive(Clone, Default)]
@@ -88,7 +91,8 @@ pub fn serve(
     };
     let incoming = TcpIncoming::from(listener).with_nodelay(Some(true));
     lifecycle.spawn_intake("gRPC server", async move {
-        let server = Server::builder().add_routes(routes);
+        let server =
+            Server::builder().http2_keepalive_interval(Some(PING_INTERVAL)).add_routes(routes);
         if let Err(error) = server.serve_with_incoming_shutdown(incoming, stop).await {
             tracing::error!(%error, "the gRPC server failed");
         }

@@ -1,5 +1,6 @@
-//! `seckill deliveries`, `seckill log` and `seckill erase`.
+//! `seckill deliveries`, `dead-letters`, `log` and `erase`.
 
+use seckill_platform::api_client::Method;
 use serde_json::{Value, json};
 
 use super::{ApiArgs, ClientArgs, parse_id, with_query};
@@ -31,6 +32,16 @@ pub enum DeliveryVerb {
         #[arg(required = true, value_parser = parse_id)]
         ids: Vec<String>,
     },
+}
+
+#[derive(clap::Subcommand)]
+pub enum DeadLetterVerb {
+    /// List the oldest hundred; --json has their content
+    #[command(after_help = "Example:\n  seckill dead-letters list --json")]
+    List,
+    /// Discard them all
+    #[command(after_help = "Example:\n  seckill dead-letters discard")]
+    Discard,
 }
 
 #[derive(clap::Args)]
@@ -81,6 +92,22 @@ pub async fn deliveries(args: ClientArgs<DeliveryVerb>) -> anyhow::Result<()> {
         }
     }
     show(&DELIVERY_FIELDS, &rows, args.json)
+}
+
+pub async fn dead_letters(args: ClientArgs<DeadLetterVerb>) -> anyhow::Result<()> {
+    let method = match args.verb {
+        DeadLetterVerb::List => Method::GET,
+        DeadLetterVerb::Discard => Method::DELETE,
+    };
+    let answer = args.api.client()?.call(method, "/admin/dead-letters", None).await?;
+    match answer["items"].as_array() {
+        _ if args.json => print_json(&answer),
+        Some(letters) => {
+            print_fields(&["at", "queue", "reason", "bytes"], letters)?;
+            print(format_args!("{} in all.", answer["total"]))
+        }
+        None => print(format_args!("Discarded {} messages.", answer["discarded"])),
+    }
 }
 
 pub async fn log(args: LogArgs) -> anyhow::Result<()> {

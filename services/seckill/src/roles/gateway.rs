@@ -4,7 +4,7 @@ use seckill_gateway::{
     Gateway, gate::RedisGate, identity::sessions::RedisSessions, redis_link::RedisServer,
     submit::QueueSubmitter,
 };
-use seckill_platform::{amqp::Topic, net};
+use seckill_platform::amqp::Topic;
 
 use super::{Process, listen};
 use crate::settings::{
@@ -70,14 +70,13 @@ pub async fn run(args: Args) -> anyhow::Result<()> {
             settings,
             order_service,
             notification_service,
-            gate: Arc::new(RedisGate::new(redis.clone())),
+            broker: Some(broker),
+            gate: Arc::new(RedisGate::new(redis.clone(), args.gateway.max_backlog.get())),
             sessions: Arc::new(RedisSessions(redis.clone())),
             submitter: Arc::new(QueueSubmitter(publisher.clone())),
         };
         let gateway = gateway.start(lifecycle, &process.metrics);
-        let serve = net::serve_http(listener, gateway.router.clone(), lifecycle.stopping());
-        lifecycle.spawn_intake("HTTP server", serve);
-
+        gateway.serve(listener, lifecycle);
         let broker_is_up = tokio::time::timeout(WAIT_FOR_BROKER, publisher.connected());
         let _ = tokio::join!(gateway.ready(), redis.connected(), broker_is_up);
         Ok(())

@@ -1,10 +1,14 @@
 use seckill_migrations::VERSION;
+use seckill_platform::database::Database;
 
 use super::connect_mysql;
 use crate::settings::{Check, DatabaseArgs, LogArgs};
 
 #[derive(clap::Args)]
 pub struct Args {
+    /// The database comes from a backup: pause its sales until an operator resumes them
+    #[arg(long)]
+    restored: bool,
     #[command(flatten)]
     database: DatabaseArgs,
     #[command(flatten)]
@@ -17,10 +21,23 @@ pub async fn run(args: Args) -> anyhow::Result<()> {
     let url = check.finish(|| url)?;
     args.logs.start("migrate", tracing::Level::INFO)?;
 
-    if seckill_migrations::migrate(&connect_mysql(&url).await?).await? {
+    let database = connect_mysql(&url).await?;
+    if seckill_migrations::migrate(&database).await? {
         tracing::info!("migrated to schema {VERSION}");
     } else {
         tracing::info!("the schema is up to date");
+    }
+    if args.restored {
+        pause_restored(&database).await?;
+    }
+    Ok(())
+}
+
+pub async fn pause_restored(database: &Database) -> anyhow::Result<()> {
+    for sale_id in seckill_order::halt_all(database).await? {
+        tracing::warn!(
+            "paused a restored sale; check its orders, then run `seckill sale resume {sale_id}`"
+        );
     }
     Ok(())
 }

@@ -56,7 +56,7 @@ pub async fn run(args: Args) -> anyhow::Result<()> {
         let service = Notification { settings, database, order_service, news: Arc::default() };
         let started = service.start(lifecycle, &process.metrics);
         grpc::serve(listener, started.services, seckill_proto::DESCRIPTORS, &secret, lifecycle)?;
-        broker.consume(Topic::Events, started.recorder, lifecycle);
+        broker.consume(Topic::Events, started.recorder, lifecycle, &process.metrics);
         Ok(())
     };
     process.run(start).await

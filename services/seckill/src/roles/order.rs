@@ -1,6 +1,6 @@
-use std::sync::Arc;
+use std::{sync::Arc, time::Duration};
 
-use seckill_order::{OrderService, events::QueuedEvents};
+use seckill_order::{OrderService, Settings, events::QueuedEvents};
 use seckill_platform::{amqp::Topic, grpc};
 
 use super::{Process, connect_migrated_mysql, listen};
@@ -15,6 +15,9 @@ pub struct Args {
     /// Where /healthz, /readyz and /metrics listen
     #[arg(long, env = "SECKILL_OPS_ADDR", default_value = "127.0.0.1:9082")]
     ops_addr: String,
+    /// How long a gateway can make order ids, and so sell, without an order service
+    #[arg(long, env = "SECKILL_WORKER_LEASE_SECS", default_value = "3600", value_parser = clap::value_parser!(u32).range(1..=604_800))]
+    worker_lease_secs: u32,
 
     #[command(flatten)]
     database: DatabaseArgs,
@@ -41,11 +44,13 @@ pub async fn run(args: Args) -> anyhow::Result<()> {
         let database = connect_migrated_mysql(&database_url).await?;
         let listener = listen(&args.grpc_addr, "SECKILL_GRPC_ADDR").await?;
         let events = QueuedEvents::start(broker.publisher(Topic::Events, lifecycle), lifecycle);
+        let lease_lasts = Duration::from_secs(args.worker_lease_secs.into());
+        let settings = Settings { secret: secret.clone(), lease_lasts };
         let service =
-            OrderService::start(database, Arc::new(events), &secret, lifecycle, &process.metrics);
+            OrderService::start(database, Arc::new(events), settings, lifecycle, &process.metrics);
         grpc::serve(listener, service.services(), seckill_proto::DESCRIPTORS, &secret, lifecycle)?;
         // Not waited for: without RabbitMQ the gateways' sweepers bring the reservations.
-        broker.consume(Topic::Kills, service.kill_handler(), lifecycle);
+        broker.consume(Topic::Kills, service.kill_handler(), lifecycle, &process.metrics);
         Ok(())
     };
     process.run(start).await

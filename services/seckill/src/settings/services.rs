@@ -1,6 +1,9 @@
 //! Each service's own settings, apart from how it reaches the servers.
 
-use std::{num::NonZeroU32, sync::Arc};
+use std::{
+    num::{NonZeroU32, NonZeroUsize},
+    sync::Arc,
+};
 
 use anyhow::{anyhow, ensure};
 use clap::{Args, builder::BoolishValueParser};
@@ -22,6 +25,12 @@ const WEB: &[&str] = &["http", "https"];
 fn long_enough(text: &str) -> anyhow::Result<&str> {
     ensure!(text.len() >= MIN_TOKEN_BYTES, "it needs {MIN_TOKEN_BYTES} bytes or more");
     Ok(text)
+}
+
+/// A crowd must leave some files for the gateway's own connections.
+fn room_for_connections() -> usize {
+    let files = rlimit::increase_nofile_limit(u64::MAX).map_or(usize::MAX, |limit| limit as usize);
+    files - (files / 2).min(512)
 }
 
 /// What the gateway's pages and the mails both need.
@@ -97,6 +106,12 @@ pub struct GatewayArgs {
     /// A checkout in which anybody pays with nothing [default: off; on for the demo]
     #[arg(long, env = "SECKILL_SANDBOX_CHECKOUT", value_name = "on|off", value_parser = BoolishValueParser::new(), hide_possible_values = true)]
     pub sandbox_checkout: Option<bool>,
+    /// The most accepted purchases that may wait for their commit in one sale
+    #[arg(long, env = "SECKILL_MAX_BACKLOG", default_value = "100000")]
+    pub max_backlog: NonZeroUsize,
+    /// The most open connections; fewer if the limit on open files is lower
+    #[arg(long, env = "SECKILL_MAX_CONNECTIONS", default_value = "100000")]
+    max_connections: NonZeroUsize,
 }
 
 impl GatewayArgs {
@@ -135,6 +150,7 @@ impl GatewayArgs {
             public_url: shop.public_url.clone(),
             checkout,
             payment_key,
+            max_connections: self.max_connections.get().min(room_for_connections()),
         })
     }
 

@@ -51,6 +51,7 @@ async fn copy(source: &DataFolder, destination: &Path) -> anyhow::Result<()> {
     if source.secrets_file().exists() {
         files::write_private(&target.secrets_file(), &fs::read(source.secrets_file())?)?;
     }
+    files::write_private(&target.backup_marker(), b"")?;
     // Last, so that a folder with a database is a whole backup.
     Ok(database.publish()?)
 }

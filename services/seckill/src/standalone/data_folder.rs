@@ -50,6 +50,11 @@ impl DataFolder {
         self.0.join("demo")
     }
 
+    /// In a backup that has not been started on yet.
+    pub fn backup_marker(&self) -> PathBuf {
+        self.0.join("backup")
+    }
+
     pub fn generated_secrets(&self) -> anyhow::Result<Vec<(String, String)>> {
         let file = self.secrets_file();
         // An error, such as a folder that only root may read, is for the reader to name.

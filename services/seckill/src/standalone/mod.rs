@@ -18,13 +18,13 @@ use seckill_notification::{
     mailer::{FolderMailer, Mailer},
 };
 use seckill_order::OrderService;
-use seckill_platform::{grpc::Link, net};
+use seckill_platform::grpc::Link;
 use tokio::sync::Notify;
 use tracing::Level;
 
 use self::data_folder::{DataFolder, LockedFolder};
 use crate::{
-    roles::{Process, listen},
+    roles::{Process, listen, migrate::pause_restored},
     settings::{Check, GatewayArgs, LogArgs, NotificationArgs, SecretArgs, ShopArgs, given},
 };
 
@@ -121,6 +121,10 @@ impl Services {
     ) -> anyhow::Result<SocketAddr> {
         let Process { lifecycle, metrics, .. } = process;
         let database = folder.open_database().await?;
+        if folder.backup_marker().exists() {
+            pause_restored(&database).await?;
+            std::fs::remove_file(folder.backup_marker())?;
+        }
         let listener = listen(&args.gateway.http_addr, "SECKILL_HTTP_ADDR").await?;
         let mut address = listener.local_addr()?;
         if address.ip().is_unspecified() {
@@ -139,7 +143,7 @@ impl Services {
         let order_service = OrderService::start(
             database.clone(),
             news.clone(),
-            &self.gateway.secret,
+            seckill_order::Settings::new(self.gateway.secret.clone()),
             lifecycle,
             metrics,
         );
@@ -155,17 +159,15 @@ impl Services {
         let gateway = Gateway {
             settings: self.gateway,
             notification_service: Some(notification_service),
-            gate: Arc::new(MemoryGate::default()),
+            broker: None,
+            gate: Arc::new(MemoryGate::new(args.gateway.max_backlog.get())),
             sessions: Arc::new(SqliteSessions(database)),
             submitter: Arc::new(CommitSubmitter::new(order_service.clone())?),
             order_service,
         };
         let gateway = gateway.start(lifecycle, metrics);
         gateway.ready().await;
-        lifecycle.spawn_intake(
-            "HTTP server",
-            net::serve_http(listener, gateway.router, lifecycle.stopping()),
-        );
+        gateway.serve(listener, lifecycle);
         Ok(address)
     }
 }

@@ -3,7 +3,7 @@
 use seckill_platform::database::sql;
 use serde_json::json;
 
-use crate::harness::{Setup, until};
+use crate::harness::Setup;
 
 in_every_mode!(the_audit_names_what_was_changed_in_the_tables);
 
@@ -39,6 +39,11 @@ async fn the_audit_names_what_was_changed_in_the_tables(setup: Setup) {
             "UPDATE orders SET status = 'unpaid'",
             "the gate has 2 holders for 0 live orders",
         ),
+        (
+            "UPDATE orders SET status = 'expired'",
+            "UPDATE orders SET status = 'unpaid'",
+            ", which is expired",
+        ),
     ] {
         app.execute(sql(fault)).await;
         let (code, output) = app.cli(&["audit", &sale.id]).await;
@@ -51,49 +56,4 @@ async fn the_audit_names_what_was_changed_in_the_tables(setup: Setup) {
 
     let (code, output) = app.cli(&["audit", "5"]).await;
     assert_eq!((code, &*output), (1, "error: there is no such sale (not_found)\n"));
-}
-
-#[tokio::test]
-async fn a_counter_set_by_hand_is_found_and_repaired() {
-    let app = Setup::servers().start().await;
-    let sale = app.sale(json!({})).await;
-    app.crowd(&sale, 0..4).await;
-    for wrong in ["50", "0"] {
-        assert_eq!(app.books(&sale).await, [6, 4, 0]);
-        app.servers().redis.run::<()>(&["SET", &sale.counter_key(), wrong]).await;
-        let (code, output) = app.cli(&["audit", &sale.id]).await;
-        assert!(
-            code == 1 && output.contains(&format!("the gate has {wrong} units on sale")),
-            "{output}"
-        );
-        assert_eq!(app.cli(&["audit", &sale.id, "--repair"]).await.0, 0);
-    }
-    assert_eq!(app.books(&sale).await, [6, 4, 0]);
-}
-
-#[tokio::test]
-async fn a_gate_that_is_ahead_of_the_database_halts_until_it_is_repaired() {
-    let app = Setup::servers().start().await;
-    let (sale, buyer) = (app.sale(json!({ "send_mail": false })).await, app.buyer(1));
-    app.buyer(0).win(&sale).await;
-    for restore in [
-        "DELETE FROM orders",
-        "UPDATE stocks SET available = 10, held = 0",
-        "DELETE FROM sale_log WHERE number > 1",
-        "UPDATE sales SET log_head = 1",
-    ] {
-        app.execute(sql(restore)).await;
-    }
-    until("it halts", async || app.audit(&sale).await["problems"].to_string().contains("halted"))
-        .await;
-    let purchase = json!({ "pass": buyer.pass(&sale).await });
-    buyer
-        .post_once(&format!("{}/orders", sale.path), &purchase)
-        .await
-        .expect_problem(503, "unavailable");
-    app.service("gateway").process.prints("seckill audit --repair").await;
-
-    assert_eq!(app.cli(&["audit", &sale.id, "--repair"]).await.0, 0);
-    buyer.win(&sale).await;
-    assert_eq!(app.books(&sale).await, [9, 1, 0]);
 }

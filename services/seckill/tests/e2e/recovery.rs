@@ -185,6 +185,24 @@ async fn unreadable_messages_are_set_aside_and_their_batch_commits() {
         .await;
     assert_eq!(statuses(&app, &sale, 2).await, ["unpaid -", "unpaid -"]);
     assert_eq!(app.books(&sale).await, [8, 2, 0]);
+    assert_eq!(app.total("order", "dead_letters_total").await, 4.0);
+
+    // RabbitMQ would drop them at their twentieth listing.
+    for _ in 0..22 {
+        until("all are listed", async || {
+            app.admin.get("/admin/dead-letters").await.json["total"] == 4
+        })
+        .await;
+    }
+    let listed = app.cli_json(&["dead-letters", "list"]).await;
+    let garbage = listed["items"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .find(|each| each["body"] == "/2dhcmJhZ2U=")
+        .unwrap();
+    assert!(garbage["queue"].as_str().unwrap().ends_with(".kills.v1") && garbage["at"].is_string());
+    assert_eq!((&garbage["reason"], &garbage["bytes"]), (&json!("rejected"), &json!(8)));
 }
 
 #[tokio::test]

@@ -233,6 +233,11 @@ async fn a_backup_taken_in_a_rush_is_a_consistent_shop() {
     let restored = stored_ids(&app, &sale).await;
     assert!(before.is_subset(&restored));
     assert_eq!(app.books(&sale).await[1], restored.len() as i64);
+    // It would sell again what was sold after the backup.
+    assert_eq!(app.gateway(0).get(&sale.path).await.json["state"], "paused");
+    app.cli_json(&["sale", "resume", &sale.id]).await;
+    app.restart_all().await;
+    assert_ne!(app.gateway(0).get(&sale.path).await.json["state"], "paused");
 }
 
 #[tokio::test]

@@ -1,15 +1,19 @@
--- ARGV: variant ids, the expected epoch and cursor, the new cursor, the log's head,
--- stock entries of variant id (8) | stock (4), and order entries of claim (36) | is live (1).
-local cursor, head, stock_entries, order_entries = tonumber(ARGV[4]), tonumber(ARGV[5]), ARGV[6], ARGV[7]
+-- ARGV: variant ids, the expected epoch and cursor, the new cursor and stamp, the phase that a loading
+-- gate is in afterwards, stock entries of variant id (8) | stock (4), and order entries of
+-- claim (36) | is live (1).
+local cursor, stamp, outcome, stock_entries, order_entries = unpack(ARGV, 4)
 
-local found = redis.call('HMGET', gate, 'epoch', 'cursor', 'phase')
-local phase = found[3]
-if found[1] ~= ARGV[2] or found[2] ~= ARGV[3] or phase == 'halted' then
-  return
+local found, is_intact = read_gate()
+if not is_intact or found.epoch ~= ARGV[2] or found.cursor ~= ARGV[3] or found.phase == 'halted' then
+  return 0
 end
-if cursor > head then
+
+-- A full Redis lets a script finish once it has written anything, and only this one frees memory.
+redis.call('HDEL', pending, '')
+if outcome == 'halted' then
   redis.call('HSET', gate, 'phase', 'halted')
-  return
+  seal()
+  return 0
 end
 
 local changes = {}
@@ -69,20 +73,23 @@ end
 
 -- Reservations that outlasted a replay take their units again, unless the buyer has an order.
 local function seat_pending()
-  for _, record in ipairs(redis.call('HVALS', pending)) do
+  local fields = redis.call('HGETALL', pending)
+  for index = 1, #fields, 2 do
+    local order, record = fields[index], fields[index + 1]
     local holder, holding = split_claim(record)
-    if redis.call('HSETNX', holders, holder, holding) == 1 then
+    if #record <= 36 or order_of(holding) ~= order or not counters[units_of(holding)] then
+      -- No gateway wrote this, so no log entry would ever clear it.
+      redis.call('HDEL', pending, order)
+    elseif redis.call('HSETNX', holders, holder, holding) == 1 then
       count(holding, -1)
     end
   end
 end
 
--- A full Redis lets a script finish once it has written anything, and only this one frees memory.
-redis.call('HDEL', pending, '')
-redis.call('HSET', gate, 'cursor', cursor)
+redis.call('HSET', gate, 'cursor', cursor, 'stamp', stamp)
 apply_stock_entries()
 apply_order_entries()
-if phase == 'loading' and cursor == head then
+if found.phase == 'loading' and outcome == 'open' then
   seat_pending()
   redis.call('HSET', gate, 'phase', 'open')
 end
@@ -91,3 +98,5 @@ for variant, change in pairs(changes) do
     redis.call('INCRBY', counters[variant], change)
   end
 end
+seal()
+return 1

@@ -1,5 +1,5 @@
 -- ARGV: variant ids, then the holders to look up.
-if redis.call('HGET', gate, 'phase') ~= 'open' then
+if not is_open() then
   return false
 end
 

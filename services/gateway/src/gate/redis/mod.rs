@@ -6,8 +6,8 @@ use redis::{FromRedisValue, Script, ScriptInvocation, Value};
 use seckill_proto::{LogPage, Reservation};
 
 use super::{
-    Decision, Gate, GateId, GateStatus, Holder, Holding, MAX_PENDING, Phase, Position, SCAN_COUNT,
-    cursor_after, new_epoch,
+    Claim, Decision, Gate, GateId, GateStatus, Holder, Holding, Loss, Phase, Position, SCAN_COUNT,
+    TURN_LASTS, new_epoch,
 };
 use crate::{Unavailable, redis_link::RedisLink};
 
@@ -25,16 +25,22 @@ pub struct RedisGate {
     holdings: Script,
     status: Script,
     apply: Script,
+    retire: Script,
+    take_turn: Script,
+    max_pending: usize,
 }
 
 impl RedisGate {
-    pub fn new(link: RedisLink) -> Self {
+    pub fn new(link: RedisLink, max_pending: usize) -> Self {
         Self {
             link,
             reserve: script!("reserve.lua"),
             holdings: script!("holdings.lua"),
             status: script!("status.lua"),
             apply: script!("apply.lua"),
+            retire: script!("retire.lua"),
+            take_turn: Script::new(include_str!("take_turn.lua")),
+            max_pending,
         }
     }
 
@@ -52,14 +58,47 @@ impl RedisGate {
     ) -> Result<GateStatus, Unavailable> {
         let mut call = prepare(&self.status, gate);
         call.arg(new_epoch()).arg(u8::from(start_over));
-        let (epoch, cursor, phase, holders, pending, counters): (_, _, String, _, _, _) =
-            self.invoke(&call).await?;
+        let (epoch, cursor, stamp_ms, phase, holders, pending, counters, cause): (
+            _,
+            _,
+            _,
+            String,
+            _,
+            _,
+            _,
+            Option<String>,
+        ) = self.invoke(&call).await?;
         let phase = match phase.as_str() {
             "open" => Phase::Open,
             "loading" => Phase::Loading,
             _ => Phase::Halted,
         };
-        Ok(GateStatus { position: Position { epoch, cursor }, phase, counters, holders, pending })
+        let started_over =
+            cause.map(|cause| if cause == "damaged" { Loss::Damaged } else { Loss::Missing });
+        Ok(GateStatus {
+            position: Position { epoch, cursor, stamp_ms },
+            phase,
+            counters,
+            holders,
+            pending,
+            started_over,
+        })
+    }
+
+    /// Some of a hash's fields with their values, and where to go on.
+    async fn scan<T>(
+        &self,
+        key: String,
+        from: u64,
+        read: fn(&[u8], &[u8]) -> Option<T>,
+    ) -> Result<(u64, Vec<T>), Unavailable> {
+        let mut command = redis::cmd("HSCAN");
+        command.arg(key).arg(from).arg("COUNT").arg(SCAN_COUNT);
+        let (next, pairs): (u64, Vec<Vec<u8>>) = self.link.query(&command).await?;
+        Ok((
+            next,
+            pairs.as_chunks().0.iter().filter_map(|[field, value]| read(field, value)).collect(),
+        ))
     }
 }
 
@@ -83,6 +122,17 @@ fn write_claim(into: &mut Vec<u8>, holder: &[u8], order_id: i64, variant_id: i64
     into.extend(order_id.to_be_bytes());
     into.extend(variant_id.to_be_bytes());
     into.extend((quantity as u32).to_be_bytes());
+}
+
+fn read_claim(holder: &[u8], holding: &[u8]) -> Option<(Holder, Claim)> {
+    let (order_id, rest) = holding.split_first_chunk()?;
+    let (variant_id, quantity) = rest.split_first_chunk()?;
+    let claim = Claim {
+        order_id: i64::from_be_bytes(*order_id),
+        variant_id: i64::from_be_bytes(*variant_id),
+        quantity: u32::from_be_bytes(quantity.try_into().ok()?).into(),
+    };
+    Some((holder.try_into().unwrap_or_default(), claim))
 }
 
 fn read_pending(record: &[u8]) -> Option<Reservation> {
@@ -122,7 +172,7 @@ impl Gate for RedisGate {
         wishes: &[Reservation],
     ) -> Result<Option<Vec<Decision>>, Unavailable> {
         let mut call = prepare(&self.reserve, gate);
-        call.arg(MAX_PENDING);
+        call.arg(self.max_pending);
         for wish in wishes {
             let mut record = Vec::new();
             write_claim(&mut record, &wish.holder, wish.order_id, wish.variant_id, wish.quantity);
@@ -165,11 +215,24 @@ impl Gate for RedisGate {
         gate: &GateId,
         from: u64,
     ) -> Result<(u64, Vec<Reservation>), Unavailable> {
-        let mut command = redis::cmd("HSCAN");
-        command.arg(key(gate, "pending")).arg(from).arg("COUNT").arg(SCAN_COUNT);
-        let (next, pairs): (u64, Vec<Vec<u8>>) = self.link.query(&command).await?;
-        let records = pairs.iter().skip(1).step_by(2);
-        Ok((next, records.filter_map(|record| read_pending(record)).collect()))
+        self.scan(key(gate, "pending"), from, |_, record| read_pending(record)).await
+    }
+
+    async fn scan_holders(
+        &self,
+        gate: &GateId,
+        from: u64,
+    ) -> Result<(u64, Vec<(Holder, Claim)>), Unavailable> {
+        self.scan(key(gate, "holders"), from, read_claim).await
+    }
+
+    async fn take_turn(&self, gate: &GateId, follower: u64) -> Result<bool, Unavailable> {
+        let mut call = self.take_turn.key(key(gate, "turn"));
+        self.invoke(call.arg(follower).arg(TURN_LASTS.as_millis() as u64)).await
+    }
+
+    async fn retire(&self, gate: &GateId) -> Result<bool, Unavailable> {
+        self.invoke(&prepare(&self.retire, gate)).await
     }
 
     async fn status(&self, gate: &GateId) -> Result<GateStatus, Unavailable> {
@@ -185,7 +248,7 @@ impl Gate for RedisGate {
         gate: &GateId,
         from: Position,
         page: &LogPage,
-    ) -> Result<(), Unavailable> {
+    ) -> Result<bool, Unavailable> {
         let (mut stocks, mut orders) = (Vec::new(), Vec::new());
         for record in &page.records {
             for entry in &record.stocks {
@@ -204,7 +267,15 @@ impl Gate for RedisGate {
             }
         }
         let mut call = prepare(&self.apply, gate);
-        call.arg(from.epoch).arg(from.cursor).arg(cursor_after(from, page)).arg(page.head);
+        let to = from.after(page);
+        let outcome = if !from.is_in(page) {
+            "halted"
+        } else if to.cursor == page.head {
+            "open"
+        } else {
+            "loading"
+        };
+        call.arg(from.epoch).arg(from.cursor).arg(to.cursor).arg(to.stamp_ms).arg(outcome);
         self.invoke(call.arg(stocks).arg(orders)).await
     }
 }

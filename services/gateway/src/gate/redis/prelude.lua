@@ -1,6 +1,6 @@
 -- Shared by the gate's scripts. Ids stay 8-byte strings, since a Lua number holds only 53 bits.
 --
---   gate      hash    epoch, cursor, phase, and each variant's total stock under its id
+--   gate      hash    epoch, cursor, stamp, phase, seal, and each variant's total stock under its id
 --   holders   hash    holder -> holding
 --   pending   hash    order id -> claim, followed by the encoded Reservation
 --   stock:ID  string  a variant's counter; these keys follow, in the order of the ids in ARGV[1]
@@ -12,6 +12,37 @@ local gate, holders, pending = KEYS[1], KEYS[2], KEYS[3]
 local counters = {}
 for index = 4, #KEYS do
   counters[string.sub(ARGV[1], index * 8 - 31, index * 8 - 24)] = KEYS[index]
+end
+
+local function size_of(key)
+  local size = redis.pcall('HLEN', key)
+  return type(size) == 'number' and size or -1
+end
+
+-- Gives the gate's figures, and whether they are as these scripts last left them. They are not if
+-- a key was overwritten, deleted or evicted, or if a script failed halfway.
+local function read_gate()
+  local fields = redis.pcall('HMGET', gate, 'epoch', 'cursor', 'stamp', 'phase', 'seal')
+  local found = {
+    epoch = fields[1] or '', cursor = fields[2] or '', stamp = fields[3] or '', phase = fields[4] or '',
+    holders = size_of(holders), pending = size_of(pending), counters = redis.call('MGET', unpack(KEYS, 4)),
+  }
+  local figures = { found.epoch, found.cursor, found.stamp, found.phase, found.holders, found.pending }
+  for _, counter in ipairs(found.counters) do
+    figures[#figures + 1] = counter or ''
+  end
+  found.seal = table.concat(figures, ' ')
+  return found, found.seal == fields[5]
+end
+
+-- The last step of every change.
+local function seal()
+  redis.call('HSET', gate, 'seal', read_gate().seal)
+end
+
+local function is_open()
+  local found, is_intact = read_gate()
+  return is_intact and found.phase == 'open'
 end
 
 local function split_claim(claim)

@@ -2,7 +2,7 @@
 -- Everything is read and decided first, so a batch with no winner writes nothing.
 local RESERVED, SOLD_OUT, TOO_FEW, BACKLOG = 0, 1, 2, 3
 
-if redis.call('HGET', gate, 'phase') ~= 'open' then
+if not is_open() then
   return false
 end
 
@@ -48,6 +48,9 @@ end
 for variant, quantity in pairs(taken) do
   redis.call('DECRBY', counters[variant], quantity)
 end
-call_with('HSET', holders, new_holders)
-call_with('HSET', pending, new_pending)
+if #new_holders > 0 then
+  call_with('HSET', holders, new_holders)
+  call_with('HSET', pending, new_pending)
+  seal()
+end
 return decisions

@@ -1,14 +1,28 @@
 -- ARGV: variant ids, the epoch to take if the gate starts over, and '1' to make it do so.
-if ARGV[3] == '1' or redis.call('EXISTS', gate) == 0 then
-  redis.call('UNLINK', gate, holders, unpack(KEYS, 4))
-  redis.call('HSET', gate, 'epoch', ARGV[2], 'cursor', 0, 'phase', 'loading')
+
+local found, is_intact = read_gate()
+local cause = false
+if ARGV[3] == '1' then
+  cause = 'asked'
+elseif not is_intact and found.phase ~= 'halted' then
+  cause = redis.call('EXISTS', gate) == 0 and 'missing' or 'damaged'
 end
 
-local status = redis.call('HMGET', gate, 'epoch', 'cursor', 'phase')
-status[4] = redis.call('HLEN', holders)
-status[5] = redis.call('HLEN', pending)
-status[6] = redis.call('MGET', unpack(KEYS, 4))
-for index, counter in ipairs(status[6]) do
-  status[6][index] = tonumber(counter) or 0
+if cause then
+  redis.call('UNLINK', gate, holders)
+  if redis.call('TYPE', pending).ok ~= 'hash' then
+    redis.call('UNLINK', pending)
+  end
+  for _, counter in pairs(counters) do
+    redis.call('SET', counter, 0)
+  end
+  redis.call('HSET', gate, 'epoch', ARGV[2], 'cursor', 0, 'stamp', 0, 'phase', 'loading')
+  seal()
+  found = read_gate()
 end
-return status
+
+local figures = {}
+for index, counter in ipairs(found.counters) do
+  figures[index] = tonumber(counter) or 0
+end
+return { found.epoch, found.cursor, found.stamp, found.phase, found.holders, found.pending, figures, cause }

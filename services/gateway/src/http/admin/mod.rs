@@ -2,6 +2,7 @@
 
 mod audit;
 mod buyers;
+mod dead_letters;
 mod deliveries;
 mod exports;
 mod items;
@@ -43,6 +44,7 @@ pub fn routes() -> OpenApiRouter<Arc<App>> {
         .routes(routes!(exports::export_payments))
         .routes(routes!(deliveries::list_deliveries))
         .routes(routes!(deliveries::resend))
+        .routes(routes!(dead_letters::list_dead_letters, dead_letters::discard_dead_letters))
         .routes(routes!(buyers::erase_buyer))
         .routes(routes!(log::list_actions))
         .routes(routes!(audit::audit))

@@ -182,8 +182,16 @@ macro_rules! switch {
 switch! {
     #[doc = "Pause a sale: nothing is sold and nothing expires, but orders can be paid."]
     pause, "/api/v1/admin/sales/{sale}/pause", Kind::SetPaused(true);
-    #[doc = "Resume a sale. Holds whose deadline has passed meanwhile expire now."]
-    resume, "/api/v1/admin/sales/{sale}/resume", Kind::SetPaused(false);
     #[doc = "End a sale now. Its orders can still be paid."]
     end, "/api/v1/admin/sales/{sale}/end", Kind::EndNow(EndNow {});
+}
+
+/// Resume a sale, also one that was halted. Holds whose deadline has passed meanwhile expire now.
+#[utoipa::path(
+    post, path = "/api/v1/admin/sales/{sale}/resume", tag = "operators: catalog", security(("operator" = [])),
+    params(("sale" = Id, Path)), responses((status = 200, body = SaleView)),
+)]
+pub async fn resume(State(app): AppState, by: Operator, sale: AnySale) -> Answer<Json<SaleView>> {
+    sale.0.lift_halt().await?;
+    change(&app, by, sale, Kind::SetPaused(false)).await
 }

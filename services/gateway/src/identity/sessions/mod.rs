@@ -24,8 +24,8 @@ pub trait Sessions: Send + Sync {
         lasts: Duration,
     ) -> Result<(), Unavailable>;
 
-    /// `None` once it has run out or been ended.
-    async fn get(&self, token: &TokenHash) -> Result<Option<Session>, Unavailable>;
+    /// One answer for each token: `None` once it has run out or been ended.
+    async fn get(&self, tokens: &[TokenHash]) -> Result<Vec<Option<Session>>, Unavailable>;
 
     async fn remove(&self, token: &TokenHash) -> Result<(), Unavailable>;
 

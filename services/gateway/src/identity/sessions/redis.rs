@@ -38,14 +38,21 @@ impl Sessions for RedisSessions {
             .await
     }
 
-    async fn get(&self, token: &TokenHash) -> Result<Option<Session>, Unavailable> {
-        let value: Option<Vec<u8>> = self.0.query(cmd("GET").arg(key(token))).await?;
-        let Some(session) = value.and_then(|value| Session::decode(&*value).ok()) else {
-            return Ok(None);
-        };
-        let floor: Option<i64> =
-            self.0.query(cmd("GET").arg(floor_key(account_of(&session)))).await?;
-        Ok((Some(session.generation) >= floor).then_some(session))
+    async fn get(&self, tokens: &[TokenHash]) -> Result<Vec<Option<Session>>, Unavailable> {
+        let values: Vec<Option<Vec<u8>>> =
+            self.0.query(cmd("MGET").arg(tokens.iter().map(key).collect::<Vec<_>>())).await?;
+        let sessions: Vec<_> =
+            values.into_iter().map(|value| Session::decode(&*value?).ok()).collect();
+        let floor_keys: Vec<_> =
+            sessions.iter().flatten().map(|session| floor_key(account_of(session))).collect();
+        if floor_keys.is_empty() {
+            return Ok(sessions);
+        }
+        let floors: Vec<Option<i64>> = self.0.query(cmd("MGET").arg(floor_keys)).await?;
+        let mut floors = floors.into_iter();
+        let mut is_current =
+            |session: &Session| Some(session.generation) >= floors.next().flatten();
+        Ok(sessions.into_iter().map(|session| session.filter(&mut is_current)).collect())
     }
 
     async fn remove(&self, token: &TokenHash) -> Result<(), Unavailable> {

@@ -1,4 +1,4 @@
-use std::time::Duration;
+use std::{collections::HashMap, time::Duration};
 
 use async_trait::async_trait;
 use prost::Message;
@@ -49,19 +49,20 @@ impl Sessions for SqliteSessions {
         self.change(insert.bind(account_of(session)).bind(session.generation)).await
     }
 
-    async fn get(&self, token: &TokenHash) -> Result<Option<Session>, Unavailable> {
-        let mut connection = self.0.read().await?;
-        let query = sql("SELECT session FROM sessions WHERE token_hash = ? AND expires_at_ms > ?");
-        let Some(row) = connection.fetch_optional(query.bind(&token[..]).bind(now_ms())).await?
-        else {
-            return Ok(None);
-        };
-        let Ok(session) = Session::decode(row.get::<&[u8]>("session")?) else { return Ok(None) };
-        let query = sql(
-            "SELECT 1 FROM session_floors WHERE account_id = ? AND generation > ? AND expires_at_ms > ?",
-        );
-        let query = query.bind(account_of(&session)).bind(session.generation).bind(now_ms());
-        Ok(connection.fetch_optional(query).await?.is_none().then_some(session))
+    async fn get(&self, tokens: &[TokenHash]) -> Result<Vec<Option<Session>>, Unavailable> {
+        let query = sql("SELECT token_hash, session FROM sessions s WHERE expires_at_ms > ? AND NOT EXISTS (
+                SELECT 1 FROM session_floors f
+                WHERE f.account_id = s.account_id AND f.generation > s.generation AND f.expires_at_ms > ?
+            ) AND token_hash IN ");
+        let query = query.bind(now_ms()).bind(now_ms()).list(tokens.iter().map(|token| &token[..]));
+        let rows = self
+            .0
+            .read()
+            .await?
+            .fetch_as(query, |row| Ok((row.get("token_hash")?, row.get("session")?)))
+            .await?;
+        let found: HashMap<Vec<u8>, Vec<u8>> = rows.into_iter().collect();
+        Ok(tokens.iter().map(|token| Session::decode(&**found.get(&token[..])?).ok()).collect())
     }
 
     async fn remove(&self, token: &TokenHash) -> Result<(), Unavailable> {

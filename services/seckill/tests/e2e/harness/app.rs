@@ -12,22 +12,9 @@ use tempfile::TempDir;
 use tokio::sync::OnceCell;
 
 use super::{
-    Client, Mailbox, PrivateDatabase, Process, Proxy, Queues, free_port, seckill,
-    servers::PrivateRedis, until,
+    ADMIN_TOKEN, Client, JWT_SECRET, Mailbox, OwnServer, PrivateDatabase, PrivateRedis, Process,
+    Proxy, Queues, seckill, until,
 };
-
-pub const SECRET: &str = "the-secret-that-the-test-services-share";
-pub const ADMIN_TOKEN: &str = "the-test-operators-token";
-pub const JWT_SECRET: &str = "the-key-of-the-test-shops-tokens";
-
-pub struct Setup {
-    standalone: bool,
-    pairs: usize,
-    proxied: bool,
-    mailbox: Option<Mailbox>,
-    /// By role; the empty role is all of them.
-    variables: Vec<(&'static str, String, String)>,
-}
 
 pub struct Service {
     pub role: &'static str,
@@ -41,12 +28,18 @@ pub struct Servers {
     pub redis: PrivateRedis,
     pub mysql: PrivateDatabase,
     pub queues: Queues,
-    proxies: Option<Proxies>,
+    pub(super) proxies: Option<Proxies>,
+    pub(super) own_mysql: Option<OwnServer>,
+    pub(super) own_rabbitmq: Option<OwnServer>,
 }
 
 pub struct Proxies {
     pub mysql: Proxy,
     pub rabbitmq: Proxy,
+    pub redis: Proxy,
+    /// Before the first order service.
+    pub order: Proxy,
+    pub smtp: Proxy,
 }
 
 pub struct App {
@@ -55,145 +48,40 @@ pub struct App {
     pub admin: Client,
     pub mailbox: Mailbox,
     /// Opened only when a test asks, so that a killed standalone has to recover its file alone.
-    database: OnceCell<Database>,
-    storage: Storage,
+    pub(super) database: OnceCell<Database>,
+    pub(super) storage: Storage,
 }
 
-enum Storage {
+pub(super) enum Storage {
     Servers(Box<Servers>),
     Folder(TempDir),
 }
 
-fn plays(service: &str, role: &str) -> bool {
+pub(super) fn plays(service: &str, role: &str) -> bool {
     service == role || service == "standalone"
 }
 
-impl Setup {
-    pub fn servers() -> Self {
-        Self { standalone: false, pairs: 1, proxied: false, mailbox: None, variables: Vec::new() }
-    }
-
-    pub fn standalone() -> Self {
-        Self { standalone: true, ..Self::servers() }
-    }
-
-    /// On the servers: two gateways, each with its own order service, and two notification services.
-    pub fn two_of_each(self) -> Self {
-        Self { pairs: 2, ..self }
-    }
-
-    pub fn proxied(self) -> Self {
-        Self { proxied: true, ..self }
-    }
-
-    pub fn mailbox(self, mailbox: Mailbox) -> Self {
-        Self { mailbox: Some(mailbox), ..self }
-    }
-
-    pub fn env(self, name: &str, value: &str) -> Self {
-        self.env_of("", name, value)
-    }
-
-    pub fn env_of(mut self, role: &'static str, name: &str, value: &str) -> Self {
-        self.variables.push((role, name.to_owned(), value.to_owned()));
-        self
-    }
-
-    pub async fn start(mut self) -> App {
-        let mailbox = match self.mailbox.take() {
-            Some(mailbox) => mailbox,
-            None => Mailbox::start(&[]).await,
-        };
-        let (services, storage) = if self.standalone {
-            self.spawn_standalone(&mailbox)
-        } else {
-            self.spawn_on_servers(&mailbox).await
-        };
-        let gateways = services.iter().filter(|service| plays(service.role, "gateway"));
-        let gateways: Vec<Client> = gateways.map(|gateway| Client::new(gateway.port)).collect();
-        let admin = gateways[0].with_token(ADMIN_TOKEN);
-        let mut app =
-            App { services, gateways, admin, mailbox, database: OnceCell::new(), storage };
-        app.ready().await;
-        app
-    }
-
-    fn spawn_standalone(&self, mailbox: &Mailbox) -> (Vec<Service>, Storage) {
-        let (folder, mut command) = (TempDir::new().unwrap(), seckill(&["standalone"]));
-        command.env("SECKILL_DATA_DIR", folder.path());
-        (vec![self.service("standalone", free_port(), command, mailbox)], Storage::Folder(folder))
-    }
-
-    async fn spawn_on_servers(&self, mailbox: &Mailbox) -> (Vec<Service>, Storage) {
-        let (redis, mysql) = tokio::join!(PrivateRedis::start(), PrivateDatabase::migrated());
-        let mut servers = Servers { redis, mysql, queues: Queues::new(), proxies: None };
-        if self.proxied {
-            let (mysql, rabbitmq) =
-                (Proxy::to(&servers.mysql.url).await, Proxy::to(&servers.queues.url).await);
-            servers.proxies = Some(Proxies { mysql, rabbitmq });
-        }
-
-        let mut services = Vec::new();
-        for _ in 0..self.pairs {
-            let (order_port, notification_port) = (free_port(), free_port());
-            for (role, port) in [
-                ("order", order_port),
-                ("notification", notification_port),
-                ("gateway", free_port()),
-            ] {
-                let mut command = seckill(&[role]);
-                servers.configure(&mut command);
-                command.env("SECKILL_ORDER_URL", format!("http://127.0.0.1:{order_port}"));
-                command.env(
-                    "SECKILL_NOTIFICATION_URL",
-                    format!("http://127.0.0.1:{notification_port}"),
-                );
-                services.push(self.service(role, port, command, mailbox));
-            }
-        }
-        (services, Storage::Servers(Box::new(servers)))
-    }
-
-    fn service(
-        &self,
-        role: &'static str,
-        port: u16,
-        mut command: Command,
-        mailbox: &Mailbox,
-    ) -> Service {
-        let (address, ops_port) = (format!("127.0.0.1:{port}"), free_port());
-        command.envs([
-            ("SECKILL_SECRET", SECRET),
-            ("SECKILL_ADMIN_TOKEN", ADMIN_TOKEN),
-            ("SECKILL_BUYER_JWT_SECRET", JWT_SECRET),
-            ("SECKILL_PAYMENT_SECRET", super::PAYMENT_SECRET),
-            ("SECKILL_HTTP_ADDR", &address),
-            ("SECKILL_GRPC_ADDR", &address),
-            ("SECKILL_OPS_ADDR", &format!("127.0.0.1:{ops_port}")),
-            ("SECKILL_SMTP_URL", &mailbox.url()),
-            ("SECKILL_MAIL_FROM", "Test Shop <shop@example.com>"),
-        ]);
-        for (_, name, value) in
-            self.variables.iter().filter(|(of, ..)| of.is_empty() || plays(role, of))
-        {
-            command.env(name, value);
-        }
-        Service { role, process: Process::spawn(command), ops: Client::new(ops_port), port }
-    }
-}
-
 impl Servers {
-    fn configure(&self, command: &mut Command) {
-        let (mysql, rabbitmq) = match &self.proxies {
-            Some(proxies) => (&proxies.mysql.url, &proxies.rabbitmq.url),
-            None => (&self.mysql.url, &self.queues.url),
+    pub(super) fn configure(&self, command: &mut Command) {
+        let urls = match &self.proxies {
+            Some(proxies) => {
+                command.env("SECKILL_SMTP_URL", &proxies.smtp.url);
+                [&proxies.redis.url, &proxies.mysql.url, &proxies.rabbitmq.url]
+            }
+            None => [&self.redis.url, &self.mysql.url, &self.queues.url],
         };
-        command.envs([
-            ("SECKILL_REDIS_URL", &self.redis.url),
-            ("SECKILL_DATABASE_URL", mysql),
-            ("SECKILL_AMQP_URL", rabbitmq),
-            ("SECKILL_QUEUE_PREFIX", &self.queues.prefix),
-        ]);
+        command.envs(
+            ["SECKILL_REDIS_URL", "SECKILL_DATABASE_URL", "SECKILL_AMQP_URL"].into_iter().zip(urls),
+        );
+        command.env("SECKILL_QUEUE_PREFIX", &self.queues.prefix);
+    }
+
+    pub fn own_mysql(&mut self) -> &mut OwnServer {
+        self.own_mysql.as_mut().unwrap()
+    }
+
+    pub fn own_rabbitmq(&mut self) -> &mut OwnServer {
+        self.own_rabbitmq.as_mut().unwrap()
     }
 
     pub fn proxies(&self) -> &Proxies {
@@ -251,20 +139,47 @@ impl App {
         self.database.get_or_init(open).await
     }
 
+    pub fn all(&self, role: &str) -> impl Iterator<Item = &Service> {
+        self.services.iter().filter(move |service| plays(service.role, role))
+    }
+
     pub fn service(&self, role: &str) -> &Service {
-        self.services.iter().find(|service| plays(service.role, role)).unwrap()
+        self.all(role).next().unwrap()
+    }
+
+    /// A metric, added up over the services of a role.
+    pub async fn total(&self, role: &str, metric: &str) -> f64 {
+        futures_util::future::join_all(self.all(role).map(|each| each.metric(metric)))
+            .await
+            .iter()
+            .sum()
+    }
+
+    pub fn processes(&mut self, role: &str) -> impl Iterator<Item = &mut Process> {
+        self.services
+            .iter_mut()
+            .filter(move |each| plays(each.role, role))
+            .map(|each| &mut each.process)
     }
 
     pub fn process(&mut self, role: &str) -> &mut Process {
-        &mut self.services.iter_mut().find(|service| plays(service.role, role)).unwrap().process
+        self.processes(role).next().unwrap()
     }
 
-    pub async fn restart_all(&mut self) {
+    pub async fn stop_all(&mut self) {
         for service in self.services.iter_mut().rev() {
             service.process.stop().await;
         }
+    }
+
+    pub async fn start_all(&mut self) {
         self.services.iter_mut().for_each(|service| service.process.start_again());
         self.ready().await;
+    }
+
+    pub async fn restart_all(&mut self) {
+        self.stop_all().await;
+        self.start_all().await;
     }
 
     /// Counts round the gateways.
@@ -285,6 +200,14 @@ impl App {
             ("SECKILL_ADMIN_TOKEN", ADMIN_TOKEN),
             ("SECKILL_BUYER_JWT_SECRET", JWT_SECRET),
         ]);
+        Process::run(command).await
+    }
+
+    pub async fn doctor(&self, flags: &[&str]) -> (i32, String) {
+        let mut command = seckill(&[&["doctor"], flags].concat());
+        self.servers().configure(&mut command);
+        command
+            .envs([("SECKILL_URL", &*self.admin.url), ("SECKILL_MAIL_FROM", "shop@example.com")]);
         Process::run(command).await
     }
 

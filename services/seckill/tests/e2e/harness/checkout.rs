@@ -10,7 +10,7 @@ use axum::{
     http::{HeaderMap, StatusCode},
     routing::post,
 };
-use reqwest::Method;
+use reqwest::{Method, RequestBuilder};
 use serde_json::{Value, json};
 use standardwebhooks::Webhook;
 
@@ -28,23 +28,28 @@ pub fn report(kind: &str, payment_id: &str, order: &Value) -> Value {
 }
 
 impl Client {
-    pub async fn callback_signed(&self, report: &Value, secret: &str, timestamp: i64) -> Reply {
+    fn callback_request(&self, report: &Value, secret: &str, timestamp: i64) -> RequestBuilder {
         let body = report.to_string();
         let signature =
             Webhook::new(secret).unwrap().sign("msg_1", timestamp, body.as_bytes()).unwrap();
         let request =
             self.request(Method::POST, "/payments/callback").header("webhook-id", "msg_1");
-        Self::send(
-            request
-                .header("webhook-timestamp", timestamp)
-                .header("webhook-signature", signature)
-                .body(body),
-        )
-        .await
+        request
+            .header("webhook-timestamp", timestamp)
+            .header("webhook-signature", signature)
+            .body(body)
+    }
+
+    pub fn signed_callback(&self, report: &Value) -> RequestBuilder {
+        self.callback_request(report, PAYMENT_SECRET, chrono::Utc::now().timestamp())
+    }
+
+    pub async fn callback_signed(&self, report: &Value, secret: &str, timestamp: i64) -> Reply {
+        Self::send(self.callback_request(report, secret, timestamp)).await
     }
 
     pub async fn callback_once(&self, report: &Value) -> Reply {
-        self.callback_signed(report, PAYMENT_SECRET, chrono::Utc::now().timestamp()).await
+        Self::send(self.signed_callback(report)).await
     }
 
     pub async fn callback(&self, report: &Value) -> Reply {
@@ -83,6 +88,15 @@ impl App {
 
     pub async fn edit(&self, sale: &Sale, patch: Value) -> Reply {
         self.admin.call(Method::PATCH, &sale.admin_path, Some(&patch)).await
+    }
+
+    pub async fn end_long_ago(&self, sale: &Sale) {
+        self.edit(
+            sale,
+            json!({ "starts_at": super::time_in(-7200), "ends_at": super::time_in(-3600) }),
+        )
+        .await
+        .expect(200);
     }
 
     pub async fn set_stock(&self, sale: &Sale, stock: i64) -> Reply {

@@ -53,6 +53,16 @@ impl Mailbox {
         list["messages"].as_array().unwrap().iter().rev().cloned().collect()
     }
 
+    pub async fn empty(&self) {
+        http()
+            .delete(format!("{}/messages", self.api))
+            .send()
+            .await
+            .unwrap()
+            .error_for_status()
+            .unwrap();
+    }
+
     pub async fn at_least(&self, count: usize) -> Vec<Value> {
         eventually(&format!("{count} mails arrive"), async || {
             Some(self.all().await).filter(|mails| mails.len() >= count)

@@ -2,20 +2,24 @@ mod app;
 mod checkout;
 mod client;
 mod mailbox;
+mod own_server;
 mod process;
 mod proxy;
 mod servers;
+mod setup;
 mod shop;
 
 use std::time::Duration;
 
-pub use app::{ADMIN_TOKEN, App, JWT_SECRET, SECRET, Setup};
+pub use app::App;
 pub use checkout::{PAYMENT_SECRET, Receiver, each, report};
 pub use client::{Client, Reply, jwt};
 pub use mailbox::Mailbox;
-pub use process::{Process, free_port, seckill};
-pub use proxy::Proxy;
+pub use own_server::OwnServer;
+pub use process::{Process, free_port, free_ports, seckill};
+pub use proxy::{Exchange, Proxy};
 pub use servers::{PrivateDatabase, PrivateRedis, Queues};
+pub use setup::{ADMIN_TOKEN, JWT_SECRET, SECRET, Setup};
 pub use shop::{Sale, count_outcomes, time_in};
 
 /// Far above what anything takes, so that a busy machine fails no test.

@@ -12,12 +12,19 @@ use tempfile::NamedTempFile;
 
 use super::{eventually, until};
 
-/// Below the ports that the kernel hands out, so that a restarted service finds its port free.
 pub fn free_port() -> u16 {
+    free_ports(1)
+}
+
+/// The first of so many in a row. They are below the ports that the kernel hands out, so that a
+/// restarted service finds its port free.
+pub fn free_ports(count: u16) -> u16 {
     static NEXT: LazyLock<AtomicU32> = LazyLock::new(|| rand::random_range(0..12_000).into());
-    let candidates =
-        std::iter::repeat_with(|| 20_000 + (NEXT.fetch_add(1, Ordering::Relaxed) % 12_000) as u16);
-    candidates.take(12_000).find(|port| TcpListener::bind(("127.0.0.1", *port)).is_ok()).unwrap()
+    let candidates = std::iter::repeat_with(|| {
+        20_000 + (NEXT.fetch_add(count.into(), Ordering::Relaxed) % 12_000) as u16
+    });
+    let is_free = |port| TcpListener::bind(("127.0.0.1", port)).is_ok();
+    candidates.take(12_000).find(|first| (*first..first + count).all(is_free)).unwrap()
 }
 
 /// The binary, with none of the developer's settings.
@@ -67,6 +74,12 @@ impl Process {
     pub fn signal(&self, name: &str) {
         let kill = format!("kill -{name} {}", self.child.id());
         assert!(Command::new("sh").args(["-c", &kill]).status().unwrap().success());
+    }
+
+    pub fn resident_kib(&self) -> u64 {
+        let output =
+            Command::new("ps").args(["-o", "rss=", "-p", &self.child.id().to_string()]).output();
+        String::from_utf8(output.unwrap().stdout).unwrap().trim().parse().unwrap()
     }
 
     pub async fn stop(&mut self) {

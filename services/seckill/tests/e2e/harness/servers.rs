@@ -1,11 +1,12 @@
 //! A test's own share of the servers.
 
-use std::{env, process::Command};
+use std::{env, fs, path::PathBuf, process::Command};
 
 use lapin::{BasicProperties, Channel, Connection, options::QueueDeclareOptions};
 use redis::aio::MultiplexedConnection;
 use seckill_platform::database::Database;
 use sqlx::{AssertSqlSafe, Connection as _, Executor, MySqlConnection};
+use tempfile::TempDir;
 
 use super::{Process, free_port, seckill};
 
@@ -28,16 +29,50 @@ pub struct PrivateRedis {
     pub process: Process,
     pub port: u16,
     pub url: String,
+    folder: TempDir,
 }
 
 impl PrivateRedis {
     pub async fn start() -> Self {
-        let port = free_port();
+        Self::with(&[]).await
+    }
+
+    pub async fn durable() -> Self {
+        Self::with(&[
+            "--appendonly",
+            "yes",
+            "--appendfsync",
+            "always",
+            "--auto-aof-rewrite-percentage",
+            "0",
+        ])
+        .await
+    }
+
+    async fn with(settings: &[&str]) -> Self {
+        let (port, folder) = (free_port(), TempDir::new().unwrap());
         let mut command = Command::new(required("SECKILL_TEST_REDIS_SERVER"));
         command.args(["--bind", "127.0.0.1", "--save", "", "--port", &port.to_string()]);
+        command.args(settings).arg("--dir").arg(folder.path());
         let mut process = Process::spawn(command);
         process.listens_on(port).await;
-        Self { process, port, url: format!("redis://127.0.0.1:{port}") }
+        Self { process, port, url: format!("redis://127.0.0.1:{port}"), folder }
+    }
+
+    /// The append-only files as they are now.
+    pub fn snapshot(&self) -> Vec<(PathBuf, Vec<u8>)> {
+        let files = fs::read_dir(self.folder.path().join("appendonlydir")).unwrap();
+        files
+            .map(|file| file.unwrap().path())
+            .map(|path| (path.clone(), fs::read(path).unwrap()))
+            .collect()
+    }
+
+    pub async fn restore(&mut self, snapshot: &[(PathBuf, Vec<u8>)]) {
+        self.process.kill();
+        snapshot.iter().for_each(|(path, content)| fs::write(path, content).unwrap());
+        self.process.start_again();
+        self.process.listens_on(self.port).await;
     }
 
     pub async fn connect(&self) -> MultiplexedConnection {
@@ -60,17 +95,27 @@ pub struct PrivateDatabase {
 
 impl PrivateDatabase {
     pub async fn empty() -> Self {
+        Self::on(&required("SECKILL_TEST_MYSQL_URL")).await
+    }
+
+    pub async fn on(server_url: &str) -> Self {
         let name = unique_name();
-        on_server(format!("CREATE DATABASE {name}")).await;
-        Self { url: format!("{}/{name}", required("SECKILL_TEST_MYSQL_URL")), name }
+        run_on(server_url, format!("CREATE DATABASE {name}")).await.unwrap();
+        Self { url: format!("{server_url}/{name}"), name }
     }
 
     pub async fn migrated() -> Self {
-        let database = Self::empty().await;
-        let (code, output) =
-            Process::run(seckill(&["migrate", "--database-url", &database.url])).await;
+        Self::empty().await.migrate().await
+    }
+
+    pub async fn migrate(self) -> Self {
+        let (code, output) = Process::run(seckill(&["migrate", "--database-url", &self.url])).await;
         assert_eq!(code, 0, "{output}");
-        database
+        self
+    }
+
+    pub async fn run(&self, statements: String) {
+        run_on(&self.url, statements).await.unwrap();
     }
 
     pub async fn open(&self) -> Database {
@@ -78,17 +123,15 @@ impl PrivateDatabase {
     }
 }
 
-async fn on_server(statement: String) {
-    let mut server = MySqlConnection::connect(&required("SECKILL_TEST_MYSQL_URL")).await.unwrap();
-    server.execute("SET lock_wait_timeout = 1").await.unwrap();
-    // A failed test can leave a lock behind; the whole server is thrown away later.
-    let result = server.execute(AssertSqlSafe(statement.clone())).await;
-    assert!(result.is_ok() || statement.starts_with("DROP"), "{result:?}");
+async fn run_on(url: &str, statements: String) -> sqlx::Result<()> {
+    MySqlConnection::connect(url).await?.execute(AssertSqlSafe(statements)).await.map(drop)
 }
 
 impl Drop for PrivateDatabase {
+    /// A failed test can leave a lock behind; the whole server is thrown away later.
     fn drop(&mut self) {
-        block_on(on_server(format!("DROP DATABASE {}", self.name)));
+        let statements = format!("SET lock_wait_timeout = 1; DROP DATABASE {}", self.name);
+        block_on(async { _ = run_on(&self.url, statements).await });
     }
 }
 
@@ -132,6 +175,11 @@ impl Queues {
         Some((found.message_count(), found.consumer_count()))
     }
 
+    pub async fn purge(&self, queue: &str) -> u32 {
+        let (_connection, channel) = self.channel().await;
+        channel.queue_purge(self.name(queue), Default::default()).await.unwrap()
+    }
+
     pub async fn delete(&self, queues: &[&str]) {
         let (_connection, channel) = self.channel().await;
         for queue in queues {
@@ -142,6 +190,9 @@ impl Queues {
 
 impl Drop for Queues {
     fn drop(&mut self) {
-        block_on(self.delete(&["kills", "events", "dead"]));
+        // A broker of the test's own may be down, and goes as a whole.
+        if self.url == required("SECKILL_TEST_AMQP_URL") {
+            block_on(self.delete(&["kills", "events", "dead"]));
+        }
     }
 }

@@ -33,8 +33,12 @@ impl Sale {
         self.json["variants"][index]["id"].as_str().unwrap()
     }
 
+    pub fn key(&self, name: &str) -> String {
+        format!("seckill:v1:{{{}}}:{name}", self.id)
+    }
+
     pub fn counter_key(&self) -> String {
-        format!("seckill:v1:{{{}}}:stock:{}", self.id, self.variant(0))
+        self.key(&format!("stock:{}", self.variant(0)))
     }
 
     pub fn order_path(&self, order: &Value) -> String {
@@ -53,6 +57,16 @@ pub fn count_outcomes(replies: &[Reply]) -> BTreeMap<String, usize> {
 }
 
 impl Client {
+    /// Signed in by the shop.
+    pub fn as_buyer(&self, number: usize) -> Self {
+        self.with_claims(json!({ "sub": format!("buyer-{number}"), "email": format!("buyer-{number}@example.com") }))
+    }
+
+    fn with_claims(&self, mut claims: Value) -> Self {
+        claims["exp"] = (Utc::now().timestamp() + 3600).into();
+        self.with_token(&jwt(JWT_SECRET, &claims))
+    }
+
     pub async fn pass(&self, sale: &Sale) -> Value {
         self.post(&format!("{}/passes", sale.path), &json!({})).await.expect(201)["pass"].clone()
     }
@@ -108,15 +122,13 @@ impl App {
         )
     }
 
-    /// Signed in by the shop. Even and odd numbers go to different gateways.
+    /// Even and odd numbers go to different gateways.
     pub fn buyer(&self, number: usize) -> Client {
-        let claims = json!({ "sub": format!("buyer-{number}"), "email": format!("buyer-{number}@example.com") });
-        self.buyer_with(claims).at(self.gateway(number))
+        self.gateway(number).as_buyer(number)
     }
 
-    pub fn buyer_with(&self, mut claims: Value) -> Client {
-        claims["exp"] = (Utc::now().timestamp() + 3600).into();
-        self.gateways[0].with_token(&jwt(JWT_SECRET, &claims))
+    pub fn buyer_with(&self, claims: Value) -> Client {
+        self.gateways[0].with_claims(claims)
     }
 
     /// All fetch their passes first, and then all buy. The replies are in the buyers' order.

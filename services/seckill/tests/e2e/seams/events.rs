@@ -35,7 +35,7 @@ impl Side {
         let (queues, lifecycle, roused) =
             (Queues::new(), Lifecycle::default(), Arc::new(Notify::new()));
         let broker = Broker::new(&queues.url, &queues.prefix).unwrap();
-        broker.consume(Topic::Events, Reader(roused.clone()), &lifecycle);
+        broker.consume(Topic::Events, Reader(roused.clone()), &lifecycle, &Default::default());
         let publisher = broker.publisher(Topic::Events, &lifecycle);
         publisher.connected().await;
         Self {

@@ -2,8 +2,9 @@ use std::{collections::BTreeSet, sync::LazyLock};
 
 use rand::{RngExt, SeedableRng, rngs::StdRng};
 use seckill_gateway::gate::{
+    Claim,
     Decision::{self, Backlog, Holds, Reserved, SoldOut, TooFew},
-    Gate, GateId, GateStatus, Holding, MAX_PENDING, MemoryGate, Phase, Position, RedisGate,
+    Gate, GateId, GateStatus, Holding, Loss, MemoryGate, Phase, Position, RedisGate,
 };
 use seckill_proto::{
     LogPage, LogRecord, OrderEntry,
@@ -22,8 +23,11 @@ on_both_sides!(redis, memory:
     starting_over_keeps_the_pending_reservations,
     a_gate_past_the_head_halts_until_it_starts_over,
     the_backlog_is_bounded_and_a_scan_finds_all_of_it,
+    a_gate_halts_on_a_log_that_has_another_record_at_its_cursor,
+    a_gate_retires_only_when_nothing_is_pending,
 );
 
+const MAX_PENDING: usize = 5_000;
 /// Beyond 2^53, where Lua's numbers could not tell neighbours apart.
 const BIG: i64 = 1 << 62;
 static ID: LazyLock<GateId> =
@@ -61,11 +65,12 @@ fn orders(orders: &[(&Reservation, OrderStatus)]) -> LogRecord {
 }
 
 fn page(after: i64, records: &[LogRecord], head: i64) -> LogPage {
-    let numbered = records
-        .iter()
-        .zip(after + 1..)
-        .map(|(record, number)| LogRecord { number, ..record.clone() });
-    LogPage { records: numbered.collect(), head }
+    let numbered = records.iter().zip(after + 1..).map(|(record, number)| LogRecord {
+        number,
+        at_ms: number,
+        ..record.clone()
+    });
+    LogPage { records: numbered.collect(), head, after_at_ms: after }
 }
 
 fn pending(wish: &Reservation) -> Decision {
@@ -75,11 +80,11 @@ fn pending(wish: &Reservation) -> Decision {
 impl Side {
     async fn redis() -> Self {
         let (link, kept) = redis_link().await;
-        Self(Box::new(RedisGate::new(link)), Some(kept))
+        Self(Box::new(RedisGate::new(link, MAX_PENDING)), Some(kept))
     }
 
     async fn memory() -> Self {
-        Self(Box::new(MemoryGate::default()), None)
+        Self(Box::new(MemoryGate::new(MAX_PENDING)), None)
     }
 
     async fn status(&self) -> GateStatus {
@@ -158,10 +163,12 @@ async fn a_live_order_displaces_a_holder_and_a_dead_one_frees_only_its_own(side:
 async fn a_page_applies_only_from_the_gates_position(side: &Side) {
     let start = side.status().await.position;
     side.follow(&[stocks([1, 1])]).await;
-    for stale in [start, Position { epoch: start.epoch ^ 1, cursor: 1 }] {
-        side.0.apply(&ID, stale, &page(stale.cursor, &[stocks([9, 9])], 9)).await.unwrap();
+    for stale in [start, Position { epoch: start.epoch ^ 1, cursor: 1, stamp_ms: 1 }] {
+        assert!(
+            !side.0.apply(&ID, stale, &page(stale.cursor, &[stocks([9, 9])], 9)).await.unwrap()
+        );
     }
-    assert_eq!(side.status().await.position, Position { cursor: 1, ..start });
+    assert_eq!(side.status().await.position, Position { cursor: 1, stamp_ms: 1, ..start });
     assert_eq!(side.figures().await, (vec![1, 1], 0, 0));
 }
 
@@ -189,6 +196,29 @@ async fn a_gate_past_the_head_halts_until_it_starts_over(side: &Side) {
     side.0.start_over(&ID).await.unwrap();
     side.follow(&[stocks([1, 1])]).await;
     assert_eq!(side.status().await.phase, Phase::Open);
+}
+
+async fn a_gate_halts_on_a_log_that_has_another_record_at_its_cursor(side: &Side) {
+    side.follow(&[stocks([1, 1])]).await;
+    let rewritten = LogPage { after_at_ms: 7, ..page(1, &[stocks([2, 2])], 2) };
+    side.0.apply(&ID, side.status().await.position, &rewritten).await.unwrap();
+    assert_eq!(side.status().await.phase, Phase::Halted);
+}
+
+async fn a_gate_retires_only_when_nothing_is_pending(side: &Side) {
+    let first = wish(1, 1, 1, 2);
+    side.follow(&[stocks([2, 2])]).await;
+    side.reserve(&[&first]).await;
+    assert!(!side.0.retire(&ID).await.unwrap());
+    side.follow(&[orders(&[(&first, Unpaid)])]).await;
+    let claim = Claim { order_id: BIG + 1, variant_id: BIG + 1, quantity: 2 };
+    assert_eq!(
+        side.0.scan_holders(&ID, 0).await.unwrap(),
+        (0, vec![(1_u128.to_be_bytes(), claim)])
+    );
+    assert!(side.0.retire(&ID).await.unwrap());
+    assert_eq!(side.status().await.started_over, Some(Loss::Missing));
+    assert_eq!(side.status().await.started_over, None);
 }
 
 async fn the_backlog_is_bounded_and_a_scan_finds_all_of_it(side: &Side) {

@@ -38,24 +38,27 @@ async fn a_floor_ends_an_accounts_older_sessions_even_those_stored_later(Side(se
     sessions.put(&[3; 32], &Session { generation: 2, ..session("a") }, HOUR).await.unwrap();
     sessions.put(&[4; 32], &session("b"), HOUR).await.unwrap();
     for (token, lives) in [(1, false), (2, false), (3, true), (4, true)] {
-        assert_eq!(sessions.get(&[token; 32]).await.unwrap().is_some(), lives);
+        assert_eq!(sessions.get(&[[token; 32]]).await.unwrap()[0].is_some(), lives);
     }
 }
 
 async fn a_session_lasts_until_it_is_removed(Side(sessions, _): &Side) {
     sessions.put(&[1; 32], &session("a"), HOUR).await.unwrap();
     sessions.put(&[2; 32], &session("b"), HOUR).await.unwrap();
-    assert_eq!(sessions.get(&[1; 32]).await.unwrap(), Some(session("a")));
+    assert_eq!(sessions.get(&[[1; 32]]).await.unwrap()[0], Some(session("a")));
     for _ in 0..2 {
         sessions.remove(&[1; 32]).await.unwrap();
     }
-    assert_eq!(sessions.get(&[1; 32]).await.unwrap(), None);
-    assert_eq!(sessions.get(&[2; 32]).await.unwrap(), Some(session("b")));
+    assert_eq!(sessions.get(&[[1; 32]]).await.unwrap()[0], None);
+    assert_eq!(
+        sessions.get(&[[1; 32], [2; 32], [3; 32]]).await.unwrap(),
+        [None, Some(session("b")), None]
+    );
 }
 
 async fn a_session_runs_out(Side(sessions, _): &Side) {
     sessions.put(&[2; 32], &session("b"), HOUR).await.unwrap();
     sessions.put(&[1; 32], &session("a"), Duration::from_millis(50)).await.unwrap();
-    until("it has run out", async || sessions.get(&[1; 32]).await.unwrap().is_none()).await;
-    assert!(sessions.get(&[2; 32]).await.unwrap().is_some());
+    until("it has run out", async || sessions.get(&[[1; 32]]).await.unwrap()[0].is_none()).await;
+    assert!(sessions.get(&[[2; 32]]).await.unwrap()[0].is_some());
 }

@@ -34,7 +34,7 @@ fn order_service(database: Database) -> (OrderService, Link) {
     let service = OrderService::start(
         database,
         Arc::new(Notify::new()),
-        &SECRET.parse().unwrap(),
+        seckill_order::Settings::new(SECRET.parse().unwrap()),
         &Lifecycle::default(),
         &Metrics::default(),
     );
@@ -48,7 +48,7 @@ impl Side {
             (mysql_database().await, Queues::new(), Lifecycle::default());
         let (service, order_service) = order_service(database);
         let broker = Broker::new(&queues.url, &queues.prefix).unwrap();
-        broker.consume(Topic::Kills, service.kill_handler(), &lifecycle);
+        broker.consume(Topic::Kills, service.kill_handler(), &lifecycle, &Metrics::default());
         let publisher = broker.publisher(Topic::Kills, &lifecycle);
         publisher.connected().await;
         Self {

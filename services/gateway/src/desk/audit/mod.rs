@@ -1,5 +1,7 @@
 //! Checks a sale's three records against each other: its stock rows, its order rows and its gate.
 
+mod holders;
+
 use seckill_proto::{Books, CountBooksRequest, Money, VariantBooks};
 use serde::Serialize;
 use utoipa::ToSchema;
@@ -12,6 +14,8 @@ use crate::{
 
 /// Tries at finding the gate and the books at the same log record.
 const ATTEMPTS: usize = 3;
+/// A larger sale is compared order by order only if its totals are off.
+const MAX_ORDERS_ALWAYS_COMPARED: i64 = 10_000;
 
 #[derive(Debug, Serialize, ToSchema)]
 pub struct Audit {
@@ -54,7 +58,17 @@ impl Desk {
             let gate = self.catch_up().await?;
             attempts_left -= 1;
             if gate.position.cursor == books.log_head || attempts_left == 0 {
-                return Ok(compare(&books, &gate, &self.gate_id));
+                let mut audit = compare(&books, &gate, &self.gate_id);
+                if audit.at_rest
+                    && (!audit.consistent || books.live_orders <= MAX_ORDERS_ALWAYS_COMPARED)
+                {
+                    let faults = self.misheld_units().await?;
+                    if !faults.is_empty() && self.catch_up().await? == gate {
+                        audit.consistent = false;
+                        audit.problems.extend(faults);
+                    }
+                }
+                return Ok(audit);
             }
         }
     }

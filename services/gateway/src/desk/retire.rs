@@ -1,0 +1,45 @@
+//! Removes the gate of a sale that is over. An audit or a late payment loads it again.
+
+use std::time::{Duration, Instant};
+
+use seckill_platform::clock;
+
+use super::Desk;
+use crate::Unavailable;
+
+/// Longer than a pass is good, so that whoever has one still finds their order at the gate.
+const RETIRE_AFTER: Duration = Duration::from_secs(15 * 60);
+/// Any gateway may have loaded the gate again.
+const RETIRE_EVERY: Duration = Duration::from_secs(60);
+
+#[derive(Default)]
+pub(super) struct Retirement {
+    /// As far as this gateway knows.
+    pub is_retired: bool,
+    done_at: Option<Instant>,
+}
+
+impl Desk {
+    pub fn is_retired(&self) -> bool {
+        self.retirement.lock().is_retired
+    }
+
+    pub(super) fn is_long_over(&self) -> bool {
+        clock::now_ms() - self.offer.load().terms.ends_at_ms > clock::millis(RETIRE_AFTER)
+    }
+
+    /// `false` if the gate is to be followed: the sale is not over, or reservations are pending.
+    pub(super) async fn stay_retired(&self) -> Result<bool, Unavailable> {
+        if !self.is_long_over() {
+            return Ok(false);
+        }
+        if self.retirement.lock().done_at.is_some_and(|at| at.elapsed() < RETIRE_EVERY) {
+            return Ok(true);
+        }
+        let _alone = self.following.lock().await;
+        let is_retired = self.parts.gate.retire(&self.gate_id).await?;
+        *self.retirement.lock() = Retirement { is_retired, done_at: is_retired.then(Instant::now) };
+        self.set_counters(None);
+        Ok(is_retired)
+    }
+}

@@ -1,0 +1,142 @@
+//! `seckill doctor`: what silently breaks the guarantees, and how to mend it.
+
+mod mysql;
+mod redis;
+mod report;
+
+use std::time::Duration;
+
+use anyhow::{Context, ensure};
+use seckill_notification::{Sender, mailer::SmtpMailer};
+use seckill_platform::{amqp::Broker, api_client::ApiClient, clock};
+
+use self::report::Report;
+use crate::settings::{Check, url_with};
+
+const PATIENCE: Duration = Duration::from_secs(20);
+/// Gateways open a sale by their own clocks, and order services end holds by theirs.
+const MAX_SKEW_MS: i64 = 500;
+const OPEN_FILES_FOR_A_CROWD: u64 = 65_535;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// Redis, as the gateway has it
+    #[arg(long, env = "SECKILL_REDIS_URL", hide_env_values = true)]
+    redis_url: Option<String>,
+    /// MySQL, as the order service has it
+    #[arg(long, env = "SECKILL_DATABASE_URL", hide_env_values = true)]
+    database_url: Option<String>,
+    /// RabbitMQ, as the services have it
+    #[arg(long, env = "SECKILL_AMQP_URL", hide_env_values = true)]
+    amqp_url: Option<String>,
+    /// What the names of queues start with
+    #[arg(long, env = "SECKILL_QUEUE_PREFIX", default_value = "seckill")]
+    queue_prefix: String,
+    /// The mail server, as the notification service has it
+    #[arg(long, env = "SECKILL_SMTP_URL", hide_env_values = true)]
+    smtp_url: Option<String>,
+    /// The sender, whom the mail server must accept
+    #[arg(long, env = "SECKILL_MAIL_FROM")]
+    mail_from: Option<String>,
+    /// A gateway's address, to compare clocks
+    #[arg(long, env = "SECKILL_URL")]
+    url: Option<String>,
+    /// Print JSON
+    #[arg(long)]
+    json: bool,
+}
+
+pub async fn run(args: Args) -> anyhow::Result<()> {
+    let mut check = Check::default();
+    let redis = check.optional("SECKILL_REDIS_URL", &args.redis_url, |url| {
+        ::redis::Client::open(url).ok().context("it is not a valid Redis URL")
+    });
+    let mysql =
+        check.optional("SECKILL_DATABASE_URL", &args.database_url, |url| url_with(&["mysql"], url));
+    let broker = check
+        .optional("SECKILL_AMQP_URL", &args.amqp_url, |url| Broker::new(url, &args.queue_prefix));
+    let mailer = check.optional("SECKILL_SMTP_URL", &args.smtp_url, SmtpMailer::new);
+    let sender = check.optional("SECKILL_MAIL_FROM", &args.mail_from, |text| Ok(text.parse()?));
+    let gateway = check.optional("SECKILL_URL", &args.url, |url| {
+        url_with(&["http", "https"], url)?;
+        ApiClient::new(url, "none")
+    });
+    check.finish(|| Some(()))?;
+
+    let mut report = Report::default();
+    report.examine("Redis", "SECKILL_REDIS_URL", redis, redis::examine).await;
+    report.examine("MySQL", "SECKILL_DATABASE_URL", mysql, mysql::examine).await;
+    report.examine("RabbitMQ", "SECKILL_AMQP_URL", broker, examine_broker).await;
+    let mail = mailer.map(|mailer| (mailer, sender));
+    report.examine("SMTP", "SECKILL_SMTP_URL", mail, examine_mail).await;
+    report.examine("gateway", "SECKILL_URL", gateway, examine_gateway).await;
+    report.examine("this machine", "", Some(()), examine_machine).await;
+    report.print(args.json)?;
+    ensure!(report.failures() == 0, "{} of the checks failed", report.failures());
+    Ok(())
+}
+
+/// The other clock was read between two readings of ours, so a slow answer is not taken for skew.
+async fn compare_clock(
+    report: &mut Report,
+    read_ms: impl Future<Output = anyhow::Result<i64>>,
+) -> anyhow::Result<()> {
+    let before_ms = clock::now_ms();
+    let theirs_ms = read_ms.await?;
+    let skew_ms = theirs_ms - theirs_ms.clamp(before_ms, clock::now_ms().max(before_ms));
+    let found = format!("{skew_ms:+} ms from this machine's");
+    report.require("clock", found, skew_ms.abs() <= MAX_SKEW_MS, "run NTP on every machine");
+    Ok(())
+}
+
+async fn examine_broker(report: &mut Report, broker: Broker) -> anyhow::Result<()> {
+    let health = broker.health().await?;
+    report.require(
+        "alarms",
+        if health.has_alarm { "publishing is blocked" } else { "none" },
+        !health.has_alarm,
+        "free memory or disk on the broker; `rabbitmq-diagnostics alarms` says which",
+    );
+    let start = "start `seckill order` with the same SECKILL_AMQP_URL and SECKILL_QUEUE_PREFIX";
+    report.advise("order services", health.kill_consumers, health.kill_consumers > 0, start);
+    let look = "look at them with `seckill dead-letters list`";
+    report.advise("dead letters", health.dead_letters, health.dead_letters == 0, look);
+    Ok(())
+}
+
+async fn examine_mail(
+    report: &mut Report,
+    (mailer, sender): (SmtpMailer, Option<Sender>),
+) -> anyhow::Result<()> {
+    let tried = mailer.try_sender(sender.as_ref().map_or("", Sender::address)).await;
+    report.require(
+        "sign-in and sender",
+        tried.as_ref().err().map_or("accepted", String::as_str),
+        tried.is_ok(),
+        "correct the host, user and password in SECKILL_SMTP_URL, and SECKILL_MAIL_FROM",
+    );
+    Ok(())
+}
+
+async fn examine_gateway(report: &mut Report, api: ApiClient) -> anyhow::Result<()> {
+    let time = async { api.get("/time").await?["unix_ms"].as_i64().context("it gave no time") };
+    compare_clock(report, time).await
+}
+
+async fn examine_machine(report: &mut Report, (): ()) -> anyhow::Result<()> {
+    // As the services do.
+    let limit = rlimit::increase_nofile_limit(u64::MAX)?;
+    let fix =
+        "raise the hard limit to 65535 or more: LimitNOFILE= in systemd, `ulimit -Hn` in a shell";
+    report.advise("open files", limit, limit >= OPEN_FILES_FOR_A_CROWD, fix);
+    if let Ok(backlog) = std::fs::read_to_string("/proc/sys/net/core/somaxconn") {
+        let is_enough = backlog.trim().parse::<u32>().is_ok_and(|backlog| backlog >= 4096);
+        report.advise(
+            "listen backlog",
+            backlog.trim(),
+            is_enough,
+            "sysctl net.core.somaxconn=65535",
+        );
+    }
+    Ok(())
+}

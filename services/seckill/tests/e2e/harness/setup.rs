@@ -1,0 +1,176 @@
+//! Starting a deployment.
+
+use std::process::Command;
+
+use futures_util::future::OptionFuture;
+use tempfile::TempDir;
+
+use super::{
+    App, Client, Mailbox, OwnServer, PrivateDatabase, PrivateRedis, Process, Proxy, Queues,
+    app::{Proxies, Servers, Service, Storage, plays},
+    free_port, seckill,
+};
+
+pub const SECRET: &str = "the-secret-that-the-test-services-share";
+pub const ADMIN_TOKEN: &str = "the-test-operators-token";
+pub const JWT_SECRET: &str = "the-key-of-the-test-shops-tokens";
+
+pub struct Setup {
+    standalone: bool,
+    pairs: usize,
+    proxied: bool,
+    durable_redis: bool,
+    own_mysql: bool,
+    own_rabbitmq: bool,
+    mailbox: Option<Mailbox>,
+    /// By role; the empty role is all of them.
+    variables: Vec<(&'static str, String, String)>,
+}
+
+impl Setup {
+    pub fn servers() -> Self {
+        Self {
+            standalone: false,
+            pairs: 1,
+            proxied: false,
+            durable_redis: false,
+            own_mysql: false,
+            own_rabbitmq: false,
+            mailbox: None,
+            variables: Vec::new(),
+        }
+    }
+
+    pub fn standalone() -> Self {
+        Self { standalone: true, ..Self::servers() }
+    }
+
+    /// On the servers: two gateways, each with its own order service, and two notification services.
+    pub fn two_of_each(self) -> Self {
+        Self { pairs: 2, ..self }
+    }
+
+    pub fn proxied(self) -> Self {
+        Self { proxied: true, ..self }
+    }
+
+    pub fn for_drills() -> Self {
+        Self { durable_redis: true, ..Self::servers().two_of_each().proxied() }
+    }
+
+    pub fn own_servers(self, own_mysql: bool, own_rabbitmq: bool) -> Self {
+        Self { own_mysql, own_rabbitmq, ..self }
+    }
+
+    pub fn mailbox(self, mailbox: Mailbox) -> Self {
+        Self { mailbox: Some(mailbox), ..self }
+    }
+
+    pub fn env(self, name: &str, value: &str) -> Self {
+        self.env_of("", name, value)
+    }
+
+    pub fn env_of(mut self, role: &'static str, name: &str, value: &str) -> Self {
+        self.variables.push((role, name.to_owned(), value.to_owned()));
+        self
+    }
+
+    pub async fn start(mut self) -> App {
+        let mailbox = match self.mailbox.take() {
+            Some(mailbox) => mailbox,
+            None => Mailbox::start(&[]).await,
+        };
+        let (services, storage) = if self.standalone {
+            self.spawn_standalone(&mailbox)
+        } else {
+            self.spawn_on_servers(&mailbox).await
+        };
+        let gateways = services.iter().filter(|service| plays(service.role, "gateway"));
+        let gateways: Vec<Client> = gateways.map(|gateway| Client::new(gateway.port)).collect();
+        let admin = gateways[0].with_token(ADMIN_TOKEN);
+        let mut app =
+            App { services, gateways, admin, mailbox, database: Default::default(), storage };
+        app.ready().await;
+        app
+    }
+
+    fn spawn_standalone(&self, mailbox: &Mailbox) -> (Vec<Service>, Storage) {
+        let (folder, mut command) = (TempDir::new().unwrap(), seckill(&["standalone"]));
+        command.env("SECKILL_DATA_DIR", folder.path()).env("SECKILL_SMTP_URL", mailbox.url());
+        (vec![self.service("standalone", free_port(), command)], Storage::Folder(folder))
+    }
+
+    async fn start_servers(&self) -> Servers {
+        let (redis, own_mysql, own_rabbitmq) = tokio::join!(
+            async {
+                if self.durable_redis {
+                    PrivateRedis::durable().await
+                } else {
+                    PrivateRedis::start().await
+                }
+            },
+            OptionFuture::from(self.own_mysql.then(OwnServer::mysql)),
+            OptionFuture::from(self.own_rabbitmq.then(OwnServer::rabbitmq)),
+        );
+        let mysql = match &own_mysql {
+            Some(server) => PrivateDatabase::on(&server.url).await.migrate().await,
+            None => PrivateDatabase::migrated().await,
+        };
+        let mut queues = Queues::new();
+        own_rabbitmq.iter().for_each(|server| queues.url = server.url.clone());
+        Servers { redis, mysql, queues, proxies: None, own_mysql, own_rabbitmq }
+    }
+
+    async fn spawn_on_servers(&self, mailbox: &Mailbox) -> (Vec<Service>, Storage) {
+        let (mut servers, mut services) = (self.start_servers().await, Vec::new());
+        let local = |port| format!("http://127.0.0.1:{port}");
+        for pair in 0..self.pairs {
+            let (order_port, notification_port) = (free_port(), free_port());
+            let mut order_url = local(order_port);
+            if self.proxied && pair == 0 {
+                let proxies = servers.proxies.insert(Proxies {
+                    // In the clear, so that the proxy can tell a commit.
+                    mysql: Proxy::to(&format!("{}?ssl-mode=disabled", servers.mysql.url)).await,
+                    rabbitmq: Proxy::to(&servers.queues.url).await,
+                    redis: Proxy::to(&servers.redis.url).await,
+                    order: Proxy::to(&order_url).await,
+                    smtp: Proxy::to(&mailbox.url()).await,
+                });
+                order_url = proxies.order.url.clone();
+            }
+            for (role, port) in [
+                ("order", order_port),
+                ("notification", notification_port),
+                ("gateway", free_port()),
+            ] {
+                let mut command = seckill(&[role]);
+                command.env("SECKILL_SMTP_URL", mailbox.url());
+                servers.configure(&mut command);
+                command.env("SECKILL_ORDER_URL", &order_url);
+                command.env("SECKILL_NOTIFICATION_URL", local(notification_port));
+                services.push(self.service(role, port, command));
+            }
+        }
+        (services, Storage::Servers(Box::new(servers)))
+    }
+
+    fn service(&self, role: &'static str, port: u16, mut command: Command) -> Service {
+        let (address, ops_port) = (format!("127.0.0.1:{port}"), free_port());
+        command.envs([
+            ("SECKILL_SECRET", SECRET),
+            ("SECKILL_ADMIN_TOKEN", ADMIN_TOKEN),
+            ("SECKILL_BUYER_JWT_SECRET", JWT_SECRET),
+            ("SECKILL_PAYMENT_SECRET", super::PAYMENT_SECRET),
+            ("SECKILL_HTTP_ADDR", &address),
+            ("SECKILL_GRPC_ADDR", &address),
+            ("SECKILL_OPS_ADDR", &format!("127.0.0.1:{ops_port}")),
+            ("SECKILL_MAIL_FROM", "Test Shop <shop@example.com>"),
+        ]);
+        for (_, name, value) in
+            self.variables.iter().filter(|(of, ..)| of.is_empty() || plays(role, of))
+        {
+            command.env(name, value);
+        }
+        Service { role, process: Process::spawn(command), ops: Client::new(ops_port), port }
+    }
+}
