@@ -85,6 +85,13 @@ impl Catalog {
         let (mut followers, mut outage) = (Followers::default(), Outage::of("the catalog"));
         loop {
             outage.observe(self.refresh(&mut followers).await);
+            // Also after a failure: a desk that was learnt a moment before it must be swept.
+            for (id, desk) in self.desks.read().iter() {
+                followers
+                    .by_sale
+                    .entry(*id)
+                    .or_insert_with(|| followers.tasks.spawn(desk.clone().tend()));
+            }
             while let Some(ended) = followers.tasks.try_join_next() {
                 if ended.is_err_and(|error| error.is_panic()) {
                     return;
@@ -124,12 +131,8 @@ impl Catalog {
         });
         self.fetch(changed.map(|sale| sale.id).collect()).await?;
 
-        for (id, desk) in self.desks.read().iter() {
-            current.get(id).inspect(|sale| desk.note_log_head(sale.log_head));
-            followers
-                .by_sale
-                .entry(*id)
-                .or_insert_with(|| followers.tasks.spawn(desk.clone().tend()));
+        for sale in current.values() {
+            self.in_memory(sale.id).inspect(|desk| desk.note_log_head(sale.log_head));
         }
         let _ = self.loaded.set(());
         Ok(())

@@ -11,6 +11,8 @@ use crate::Unavailable;
 const RETIRE_AFTER: Duration = Duration::from_secs(15 * 60);
 /// Any gateway may have loaded the gate again.
 const RETIRE_EVERY: Duration = Duration::from_secs(60);
+/// If this one has.
+const RETIRE_AGAIN_AFTER: Duration = Duration::from_secs(5);
 
 #[derive(Default)]
 pub(super) struct Retirement {
@@ -33,7 +35,8 @@ impl Desk {
         if !self.is_long_over() {
             return Ok(false);
         }
-        if self.retirement.lock().done_at.is_some_and(|at| at.elapsed() < RETIRE_EVERY) {
+        let pause = if self.is_retired() { RETIRE_EVERY } else { RETIRE_AGAIN_AFTER };
+        if self.retirement.lock().done_at.is_some_and(|at| at.elapsed() < pause) {
             return Ok(true);
         }
         let _alone = self.following.lock().await;
