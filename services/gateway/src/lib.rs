@@ -111,7 +111,7 @@ impl Gateway {
             passes: Passes::new(&settings.secret),
             admin_token: ExpectedToken::new(settings.admin_token.as_bytes()),
             lifecycle: lifecycle.clone(),
-            long_polls: http::long_poll_places(),
+            long_polls: http::long_poll_places(settings.max_connections),
             purchases: metrics.counters("purchases", "Purchases, by their answer", "outcome"),
         };
         let refused = metrics.counter("connections_refused", "Connections past the limit");

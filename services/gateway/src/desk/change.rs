@@ -10,7 +10,10 @@ use seckill_proto::{
 use tonic::{Code, Status};
 
 use super::Desk;
-use crate::{Unavailable, gate::Decision};
+use crate::{
+    Unavailable,
+    gate::{Decision, Retired},
+};
 
 /// How often an order may change under a revival before the caller has to try again.
 const REVIVAL_ATTEMPTS: usize = 3;
@@ -64,9 +67,17 @@ impl Desk {
 
     /// A unit that the database shows as free may be promised to a buyer who has just had a 202, so
     /// a late payment competes for it at the gate like anybody else.
-    async fn reserve_again(&self, order: Order) -> Result<GateAnswer, Unavailable> {
+    async fn reserve_again(self: &Arc<Self>, order: Order) -> Result<GateAnswer, Unavailable> {
+        // Nobody is left to compete with, and loading a large gate would take long.
+        if self.is_long_over()
+            && self.parts.gate.retire(&self.gate_id).await? != Retired::NotWhilePending
+        {
+            return Ok(GateAnswer { granted: true, order_version: order.version });
+        }
         // An entry for this order that came after the reservation would clear it.
-        self.catch_up().await?;
+        let catch_up =
+            |desk: Arc<Self>, waiting| async move { desk.catch_up().await.map(|_| waiting) };
+        self.catching_up.enqueue((), self, catch_up).answer().await?;
         let wish = [Reservation {
             order_id: order.id,
             holder: order.holder,

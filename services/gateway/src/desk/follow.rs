@@ -59,7 +59,8 @@ impl Desk {
     /// Asks the order service only if there is reason to expect news, and nobody else is asking.
     async fn follow(&self) -> Result<GateStatus, Unavailable> {
         let mut status = self.gate_status().await?;
-        let is_level = status.position.cursor == self.log_head.load(Ordering::Relaxed);
+        let is_level = self.has_read_log.load(Ordering::Relaxed)
+            && status.position.cursor == self.log_head.load(Ordering::Relaxed);
         if status.phase == Phase::Open && is_level && status.pending == 0 {
             self.check_counters(&status).await?;
         } else if status.phase != Phase::Halted && self.has_turn().await {
@@ -100,6 +101,7 @@ impl Desk {
             let request = ReadLogRequest { sale_id: self.sale_id(), after_number: from.cursor };
             let page = self.parts.upstream.ledger().read_log(request).await?.into_inner();
             self.progress.lock().note(&page, clock::now_ms());
+            self.has_read_log.store(true, Ordering::Relaxed);
             goal.get_or_insert(page.head);
             if status.phase == Phase::Open && from.cursor == page.head && from.is_in(&page) {
                 break;

@@ -83,6 +83,7 @@ pub struct Desk {
     reserving: Batcher<Reservation, Reserved>,
     submitting: Batcher<Reservation, ()>,
     changing: Batcher<OrderChange, ChangeResult>,
+    catching_up: Batcher<(), ()>,
     finding_orders: Batcher<i64, Found>,
     finding_holders: Batcher<Holder, Option<Holding>>,
 
@@ -98,8 +99,10 @@ pub struct Desk {
     progress: parking_lot::Mutex<sweep::Progress>,
     backlog: AtomicI64,
     halted: AtomicBool,
-    /// The cursor at which the background audit last rebuilt the gate.
-    rebuilt_at: AtomicI64,
+    /// Whether the gate has been compared with the log, and not just with its length.
+    has_read_log: AtomicBool,
+    /// How the counters differed from the stock rows at the last background audit.
+    off_by: parking_lot::Mutex<Vec<i64>>,
     retirement: parking_lot::Mutex<retire::Retirement>,
 }
 
@@ -115,6 +118,7 @@ impl Desk {
             reserving: Batcher::new("reserve"),
             submitting: Batcher::new("submit"),
             changing: Batcher::new("change orders"),
+            catching_up: Batcher::new("catch up"),
             finding_orders: Batcher::new("find orders"),
             finding_holders: Batcher::new("find holders"),
             position: watch::Sender::default(),
@@ -125,7 +129,8 @@ impl Desk {
             progress: Default::default(),
             backlog: AtomicI64::new(0),
             halted: AtomicBool::new(false),
-            rebuilt_at: AtomicI64::new(0),
+            has_read_log: AtomicBool::new(false),
+            off_by: Default::default(),
             retirement: Default::default(),
         }
     }

@@ -18,8 +18,11 @@ impl Desk {
 
     /// Rebuilds the gate from the log. A sale that was halted stays paused.
     pub async fn repair(&self) -> Result<(), Unavailable> {
-        if self.catch_up().await.is_ok_and(|status| status.phase == Phase::Halted) {
+        if self.catch_up().await?.phase == Phase::Halted {
             self.pause_halted().await?;
+            if !self.offer().sale.paused {
+                return Err(Unavailable::new("the sale is being halted", "it is not paused yet"));
+            }
         }
         self.rebuild("operator").await
     }
@@ -41,15 +44,28 @@ impl Desk {
 
     /// The background audit, for a gate at rest. It costs no call unless something is wrong.
     pub(super) async fn check_counters(&self, status: &GateStatus) -> Result<(), Unavailable> {
-        let (sale, cursor) = (self.offer().sale.clone(), status.position.cursor);
-        let available = sale.variants.iter().map(|variant| variant.available);
-        if sale.log_head != cursor || available.eq(status.counters.iter().copied()) {
+        let sale = self.offer().sale.clone();
+        if sale.log_head != status.position.cursor {
             return Ok(());
         }
-        // If a replay gives the same figures, the stock rows are wrong and no further one would help.
-        if self.has_turn().await && self.rebuilt_at.swap(cursor, Ordering::Relaxed) != cursor {
+        let off_by: Vec<i64> = sale
+            .variants
+            .iter()
+            .zip(&status.counters)
+            .map(|(variant, counter)| counter.saturating_sub(variant.available))
+            .collect();
+        // If a replay leaves the same difference, the stock rows are wrong and no further one would help.
+        if *self.off_by.lock() == off_by {
+            return Ok(());
+        }
+        if off_by.iter().any(|units| *units != 0) {
+            // A replay would wipe out the sign that the database was restored.
+            if !self.has_turn().await || self.catch_up().await? != *status {
+                return Ok(());
+            }
             self.rebuild("audit").await?;
         }
+        *self.off_by.lock() = off_by;
         Ok(())
     }
 

@@ -1,11 +1,11 @@
-//! Removes the gate of a sale that is over. An audit or a late payment loads it again.
+//! Removes the gate of a sale that is over. An audit loads it again.
 
 use std::time::{Duration, Instant};
 
 use seckill_platform::clock;
 
 use super::Desk;
-use crate::Unavailable;
+use crate::{Unavailable, gate::Retired};
 
 /// Longer than a pass is good, so that whoever has one still finds their order at the gate.
 const RETIRE_AFTER: Duration = Duration::from_secs(15 * 60);
@@ -40,9 +40,13 @@ impl Desk {
             return Ok(true);
         }
         let _alone = self.following.lock().await;
-        let is_retired = self.parts.gate.retire(&self.gate_id).await?;
-        *self.retirement.lock() = Retirement { is_retired, done_at: is_retired.then(Instant::now) };
+        let retired = self.parts.gate.retire(&self.gate_id).await?;
+        let is_settled = retired != Retired::NotWhilePending;
+        *self.retirement.lock() = Retirement {
+            is_retired: retired == Retired::Yes,
+            done_at: is_settled.then(Instant::now),
+        };
         self.set_counters(None);
-        Ok(is_retired)
+        Ok(is_settled)
     }
 }

@@ -29,6 +29,10 @@ impl Progress {
         }
     }
 
+    fn pass_over(&mut self, made_at_ms: i64) {
+        self.newest_ms = self.newest_ms.max(made_at_ms.min(clock::now_ms()));
+    }
+
     /// The queue keeps its order. While commits come, only what they have passed by is lost: the rest
     /// is waiting its turn, and committing it twice would slow an order service that is behind.
     fn overdue_before_ms(self, now_ms: i64) -> i64 {
@@ -59,6 +63,10 @@ impl Desk {
             reservations.retain(|each| !on_time.contains(&each.created_at_ms));
             if !reservations.is_empty() {
                 let count = reservations.len() as u64;
+                // What is committed from here says nothing of the queue.
+                let newest_ms =
+                    reservations.iter().map(|each| ids::made_at_ms(each.order_id)).max();
+                self.progress.lock().pass_over(newest_ms.unwrap_or(0));
                 let kills = KillMessage { sale_id: self.sale_id(), reservations };
                 self.parts.upstream.ledger().commit(kills).await?;
                 self.parts.metrics.swept.inc_by(count);

@@ -7,8 +7,8 @@ use parking_lot::Mutex;
 use seckill_proto::{LogPage, OrderEntry, Reservation};
 
 use super::{
-    Claim, Decision, Gate, GateId, GateStatus, Holder, Holding, Loss, Phase, Position, SCAN_COUNT,
-    new_epoch,
+    Claim, Decision, Gate, GateId, GateStatus, Holder, Holding, Loss, Phase, Position, Retired,
+    SCAN_COUNT, new_epoch,
 };
 use crate::Unavailable;
 
@@ -202,13 +202,13 @@ impl Gate for MemoryGate {
         Ok(true)
     }
 
-    async fn retire(&self, gate: &GateId) -> Result<bool, Unavailable> {
+    async fn retire(&self, gate: &GateId) -> Result<Retired, Unavailable> {
         let mut gates = self.gates.lock();
-        let is_settled = gates.get(&gate.sale_id).is_none_or(|gate| gate.pending.is_empty());
-        if is_settled {
-            gates.remove(&gate.sale_id);
+        if gates.get(&gate.sale_id).is_some_and(|gate| !gate.pending.is_empty()) {
+            return Ok(Retired::NotWhilePending);
         }
-        Ok(is_settled)
+        gates.remove(&gate.sale_id);
+        Ok(Retired::Yes)
     }
 
     async fn status(&self, id: &GateId) -> Result<GateStatus, Unavailable> {

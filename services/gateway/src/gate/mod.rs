@@ -61,6 +61,14 @@ pub enum Loss {
     Damaged,
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Retired {
+    Yes,
+    NotWhilePending,
+    /// Another gateway may be in the middle of a long replay.
+    NotWhileFollowed,
+}
+
 /// The units that a holder has.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Claim {
@@ -154,8 +162,8 @@ pub trait Gate: Send + Sync {
     /// saves work: nothing goes wrong if several do.
     async fn take_turn(&self, gate: &GateId, follower: u64) -> Result<bool, Unavailable>;
 
-    /// Removes the gate, unless reservations are pending.
-    async fn retire(&self, gate: &GateId) -> Result<bool, Unavailable>;
+    /// Removes the gate.
+    async fn retire(&self, gate: &GateId) -> Result<Retired, Unavailable>;
 
     /// A gate that does not exist, or is damaged, starts over.
     async fn status(&self, gate: &GateId) -> Result<GateStatus, Unavailable>;

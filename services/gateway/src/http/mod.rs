@@ -63,8 +63,9 @@ pub struct App {
 
 type AppState = axum::extract::State<Arc<App>>;
 
-pub fn long_poll_places() -> Semaphore {
-    Semaphore::new(MAX_LONG_POLLS)
+/// Held polls must leave connections for purchases.
+pub fn long_poll_places(max_connections: usize) -> Semaphore {
+    Semaphore::new(MAX_LONG_POLLS.min(max_connections / 2))
 }
 
 #[derive(OpenApi)]

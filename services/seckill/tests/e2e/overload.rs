@@ -1,6 +1,6 @@
 //! Past each limit comes a refusal, and purchases go on.
 
-use futures_util::future::join_all;
+use futures_util::{StreamExt, future::join_all, stream::FuturesUnordered};
 use serde_json::json;
 use tokio::{
     io::{AsyncReadExt, AsyncWriteExt},
@@ -76,6 +76,26 @@ async fn a_flood_of_sign_ins_is_refused_and_purchases_go_on() {
     .await;
     assert_eq!(app.buyer(0).win(&sale).await["status"], "unpaid");
     assert_eq!(app.total("gateway", "purchases_total{outcome=\"unavailable\"}").await, 0.0);
+}
+
+#[tokio::test]
+async fn held_polls_leave_connections_for_purchases() {
+    let mut app = Setup::servers().env("SECKILL_MAX_CONNECTIONS", "20").start().await;
+    let (sale, buyer) = (app.sale(json!({})).await, app.buyer(0));
+    app.process("order").stop().await;
+    let path = sale.order_path(&buyer.buy(&sale).await.expect(202));
+    let poll = format!(
+        "GET /api/v1{path}?wait=30 HTTP/1.1\r\nauthorization: Bearer {}\r\nconnection: close\r\n\r\n",
+        buyer.token.unwrap()
+    );
+    let polls = join_all([&*poll; 15].map(|text| send(&app, text))).await;
+    let mut answers: FuturesUnordered<_> = polls.into_iter().map(rest).collect();
+    for _ in 0..5 {
+        assert!(answers.next().await.unwrap().contains("queued"));
+    }
+    app.buyer(1).buy(&sale).await.expect(202);
+    app.process("order").start_again();
+    assert!(answers.collect::<Vec<_>>().await.iter().all(|answer| answer.contains("unpaid")));
 }
 
 #[tokio::test]

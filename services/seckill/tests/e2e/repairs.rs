@@ -6,10 +6,6 @@ use serde_json::json;
 
 use crate::harness::{App, Process, Sale, Setup, seckill, until};
 
-async fn rebuilds(app: &App, cause: &str) -> f64 {
-    app.total("gateway", &format!("gate_rebuilds_total{{cause=\"{cause}\"}}")).await
-}
-
 #[tokio::test]
 async fn whatever_is_done_to_a_gates_keys_is_repaired_once_and_unasked() {
     let app = Setup::servers().two_of_each().start().await;
@@ -33,7 +29,7 @@ async fn whatever_is_done_to_a_gates_keys_is_repaired_once_and_unasked() {
         assert_eq!(app.books(&sale).await, [6, 4, 0]);
         redis.run::<()>(fault).await;
         until(&format!("{fault:?} is noticed"), async || {
-            rebuilds(&app, "damaged").await == f64::from(count)
+            app.rebuilds("damaged").await == f64::from(count)
         })
         .await;
     }
@@ -52,8 +48,24 @@ async fn a_counter_that_differs_from_the_stock_row_is_rebuilt() {
     let _: () =
         app.servers().redis.connect().await.hset(sale.key("gate"), &variant[..], 5).await.unwrap();
     app.set_stock(&sale, 20).await.expect(200);
-    until("it is noticed", async || rebuilds(&app, "audit").await == 1.0).await;
+    until("it is noticed", async || app.rebuilds("audit").await == 1.0).await;
     assert_eq!(app.books(&sale).await, [20, 0, 0]);
+}
+
+#[tokio::test]
+async fn a_wrong_stock_row_causes_one_rebuild_and_not_one_for_each_order() {
+    let app = Setup::servers().start().await;
+    let sale = app.sale(json!({})).await;
+    app.execute(sql("UPDATE stocks SET available = 9")).await;
+    for number in 0..4 {
+        app.buyer(number).win(&sale).await;
+        until("it is known and audited", async || {
+            app.gateway(0).get(&sale.path).await.json["held"] == number + 1
+                && app.rebuilds("audit").await > 0.0
+        })
+        .await;
+    }
+    assert_eq!(app.rebuilds("audit").await, 1.0);
 }
 
 #[tokio::test]
@@ -83,7 +95,7 @@ async fn the_audit_names_each_unit_that_the_gate_has_wrong() {
         "{output}"
     );
     assert_eq!(app.cli(&["audit", &sale.id, "--repair"]).await.0, 0);
-    assert_eq!(rebuilds(&app, "operator").await, 1.0);
+    assert_eq!(app.rebuilds("operator").await, 1.0);
 }
 
 #[tokio::test]
@@ -177,15 +189,10 @@ async fn a_running_gateway_pauses_a_sale_that_was_restored() {
 async fn the_gate_halts_a_restored_sale_even_if_its_log_has_grown_as_long_again() {
     let mut app = Setup::servers().start().await;
     let sale = lose_an_order(&mut app, true).await;
-    for number in [3, 4] {
-        let copy = sql(
-            "INSERT INTO sale_log SELECT sale_id, ?, at_ms + 1, entries, ? FROM old_sale_log WHERE number = 1",
-        );
-        let record = seckill_proto::LogRecord { number, at_ms: 1, ..Default::default() };
-        app.execute(copy.bind(number).bind(prost::Message::encode_to_vec(&record))).await;
-    }
-    app.execute(sql("UPDATE sale_log SET at_ms = 1 WHERE number > 2")).await;
-    app.execute(sql("UPDATE sales SET log_head = 4, version = 9")).await;
+    let record = seckill_proto::LogRecord { number: 3, at_ms: 1, ..Default::default() };
+    let append = sql("INSERT INTO sale_log SELECT id, 3, 1, 0, ? FROM sales");
+    app.execute(append.bind(prost::Message::encode_to_vec(&record))).await;
+    app.execute(sql("UPDATE sales SET log_head = 3, version = 9")).await;
     app.start_all().await;
     until("it is paused", async || app.gateway(0).get(&sale.path).await.json["state"] == "paused")
         .await;

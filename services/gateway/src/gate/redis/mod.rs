@@ -6,8 +6,8 @@ use redis::{FromRedisValue, Script, ScriptInvocation, Value};
 use seckill_proto::{LogPage, Reservation};
 
 use super::{
-    Claim, Decision, Gate, GateId, GateStatus, Holder, Holding, Loss, Phase, Position, SCAN_COUNT,
-    TURN_LASTS, new_epoch,
+    Claim, Decision, Gate, GateId, GateStatus, Holder, Holding, Loss, Phase, Position, Retired,
+    SCAN_COUNT, TURN_LASTS, new_epoch,
 };
 use crate::{Unavailable, redis_link::RedisLink};
 
@@ -231,8 +231,14 @@ impl Gate for RedisGate {
         self.invoke(call.arg(follower).arg(TURN_LASTS.as_millis() as u64)).await
     }
 
-    async fn retire(&self, gate: &GateId) -> Result<bool, Unavailable> {
-        self.invoke(&prepare(&self.retire, gate)).await
+    async fn retire(&self, gate: &GateId) -> Result<Retired, Unavailable> {
+        let outcome: String =
+            self.invoke(prepare(&self.retire, gate).key(key(gate, "turn"))).await?;
+        Ok(match outcome.as_str() {
+            "retired" => Retired::Yes,
+            "followed" => Retired::NotWhileFollowed,
+            _ => Retired::NotWhilePending,
+        })
     }
 
     async fn status(&self, gate: &GateId) -> Result<GateStatus, Unavailable> {

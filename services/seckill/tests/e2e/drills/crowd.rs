@@ -27,7 +27,9 @@ pub struct History {
     pub cancelled: BTreeSet<i64>,
     pub paid: BTreeSet<i64>,
     pub sold_out: usize,
-    /// Purchases that got a 503 or no answer.
+    /// Orders that a second purchase did not return, or that could not be cancelled.
+    pub forgotten: BTreeSet<i64>,
+    /// Purchases that got a 503.
     pub refusals: usize,
     pub last_accepted: Option<Instant>,
     finished: usize,
@@ -145,7 +147,8 @@ impl Buyer {
                 request.try_clone().unwrap().build().unwrap().url().path().ends_with("/orders");
             match Client::try_send(request).await {
                 Ok(reply) if !matches!(reply.status, 404 | 503) => return reply,
-                _ => self.note(|history| history.refusals += usize::from(is_purchase)),
+                Ok(_) => self.note(|history| history.refusals += usize::from(is_purchase)),
+                Err(_) => {}
             }
             tokio::time::sleep(Duration::from_millis(self.random.random_range(50..250))).await;
         }
@@ -177,7 +180,10 @@ impl Buyer {
     async fn shop(mut self) {
         let (sale, plan) = (Sale::from_json(self.shared.sale.clone()), self.number % 10);
         match (self.buy(&sale).await, plan) {
-            (Some(_), 0 | 1) => drop(self.buy(&sale).await),
+            (Some((id, _)), 0 | 1) => {
+                let is_same = self.buy(&sale).await.is_some_and(|(again, _)| again == id);
+                self.note(|history| history.forgotten.extend((!is_same).then_some(id)));
+            }
             (Some((id, order)), 2 | 3) => {
                 let payment = report("payment", &format!("payment-{id}"), &order);
                 self.insist(|client| client.signed_callback(&payment)).await.expect(200);
@@ -186,9 +192,13 @@ impl Buyer {
             (Some((id, order)), 4) => {
                 let reply =
                     self.post(format!("{}/cancel", sale.order_path(&order)), &json!({})).await;
-                if reply.status == 200 {
-                    self.note(|history| _ = history.cancelled.insert(id));
-                }
+                self.note(|history| {
+                    _ = if reply.status == 200 {
+                        history.cancelled.insert(id)
+                    } else {
+                        history.forgotten.insert(id)
+                    }
+                });
                 self.buy(&sale).await;
             }
             _ => {}

@@ -158,10 +158,15 @@ impl Fault {
                 app.processes(role).for_each(|process| process.start_again());
             }
             Self::ServersKilled(servers) => kill_and_restart(app, crowd, servers).await,
-            Self::RedisFlushed => rebuilds(app, crowd, &["FLUSHALL"], "missing").await,
+            Self::RedisFlushed => rebuilds(app, crowd, &["FLUSHALL"], &["missing", "load"]).await,
             Self::CounterOverwritten => {
-                rebuilds(app, crowd, &["SET", &crowd.sale().counter_key(), "1000000"], "damaged")
-                    .await;
+                rebuilds(
+                    app,
+                    crowd,
+                    &["SET", &crowd.sale().counter_key(), "1000000"],
+                    &["damaged"],
+                )
+                .await;
             }
             Self::ScriptsFlushed => {
                 app.servers().redis.run::<()>(&["SCRIPT", "FLUSH"]).await;
@@ -265,12 +270,14 @@ async fn kill_and_restart(app: &mut App, crowd: &Crowd, victims: &[Server]) {
     }
 }
 
-async fn rebuilds(app: &App, crowd: &Crowd, command: &[&str], cause: &str) {
-    let metric = format!("gate_rebuilds_total{{cause=\"{cause}\"}}");
-    let before = app.total("gateway", &metric).await;
+/// A gateway that has not read the gate yet counts a loss as the first load.
+async fn rebuilds(app: &App, crowd: &Crowd, command: &[&str], causes: &[&str]) {
+    let count =
+        async || join_all(causes.iter().map(|cause| app.rebuilds(cause))).await.iter().sum::<f64>();
+    let before = count().await;
     app.servers().redis.run::<()>(command).await;
     crowd.sells_more().await;
-    assert!(app.total("gateway", &metric).await > before);
+    assert!(count().await > before);
 }
 
 /// Sets the stock to what it is, which takes the sale's lock, and gives up at a random moment.

@@ -9,6 +9,7 @@ mod verdict;
 use seckill_gateway::ids::{EPOCH_MS, SEQUENCE_BITS, WORKER_BITS};
 use seckill_platform::{clock::now_ms, database::sql};
 use seckill_proto::{LeaseWorkerRequest, ledger_client::LedgerClient};
+use serde_json::json;
 
 use self::{
     crowd::Crowd,
@@ -77,7 +78,9 @@ drills! {
 async fn a_gateway_is_frozen_past_its_worker_lease() {
     let app = Setup::for_drills().env("SECKILL_WORKER_LEASE_SECS", "3").start().await;
     let crowd = Crowd::gather(&app, SEED).await;
-    let frozen = &app.services.last().unwrap().process;
+    let (frozen, link) = (&app.service("gateway").process, &app.servers().proxies().order);
+    let (sale, late) = (crowd.sale(), app.buyer(1_000_000));
+    let purchase = json!({ "pass": late.pass(&sale).await });
     frozen.signal("STOP");
     crowd.sells_more().await;
 
@@ -90,9 +93,17 @@ async fn a_gateway_is_frozen_past_its_worker_lease() {
         LedgerClient::new(app.order_link(SECRET)).lease_worker(LeaseWorkerRequest::default()).await;
     let lease = lease.unwrap().into_inner();
     app.execute(sql("UPDATE worker_leases SET until_ms = 0 WHERE token = ''")).await;
-    frozen.signal("CONT");
 
-    let sale = crowd.sale();
+    // Until it has a new number, it sells nothing.
+    link.cut();
+    frozen.signal("CONT");
+    let detail = late
+        .post_once(&format!("{}/orders", sale.path), &purchase)
+        .await
+        .expect_problem(503, "unavailable");
+    assert!(detail.contains("order ids cannot be made"), "{detail}");
+    link.mend();
+
     verdict::check(&app, crowd, false).await;
     for order in app.orders(&sale).await {
         let id = order["id"].as_str().unwrap().parse::<i64>().unwrap() >> SEQUENCE_BITS;

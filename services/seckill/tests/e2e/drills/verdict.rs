@@ -96,6 +96,7 @@ pub async fn check(app: &App, crowd: Crowd, redis_lost_data: bool) -> usize {
 
 fn compare(history: &History, stored: &BTreeMap<i64, Stored>, redis_lost_data: bool) {
     assert!(history.sold_out > 0 && !history.paid.is_empty() && !history.cancelled.is_empty());
+    assert!(redis_lost_data || history.forgotten.is_empty(), "{:?}", history.forgotten);
     for (id, buyer) in &history.told {
         let order = &stored[id];
         assert_eq!(order.buyer, format!("buyer-{buyer}"), "order {id}");

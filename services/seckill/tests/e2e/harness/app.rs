@@ -155,6 +155,10 @@ impl App {
             .sum()
     }
 
+    pub async fn rebuilds(&self, cause: &str) -> f64 {
+        self.total("gateway", &format!("gate_rebuilds_total{{cause=\"{cause}\"}}")).await
+    }
+
     pub fn processes(&mut self, role: &str) -> impl Iterator<Item = &mut Process> {
         self.services
             .iter_mut()

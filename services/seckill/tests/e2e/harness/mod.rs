@@ -42,13 +42,17 @@ macro_rules! in_every_mode {
 }
 
 pub async fn eventually<T>(what: &str, mut probe: impl AsyncFnMut() -> Option<T>) -> T {
-    let deadline = tokio::time::Instant::now() + PATIENCE;
+    let started = std::time::Instant::now();
     loop {
         if let Some(value) = probe().await {
             return value;
         }
-        assert!(tokio::time::Instant::now() < deadline, "gave up waiting until {what}");
-        tokio::time::sleep(Duration::from_millis(25)).await;
+        assert!(started.elapsed() < PATIENCE, "gave up waiting until {what}");
+        // Probing must not take the CPU from what it waits for.
+        tokio::time::sleep(
+            (started.elapsed() / 8).clamp(Duration::from_millis(25), Duration::from_millis(400)),
+        )
+        .await;
     }
 }
 

@@ -4,7 +4,7 @@ use rand::{RngExt, SeedableRng, rngs::StdRng};
 use seckill_gateway::gate::{
     Claim,
     Decision::{self, Backlog, Holds, Reserved, SoldOut, TooFew},
-    Gate, GateId, GateStatus, Holding, Loss, MemoryGate, Phase, Position, RedisGate,
+    Gate, GateId, GateStatus, Holding, Loss, MemoryGate, Phase, Position, RedisGate, Retired,
 };
 use seckill_proto::{
     LogPage, LogRecord, OrderEntry,
@@ -209,14 +209,14 @@ async fn a_gate_retires_only_when_nothing_is_pending(side: &Side) {
     let first = wish(1, 1, 1, 2);
     side.follow(&[stocks([2, 2])]).await;
     side.reserve(&[&first]).await;
-    assert!(!side.0.retire(&ID).await.unwrap());
+    assert_eq!(side.0.retire(&ID).await.unwrap(), Retired::NotWhilePending);
     side.follow(&[orders(&[(&first, Unpaid)])]).await;
     let claim = Claim { order_id: BIG + 1, variant_id: BIG + 1, quantity: 2 };
     assert_eq!(
         side.0.scan_holders(&ID, 0).await.unwrap(),
         (0, vec![(1_u128.to_be_bytes(), claim)])
     );
-    assert!(side.0.retire(&ID).await.unwrap());
+    assert_eq!(side.0.retire(&ID).await.unwrap(), Retired::Yes);
     assert_eq!(side.status().await.started_over, Some(Loss::Missing));
     assert_eq!(side.status().await.started_over, None);
 }
