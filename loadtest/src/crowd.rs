@@ -1,146 +1,175 @@
-//! Simulated buyers, who share a fixed number of connections.
+//! Numbered visitors, who share a fixed number of connections.
 
 use std::{
-    collections::BTreeMap,
+    sync::{
+        Arc,
+        atomic::{AtomicUsize, Ordering},
+    },
     time::{Duration, Instant},
 };
 
-use anyhow::{Context, bail, ensure};
+use anyhow::{bail, ensure};
 use bytes::Bytes;
-use hdrhistogram::Histogram;
-use http::StatusCode;
-use indicatif::ProgressBar;
-use jsonwebtoken::{EncodingKey, Header};
-use serde::Deserialize;
-use serde_json::json;
+use futures_util::{StreamExt, TryStreamExt, stream};
+use http::{Response, StatusCode};
+use indicatif::{ProgressBar, ProgressStyle};
+use serde_json::Value;
+use tokio::task::JoinSet;
 
-use crate::connection::Connection;
+use crate::{
+    connection::{Call, Connection, Target},
+    tally::SharedTally,
+};
 
-const TRIES: usize = 50;
+const TRIES: u32 = 30;
 const RETRY_AFTER: Duration = Duration::from_millis(100);
+const CONNECT_AT_ONCE: usize = 256;
 
-/// One connection, and the buyers who take turns on it.
+pub trait Visit: Send + Sync + 'static {
+    /// Latencies count from `due`.
+    fn visit(
+        &self,
+        lane: &mut Lane,
+        number: usize,
+        due: Instant,
+    ) -> impl Future<Output = anyhow::Result<()>> + Send;
+}
+
 pub struct Lane {
     connection: Connection,
-    /// Each buyer's `Authorization` header and purchase.
-    buyers: Vec<(String, Bytes)>,
-}
-
-pub struct Tally {
-    pub accepted: u64,
-    /// By error code.
-    pub refused: BTreeMap<String, u64>,
-    pub retries: u64,
-    /// From a buyer's first try to the final answer, in microseconds.
-    pub latency: Histogram<u64>,
-}
-
-#[derive(Deserialize)]
-struct Problem {
-    code: String,
-}
-
-impl Tally {
-    pub fn new() -> anyhow::Result<Self> {
-        Ok(Self { accepted: 0, refused: BTreeMap::new(), retries: 0, latency: Histogram::new(3)? })
-    }
-
-    pub fn merge(&mut self, other: Self) -> anyhow::Result<()> {
-        self.accepted += other.accepted;
-        self.retries += other.retries;
-        for (code, count) in other.refused {
-            *self.refused.entry(code).or_default() += count;
-        }
-        Ok(self.latency.add(other.latency)?)
-    }
-}
-
-/// What it takes to sign buyers in as the shop would.
-pub struct Shop {
-    pub jwt_secret: String,
-    pub issuer: Option<String>,
-    pub audience: Option<String>,
-}
-
-impl Shop {
-    pub(crate) fn bearer(
-        &self,
-        sale_id: &str,
-        number: usize,
-        expires_secs: i64,
-    ) -> anyhow::Result<String> {
-        let mut claims = json!({
-            "sub": format!("loadtest-{sale_id}-{number}"),
-            "email": format!("buyer-{number}@example.com"),
-            "exp": expires_secs,
-        });
-        for (name, value) in [("iss", &self.issuer), ("aud", &self.audience)] {
-            if let Some(value) = value {
-                claims[name] = json!(value);
-            }
-        }
-        let key = EncodingKey::from_secret(self.jwt_secret.as_bytes())?;
-        Ok(format!("Bearer {}", jsonwebtoken::encode(&Header::default(), &claims, &key)?))
-    }
+    pub tally: SharedTally,
 }
 
 impl Lane {
-    pub async fn fetch_passes(
-        base_url: String,
-        sale_id: String,
-        bearers: Vec<String>,
-        progress: ProgressBar,
-    ) -> anyhow::Result<Self> {
-        let mut lane = Self { connection: Connection::open(&base_url).await?, buyers: Vec::new() };
-        let path = format!("/api/v1/sales/{sale_id}/passes");
-        for bearer in bearers {
-            let (status, body, _) =
-                post_patiently(&mut lane.connection, &path, &bearer, "{}".into()).await?;
-            let answer: serde_json::Value =
-                serde_json::from_slice(&body).context("reading a pass")?;
-            ensure!(status == StatusCode::CREATED, "a pass was refused: {}", answer["detail"]);
-            lane.buyers.push((bearer, json!({ "pass": answer["pass"] }).to_string().into()));
-            progress.inc(1);
+    /// Sends again what the API says is safe to send again, and counts why.
+    pub async fn send(&mut self, call: impl Fn() -> Call) -> anyhow::Result<Response<Bytes>> {
+        let mut failure = String::new();
+        for tried in 1..=TRIES {
+            let cause;
+            (cause, failure) = match self.connection.send(call()).await {
+                Ok(answer) if matches!(answer.status().as_u16(), 429 | 503) => (
+                    answer.status().as_str().to_owned(),
+                    String::from_utf8_lossy(answer.body()).into_owned(),
+                ),
+                Ok(answer) => return Ok(answer),
+                Err(error) => ("no answer".to_owned(), format!("{error:#}")),
+            };
+            *self.tally.lock().retries.entry(cause).or_default() += 1;
+            tokio::time::sleep(RETRY_AFTER * tried).await;
         }
-        Ok(lane)
+        bail!("a request failed {TRIES} times: {failure}")
     }
 
-    pub async fn buy(mut self, sale_id: String, progress: ProgressBar) -> anyhow::Result<Tally> {
-        let (path, mut tally) = (format!("/api/v1/sales/{sale_id}/orders"), Tally::new()?);
-        for (bearer, purchase) in self.buyers {
-            let started = Instant::now();
-            let (status, body, retries) =
-                post_patiently(&mut self.connection, &path, &bearer, purchase).await?;
-            tally.latency.record(started.elapsed().as_micros() as u64)?;
-            tally.retries += retries;
-            if status.is_success() {
-                tally.accepted += 1;
-            } else {
-                let problem: Problem =
-                    serde_json::from_slice(&body).context("reading a refusal")?;
-                *tally.refused.entry(problem.code).or_default() += 1;
-            }
-            progress.inc(1);
-        }
-        Ok(tally)
+    /// A step that must be answered with `status`. Gives the JSON, if the answer is that.
+    pub async fn step(
+        &mut self,
+        name: &'static str,
+        call: Call,
+        status: StatusCode,
+    ) -> anyhow::Result<Value> {
+        let started = Instant::now();
+        let answer = self.send(|| call.clone()).await?;
+        self.tally.lock().time(name, started.elapsed());
+        let text = || String::from_utf8_lossy(answer.body());
+        ensure!(
+            answer.status() == status,
+            "{name} was answered with {}: {}",
+            answer.status(),
+            text()
+        );
+        Ok(serde_json::from_slice(answer.body()).unwrap_or_default())
     }
 }
 
-/// Sends again what the API says is safe to send again, and counts how often.
-async fn post_patiently(
-    connection: &mut Connection,
-    path: &str,
-    bearer: &str,
-    body: Bytes,
-) -> anyhow::Result<(StatusCode, Bytes, u64)> {
-    let mut failure = String::new();
-    for retries in 0..TRIES as u64 {
-        failure = match connection.post(path, bearer, body.clone()).await {
-            Ok((status, _)) if matches!(status.as_u16(), 429 | 503) => status.to_string(),
-            Ok((status, answer)) => return Ok((status, answer, retries)),
-            Err(error) => error.to_string(),
-        };
-        tokio::time::sleep(RETRY_AFTER).await;
+pub struct Crowd(Vec<Connection>);
+
+impl Crowd {
+    /// Spread evenly over the targets.
+    pub async fn connect(targets: &[Arc<Target>], connections: usize) -> anyhow::Result<Self> {
+        let opening: Vec<_> =
+            targets.iter().cycle().take(connections).cloned().map(Connection::open).collect();
+        Ok(Self(stream::iter(opening).buffered(CONNECT_AT_ONCE).try_collect().await?))
     }
-    bail!("a request failed {TRIES} times: {failure}")
+
+    pub fn into_lanes(self, tally: &SharedTally) -> impl Iterator<Item = Lane> {
+        self.0.into_iter().map(|connection| Lane { connection, tally: tally.clone() })
+    }
+
+    /// Without a `rate`, each connection sends as soon as it has its answer. With one, every visitor
+    /// is due at a set time, so a server that stalls is charged for all whom it kept waiting.
+    pub async fn drive(
+        &mut self,
+        visit: Arc<impl Visit>,
+        Wave { label, visitors, rate }: Wave,
+        tally: &SharedTally,
+    ) -> anyhow::Result<()> {
+        let style =
+            ProgressStyle::with_template("{msg:16} {bar:40} {human_pos}/{human_len} {per_sec:0}")?;
+        let progress = ProgressBar::new(visitors as u64).with_style(style).with_message(label);
+        let (next, started, mut lanes) =
+            (Arc::new(AtomicUsize::new(0)), Instant::now(), JoinSet::new());
+        for mut lane in Self(std::mem::take(&mut self.0)).into_lanes(tally) {
+            let (visit, next, progress) = (visit.clone(), next.clone(), progress.clone());
+            lanes.spawn(async move {
+                loop {
+                    let number = next.fetch_add(1, Ordering::Relaxed);
+                    if number >= visitors {
+                        return anyhow::Ok(lane.connection);
+                    }
+                    let now = Instant::now();
+                    let due = rate.map_or(now, |rate| {
+                        started + Duration::from_secs_f64(number as f64 / rate)
+                    });
+                    if due > now {
+                        tokio::time::sleep_until(due.into()).await;
+                    }
+                    visit.visit(&mut lane, number, due).await?;
+                    progress.inc(1);
+                }
+            });
+        }
+        while let Some(lane) = lanes.join_next().await {
+            self.0.push(lane??);
+        }
+        progress.finish_and_clear();
+        Ok(())
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct Wave {
+    /// For the progress bar, which shows only on a terminal.
+    pub label: &'static str,
+    pub visitors: usize,
+    /// Visitors a second.
+    pub rate: Option<f64>,
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    struct Stall(parking_lot::Mutex<Vec<Instant>>);
+
+    impl Visit for Stall {
+        async fn visit(&self, _: &mut Lane, _: usize, due: Instant) -> anyhow::Result<()> {
+            self.0.lock().push(due);
+            tokio::time::sleep(Duration::from_millis(20)).await;
+            Ok(())
+        }
+    }
+
+    #[tokio::test]
+    async fn at_a_fixed_rate_a_stall_does_not_put_off_when_visitors_are_due() {
+        let listener = tokio::net::TcpListener::bind("127.0.0.1:0").await.unwrap();
+        let target = Target::new(&format!("http://{}", listener.local_addr().unwrap())).unwrap();
+        let (stall, wave) = (
+            Arc::new(Stall(Vec::new().into())),
+            Wave { label: "", visitors: 3, rate: Some(1000.0) },
+        );
+        let mut crowd = Crowd::connect(&[target], 1).await.unwrap();
+        crowd.drive(stall.clone(), wave, &SharedTally::default()).await.unwrap();
+        let due = stall.0.lock();
+        assert_eq!(due[2] - due[0], Duration::from_millis(2));
+    }
 }

@@ -1,10 +1,18 @@
-//! Drives a crowd against a gateway over real HTTP, and audits the result.
+//! Drives a crowd against gateways over real HTTP and audits the result, and the baselines and
+//! experiments to compare that with. None of it is in the product's serving path.
 
+pub mod baselines;
 mod connection;
 mod crowd;
+pub mod experiments;
 mod report;
-mod rush;
+mod run;
+mod scenarios;
+mod shop;
+mod tally;
+mod usage;
+mod watch;
 
-pub use crowd::Shop;
 pub use report::Report;
-pub use rush::{Rush, create_sale};
+pub use run::{Plan, Run, Scenario};
+pub use shop::Shop;

@@ -2,8 +2,8 @@
 
 use seckill_platform::database::{Database, DatabaseError};
 use seckill_proto::{
-    Delivery, DeliveryList, ListDeliveriesRequest, MAX_PAGE, ResendRequest,
-    deliveries_server::Deliveries,
+    CountDeliveriesRequest, Delivery, DeliveryCounts, DeliveryList, ListDeliveriesRequest,
+    MAX_PAGE, ResendRequest, deliveries_server::Deliveries,
 };
 use tonic::{Request, Response, Status};
 
@@ -27,6 +27,15 @@ impl Deliveries for DeliveriesService {
         request.limit = request.limit.clamp(1, MAX_PAGE as i64 + 1);
         let deliveries = store::list(&self.database, request).await.map_err(unavailable)?;
         Ok(Response::new(DeliveryList { deliveries }))
+    }
+
+    async fn count_deliveries(
+        &self,
+        request: Request<CountDeliveriesRequest>,
+    ) -> Result<Response<DeliveryCounts>, Status> {
+        let counts =
+            store::count(&self.database, request.get_ref().sale_id).await.map_err(unavailable)?;
+        Ok(Response::new(DeliveryCounts { counts }))
     }
 
     async fn resend(&self, request: Request<ResendRequest>) -> Result<Response<Delivery>, Status> {

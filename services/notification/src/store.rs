@@ -7,7 +7,8 @@ use seckill_platform::{
     database::{Connection, Database, DatabaseError, Row, Sql, sql},
 };
 use seckill_proto::{
-    Channel, Delivery, DeliveryState, Event, ListDeliveriesRequest, MAX_PAGE, Named, OrderStatus,
+    Channel, Delivery, DeliveryCount, DeliveryState, Event, ListDeliveriesRequest, MAX_PAGE, Named,
+    OrderStatus,
 };
 
 type Result<T> = std::result::Result<T, DatabaseError>;
@@ -147,7 +148,9 @@ fn postpone(claimed: &[Delivery], until_ms: i64) -> Sql {
 
 pub async fn settle(database: &Database, claimed: &[Delivery], outcomes: &[Outcome]) -> Result<()> {
     let mut transaction = database.transaction().await?;
-    for (delivery, outcome) in claimed.iter().zip(outcomes) {
+    let settled: Vec<_> = claimed.iter().map(|delivery| delivery.id).zip(outcomes).collect();
+    for alike in settled.chunk_by(|(_, one), (_, next)| one == next) {
+        let [(_, outcome), ..] = alike else { continue };
         let (state, tried, due_at_ms, error) = match outcome {
             Outcome::Sent => (DeliveryState::Sent, true, None, None),
             Outcome::Skipped => (DeliveryState::Skipped, false, None, None),
@@ -160,9 +163,9 @@ pub async fn settle(database: &Database, claimed: &[Delivery], outcomes: &[Outco
             }
         };
         let update = sql("UPDATE deliveries SET state = ?, attempts = attempts + ?, due_at_ms = ?,
-            last_error = COALESCE(SUBSTR(?, 1, 200), last_error) WHERE id = ? AND state = 'pending'");
+            last_error = COALESCE(SUBSTR(?, 1, 200), last_error) WHERE state = 'pending' AND id IN ");
         let update = update.bind(state.name()).bind(tried).bind(due_at_ms).bind(error.cloned());
-        transaction.execute(update.bind(delivery.id)).await?;
+        transaction.execute(update.list(alike.iter().map(|(id, _)| *id))).await?;
     }
     transaction.commit().await
 }
@@ -188,6 +191,20 @@ pub async fn list(database: &Database, request: ListDeliveriesRequest) -> Result
         .push(" ORDER BY id DESC LIMIT ?")
         .bind(request.limit);
     database.read().await?.fetch_as(query, read).await
+}
+
+pub async fn count(database: &Database, sale_id: i64) -> Result<Vec<DeliveryCount>> {
+    let query = sql("SELECT channel, event, state, COUNT(*) AS n FROM deliveries WHERE sale_id = ?
+        GROUP BY channel, event, state ORDER BY channel, event, state");
+    let read = |row: &Row| {
+        Ok(DeliveryCount {
+            channel: row.parse("channel", Channel::from_name)?.into(),
+            event: row.parse("event", Event::from_name)?.into(),
+            state: row.parse("state", DeliveryState::from_name)?.into(),
+            count: row.get("n")?,
+        })
+    };
+    database.read().await?.fetch_as(query.bind(sale_id), read).await
 }
 
 fn read(row: &Row) -> Result<Delivery> {

@@ -30,6 +30,10 @@ impl ApiClient {
         &self.base_url
     }
 
+    pub fn token(&self) -> &str {
+        &self.token
+    }
+
     /// `path` follows `/api/v1`. A refusal becomes an error with the server's explanation.
     pub async fn send(
         &self,

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use clap::{CommandFactory, Parser, Subcommand};
 
 use crate::{
-    doctor,
+    doctor, loadtest,
     operator::{self, ClientArgs},
     output, roles,
     settings::env_file,
@@ -98,7 +98,7 @@ pub enum Command {
     Doctor(doctor::Args),
     /// Measure a deployment with a simulated crowd
     #[command(subcommand, after_help = "Example:\n  seckill loadtest rush")]
-    Loadtest(operator::loadtest::Scenario),
+    Loadtest(loadtest::Verb),
 
     /// Print a script that completes seckill's commands in a shell
     #[command(after_help = "Example:\n  source <(seckill completions bash)")]
@@ -123,7 +123,7 @@ impl Command {
             Self::Log(args) => operator::records::log(args).await,
             Self::Erase(args) => operator::records::erase(args).await,
             Self::Audit(args) => operator::audit::run(args).await,
-            Self::Loadtest(scenario) => operator::loadtest::run(scenario).await,
+            Self::Loadtest(verb) => loadtest::run(verb).await,
             Self::Completions { shell } => {
                 let mut script = Vec::new();
                 clap_complete::generate(shell, &mut Cli::command(), "seckill", &mut script);

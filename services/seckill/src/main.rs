@@ -2,6 +2,7 @@
 
 mod cli;
 mod doctor;
+mod loadtest;
 mod operator;
 mod output;
 mod roles;

@@ -1,7 +1,7 @@
 //! What every request passes first. Each kind of request has its own places, so that a flood of one
 //! kind is refused without starving the others.
 
-use std::sync::Arc;
+use std::{convert::Infallible, sync::Arc};
 
 use axum::{
     Router,
@@ -9,6 +9,7 @@ use axum::{
     http::{Method, Request},
     response::{IntoResponse, Response},
 };
+use futures_util::FutureExt;
 use hyper::body::Incoming;
 use seckill_platform::{
     links,
@@ -16,9 +17,10 @@ use seckill_platform::{
     net,
 };
 use tokio::sync::Semaphore;
-use tower::ServiceExt;
+use tower::{Layer, ServiceExt, service_fn};
+use tower_http::cors::CorsLayer;
 
-use super::{observe::Observer, problem::Problem};
+use super::{App, hot::Hot, observe::Observer, problem::Problem};
 use crate::Unavailable;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -66,15 +68,24 @@ fn kind_of(method: &Method, path: &str) -> Option<Kind> {
 
 pub struct Edge {
     router: Router,
+    short_cut: Option<Arc<App>>,
+    cors: Option<CorsLayer>,
     observer: Observer,
     places: [Semaphore; PLACES.len()],
     shed: Counters,
 }
 
 impl Edge {
-    pub(super) fn new(router: Router, metrics: &Metrics) -> Self {
+    pub(super) fn new(
+        router: Router,
+        short_cut: Option<Arc<App>>,
+        cors: Option<CorsLayer>,
+        metrics: &Metrics,
+    ) -> Self {
         Self {
             router,
+            short_cut,
+            cors,
             observer: Observer::new(metrics),
             places: PLACES.map(|(_, places)| Semaphore::new(places)),
             shed: metrics.counters("requests_shed", "Refused for want of a place", "kind"),
@@ -91,7 +102,13 @@ impl Edge {
                 return Problem::from(Unavailable::busy(name)).into_response();
             }
         }
-        let Ok(response) = self.router.clone().oneshot(request.map(Body::new)).await;
+        let request = request.map(Body::new);
+        if let Some((app, hot)) =
+            self.short_cut.as_ref().zip(Hot::of(request.method(), request.uri().path()))
+        {
+            return hot.answer(app, request).await.into_response();
+        }
+        let Ok(response) = Box::pin(self.router.clone().oneshot(request)).await;
         response
     }
 }
@@ -99,7 +116,18 @@ impl Edge {
 impl net::Site for Edge {
     async fn answer(self: Arc<Self>, request: Request<Incoming>) -> Response {
         let started = std::time::Instant::now();
-        let mut response = self.admit(request).await;
+        let mut response = match &self.cors {
+            None => self.admit(request).await,
+            Some(cors) => {
+                let edge = &*self;
+                let admit =
+                    service_fn(
+                        |request| async move { Ok::<_, Infallible>(edge.admit(request).await) },
+                    );
+                let Ok(response) = cors.layer(admit).oneshot(request).boxed().await;
+                response
+            }
+        };
         self.observer.observe(&mut response, started);
         response
     }

@@ -78,15 +78,22 @@ impl FromRequestParts<Arc<App>> for AnySale {
 /// The sale in the path, if buyers may see it.
 pub struct VisibleSale(pub Arc<Desk>);
 
+impl VisibleSale {
+    pub async fn find(app: &App, id: i64) -> Answer<Self> {
+        let desk = app
+            .catalog
+            .desk(id)
+            .await?
+            .filter(|desk| desk.offer().terms.visibility() != Visibility::Draft);
+        desk.map(Self).ok_or_else(|| Problem::not_found("sale"))
+    }
+}
+
 impl FromRequestParts<Arc<App>> for VisibleSale {
     type Rejection = Problem;
 
     async fn from_request_parts(parts: &mut Parts, app: &Arc<App>) -> Answer<Self> {
-        let AnySale(desk) = AnySale::from_request_parts(parts, app).await?;
-        if desk.offer().terms.visibility() == Visibility::Draft {
-            return Err(Problem::not_found("sale"));
-        }
-        Ok(Self(desk))
+        Self::find(app, path_id(parts, "sale").await?).await
     }
 }
 

@@ -5,6 +5,7 @@ mod admin;
 mod cors;
 mod edge;
 mod extract;
+mod hot;
 mod observe;
 mod orders;
 mod pages;
@@ -125,15 +126,20 @@ pub fn edge(app: App, cors_origins: Vec<HeaderValue>, metrics: &Metrics) -> Edge
         .merge(pages::routes(matches!(app.checkout, Checkout::Sandbox)))
         .method_not_allowed_fallback(async || Problem::method_not_allowed())
         .fallback(async || Problem::not_found("route"));
-    if !cors_origins.is_empty() {
-        routes = routes.layer(cors::layer(cors_origins));
-    }
+    let app = Arc::new(app);
     if telemetry::traces_wanted() {
         routes = routes.layer(middleware::from_fn(observe::trace));
     }
     let router = routes
-        .with_state(Arc::new(app))
+        .with_state(app.clone())
         .merge(probes)
         .merge(SwaggerUi::new("/docs").url("/openapi.json", document).config(page));
-    Edge::new(router, metrics)
+    // Spans are named by the router.
+    let short_cut = (!telemetry::traces_wanted()).then_some(app);
+    Edge::new(
+        router,
+        short_cut,
+        (!cors_origins.is_empty()).then(|| cors::layer(cors_origins)),
+        metrics,
+    )
 }

@@ -2,9 +2,10 @@
 
 use std::{collections::HashSet, time::Instant};
 
-use seckill_proto::{Event, OrderStatus, Reservation};
+use seckill_platform::database::DatabaseError;
+use seckill_proto::{Event, Order, OrderStatus, Reservation};
 
-use super::{Ledger, admission::Admission};
+use super::{Ledger, LockedSale, admission::Admission};
 use crate::{
     error::{Error, Result},
     orders::store,
@@ -25,12 +26,34 @@ impl Ledger {
         while !reservations.is_empty() {
             let rest = reservations.split_off(reservations.len().min(MAX_ORDERS_PER_TRANSACTION));
             let (started, size) = (Instant::now(), reservations.len());
-            self.commit_batch(sale_id, reservations).await?;
+            if !self.commit_as_new(sale_id, reservations.clone()).await? {
+                self.commit_batch(sale_id, reservations).await?;
+            }
             self.commit_sizes.observe(size as f64);
             self.commit_seconds.observe(started.elapsed().as_secs_f64());
             reservations = rest;
         }
         Ok(())
+    }
+
+    /// Nearly always the ids are new and the buyers have no order, and looking costs as much as
+    /// inserting. So this leaves the check to the unique indexes. `false`, with nothing changed, if
+    /// the batch needs a closer look.
+    async fn commit_as_new(&self, sale_id: i64, batch: Vec<Reservation>) -> Result<bool> {
+        if batch.iter().any(|reservation| reservation.revival) {
+            return Ok(false);
+        }
+        let mut sale = self.lock(sale_id).await?;
+        let orders = admit(&mut sale, batch, HashSet::new())?;
+        // A rejected order is in no index on buyers, and might be given the wrong reason.
+        if orders.iter().any(|order| !order.status().is_live()) {
+            return Ok(false);
+        }
+        match store::insert(&mut sale.transaction, orders).await {
+            Err(DatabaseError::Duplicate) => return Ok(false),
+            inserted => inserted?,
+        }
+        self.finish(sale).await.map(|()| true)
     }
 
     async fn commit_batch(&self, sale_id: i64, mut batch: Vec<Reservation>) -> Result<()> {
@@ -57,20 +80,30 @@ impl Ledger {
 
         let holders = batch.iter().map(|reservation| reservation.holder.as_slice()).collect();
         let live_holders = store::live_holders(&mut sale.transaction, sale_id, holders).await?;
-        let mut admission = Admission {
-            sale_id,
-            now_ms: sale.now_ms,
-            pay_within_secs: sale.pay_within_secs,
-            stocks: &mut sale.stocks,
-            live_holders: live_holders.into_iter().collect(),
-        };
-        let orders = batch.into_iter().map(|reservation| admission.admit(reservation));
-        let orders = orders.collect::<Result<Vec<_>>>()?;
-        for order in &orders {
-            let rejected = order.status() == OrderStatus::Rejected;
-            sale.log(order, if rejected { Event::Rejected } else { Event::Created });
-        }
+        let orders = admit(&mut sale, batch, live_holders.into_iter().collect())?;
         store::insert(&mut sale.transaction, orders).await?;
         self.finish(sale).await
     }
+}
+
+/// Books and logs the orders, which are still to be inserted.
+fn admit(
+    sale: &mut LockedSale,
+    batch: Vec<Reservation>,
+    live_holders: HashSet<Vec<u8>>,
+) -> Result<Vec<Order>> {
+    let mut admission = Admission {
+        sale_id: sale.id,
+        now_ms: sale.now_ms,
+        pay_within_secs: sale.pay_within_secs,
+        stocks: &mut sale.stocks,
+        live_holders,
+    };
+    let orders = batch.into_iter().map(|reservation| admission.admit(reservation));
+    let orders = orders.collect::<Result<Vec<_>>>()?;
+    for order in &orders {
+        let rejected = order.status() == OrderStatus::Rejected;
+        sale.log(order, if rejected { Event::Rejected } else { Event::Created });
+    }
+    Ok(orders)
 }

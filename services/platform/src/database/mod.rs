@@ -31,6 +31,9 @@ const MYSQL_SESSION: &str = "SET SESSION TRANSACTION ISOLATION LEVEL READ COMMIT
 /// Under half of `wait_timeout`, since the pool looks for idle connections only this often.
 const MYSQL_IDLE_TIMEOUT: Duration = Duration::from_secs(4);
 
+/// The pool pings each connection that comes back, so one that is in demand needs no second ping.
+const TRUST_CONNECTION_FOR: Duration = Duration::from_millis(250);
+
 /// A commit is on disk when it returns, and reads see every commit before them.
 #[derive(Clone)]
 pub struct Database {
@@ -65,6 +68,15 @@ impl Database {
             .max_connections(MYSQL_CONNECTIONS)
             .acquire_timeout(ACQUIRE_TIMEOUT)
             .idle_timeout(MYSQL_IDLE_TIMEOUT)
+            .test_before_acquire(false)
+            .before_acquire(|connection, seen| {
+                Box::pin(async move {
+                    if seen.idle_for > TRUST_CONNECTION_FOR {
+                        sqlx::Connection::ping(connection).await?;
+                    }
+                    Ok(true)
+                })
+            })
             .after_connect(|connection, _| {
                 Box::pin(async { connection.execute(MYSQL_SESSION).await.map(drop) })
             })

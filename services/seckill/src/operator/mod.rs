@@ -1,7 +1,7 @@
 //! The commands that are clients of the operators' API.
 
 pub mod audit;
-pub mod loadtest;
+
 pub mod orders;
 pub mod records;
 pub mod sale;
@@ -52,7 +52,7 @@ pub struct ApiArgs {
 }
 
 impl ApiArgs {
-    fn secret(&self, check: &mut Check, name: &str, given: &Option<String>) -> Option<String> {
+    pub fn secret(&self, check: &mut Check, name: &str, given: &Option<String>) -> Option<String> {
         let value = given.clone().filter(|text| !text.is_empty()).or_else(|| {
             let generated = DataFolder::new(&self.data_dir).generated_secrets();
             let generated =
@@ -62,7 +62,7 @@ impl ApiArgs {
         check.required(name, &value, |text| Ok(text.to_owned()))
     }
 
-    fn check(&self, check: &mut Check) -> Option<ApiClient> {
+    pub fn check(&self, check: &mut Check) -> Option<ApiClient> {
         let token = self.secret(check, "SECKILL_ADMIN_TOKEN", &self.admin_token);
         let url = self.url.clone().filter(|url| !url.is_empty());
         let url = url.or_else(|| Some(format!("http://{}", self.http_addr)));

@@ -4,7 +4,7 @@ use std::{num::NonZeroUsize, path::PathBuf};
 
 use anyhow::ensure;
 use chrono::{TimeDelta, Utc};
-use seckill_loadtest::{Rush, Shop};
+use seckill_loadtest::{Plan, Run, Scenario, Shop};
 use seckill_platform::{
     api_client::{ApiClient, text},
     files,
@@ -13,7 +13,7 @@ use serde_json::{Value, json};
 use tracing::Level;
 
 use super::{ServiceArgs, Standalone, data_folder::DataFolder};
-use crate::{operator::loadtest::print_report, output::print, roles::Process, settings::given};
+use crate::{loadtest::print_report, output::print, roles::Process, settings::given};
 
 const BUYER_EMAIL: &str = "demo@example.com";
 const BUYER_PASSWORD: &str = "demo-password";
@@ -153,7 +153,24 @@ async fn race(api: &ApiClient, args: &ServiceArgs, buyers: usize) -> anyhow::Res
         jwt_secret: args.gateway.buyer_jwt_secret.clone().unwrap_or_default(),
         issuer: given(&args.gateway.jwt_issuer),
         audience: given(&args.gateway.jwt_audience),
+        payment_key: None,
     };
-    let rush = Rush { api, shop, sale_id: &sale_id, buyers, connections: CROWD_CONNECTIONS };
-    print_report(&rush.run().await?, false)
+    let plan = Plan {
+        scenario: Scenario::Rush,
+        buyers,
+        stock,
+        sales: 1,
+        connections: CROWD_CONNECTIONS,
+        rate: None,
+        mail: false,
+    };
+    let run = Run {
+        plan,
+        api: api.clone(),
+        shop,
+        more_gateways: Vec::new(),
+        sale_id: Some(sale_id),
+        against_bare: false,
+    };
+    print_report(&run.go().await?, &Default::default())
 }

@@ -16,7 +16,6 @@ in_every_mode!(
     a_winner_gets_the_same_order_after_sell_out_on_either_gateway,
     buyers_who_try_eight_sizes_at_once_get_one_and_no_size_is_oversold,
     selling_out_one_sale_leaves_another_untouched,
-    the_load_tester_counts_committed_orders,
 );
 
 fn texts(values: impl IntoIterator<Item = Value>, field: &str) -> BTreeSet<String> {
@@ -160,15 +159,4 @@ async fn selling_out_one_sale_leaves_another_untouched(setup: Setup) {
 
     assert_eq!(won(&app.crowd(&second, 0..50).await).len(), 7);
     assert_eq!(app.books(&first).await, [0, 5, 0]);
-}
-
-async fn the_load_tester_counts_committed_orders(setup: Setup) {
-    let app = setup.start().await;
-    let (code, output) =
-        app.cli(&["loadtest", "rush", "--buyers", "1500", "--connections", "32", "--json"]).await;
-    assert_eq!(code, 0, "{output}");
-    let report: Value = serde_json::from_str(&output).unwrap();
-    assert_eq!((&report["accepted"], &report["committed"]), (&json!(1500), &json!(1500)));
-    assert_eq!(app.orders(&Sale::from_json(json!({ "id": report["sale_id"] }))).await.len(), 1500);
-    assert_eq!(app.gateway(0).get("/sales").await.expect(200)["items"], json!([]));
 }

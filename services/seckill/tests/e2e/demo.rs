@@ -40,7 +40,7 @@ async fn a_crowd_sells_out_a_sale_and_the_audit_is_printed() {
         command.env("SECKILL_DATA_DIR", folder.path());
         let (code, output) = Process::run(command).await;
         assert_eq!(code, 0, "{output}");
-        assert!(output.contains("accepted   30\nrefused    270 sold_out\n"), "{output}");
+        assert!(output.contains("270 were refused as sold_out."), "{output}");
         let audit: Vec<_> = output.lines().last().unwrap().split_whitespace().skip(1).collect();
         assert_eq!(audit, ["30", "0", "30", "0", "0", "0", "consistent"]);
     }

@@ -8,7 +8,7 @@ use crate::harness::{App, Mailbox, Setup, free_port};
 
 /// The exit code, and `part, check: fix` for each check that failed.
 async fn failures(app: &App, flags: &[&str]) -> (i32, Vec<String>) {
-    let (code, output) = app.doctor(&[flags, &["--json"]].concat()).await;
+    let (code, output) = app.on_servers(&[&["doctor", "--json"], flags].concat()).await;
     let findings: Vec<Value> =
         serde_json::from_str(output.split("\nerror:").next().unwrap()).unwrap();
     let failed = findings.iter().filter(|finding| finding["verdict"] == "failed");

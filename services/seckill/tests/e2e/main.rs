@@ -22,6 +22,7 @@ mod identity;
 mod ids;
 mod import;
 mod layout;
+mod loadtest;
 mod mail;
 mod model;
 mod observability;

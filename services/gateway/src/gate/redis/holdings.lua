@@ -1,5 +1,6 @@
 -- ARGV: variant ids, then the holders to look up.
-if not is_open() then
+local status, is_intact = read_gate()
+if not is_intact or status.phase ~= 'open' then
   return false
 end
 

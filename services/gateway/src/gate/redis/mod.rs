@@ -12,6 +12,7 @@ use super::{
 use crate::{Unavailable, redis_link::RedisLink};
 
 const CLAIM_BYTES: usize = 36;
+const USUAL_RECORD_BYTES: usize = 192;
 
 macro_rules! script {
     ($file:literal) => {
@@ -172,15 +173,25 @@ impl Gate for RedisGate {
         wishes: &[Reservation],
     ) -> Result<Option<Vec<Decision>>, Unavailable> {
         let mut call = prepare(&self.reserve, gate);
-        call.arg(self.max_pending);
+        let mut records = Vec::with_capacity(wishes.len() * USUAL_RECORD_BYTES);
         for wish in wishes {
-            let mut record = Vec::new();
-            write_claim(&mut record, &wish.holder, wish.order_id, wish.variant_id, wish.quantity);
-            record.extend(wish.encode_to_vec());
-            call.arg(record);
+            records.extend(((CLAIM_BYTES + wish.encoded_len()) as u16).to_be_bytes());
+            write_claim(&mut records, &wish.holder, wish.order_id, wish.variant_id, wish.quantity);
+            // A vector has room for anything.
+            let _ = wish.encode(&mut records);
         }
-        let decisions: Option<Vec<Value>> = self.invoke(&call).await?;
-        decisions.map(|values| values.into_iter().map(read_decision).collect()).transpose()
+        call.arg(self.max_pending).arg(records);
+        for wish in wishes {
+            call.arg(&wish.holder[..]);
+        }
+        let Some(values): Option<Vec<Value>> = self.invoke(&call).await? else { return Ok(None) };
+        values
+            .into_iter()
+            .cycle()
+            .take(wishes.len())
+            .map(read_decision)
+            .collect::<Result<_, _>>()
+            .map(Some)
     }
 
     async fn holdings(

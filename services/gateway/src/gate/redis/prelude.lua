@@ -40,11 +40,6 @@ local function seal()
   redis.call('HSET', gate, 'seal', read_gate().seal)
 end
 
-local function is_open()
-  local found, is_intact = read_gate()
-  return is_intact and found.phase == 'open'
-end
-
 local function split_claim(claim)
   return string.sub(claim, 1, 16), string.sub(claim, 17, 36)
 end
@@ -64,6 +59,9 @@ end
 
 -- One call for many arguments, in runs that fit on Lua's stack. Gives the replies' elements.
 local function call_with(command, key, arguments)
+  if #arguments > 0 and #arguments <= 2000 then
+    return redis.call(command, key, unpack(arguments))
+  end
   local elements = {}
   for first = 1, #arguments, 2000 do
     local reply = redis.call(command, key, unpack(arguments, first, math.min(first + 1999, #arguments)))

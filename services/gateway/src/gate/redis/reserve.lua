@@ -1,23 +1,41 @@
--- ARGV: variant ids, the most pending records, then a pending record for each wish.
+-- ARGV: variant ids, the most pending records, the wishes' pending records in one string with each
+-- after its length (2), then their holders.
 -- Everything is read and decided first, so a batch with no winner writes nothing.
 local RESERVED, SOLD_OUT, TOO_FEW, BACKLOG = 0, 1, 2, 3
 
-if not is_open() then
+local found, is_intact = read_gate()
+if not is_intact or found.phase ~= 'open' then
   return false
 end
 
-local buyers = {}
-for index = 3, #ARGV do
-  buyers[index - 2] = string.sub(ARGV[index], 1, 16)
+local holdings = call_with('HMGET', holders, { unpack(ARGV, 4) })
+
+local function all_lose()
+  for _, counter in ipairs(found.counters) do
+    if tonumber(counter) > 0 then
+      return false
+    end
+  end
+  for index = 1, #holdings do
+    if holdings[index] then
+      return false
+    end
+  end
+  return true
 end
-local holdings = call_with('HMGET', holders, buyers)
-local room = tonumber(ARGV[2]) - redis.call('HLEN', pending)
+
+if all_lose() then
+  -- One decision stands for all.
+  return { SOLD_OUT }
+end
+
+local room = tonumber(ARGV[2]) - found.pending
 
 local left, taken, won = {}, {}, {}
 local decisions, new_holders, new_pending = {}, {}, {}
 
-local function decide(record, held)
-  local holder, holding = split_claim(record)
+local function decide(record, holder, held)
+  local holding = string.sub(record, 17, 36)
   if won[holder] then
     held = select(2, split_claim(won[holder]))
   end
@@ -41,8 +59,10 @@ local function decide(record, held)
   return RESERVED
 end
 
-for index = 1, #buyers do
-  decisions[index] = decide(ARGV[index + 2], holdings[index])
+local record, at = nil, 1
+for index = 1, #holdings do
+  record, at = struct.unpack('>I2c0', ARGV[3], at)
+  decisions[index] = decide(record, ARGV[index + 3], holdings[index])
 end
 
 for variant, quantity in pairs(taken) do

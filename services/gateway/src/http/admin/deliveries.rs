@@ -1,8 +1,8 @@
 use axum::{Json, extract::State};
 use seckill_platform::grpc::Link;
 use seckill_proto::{
-    Delivery, DeliveryState, ListDeliveriesRequest, Named, ResendRequest,
-    deliveries_client::DeliveriesClient,
+    CountDeliveriesRequest, Delivery, DeliveryCount, DeliveryState, ListDeliveriesRequest, Named,
+    ResendRequest, deliveries_client::DeliveriesClient,
 };
 use serde::{Deserialize, Serialize};
 use tonic::{Code, Status};
@@ -13,7 +13,7 @@ use crate::{
     Unavailable,
     http::{
         App, AppState,
-        extract::{DeliveryId, Operator, Paging, Params, named},
+        extract::{AnySale, DeliveryId, Operator, Paging, Params, named},
         problem::{Answer, Problem},
         views::{Id, Page, Time},
     },
@@ -104,6 +104,43 @@ pub async fn list_deliveries(
     let deliveries =
         client(&app)?.list_deliveries(request).await.map_err(failure)?.into_inner().deliveries;
     Ok(Json(Page::of(deliveries, limit, |delivery| delivery.id, DeliveryView::from)))
+}
+
+#[derive(Serialize, ToSchema)]
+#[schema(as = DeliveryCount)]
+pub struct CountView {
+    channel: &'static str,
+    event: &'static str,
+    state: &'static str,
+    count: i64,
+}
+
+#[derive(Serialize, ToSchema)]
+pub struct DeliveryCounts {
+    items: Vec<CountView>,
+}
+
+/// How many of a sale's mails and webhooks are in each state.
+#[utoipa::path(
+    get, path = "/api/v1/admin/sales/{sale}/delivery-counts", tag = "operators: records", security(("operator" = [])),
+    params(("sale" = Id, Path)),
+    responses((status = 200, body = DeliveryCounts), (status = 409, description = "`not_configured`")),
+)]
+pub async fn count_deliveries(
+    State(app): AppState,
+    _: Operator,
+    AnySale(desk): AnySale,
+) -> Answer<Json<DeliveryCounts>> {
+    let request = CountDeliveriesRequest { sale_id: desk.sale_id() };
+    let counts =
+        client(&app)?.count_deliveries(request).await.map_err(failure)?.into_inner().counts;
+    let view = |each: DeliveryCount| CountView {
+        channel: each.channel().name(),
+        event: each.event().name(),
+        state: each.state().name(),
+        count: each.count,
+    };
+    Ok(Json(DeliveryCounts { items: counts.into_iter().map(view).collect() }))
 }
 
 /// Send a mail or a webhook again, under the same id.

@@ -43,6 +43,7 @@ pub fn routes() -> OpenApiRouter<Arc<App>> {
         .routes(routes!(exports::export_orders))
         .routes(routes!(exports::export_payments))
         .routes(routes!(deliveries::list_deliveries))
+        .routes(routes!(deliveries::count_deliveries))
         .routes(routes!(deliveries::resend))
         .routes(routes!(dead_letters::list_dead_letters, dead_letters::discard_dead_letters))
         .routes(routes!(buyers::erase_buyer))

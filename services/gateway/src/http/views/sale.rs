@@ -74,6 +74,9 @@ pub struct SaleView {
     pay_within_secs: i64,
     visibility: VisibilityView,
     state: SaleState,
+    /// For operators only: units in paid and fulfilled orders.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    sold: Option<i64>,
     /// For operators only.
     #[serde(skip_serializing_if = "Option::is_none")]
     send_mail: Option<bool>,
@@ -117,6 +120,7 @@ impl SaleView {
                 Visibility::Draft | Visibility::Unspecified => VisibilityView::Draft,
             },
             state,
+            sold: None,
             send_mail: None,
             reference: None,
         }
@@ -124,6 +128,14 @@ impl SaleView {
 
     pub fn for_operators(offer: &Offer) -> Self {
         Self {
+            sold: Some(
+                offer
+                    .sale
+                    .variants
+                    .iter()
+                    .map(|each| each.stock - each.available - each.held)
+                    .sum(),
+            ),
             send_mail: Some(offer.terms.send_mail),
             reference: offer.terms.reference.clone(),
             ..Self::for_buyers(offer, offer.state(seckill_platform::clock::now_ms()))

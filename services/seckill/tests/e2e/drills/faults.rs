@@ -200,7 +200,7 @@ impl Fault {
                     .rabbitmqctl("set_vm_memory_high_watermark absolute 1MB")
                     .await;
                 sells_and_stays_ready(app, crowd).await;
-                let (code, output) = app.doctor(&[]).await;
+                let (code, output) = app.on_servers(&["doctor"]).await;
                 assert!(code == 1 && output.contains("publishing is blocked"), "{output}");
                 app.servers_mut()
                     .own_rabbitmq()

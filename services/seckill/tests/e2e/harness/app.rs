@@ -207,8 +207,9 @@ impl App {
         Process::run(command).await
     }
 
-    pub async fn doctor(&self, flags: &[&str]) -> (i32, String) {
-        let mut command = seckill(&[&["doctor"], flags].concat());
+    /// Runs a command that has the servers' URLs.
+    pub async fn on_servers(&self, arguments: &[&str]) -> (i32, String) {
+        let mut command = seckill(arguments);
         self.servers().configure(&mut command);
         command
             .envs([("SECKILL_URL", &*self.admin.url), ("SECKILL_MAIL_FROM", "shop@example.com")]);

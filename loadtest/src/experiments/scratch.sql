@@ -1,0 +1,15 @@
+CREATE TABLE scratch_stock (
+    id      BIGINT NOT NULL PRIMARY KEY,
+    units   BIGINT NOT NULL,
+    version BIGINT NOT NULL
+) ENGINE = InnoDB;
+
+CREATE TABLE scratch_orders (
+    id         BIGINT NOT NULL AUTO_INCREMENT PRIMARY KEY,
+    buyer      BIGINT NOT NULL UNIQUE,
+    created_at DATETIME(3) NOT NULL DEFAULT NOW(3)
+) ENGINE = InnoDB;
+
+CREATE TABLE scratch_ids (
+    id VARBINARY(24) NOT NULL PRIMARY KEY
+) ENGINE = InnoDB;

@@ -1,0 +1,218 @@
+//! One run: open sales, prepare the crowd, start the clock, wait for the commits, audit.
+
+use std::{
+    sync::Arc,
+    time::{Duration, Instant},
+};
+
+use anyhow::{Context, ensure};
+use chrono::{DateTime, TimeDelta, Utc};
+use seckill_platform::api_client::{ApiClient, text};
+use serde::Serialize;
+use serde_json::{Value, json};
+
+use crate::{
+    Report, Shop,
+    baselines::BareServer,
+    connection::Target,
+    crowd::{Crowd, Visit, Wave},
+    scenarios::{Browse, Journey, Opening, Passes, Purchases, SalePaths},
+    tally::SharedTally,
+    usage::Usage,
+    watch::{self, Sales},
+};
+
+const SALE_LASTS: TimeDelta = TimeDelta::hours(24);
+/// The longest allowed, so that no wave of expiries disturbs a later run or a real sale.
+const PAY_WITHIN: TimeDelta = TimeDelta::days(90);
+const OPENS_IN: TimeDelta = TimeDelta::seconds(3);
+const POLLING_CONNECTIONS: usize = 32;
+const AUDIT_PATIENCE: Duration = Duration::from_secs(30);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Scenario {
+    Rush,
+    Stampede,
+    Opening,
+    Journey,
+    Browse,
+}
+
+#[derive(Clone, Copy, Serialize)]
+pub struct Plan {
+    pub scenario: Scenario,
+    pub buyers: usize,
+    /// Of all sales together.
+    pub stock: usize,
+    pub sales: usize,
+    pub connections: usize,
+    /// Buyers a second, if they do not just take turns on the connections.
+    pub rate: Option<f64>,
+    pub mail: bool,
+}
+
+pub struct Run {
+    pub plan: Plan,
+    /// With the operators' token.
+    pub api: ApiClient,
+    pub shop: Shop,
+    /// Besides the one that `api` calls.
+    pub more_gateways: Vec<String>,
+    /// Open, with one variant and nobody else buying. By default the run makes its own.
+    pub sale_id: Option<String>,
+    /// Afterwards, send the same requests to a server that only repeats one of the answers.
+    pub against_bare: bool,
+}
+
+impl Run {
+    pub async fn go(&self) -> anyhow::Result<Report> {
+        let Plan { scenario, buyers, connections, sales, stock, .. } = self.plan;
+        ensure!(sales <= stock.min(buyers), "there must be a buyer and a unit for each sale");
+        let urls = self.more_gateways.iter().map(String::as_str).chain([self.api.base_url()]);
+        let targets = urls.map(Target::new).collect::<anyhow::Result<Vec<_>>>()?;
+        let crowd = Crowd::connect(&targets, connections.min(buyers)).await?;
+
+        // An opening must not be kept waiting for the tokens.
+        let tokens = if scenario == Scenario::Opening { buyers } else { 0 };
+        let bearers =
+            (0..tokens).map(|number| self.shop.bearer(number)).collect::<Result<_, _>>()?;
+        let starts_at = Utc::now() + if tokens > 0 { OPENS_IN } else { -TimeDelta::minutes(1) };
+        let sale_ids = match &self.sale_id {
+            Some(id) => vec![id.clone()],
+            None => self.create_sales(starts_at).await?,
+        };
+        let mut stage =
+            Stage { run: self, targets, crowd, sale_ids, tally: SharedTally::default() };
+        let report = stage.play(bearers, starts_at).await;
+        for id in stage.sale_ids.iter().filter(|_| self.sale_id.is_none()) {
+            let ended = self.api.post(&format!("/admin/sales/{id}/end"), &json!({})).await;
+            if report.is_ok() {
+                ended?;
+            }
+        }
+        report
+    }
+
+    /// Off the public list. Buyer `n` goes to sale `n % sales`, and the stock is dealt out alike.
+    async fn create_sales(&self, starts_at: DateTime<Utc>) -> anyhow::Result<Vec<String>> {
+        let Plan { sales, stock, mail, .. } = self.plan;
+        let sale = |index: usize| {
+            json!({
+                "item": { "name": "Load test" }, "currency": "USD", "price": 100,
+                "stock": (stock - index).div_ceil(sales), "starts_at": starts_at, "ends_at": starts_at + SALE_LASTS,
+                "pay_within_secs": PAY_WITHIN.num_seconds(), "visibility": "unlisted", "send_mail": mail,
+            })
+        };
+        let request = json!({ "sales": (0..sales).map(sale).collect::<Value>() });
+        let created = self.api.post("/admin/sales/import", &request).await?;
+        let created = created["items"].as_array().context("the answer has no sales")?;
+        created.iter().map(|sale| Ok(text(sale, "id")?.to_owned())).collect()
+    }
+}
+
+struct Stage<'a> {
+    run: &'a Run,
+    targets: Vec<Arc<Target>>,
+    crowd: Crowd,
+    sale_ids: Vec<String>,
+    tally: SharedTally,
+}
+
+impl Stage<'_> {
+    async fn play(
+        &mut self,
+        bearers: Vec<http::HeaderValue>,
+        starts_at: DateTime<Utc>,
+    ) -> anyhow::Result<Report> {
+        let Run { plan, api, shop, .. } = self.run;
+        let sales =
+            self.sale_ids.iter().map(|id| SalePaths::of(id)).collect::<Result<Vec<_>, _>>()?;
+        match plan.scenario {
+            Scenario::Rush | Scenario::Stampede => {
+                let passes = Arc::new(Passes::new(shop.clone(), sales, plan.buyers));
+                self.prepare("fetching passes", passes.clone()).await?;
+                let (purchases, polls) = Purchases::new(passes.clone(), plan.stock);
+                let tally = self.tally.clone();
+                let pollers =
+                    Crowd::connect(&self.targets, POLLING_CONNECTIONS).await?.into_lanes(&tally);
+                let report = self.measure(purchases.into(), polls.follow(pollers)).await?;
+                self.compare_with_bare(report, Purchases::new(passes, plan.stock).0).await
+            }
+            Scenario::Opening => {
+                tokio::time::sleep((starts_at - Utc::now()).to_std().unwrap_or_default()).await;
+                self.measure(Opening { sales, bearers }.into(), async { Ok(()) }).await
+            }
+            Scenario::Journey => {
+                let journey = Journey::new(sales, api.clone(), shop.payment_key.clone());
+                let played = async {
+                    self.prepare("registering", journey.registration()).await?;
+                    self.measure(journey.clone(), async { Ok(()) }).await
+                };
+                let report = played.await;
+                journey.erase_accounts().await.and(report)
+            }
+            Scenario::Browse => {
+                let report = self.measure(Browse(sales.clone()).into(), async { Ok(()) }).await?;
+                self.compare_with_bare(report, Browse(sales)).await
+            }
+        }
+    }
+
+    fn wave(&self, label: &'static str) -> Wave {
+        Wave { label, visitors: self.run.plan.buyers, rate: self.run.plan.rate }
+    }
+
+    async fn prepare(&mut self, label: &'static str, visit: Arc<impl Visit>) -> anyhow::Result<()> {
+        let wave = Wave { rate: None, ..self.wave(label) };
+        self.crowd.drive(visit, wave, &SharedTally::default()).await
+    }
+
+    async fn measure(
+        &mut self,
+        visit: Arc<impl Visit>,
+        alongside: impl Future<Output = anyhow::Result<()>>,
+    ) -> anyhow::Result<Report> {
+        let (Run { plan, api, .. }, wave) = (self.run, self.wave("running"));
+        let usage = Usage::of_local_processes(self.targets.iter().all(|target| target.is_local()))?;
+        let sales = Sales { api, ids: &self.sale_ids, with_mail: plan.mail };
+        let driving = self.crowd.drive(visit, wave, &self.tally);
+        let (watched, ()) =
+            tokio::try_join!(watch::watch(driving, &self.tally, sales, usage), alongside)?;
+        let mut audits = Vec::new();
+        for id in &self.sale_ids {
+            audits.push(audit_at_rest(api, id).await?);
+        }
+        Ok(Report::new(*plan, &self.tally.lock(), watched, audits))
+    }
+
+    async fn compare_with_bare(
+        &mut self,
+        mut report: Report,
+        visit: impl Visit,
+    ) -> anyhow::Result<Report> {
+        if self.run.against_bare {
+            let specimen = self.tally.lock().specimen.take();
+            let server = BareServer::start(
+                specimen.context("nobody was refused, so there is nothing to compare")?,
+            )
+            .await?;
+            let mut crowd = Crowd::connect(&[server.target()?], self.run.plan.connections).await?;
+            let tally = SharedTally::default();
+            crowd.drive(visit.into(), self.wave("the bare reply"), &tally).await?;
+            report.add_bare(&tally.lock());
+        }
+        Ok(report)
+    }
+}
+
+async fn audit_at_rest(api: &ApiClient, sale_id: &str) -> anyhow::Result<Value> {
+    let started = Instant::now();
+    loop {
+        let audit = api.get(&format!("/admin/sales/{sale_id}/audit")).await?;
+        if audit["at_rest"] == true || started.elapsed() > AUDIT_PATIENCE {
+            return Ok(audit);
+        }
+        tokio::time::sleep(Duration::from_millis(100)).await;
+    }
+}

@@ -1,0 +1,63 @@
+//! A short cut to the three handlers that take a crowd. Routing and extracting cost as much as they do.
+
+use std::sync::Arc;
+
+use axum::{
+    extract::{FromRequest, Request, State},
+    http::Method,
+    response::{IntoResponse, Response},
+};
+
+use super::{
+    App,
+    extract::{Body, VisibleSale, bearer},
+    problem::Answer,
+    purchases, sales,
+    views::Id,
+};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Hot {
+    Sale(i64),
+    Pass(i64),
+    Purchase(i64),
+}
+
+impl Hot {
+    /// Whatever is not plainly one of them is left to the router.
+    pub fn of(method: &Method, path: &str) -> Option<Self> {
+        let rest = path.strip_prefix("/api/v1/sales/")?;
+        let (id, action) = rest.split_at(rest.find('/').unwrap_or(rest.len()));
+        let Id(id) = Id::parse(id)?;
+        match (method, action) {
+            (&Method::GET, "") => Some(Self::Sale(id)),
+            (&Method::POST, "/passes") => Some(Self::Pass(id)),
+            (&Method::POST, "/orders") => Some(Self::Purchase(id)),
+            _ => None,
+        }
+    }
+
+    pub async fn answer(self, app: &Arc<App>, request: Request) -> Answer<Response> {
+        let (Self::Sale(id) | Self::Pass(id) | Self::Purchase(id)) = self;
+        if let Self::Sale(_) = self {
+            return Ok(sales::get_sale(
+                VisibleSale::find(app, id).await?,
+                request.into_parts().0.headers,
+            )
+            .await);
+        }
+        let who = app.identity.authenticate(bearer(request.headers())?).await?;
+        let (app, sale) = (State(app.clone()), VisibleSale::find(app, id).await?);
+        if let Self::Pass(_) = self {
+            return Ok(purchases::issue_pass(
+                app,
+                who,
+                sale,
+                Body::from_request(request, &()).await?,
+            )
+            .await
+            .into_response());
+        }
+        purchases::purchase(app, who, sale, Body::from_request(request, &()).await?).await
+    }
+}

@@ -1,0 +1,66 @@
+//! `seckill loadtest`.
+
+mod experiments;
+mod scenarios;
+
+pub use scenarios::print_report;
+use seckill_loadtest::{Scenario, baselines::serve_smtp_sink};
+use seckill_platform::net;
+
+use crate::output::print;
+
+#[derive(clap::Subcommand)]
+pub enum Verb {
+    /// As many units as buyers; counts the orders committed
+    #[command(after_help = "Example:\n  seckill loadtest rush --buyers 200000 --html rush.html")]
+    Rush(scenarios::Args),
+    /// A hundred buyers or more for each unit; counts the refusals
+    #[command(
+        after_help = "Example:\n  seckill loadtest stampede --buyers 500000 --stock 100 --against-bare"
+    )]
+    Stampede(scenarios::Args),
+    /// Each buyer has a connection, and fetches a pass and buys at the opening second
+    #[command(after_help = "Example:\n  seckill loadtest opening --buyers 15000 --stock 1000")]
+    Opening(scenarios::Args),
+    /// Buyers with accounts sign in, look, get a pass, buy, poll and pay
+    #[command(after_help = "Example:\n  seckill loadtest journey --buyers 500 --rate 20 --mail")]
+    Journey(scenarios::Args),
+    /// Everybody reads the sale
+    #[command(after_help = "Example:\n  seckill loadtest browse --buyers 500000 --against-bare")]
+    Browse(scenarios::Args),
+    /// The baseline for a rush: one DECR, one message and one transaction for each order
+    #[command(after_help = "Example:\n  seckill loadtest textbook --buyers 20000")]
+    Textbook(experiments::TextbookArgs),
+    /// Compare the classic ways to guard stock in MySQL
+    #[command(after_help = "Example:\n  seckill loadtest locks --delay-ms 2")]
+    Locks(experiments::LocksArgs),
+    /// Compare order numbers from a timestamp and random digits with Snowflake ids
+    #[command(after_help = "Example:\n  seckill loadtest ids --up-to 100000")]
+    Ids(experiments::IdsArgs),
+    /// Run a mail server that keeps nothing, for a rehearsal with --mail
+    #[command(after_help = "Example:\n  seckill loadtest smtp-sink 127.0.0.1:2525")]
+    SmtpSink {
+        /// Where it listens
+        #[arg(default_value = "127.0.0.1:2525")]
+        address: String,
+    },
+}
+
+pub async fn run(verb: Verb) -> anyhow::Result<()> {
+    let _ = rlimit::increase_nofile_limit(u64::MAX);
+    match verb {
+        Verb::Rush(args) => scenarios::run(Scenario::Rush, args).await,
+        Verb::Stampede(args) => scenarios::run(Scenario::Stampede, args).await,
+        Verb::Opening(args) => scenarios::run(Scenario::Opening, args).await,
+        Verb::Journey(args) => scenarios::run(Scenario::Journey, args).await,
+        Verb::Browse(args) => scenarios::run(Scenario::Browse, args).await,
+        Verb::Textbook(args) => experiments::textbook(args).await,
+        Verb::Locks(args) => experiments::locks(args).await,
+        Verb::Ids(args) => experiments::ids(args).await,
+        Verb::SmtpSink { address } => {
+            let listener = net::listen(&address, "the address").await?;
+            print(format_args!("Taking mail at smtp://{}", listener.local_addr()?))?;
+            Ok(serve_smtp_sink(listener).await?)
+        }
+    }
+}

@@ -1,0 +1,154 @@
+//! Crowds against a deployment.
+
+use std::{
+    num::{NonZeroU32, NonZeroUsize},
+    path::PathBuf,
+};
+
+use anyhow::{Context, ensure};
+use seckill_loadtest::{Plan, Report, Run, Scenario, Shop};
+use seckill_platform::signatures::SigningKey;
+
+use crate::{
+    operator::{ApiArgs, audit::print_audits},
+    output::{print, print_json},
+    settings::{Check, given},
+};
+
+const BUYERS_A_UNIT_IN_A_STAMPEDE: usize = 100;
+
+#[derive(clap::Args)]
+#[group(skip)]
+pub struct Args {
+    /// How many come [default: 100000; 10000 to an opening, 200 on a journey]
+    #[arg(long)]
+    buyers: Option<NonZeroUsize>,
+    /// Units in all [default: one each; a thousandth in a stampede, a tenth at an opening]
+    #[arg(long)]
+    stock: Option<NonZeroUsize>,
+    /// How many sales share the buyers and the units
+    #[arg(long, default_value = "1", value_parser = clap::value_parser!(u16).range(1..=1_000))]
+    sales: u16,
+    /// [default: 256; one each at an opening, 32 on a journey]
+    #[arg(long)]
+    connections: Option<NonZeroUsize>,
+    /// Buyers a second, however slowly they are answered; latencies count from when each was due
+    #[arg(long)]
+    rate: Option<NonZeroU32>,
+    /// Have the winners mailed, at example.com, and wait for that
+    #[arg(long)]
+    mail: bool,
+    /// Another gateway, over which the connections are spread too; repeat it for each
+    #[arg(long, value_name = "URL")]
+    gateway: Vec<String>,
+    /// After a stampede or browse, send the same requests to a bare axum server on this machine
+    #[arg(long)]
+    against_bare: bool,
+    #[command(flatten)]
+    output: Output,
+    /// The gateway's key for the shop's JWTs, with which the buyers are made
+    #[arg(long, env = "SECKILL_BUYER_JWT_SECRET", hide_env_values = true)]
+    buyer_jwt_secret: Option<String>,
+    /// The `iss` that the gateway demands, if any
+    #[arg(long, env = "SECKILL_JWT_ISSUER")]
+    jwt_issuer: Option<String>,
+    /// The `aud` that the gateway demands, if any
+    #[arg(long, env = "SECKILL_JWT_AUDIENCE")]
+    jwt_audience: Option<String>,
+    /// With it, a journey pays by callback; otherwise in the sandbox, or by hand
+    #[arg(long, env = "SECKILL_PAYMENT_SECRET", hide_env_values = true)]
+    payment_secret: Option<String>,
+    #[command(flatten)]
+    api: ApiArgs,
+}
+
+#[derive(clap::Args, Default)]
+pub struct Output {
+    /// Print JSON
+    #[arg(long)]
+    json: bool,
+    /// Also write a report with charts, as one file
+    #[arg(long, value_name = "FILE")]
+    html: Option<PathBuf>,
+}
+
+impl Args {
+    fn plan(&self, scenario: Scenario) -> anyhow::Result<Plan> {
+        let or = |given: Option<NonZeroUsize>, default| given.map_or(default, NonZeroUsize::get);
+        let (buyers, buyers_a_unit) = match scenario {
+            Scenario::Rush | Scenario::Browse => (100_000, 1),
+            Scenario::Stampede => (100_000, 1_000),
+            Scenario::Opening => (10_000, 10),
+            Scenario::Journey => (200, 1),
+        };
+        let buyers = or(self.buyers, buyers);
+        let stock = or(self.stock, buyers.div_ceil(buyers_a_unit));
+        let connections = match scenario {
+            Scenario::Opening => buyers,
+            Scenario::Journey => 32,
+            _ => 256,
+        };
+        ensure!(
+            scenario != Scenario::Stampede || buyers / stock >= BUYERS_A_UNIT_IN_A_STAMPEDE,
+            "a stampede has {BUYERS_A_UNIT_IN_A_STAMPEDE} buyers or more for each unit; for fewer, use rush with --stock"
+        );
+        ensure!(
+            !self.against_bare || matches!(scenario, Scenario::Stampede | Scenario::Browse),
+            "--against-bare goes with stampede or browse; a rush's baseline is `seckill loadtest textbook`"
+        );
+        let (connections, rate) =
+            (or(self.connections, connections), self.rate.map(|rate| rate.get().into()));
+        Ok(Plan {
+            scenario,
+            buyers,
+            stock,
+            sales: self.sales.into(),
+            connections,
+            rate,
+            mail: self.mail,
+        })
+    }
+}
+
+pub async fn run(scenario: Scenario, args: Args) -> anyhow::Result<()> {
+    let (plan, mut check) = (args.plan(scenario)?, Check::default());
+    let api = args.api.check(&mut check);
+    let jwt_secret = match scenario {
+        Scenario::Journey | Scenario::Browse => Some(String::new()),
+        _ => args.api.secret(&mut check, "SECKILL_BUYER_JWT_SECRET", &args.buyer_jwt_secret),
+    };
+    let payment_key =
+        check.optional("SECKILL_PAYMENT_SECRET", &args.payment_secret, SigningKey::new);
+    let (api, jwt_secret) = check.finish(|| api.zip(jwt_secret))?;
+    let shop = Shop {
+        jwt_secret,
+        issuer: given(&args.jwt_issuer),
+        audience: given(&args.jwt_audience),
+        payment_key,
+    };
+    let run = Run {
+        plan,
+        api,
+        shop,
+        more_gateways: args.gateway,
+        sale_id: None,
+        against_bare: args.against_bare,
+    };
+    print_report(&run.go().await?, &args.output)
+}
+
+/// Fails if the run did.
+pub fn print_report(report: &Report, output: &Output) -> anyhow::Result<()> {
+    if output.json {
+        print_json(report)?;
+    } else {
+        print(format_args!("{report}\n"))?;
+        print_audits(&report.audits)?;
+    }
+    if let Some(path) = &output.html {
+        std::fs::write(path, report.to_html()?)
+            .with_context(|| format!("cannot write {}", path.display()))?;
+    }
+    ensure!(report.failures.is_empty(), "{}", report.failures.join("; "));
+    Ok(())
+}
