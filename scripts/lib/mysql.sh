@@ -1,7 +1,7 @@
 # shellcheck shell=bash
 # A private MySQL or MariaDB, with a database `seckill` and an all-powerful user `seckill`.
 
-# start_mysql PROGRAM DIR PORT PASSWORD [SERVER_OPTION...]
+# start_mysql PROGRAM DIR PORT PASSWORD [SERVER_OPTION...]: also runs DIR/more.sql, if there is one.
 start_mysql() {
     local program=$1 dir=$2 port=$3 password=$4 options=(--no-defaults)
     shift 4
@@ -23,6 +23,7 @@ CREATE USER IF NOT EXISTS 'seckill'@'127.0.0.1';
 ALTER USER 'seckill'@'127.0.0.1' IDENTIFIED BY '$password';
 GRANT ALL PRIVILEGES ON *.* TO 'seckill'@'127.0.0.1' WITH GRANT OPTION;
 ALTER USER 'root'@'localhost' ACCOUNT LOCK;
+$(if [ -f "$dir/more.sql" ]; then cat "$dir/more.sql"; fi)
 SQL
     # The socket's path is relative to the data, as a full one may not exceed about 100 bytes.
     spawn mysql "$program" "${options[@]}" --datadir="$dir/data" --init-file="$dir/init.sql" \

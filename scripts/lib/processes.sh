@@ -117,7 +117,7 @@ process_tree() {
 # stop_processes NAME PIDS
 stop_processes() {
     local pid deadline=$((SECONDS + STOP_TIMEOUT_SECS))
-    for pid in $2; do kill -TERM "$pid" 2>/dev/null; done
+    for pid in $2; do kill -TERM "$pid" 2>/dev/null || true; done
     for pid in $2; do
         while is_running "$pid" && [ "$SECONDS" -lt "$deadline" ]; do sleep 0.1; done
         if kill -KILL "$pid" 2>/dev/null; then
@@ -126,18 +126,24 @@ stop_processes() {
     done
 }
 
+# stop_all_but COUNT: last in, first out, so that the services drain while their servers are still up.
+stop_all_but() {
+    local i
+    for ((i = ${#process_pids[@]} - 1; i >= $1; i--)); do
+        stop_processes "${process_names[i]}" "${process_pids[i]}"
+        # Its group may hold children that it left behind.
+        kill -KILL -- "-${process_pids[i]}" 2>/dev/null || true
+        unset 'process_pids[i]' 'process_names[i]'
+    done
+}
+
 clean_up() {
-    local status=$? i
+    local status=$?
     set +e
     trap '' HUP INT PIPE TERM
     # Cargo passes no signal on to its tests, nor they to the servers that they started.
     if [ -n "$command_pid" ]; then stop_processes "the command" "$(process_tree "$command_pid")"; fi
-    # Last in, first out: the services drain while their servers are still up.
-    for ((i = ${#process_pids[@]} - 1; i >= 0; i--)); do
-        stop_processes "${process_names[i]}" "${process_pids[i]}"
-        # Its group may hold children that it left behind.
-        kill -KILL -- "-${process_pids[i]}" 2>/dev/null
-    done
+    stop_all_but 0
     if [ "${#leftovers[@]}" -gt 0 ]; then rm -rf "${leftovers[@]}"; fi
     exit "$status"
 }

@@ -1,0 +1,170 @@
+"""Turns the runs of scripts/bench into Markdown tables of medians."""
+
+import json
+import sys
+from collections.abc import Callable, Iterable, Iterator
+from pathlib import Path
+from statistics import median
+from typing import Any
+
+Row = tuple[str, ...]
+
+
+class Runs:
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+
+    def of(self, part: str) -> list[Any]:
+        files = sorted(self.folder.glob(f"{part}-*.json"))
+        return [json.loads(file.read_text()) for file in files]
+
+    def median(self, part: str, figure: Callable[[Any], float]) -> float:
+        """Raises StatisticsError, a ValueError, if the part was not run."""
+        return float(median(figure(run) for run in self.of(part)))
+
+    def rate(self, part: str, name: str = "committed") -> float:
+        return self.median(part, lambda run: run[name]["per_sec"])
+
+    def p99(self, part: str, step: str = "accepted") -> float:
+        return self.median(part, lambda run: run["latency_ms"][step]["p99"])
+
+    def lag(self, part: str) -> float:
+        return self.median(part, lambda run: run["commit_lag_secs"])
+
+    def mib(self, part: str, process: str) -> float:
+        return self.median(part, lambda run: usage(run, process)["peak_mib"])
+
+    def against_bare(self, part: str, name: str) -> tuple[float, str]:
+        ratio = self.median(part, lambda run: run[name]["per_sec"] / run["bare"]["per_sec"])
+        return ratio, f"× ({self.rate(part, name):,.0f} / {self.rate(part, 'bare'):,.0f} a second)"
+
+    def against(self, part: str, base: str) -> tuple[float, str]:
+        ours, theirs = self.rate(part), self.rate(base)
+        return ours / theirs, f"× ({ours:,.0f} / {theirs:,.0f} a second)"
+
+
+def usage(run: Any, process: str) -> Any:
+    return next(each for each in run["processes"] if each["name"] == process)
+
+
+def targets(runs: Runs) -> Iterator[Row]:
+    def service_mib(part: str) -> float:
+        return runs.mib(part, "gateway") + runs.mib(part, "order")
+
+    measures: list[tuple[str, str, float, Callable[[], tuple[float, str]]]] = [
+        ("rush against the textbook", "≥", 20, lambda: runs.against("rush", "textbook")),
+        ("rush: p99 to the 202", "≤", 50, lambda: (runs.p99("rush"), " ms")),
+        ("rush: last commit after the last 202", "≤", 1, lambda: (runs.lag("rush"), " s")),
+        ("refusals against bare", "≥", 0.75, lambda: runs.against_bare("stampede", "refused")),
+        ("reads against bare", "≥", 0.85, lambda: runs.against_bare("browse", "read")),
+        (
+            "15,000 at the opening: 5xx or no answer",
+            "≤",
+            0,
+            lambda: (runs.median("opening", lambda run: sum(run["retries"].values())), ""),
+        ),
+        ("the same: gateway memory", "≤", 600, lambda: (runs.mib("opening", "gateway"), " MiB")),
+        ("2,000,000 orders against 200,000", "≥", 0.7, lambda: runs.against("large", "rush")),
+        (
+            "the same: the services' memory",
+            "≤",
+            1.5,
+            lambda: (
+                service_mib("large") / service_mib("rush"),
+                f"× ({service_mib('large'):.0f} / {service_mib('rush'):.0f} MiB)",
+            ),
+        ),
+        (
+            "the same: Redis for each holder",
+            "≤",
+            150,
+            lambda: (runs.median("redis", lambda run: run["bytes"]) / 2e6, " bytes"),
+        ),
+        ("100 sales against one", "≥", 0.7, lambda: runs.against("many", "rush")),
+        ("offered twice its peak", "≥", 0.8, lambda: runs.against("overload", "rush")),
+        ("mail to a local sink", "≥", 500, lambda: (runs.rate("mail", "mailed"), " a second")),
+    ]
+    for name, sign, target, measure in measures:
+        try:
+            value, unit = measure()
+        except ValueError:
+            continue
+        is_met = value >= target if sign == "≥" else value <= target
+        figure = f"{value:,.0f}" if value >= 30 or value == 0 else f"{value:.2f}"
+        yield name, figure + unit, f"{sign} {target}", "met" if is_met else "**missed**"
+
+
+def deployments(runs: Runs) -> Iterator[Row]:
+    names = {
+        "textbook": "the textbook design",
+        "rush": "one of each service",
+        "two": "two of each",
+        "standalone": "standalone",
+    }
+    for part, name in names.items():
+        if runs.of(part):
+            rates = [f"{runs.rate(part, figure):,.0f}" for figure in ("accepted", "committed")]
+            yield name, *rates, f"{runs.p99(part):.0f}", f"{runs.lag(part):.2f}"
+
+
+def cpu(runs: Runs) -> Iterator[Row]:
+    def micros(part: str, process: str) -> str:
+        each = runs.median(part, lambda run: usage(run, process)["cpu_secs"] / run["buyers"])
+        return f"{each * 1e6:.1f}"
+
+    parts = ("rush", "stampede", "browse")
+    if all(runs.of(part) for part in parts):
+        for process in runs.of("rush")[0]["processes"]:
+            yield process["name"], *(micros(part, process["name"]) for part in parts)
+
+
+def journey(runs: Runs) -> Iterator[Row]:
+    for step in runs.of("journey")[0]["latency_ms"] if runs.of("journey") else []:
+        yield step, f"{runs.p99('journey', step):,.0f}"
+
+
+def cells(runs: Runs, part: str, form: str) -> Iterator[Row]:
+    """For a part whose runs are lists: `form` has one field for each figure, named by its path."""
+
+    def merge(values: list[Any]) -> Any:
+        if isinstance(values[0], dict):
+            return {name: merge([each[name] for each in values]) for name in values[0]}
+        if isinstance(values[0], list):
+            return [merge(list(alike)) for alike in zip(*values, strict=True)]
+        return values[0].replace("_", " ") if isinstance(values[0], str) else median(values)
+
+    for row in merge(runs.of(part)) if runs.of(part) else []:
+        yield tuple(form.format(**row).split("|"))
+
+
+def table(header: str, rows: Iterable[Row]) -> None:
+    if lines := [f"| {' | '.join(row)} |" for row in rows]:
+        rule = "|---" * (header.count("|") + 1) + "|"
+        print(f"| {header} |", rule, *lines, "", sep="\n")
+
+
+LOCKS = (
+    "{way}|{contests[0][orders]:.0f} / {contests[0][deducted]:.0f}"
+    "|{contests[1][orders]:.0f} / {contests[1][deducted]:.0f}"
+    "|{near[orders_per_sec]:,.0f}|{near[lock_held_ms]:.2f}"
+    "|{delayed[orders_per_sec]:,.0f}|{delayed[lock_held_ms]:.1f}"
+)
+IDS = "{scheme}|{count:,.0f}|{collisions:,.0f}|{made_per_sec:,.0f}|{stored_per_sec:,.0f}"
+
+
+def main() -> None:
+    runs = Runs(Path(sys.argv[1]))
+    if "--peak" in sys.argv:
+        print(round(runs.rate("rush")) if runs.of("rush") else sys.exit("run `rush` first"))
+        return
+    table("measure | figure | target | verdict", targets(runs))
+    table("deployment | accepted/s | committed/s | p99, ms | last commit, s", deployments(runs))
+    table("CPU, µs | an order | a refusal | a read", cpu(runs))
+    table("journey | p99, ms", journey(runs))
+    speeds = "orders/s | lock, ms | delayed: orders/s | lock, ms"
+    table(f"way | 200 on 100 | 2,000 on 10 | {speeds}", cells(runs, "locks", LOCKS))
+    table("scheme | ids | collisions | made/s | stored/s", cells(runs, "ids", IDS))
+
+
+if __name__ == "__main__":
+    main()
