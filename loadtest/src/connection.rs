@@ -1,31 +1,34 @@
-//! One kept-alive HTTP connection. A pooling client would cost more CPU than the gateway does.
+//! One kept-alive HTTP/1.1 connection. On a machine that it shares with the deployment, a full
+//! client would cost as much CPU as the gateway does.
 
 use std::{sync::Arc, time::Duration};
 
-use anyhow::{Context, bail};
-use bytes::Bytes;
-use futures_util::{FutureExt, future::BoxFuture};
-use http::{HeaderValue, Method, Request, Response, Uri, header};
-use http_body_util::{BodyExt, Full};
-use hyper::client::conn::http1::{self, SendRequest};
-use hyper_util::rt::TokioIo;
+use anyhow::{Context, bail, ensure};
+use bytes::{Buf, BytesMut};
+use httparse::Status;
 use rustls_platform_verifier::ConfigVerifierExt;
 use tokio::{
-    io::{AsyncRead, AsyncWrite},
+    io::{AsyncRead, AsyncReadExt, AsyncWrite, AsyncWriteExt},
     net::TcpStream,
 };
 use tokio_rustls::{TlsConnector, rustls::ClientConfig};
 use url::Url;
 
+use crate::message::{Answer, Call, Framing};
+
 /// Above the longest poll.
 const ANSWER_TIMEOUT: Duration = Duration::from_secs(40);
+const READ_BYTES: usize = 2_048;
 
 pub struct Target {
     host: String,
     port: u16,
-    authority: HeaderValue,
+    authority: String,
     tls: Option<TlsConnector>,
 }
+
+trait Stream: AsyncRead + AsyncWrite + Send + Unpin {}
+impl<T: AsyncRead + AsyncWrite + Send + Unpin> Stream for T {}
 
 impl Target {
     pub fn new(base_url: &str) -> anyhow::Result<Arc<Self>> {
@@ -38,8 +41,7 @@ impl Target {
         let host = url.host_str().context("the address names no host")?;
         let port = url.port_or_known_default().unwrap_or(80);
         let authority = url.port().map_or(host.to_owned(), |port| format!("{host}:{port}"));
-        let host = host.trim_matches(['[', ']']).to_owned();
-        Ok(Arc::new(Self { host, port, authority: authority.try_into()?, tls }))
+        Ok(Arc::new(Self { host: host.trim_matches(['[', ']']).to_owned(), port, authority, tls }))
     }
 
     pub fn is_local(&self) -> bool {
@@ -47,98 +49,123 @@ impl Target {
             || self.host.parse::<std::net::IpAddr>().is_ok_and(|ip| ip.is_loopback())
     }
 
-    async fn connect(&self) -> anyhow::Result<Open> {
+    async fn connect(&self) -> anyhow::Result<Box<dyn Stream>> {
         let stream = TcpStream::connect((&*self.host, self.port)).await;
         let stream =
             stream.with_context(|| format!("connecting to {}:{}", self.host, self.port))?;
         stream.set_nodelay(true)?;
-        match &self.tls {
-            Some(tls) => {
-                Open::over(tls.connect(self.host.clone().try_into()?, stream).await?).await
-            }
-            None => Open::over(stream).await,
-        }
-    }
-}
-
-#[derive(Clone)]
-pub struct Call(Request<Bytes>);
-
-impl Call {
-    pub fn get(uri: Uri) -> Self {
-        let mut request = Request::new(Bytes::new());
-        *request.uri_mut() = uri;
-        Self(request)
-    }
-
-    pub fn post(uri: Uri, body: impl Into<Bytes>) -> Self {
-        let mut call = Self::get(uri)
-            .header(header::CONTENT_TYPE, HeaderValue::from_static("application/json"));
-        (*call.0.method_mut(), *call.0.body_mut()) = (Method::POST, body.into());
-        call
-    }
-
-    pub fn header(mut self, name: impl header::IntoHeaderName, value: HeaderValue) -> Self {
-        self.0.headers_mut().insert(name, value);
-        self
-    }
-
-    pub fn by(self, bearer: &HeaderValue) -> Self {
-        self.header(header::AUTHORIZATION, bearer.clone())
-    }
-}
-
-struct Open {
-    sender: SendRequest<Full<Bytes>>,
-    /// Polled by the caller, which spares each request two trips between tasks.
-    driver: BoxFuture<'static, hyper::Result<()>>,
-}
-
-impl Open {
-    async fn over(
-        stream: impl AsyncRead + AsyncWrite + Send + Unpin + 'static,
-    ) -> anyhow::Result<Self> {
-        let (sender, driver) = http1::handshake(TokioIo::new(stream)).await?;
-        Ok(Self { sender, driver: driver.boxed() })
+        Ok(match &self.tls {
+            Some(tls) => Box::new(tls.connect(self.host.clone().try_into()?, stream).await?),
+            None => Box::new(stream),
+        })
     }
 }
 
 pub struct Connection {
     target: Arc<Target>,
-    open: Option<Open>,
+    stream: Option<Box<dyn Stream>>,
+    buffer: BytesMut,
 }
 
 impl Connection {
     pub async fn open(target: Arc<Target>) -> anyhow::Result<Self> {
-        Ok(Self { open: Some(target.connect().await?), target })
+        Ok(Self { stream: Some(target.connect().await?), target, buffer: BytesMut::new() })
     }
 
     /// After an error, the next call connects again.
-    pub async fn send(&mut self, call: Call) -> anyhow::Result<Response<Bytes>> {
-        let request = call.header(header::HOST, self.target.authority.clone()).0.map(Full::new);
+    pub async fn send(&mut self, call: &Call<'_>) -> anyhow::Result<Answer> {
         let exchange = async {
-            let Open { mut sender, mut driver } = match self.open.take() {
-                Some(open) => open,
+            let mut stream = match self.stream.take() {
+                Some(stream) => stream,
                 None => Box::pin(self.target.connect()).await?,
             };
-            let (response, is_open) = {
-                let mut answer = std::pin::pin!(async {
-                    sender.ready().await?;
-                    let (head, body) = sender.send_request(request).await?.into_parts();
-                    anyhow::Ok(Response::from_parts(head, body.collect().await?.to_bytes()))
-                });
-                tokio::select! {
-                    biased;
-                    _ = &mut driver => {
-                        driver = std::future::pending().boxed();
-                        (answer.await?, false)
-                    }
-                    response = &mut answer => (response?, true),
-                }
-            };
-            self.open = is_open.then_some(Open { sender, driver });
-            Ok(response)
+            self.buffer.clear();
+            call.write(&self.target.authority, &mut self.buffer);
+            stream.write_all(&self.buffer).await?;
+            stream.flush().await?;
+            self.buffer.clear();
+            let (answer, stays_open) =
+                Reader { stream: &mut stream, buffer: &mut self.buffer }.answer().await?;
+            self.stream = stays_open.then_some(stream);
+            Ok(answer)
         };
         tokio::time::timeout(ANSWER_TIMEOUT, exchange).await.context("no answer in time")?
+    }
+}
+
+struct Reader<'a, S> {
+    stream: S,
+    buffer: &'a mut BytesMut,
+}
+
+impl<S: AsyncRead + Unpin> Reader<'_, S> {
+    async fn have(&mut self, bytes: usize) -> anyhow::Result<()> {
+        while self.buffer.len() < bytes {
+            if self.buffer.capacity() - self.buffer.len() < READ_BYTES / 2 {
+                self.buffer.reserve(READ_BYTES);
+            }
+            ensure!(self.stream.read_buf(self.buffer).await? > 0, "the connection was closed");
+        }
+        Ok(())
+    }
+
+    /// With whether the connection can be used again.
+    async fn answer(mut self) -> anyhow::Result<(Answer, bool)> {
+        let framing = loop {
+            self.have(self.buffer.len() + 1).await?;
+            if let Some(framing) = Framing::of(self.buffer)? {
+                break framing;
+            }
+        };
+        let head = self.buffer.split_to(framing.head_bytes).freeze();
+        let body = match framing.body_bytes {
+            Some(length) => {
+                self.have(length).await?;
+                self.buffer.split_to(length)
+            }
+            None => self.chunks().await?,
+        };
+        Ok((Answer { status: framing.status, head, body: body.freeze() }, !framing.closes))
+    }
+
+    async fn chunks(&mut self) -> anyhow::Result<BytesMut> {
+        let mut body = BytesMut::new();
+        loop {
+            let size =
+                httparse::parse_chunk_size(self.buffer).ok().context("a chunk has no size")?;
+            let Status::Complete((start, length)) = size else {
+                self.have(self.buffer.len() + 1).await?;
+                continue;
+            };
+            let end = start + u32::try_from(length)? as usize;
+            self.have(end + 2).await?;
+            body.extend_from_slice(&self.buffer[start..end]);
+            self.buffer.advance(end + 2);
+            if length == 0 {
+                return Ok(body);
+            }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    async fn read(text: &'static str) -> anyhow::Result<(u16, String, bool)> {
+        // One byte at a time.
+        let (mut server, stream) = tokio::io::duplex(1);
+        tokio::spawn(async move { server.write_all(text.as_bytes()).await });
+        let (answer, stays_open) = Reader { stream, buffer: &mut BytesMut::new() }.answer().await?;
+        Ok((answer.status.as_u16(), String::from_utf8(answer.body.into())?, stays_open))
+    }
+
+    #[tokio::test]
+    async fn answers_are_read_as_gateways_and_proxies_frame_them() {
+        let sized = read("HTTP/1.1 202 Accepted\r\nContent-Length: 2\r\n\r\n{}").await;
+        assert_eq!(sized.unwrap(), (202, "{}".into(), true));
+        let chunked = "HTTP/1.1 200 OK\r\ntransfer-encoding: chunked\r\nConnection: close\r\n\r\n1\r\n{\r\na\r\n\"a\": true}\r\n0\r\n\r\n";
+        assert_eq!(read(chunked).await.unwrap(), (200, "{\"a\": true}".into(), false));
+        assert!(read("HTTP/1.1 200 OK\r\ncontent-length: 3\r\n\r\n{}").await.is_err());
     }
 }

@@ -9,15 +9,16 @@ use std::{
 };
 
 use anyhow::{bail, ensure};
-use bytes::Bytes;
+
 use futures_util::{StreamExt, TryStreamExt, stream};
-use http::{Response, StatusCode};
+use http::StatusCode;
 use indicatif::{ProgressBar, ProgressStyle};
 use serde_json::Value;
 use tokio::task::JoinSet;
 
 use crate::{
-    connection::{Call, Connection, Target},
+    connection::{Connection, Target},
+    message::{Answer, Call},
     tally::SharedTally,
 };
 
@@ -42,15 +43,14 @@ pub struct Lane {
 
 impl Lane {
     /// Sends again what the API says is safe to send again, and counts why.
-    pub async fn send(&mut self, call: impl Fn() -> Call) -> anyhow::Result<Response<Bytes>> {
+    pub async fn send(&mut self, call: Call<'_>) -> anyhow::Result<Answer> {
         let mut failure = String::new();
         for tried in 1..=TRIES {
             let cause;
-            (cause, failure) = match self.connection.send(call()).await {
-                Ok(answer) if matches!(answer.status().as_u16(), 429 | 503) => (
-                    answer.status().as_str().to_owned(),
-                    String::from_utf8_lossy(answer.body()).into_owned(),
-                ),
+            (cause, failure) = match self.connection.send(&call).await {
+                Ok(answer) if matches!(answer.status.as_u16(), 429 | 503) => {
+                    (answer.status.as_str().to_owned(), answer.text())
+                }
                 Ok(answer) => return Ok(answer),
                 Err(error) => ("no answer".to_owned(), format!("{error:#}")),
             };
@@ -64,20 +64,14 @@ impl Lane {
     pub async fn step(
         &mut self,
         name: &'static str,
-        call: Call,
+        call: Call<'_>,
         status: StatusCode,
     ) -> anyhow::Result<Value> {
         let started = Instant::now();
-        let answer = self.send(|| call.clone()).await?;
+        let answer = self.send(call).await?;
         self.tally.lock().time(name, started.elapsed());
-        let text = || String::from_utf8_lossy(answer.body());
-        ensure!(
-            answer.status() == status,
-            "{name} was answered with {}: {}",
-            answer.status(),
-            text()
-        );
-        Ok(serde_json::from_slice(answer.body()).unwrap_or_default())
+        ensure!(answer.status == status, "{name} was answered with {}", answer.text());
+        Ok(answer.json())
     }
 }
 

@@ -5,6 +5,7 @@ pub mod baselines;
 mod connection;
 mod crowd;
 pub mod experiments;
+mod message;
 mod report;
 mod run;
 mod scenarios;

@@ -76,7 +76,7 @@ impl Run {
         // An opening must not be kept waiting for the tokens.
         let tokens = if scenario == Scenario::Opening { buyers } else { 0 };
         let bearers =
-            (0..tokens).map(|number| self.shop.bearer(number)).collect::<Result<_, _>>()?;
+            (0..tokens).map(|number| self.shop.token(number)).collect::<Result<_, _>>()?;
         let starts_at = Utc::now() + if tokens > 0 { OPENS_IN } else { -TimeDelta::minutes(1) };
         let sale_ids = match &self.sale_id {
             Some(id) => vec![id.clone()],
@@ -122,12 +122,11 @@ struct Stage<'a> {
 impl Stage<'_> {
     async fn play(
         &mut self,
-        bearers: Vec<http::HeaderValue>,
+        bearers: Vec<String>,
         starts_at: DateTime<Utc>,
     ) -> anyhow::Result<Report> {
         let Run { plan, api, shop, .. } = self.run;
-        let sales =
-            self.sale_ids.iter().map(|id| SalePaths::of(id)).collect::<Result<Vec<_>, _>>()?;
+        let sales = self.sale_ids.iter().map(|id| SalePaths::of(id)).collect::<Vec<_>>();
         match plan.scenario {
             Scenario::Rush | Scenario::Stampede => {
                 let passes = Arc::new(Passes::new(shop.clone(), sales, plan.buyers));

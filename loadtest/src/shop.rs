@@ -1,6 +1,5 @@
 //! The shop's side: it vouches for buyers, and reports their payments.
 
-use http::HeaderValue;
 use jsonwebtoken::{EncodingKey, Header};
 use seckill_platform::{clock, signatures::SigningKey};
 use serde_json::json;
@@ -16,7 +15,7 @@ pub struct Shop {
 }
 
 impl Shop {
-    pub(crate) fn bearer(&self, number: usize) -> anyhow::Result<HeaderValue> {
+    pub(crate) fn token(&self, number: usize) -> anyhow::Result<String> {
         let mut claims = json!({
             "sub": format!("loadtest-{:016x}", rand::random::<u64>()),
             "email": format!("buyer-{number}@example.com"),
@@ -28,10 +27,6 @@ impl Shop {
             }
         }
         let key = EncodingKey::from_secret(self.jwt_secret.as_bytes())?;
-        bearer(&jsonwebtoken::encode(&Header::default(), &claims, &key)?)
+        Ok(jsonwebtoken::encode(&Header::default(), &claims, &key)?)
     }
-}
-
-pub(crate) fn bearer(token: &str) -> anyhow::Result<HeaderValue> {
-    Ok(format!("Bearer {token}").try_into()?)
 }

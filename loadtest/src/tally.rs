@@ -7,11 +7,13 @@ use std::{
 };
 
 use anyhow::{Context, ensure};
-use bytes::Bytes;
+
 use hdrhistogram::Histogram;
-use http::Response;
+
 use parking_lot::Mutex;
 use serde::Deserialize;
+
+use crate::message::Answer;
 
 pub type SharedTally = Arc<Mutex<Tally>>;
 
@@ -41,7 +43,7 @@ pub struct Tally {
     /// In microseconds, by step.
     pub latencies: BTreeMap<&'static str, Histogram<u64>>,
     /// The first refusal or read, for a bare server to repeat.
-    pub specimen: Option<Response<Bytes>>,
+    pub specimen: Option<Answer>,
 }
 
 #[derive(Deserialize)]
@@ -61,16 +63,16 @@ impl Tally {
     }
 
     /// Says whether the purchase was accepted.
-    pub fn purchase(&mut self, answer: &Response<Bytes>, due: Instant) -> anyhow::Result<bool> {
+    pub fn purchase(&mut self, answer: &Answer, due: Instant) -> anyhow::Result<bool> {
         let now = Instant::now();
-        if answer.status().is_success() {
+        if answer.status.is_success() {
             self.accepted.add(now);
             self.time("accepted", now - due);
             return Ok(true);
         }
-        let problem = serde_json::from_slice::<Problem>(answer.body()).ok();
+        let problem = serde_json::from_slice::<Problem>(&answer.body).ok();
         let code = problem
-            .with_context(|| format!("a purchase was answered with {}", answer.status()))?
+            .with_context(|| format!("a purchase was answered with {}", answer.status))?
             .code;
         match self.refusals.get_mut(code) {
             Some(count) => *count += 1,
@@ -82,12 +84,8 @@ impl Tally {
         Ok(false)
     }
 
-    pub fn reading(&mut self, answer: Response<Bytes>, due: Instant) -> anyhow::Result<()> {
-        ensure!(
-            answer.status().is_success(),
-            "reading the sale was answered with {}",
-            answer.status()
-        );
+    pub fn reading(&mut self, answer: Answer, due: Instant) -> anyhow::Result<()> {
+        ensure!(answer.status.is_success(), "reading the sale was answered with {}", answer.status);
         let now = Instant::now();
         self.read.add(now);
         self.time("read", now - due);

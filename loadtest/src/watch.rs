@@ -69,6 +69,12 @@ impl Books for Sales<'_> {
     }
 }
 
+fn ends_soon(timeline: &[Sample]) -> bool {
+    let [.., last] = timeline else { return true };
+    let left = last.accepted.saturating_sub(last.committed) as f64;
+    left * last.secs <= last.committed as f64
+}
+
 /// Starts the clock, and runs `driving`.
 pub async fn watch(
     driving: impl Future<Output = anyhow::Result<()>>,
@@ -83,7 +89,8 @@ pub async fn watch(
         let (mut counted, mut last_moved) = ((0, None), Instant::now());
         loop {
             let is_answered = all_answered.initialized();
-            if is_answered && counted.1.is_none() {
+            // Only at the very end, so that looking does not slow down what is left.
+            if is_answered && counted.1.is_none() && ends_soon(&timeline) {
                 tokio::time::sleep(LAST_SAMPLES_EVERY).await;
             } else {
                 tokio::time::sleep(SAMPLE_EVERY).await;

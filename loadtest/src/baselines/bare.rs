@@ -11,12 +11,14 @@ use bytes::Bytes;
 use http::{Response, header};
 
 use super::Server;
-use crate::connection::Target;
+use crate::{connection::Target, message::Answer};
 
 pub struct BareServer(Server);
 
 impl BareServer {
-    pub async fn start(mut answer: Response<Bytes>) -> anyhow::Result<Self> {
+    pub async fn start(specimen: Answer) -> anyhow::Result<Self> {
+        let mut answer = Response::new(Bytes::copy_from_slice(&specimen.body));
+        (*answer.status_mut(), *answer.headers_mut()) = (specimen.status, specimen.headers()?);
         // The server adds these itself.
         for name in [header::DATE, header::CONTENT_LENGTH, header::TRANSFER_ENCODING] {
             answer.headers_mut().remove(name);

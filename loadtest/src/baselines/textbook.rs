@@ -9,7 +9,7 @@ use anyhow::{Context, ensure};
 use axum::{Router, extract::State, routing::post};
 use bytes::Bytes;
 use futures_util::StreamExt;
-use http::{StatusCode, Uri};
+use http::StatusCode;
 use lapin::{
     BasicProperties, Channel, Connection, Consumer,
     options::QueueDeclareOptions,
@@ -23,9 +23,9 @@ use tokio::sync::Mutex;
 use super::Server;
 use crate::{
     Plan, Report,
-    connection::Call,
     crowd::{Crowd, Lane, Visit, Wave},
     experiments::scratch::{Scratch, statement},
+    message::Call,
     tally::SharedTally,
     usage::Usage,
     watch::{self, Books},
@@ -184,8 +184,7 @@ struct Buy;
 
 impl Visit for Buy {
     async fn visit(&self, lane: &mut Lane, number: usize, due: Instant) -> anyhow::Result<()> {
-        let answer =
-            lane.send(|| Call::post(Uri::from_static("/orders"), number.to_string())).await?;
+        let answer = lane.send(Call::post("/orders", &number.to_string())).await?;
         lane.tally.lock().purchase(&answer, due).map(drop)
     }
 }

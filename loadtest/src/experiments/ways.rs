@@ -125,11 +125,12 @@ impl Seller {
         self.give_up().await
     }
 
-    /// A buyer whose row is empty tries the others, or the last units would stay unsold.
+    /// A buyer whose row is empty tries the others, or the last units would stay unsold. Each try is
+    /// a transaction of its own: one that went from row to row would deadlock.
     async fn insert_then_update(&mut self, buyers: &[i64], rows: i64) -> Held {
-        self.mysql.execute("BEGIN").await?;
-        self.mysql.execute(self.scratch.insert_orders(buyers)).await?;
         for offset in 0..rows {
+            self.mysql.execute("BEGIN").await?;
+            self.mysql.execute(self.scratch.insert_orders(buyers)).await?;
             if self
                 .mysql
                 .execute(self.scratch.take_unit((buyers[0] + offset) % rows))
@@ -139,8 +140,17 @@ impl Seller {
             {
                 return self.commit(Instant::now()).await;
             }
+            self.give_up().await?;
+            if self.is_sold_out().await? {
+                break;
+            }
         }
-        self.give_up().await
+        Ok(None)
+    }
+
+    async fn is_sold_out(&mut self) -> anyhow::Result<bool> {
+        let query = format!("SELECT 1 FROM {}_stock WHERE units > 0 LIMIT 1", self.scratch.name);
+        Ok(self.mysql.fetch_all(statement(query)).await?.is_empty())
     }
 
     async fn under_redis_lock(&mut self, buyers: &[i64]) -> Held {

@@ -2,7 +2,7 @@
 
 use std::{sync::Arc, time::Instant};
 
-use http::{HeaderValue, StatusCode, Uri};
+use http::StatusCode;
 use parking_lot::Mutex;
 use seckill_platform::{
     api_client::{ApiClient, text},
@@ -16,9 +16,8 @@ use url::{Position, Url};
 
 use super::{SalePaths, purchases::await_final_status};
 use crate::{
-    connection::Call,
     crowd::{Lane, Visit},
-    shop::bearer,
+    message::Call,
 };
 
 pub struct Journey {
@@ -56,16 +55,18 @@ impl Journey {
         Ok(())
     }
 
-    fn with_credentials(&self, path: &'static str, number: usize) -> Call {
+    fn credentials(&self, number: usize) -> String {
         let email = format!("loadtest-{:x}-{number}@example.com", self.run);
-        Call::post(
-            Uri::from_static(path),
-            json!({ "email": email, "password": self.password }).to_string(),
-        )
+        json!({ "email": email, "password": self.password }).to_string()
     }
 
     /// As the shop's checkout would if its key is known, or else in the sandbox, or else by hand.
-    fn payment(&self, order: &Value, payment_url: Option<&str>) -> anyhow::Result<Call> {
+    async fn pay(
+        &self,
+        lane: &mut Lane,
+        order: &Value,
+        payment_url: Option<&str>,
+    ) -> anyhow::Result<Value> {
         let (sale_id, order_id) = (text(order, "sale_id")?, text(order, "id")?);
         if let Some(key) = &self.payment_key {
             let (id, now_secs) = (format!("loadtest-{order_id}"), clock::now_ms() / 1000);
@@ -73,30 +74,33 @@ impl Journey {
                 "type": "payment.succeeded", "payment_id": id, "sale_id": sale_id, "order_id": order_id,
                 "amount": order["amount"], "currency": order["currency"],
             });
-            let signature = key.sign(&id, now_secs, &report.to_string());
-            return Ok(Call::post(
-                Uri::from_static("/api/v1/payments/callback"),
-                report.to_string(),
-            )
-            .header(HEADER_WEBHOOK_SIGNATURE, signature.try_into()?)
-            .header(HEADER_WEBHOOK_TIMESTAMP, HeaderValue::from(now_secs))
-            .header(HEADER_WEBHOOK_ID, id.try_into()?));
+            let (report, timestamp) = (report.to_string(), now_secs.to_string());
+            let signature = key.sign(&id, now_secs, &report);
+            let headers = &[
+                (HEADER_WEBHOOK_ID, &*id),
+                (HEADER_WEBHOOK_TIMESTAMP, &timestamp),
+                (HEADER_WEBHOOK_SIGNATURE, &signature),
+            ];
+            let callback = Call { headers, ..Call::post("/api/v1/payments/callback", &report) };
+            return lane.step("pay", callback, StatusCode::OK).await;
         }
-        match payment_url.map(Url::parse).transpose()? {
-            Some(url) if url.path().starts_with("/sandbox/") => {
-                Ok(Call::post(url[Position::BeforePath..].parse()?, ""))
-            }
-            _ => {
-                let path = format!("/api/v1/admin/sales/{sale_id}/orders/{order_id}/mark-paid");
-                Ok(Call::post(path.parse()?, "{}").by(&bearer(self.api.token())?))
-            }
-        }
+        let sandbox = payment_url
+            .map(Url::parse)
+            .transpose()?
+            .filter(|url| url.path().starts_with("/sandbox/"));
+        let mark_paid = format!("/api/v1/admin/sales/{sale_id}/orders/{order_id}/mark-paid");
+        let call = match &sandbox {
+            Some(url) => Call::post(&url[Position::BeforePath..], ""),
+            None => Call::post(&mark_paid, "{}").by(self.api.token()),
+        };
+        lane.step("pay", call, StatusCode::OK).await
     }
 }
 
 impl Visit for Registration {
     async fn visit(&self, lane: &mut Lane, number: usize, _: Instant) -> anyhow::Result<()> {
-        let call = self.0.with_credentials("/api/v1/accounts", number);
+        let credentials = self.0.credentials(number);
+        let call = Call::post("/api/v1/accounts", &credentials);
         let account = lane.step("a registration", call, StatusCode::CREATED).await?;
         self.0.account_ids.lock().push(text(&account, "id")?.to_owned());
         Ok(())
@@ -106,25 +110,30 @@ impl Visit for Registration {
 impl Visit for Journey {
     async fn visit(&self, lane: &mut Lane, number: usize, due: Instant) -> anyhow::Result<()> {
         let sale = &self.sales[number % self.sales.len()];
-        let sign_in = self.with_credentials("/api/v1/sessions", number);
-        let session =
-            &bearer(text(&lane.step("sign in", sign_in, StatusCode::CREATED).await?, "token")?)?;
-        lane.step("look", Call::get(sale.sale.clone()), StatusCode::OK).await?;
+        let signed_in = lane
+            .step(
+                "sign in",
+                Call::post("/api/v1/sessions", &self.credentials(number)),
+                StatusCode::CREATED,
+            )
+            .await?;
+        let session = text(&signed_in, "token")?;
+        lane.step("look", Call::get(&sale.sale), StatusCode::OK).await?;
         let pass = lane
-            .step("pass", Call::post(sale.passes.clone(), "{}").by(session), StatusCode::CREATED)
+            .step("pass", Call::post(&sale.passes, "{}").by(session), StatusCode::CREATED)
             .await?;
 
         let (purchase, bought_at) = (json!({ "pass": pass["pass"] }).to_string(), Instant::now());
-        let answer =
-            lane.send(|| Call::post(sale.orders.clone(), purchase.clone()).by(session)).await?;
+        let answer = lane.send(Call::post(&sale.orders, &purchase).by(session)).await?;
         if lane.tally.lock().purchase(&answer, bought_at)? {
-            let order: Value = serde_json::from_slice(answer.body())?;
+            let order = answer.json();
             let order_id = text(&order, "id")?;
-            await_final_status(lane, &sale.poll(order_id)?.by(session), bought_at).await?;
-            let checkout = Call::post(format!("{}/{order_id}/payment", sale.orders).parse()?, "{}");
-            let way = lane.step("checkout", checkout.by(session), StatusCode::OK).await?;
-            lane.step("pay", self.payment(&order, way["payment_url"].as_str())?, StatusCode::OK)
+            await_final_status(lane, &sale.poll(order_id), session, bought_at).await?;
+            let checkout = format!("{}/{order_id}/payment", sale.orders);
+            let way = lane
+                .step("checkout", Call::post(&checkout, "{}").by(session), StatusCode::OK)
                 .await?;
+            self.pay(lane, &order, way["payment_url"].as_str()).await?;
         }
         lane.tally.lock().time("whole journey", due.elapsed());
         Ok(())

@@ -6,9 +6,9 @@ use std::{
 };
 
 use anyhow::Context;
-use bytes::Bytes;
+
 use futures_util::future::try_join_all;
-use http::{HeaderValue, StatusCode};
+use http::StatusCode;
 use seckill_platform::api_client::text;
 use serde_json::{Value, json};
 use tokio::sync::{Mutex, mpsc};
@@ -16,8 +16,8 @@ use tokio::sync::{Mutex, mpsc};
 use super::SalePaths;
 use crate::{
     Shop,
-    connection::Call,
     crowd::{Lane, Visit},
+    message::Call,
 };
 
 /// Polling every order would change the load, so only about so many are.
@@ -28,7 +28,7 @@ const TOO_EARLY_PAUSE: Duration = Duration::from_millis(20);
 pub struct Passes {
     shop: Shop,
     sales: Vec<SalePaths>,
-    buyers: Vec<OnceLock<(HeaderValue, Bytes)>>,
+    buyers: Vec<OnceLock<(String, String)>>,
 }
 
 impl Passes {
@@ -41,22 +41,22 @@ impl Passes {
     }
 }
 
-fn purchase_with(pass: &Value) -> Bytes {
-    json!({ "pass": pass["pass"] }).to_string().into()
+fn purchase_with(pass: &Value) -> String {
+    json!({ "pass": pass["pass"] }).to_string()
 }
 
 impl Visit for Passes {
     async fn visit(&self, lane: &mut Lane, number: usize, _: Instant) -> anyhow::Result<()> {
-        let bearer = self.shop.bearer(number)?;
-        let call = Call::post(self.sale(number).passes.clone(), "{}").by(&bearer);
+        let bearer = self.shop.token(number)?;
+        let call = Call::post(&self.sale(number).passes, "{}").by(&bearer);
         let pass = lane.step("a pass", call, StatusCode::CREATED).await?;
         self.buyers[number].get_or_init(|| (bearer, purchase_with(&pass)));
         Ok(())
     }
 }
 
-/// A winner's poll, and when the purchase was due.
-type Poll = (Call, Instant);
+/// A winner's path to poll and token, and when the purchase was due.
+type Poll = (String, String, Instant);
 
 /// Each buyer tries once.
 pub struct Purchases {
@@ -78,11 +78,9 @@ impl Visit for Purchases {
     async fn visit(&self, lane: &mut Lane, number: usize, due: Instant) -> anyhow::Result<()> {
         let (bearer, purchase) = self.passes.buyers[number].get().context("a buyer has no pass")?;
         let sale = self.passes.sale(number);
-        let answer =
-            lane.send(|| Call::post(sale.orders.clone(), purchase.clone()).by(bearer)).await?;
+        let answer = lane.send(Call::post(&sale.orders, purchase).by(bearer)).await?;
         if lane.tally.lock().purchase(&answer, due)? && number.is_multiple_of(self.poll_every) {
-            let order: Value = serde_json::from_slice(answer.body())?;
-            let _ = self.polls.send((sale.poll(text(&order, "id")?)?.by(bearer), due));
+            let _ = self.polls.send((sale.poll(text(&answer.json(), "id")?), bearer.clone(), due));
         }
         Ok(())
     }
@@ -93,8 +91,8 @@ impl Polls {
     pub async fn follow(self, lanes: impl Iterator<Item = Lane>) -> anyhow::Result<()> {
         let next = async || self.0.lock().await.recv().await;
         let poll = async |mut lane: Lane| {
-            while let Some((call, due)) = next().await {
-                await_final_status(&mut lane, &call, due).await?;
+            while let Some((path, token, due)) = next().await {
+                await_final_status(&mut lane, &path, &token, due).await?;
             }
             anyhow::Ok(())
         };
@@ -104,13 +102,14 @@ impl Polls {
 
 pub(super) async fn await_final_status(
     lane: &mut Lane,
-    poll: &Call,
+    path: &str,
+    token: &str,
     due: Instant,
 ) -> anyhow::Result<()> {
     for _ in 0..10 {
-        let answer = lane.send(|| poll.clone()).await?;
-        let order: Value = serde_json::from_slice(answer.body())?;
-        anyhow::ensure!(answer.status().is_success(), "a poll was refused: {}", order["detail"]);
+        let answer = lane.send(Call::get(path).by(token)).await?;
+        let order = answer.json();
+        anyhow::ensure!(answer.status.is_success(), "a poll was refused: {}", order["detail"]);
         if order["status"] != "queued" {
             lane.tally.lock().time("final status", due.elapsed());
             return Ok(());
@@ -122,19 +121,19 @@ pub(super) async fn await_final_status(
 /// At the opening second, each buyer fetches a pass and buys.
 pub struct Opening {
     pub sales: Vec<SalePaths>,
-    pub bearers: Vec<HeaderValue>,
+    pub bearers: Vec<String>,
 }
 
 impl Visit for Opening {
     async fn visit(&self, lane: &mut Lane, number: usize, due: Instant) -> anyhow::Result<()> {
         let (sale, bearer) = (&self.sales[number % self.sales.len()], &self.bearers[number]);
         let pass = loop {
-            let answer = lane.send(|| Call::post(sale.passes.clone(), "{}").by(bearer)).await?;
-            let pass: Value = serde_json::from_slice(answer.body())?;
+            let answer = lane.send(Call::post(&sale.passes, "{}").by(bearer)).await?;
+            let pass = answer.json();
             // The gateway's clock may be a little behind ours.
             if pass["code"] != "not_started" {
                 anyhow::ensure!(
-                    answer.status().is_success(),
+                    answer.status.is_success(),
                     "a pass was refused: {}",
                     pass["detail"]
                 );
@@ -142,7 +141,7 @@ impl Visit for Opening {
             }
             tokio::time::sleep(TOO_EARLY_PAUSE).await;
         };
-        let answer = lane.send(|| Call::post(sale.orders.clone(), pass.clone()).by(bearer)).await?;
+        let answer = lane.send(Call::post(&sale.orders, &pass).by(bearer)).await?;
         lane.tally.lock().purchase(&answer, due).map(drop)
     }
 }

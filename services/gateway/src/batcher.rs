@@ -17,6 +17,7 @@ const MAX_WAITING: usize = 50_000;
 const MAX_WAIT: Duration = Duration::from_secs(3);
 
 type Answer<R> = Result<R, Unavailable>;
+pub type Reply<R> = oneshot::Sender<Answer<R>>;
 
 pub struct Batcher<T, R> {
     name: &'static str,
@@ -32,7 +33,7 @@ struct Job<T, R> {
     input: T,
     arrived: Instant,
     traceparent: String,
-    reply: oneshot::Sender<Answer<R>>,
+    reply: Reply<R>,
 }
 
 /// The work goes on whether or not anybody waits for its answer.
@@ -61,26 +62,64 @@ impl<T: Send + 'static, R: Send + 'static> Batcher<T, R> {
         C: Send + Sync + ?Sized + 'static,
         F: Future<Output = Answer<Vec<R>>> + Send + 'static,
     {
+        self.enqueue_for(input, context, move |context, inputs, replies| async move {
+            answer_all(replies, call(context, inputs).await)
+        })
+    }
+
+    /// For a `serve` that gives the answers itself, or forwards them to another batcher.
+    pub fn enqueue_for<C, F>(
+        &self,
+        input: T,
+        context: &Arc<C>,
+        serve: impl Fn(Arc<C>, Vec<T>, Vec<Reply<R>>) -> F + Send + 'static,
+    ) -> Ticket<R>
+    where
+        C: Send + Sync + ?Sized + 'static,
+        F: Future<Output = ()> + Send + 'static,
+    {
         let (reply, ticket) = oneshot::channel();
-        let traceparent = trace::current();
+        self.forward(input, reply, context, serve);
+        Ticket(ticket)
+    }
+
+    pub fn forward<C, F>(
+        &self,
+        input: T,
+        reply: Reply<R>,
+        context: &Arc<C>,
+        serve: impl Fn(Arc<C>, Vec<T>, Vec<Reply<R>>) -> F + Send + 'static,
+    ) where
+        C: Send + Sync + ?Sized + 'static,
+        F: Future<Output = ()> + Send + 'static,
+    {
+        let job = Job { input, arrived: Instant::now(), traceparent: trace::current(), reply };
         let mut queue = self.queue.lock();
         if queue.jobs.len() >= MAX_WAITING {
-            let _ = reply.send(Err(Unavailable::busy(self.name)));
-            return Ticket(ticket);
+            let _ = job.reply.send(Err(Unavailable::busy(self.name)));
+            return;
         }
-        queue.jobs.push_back(Job { input, arrived: Instant::now(), traceparent, reply });
+        queue.jobs.push_back(job);
         if !std::mem::replace(&mut queue.running, true) {
-            tokio::spawn(run(self.name, self.queue.clone(), context.clone(), call));
+            tokio::spawn(run(self.name, self.queue.clone(), context.clone(), serve));
         }
-        Ticket(ticket)
     }
 }
 
-async fn run<T, R, C: ?Sized, F: Future<Output = Answer<Vec<R>>>>(
+pub fn answer_all<R>(replies: Vec<Reply<R>>, answers: Answer<Vec<R>>) {
+    match answers {
+        Ok(answers) => {
+            replies.into_iter().zip(answers).for_each(|(reply, answer)| _ = reply.send(Ok(answer)))
+        }
+        Err(error) => replies.into_iter().for_each(|reply| _ = reply.send(Err(error.clone()))),
+    }
+}
+
+async fn run<T, R, C: ?Sized, F: Future<Output = ()>>(
     name: &'static str,
     queue: Arc<Mutex<Queue<T, R>>>,
     context: Arc<C>,
-    call: fn(Arc<C>, Vec<T>) -> F,
+    serve: impl Fn(Arc<C>, Vec<T>, Vec<Reply<R>>) -> F,
 ) {
     loop {
         // Lets in the requests that are ready to run: a call that never waits would serve each alone.
@@ -90,16 +129,8 @@ async fn run<T, R, C: ?Sized, F: Future<Output = Answer<Vec<R>>>>(
         let (inputs, replies): (Vec<T>, Vec<_>) =
             jobs.into_iter().map(|job| (job.input, job.reply)).unzip();
         // A panic costs one batch, and does not leave the queue marked as running for good.
-        let called = std::panic::AssertUnwindSafe(call(context.clone(), inputs).instrument(span));
-        match called.catch_unwind().await {
-            Ok(Ok(answers)) => replies.into_iter().zip(answers).for_each(|(reply, answer)| {
-                let _ = reply.send(Ok(answer));
-            }),
-            Ok(Err(error)) => replies.into_iter().for_each(|reply| {
-                let _ = reply.send(Err(error.clone()));
-            }),
-            Err(_) => {}
-        }
+        let served = serve(context.clone(), inputs, replies).instrument(span);
+        let _ = std::panic::AssertUnwindSafe(served).catch_unwind().await;
     }
 }
 

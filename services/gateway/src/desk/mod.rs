@@ -30,7 +30,7 @@ use tokio::{
     time::Instant,
 };
 
-use self::{lookup::Found, purchase::Reserved};
+use self::{lookup::Found, purchase::Outcome};
 use crate::{
     batcher::Batcher,
     gate::{Gate, GateId, Holder, Holding, Position},
@@ -80,8 +80,8 @@ pub struct Desk {
     created: Instant,
     offer: ArcSwap<Offer>,
 
-    reserving: Batcher<Reservation, Reserved>,
-    submitting: Batcher<Reservation, ()>,
+    reserving: Batcher<Reservation, Outcome>,
+    submitting: Batcher<(Reservation, Outcome), Outcome>,
     changing: Batcher<OrderChange, ChangeResult>,
     catching_up: Batcher<(), ()>,
     finding_orders: Batcher<i64, Found>,

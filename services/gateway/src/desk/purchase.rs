@@ -1,4 +1,5 @@
-//! A purchase's two batched hops: reserve at the gate, then submit to the order service.
+//! A purchase's two batched hops: reserve at the gate, then submit to the order service. Its request
+//! is woken once, by whichever hop has the answer.
 
 use std::sync::Arc;
 
@@ -7,7 +8,7 @@ use seckill_proto::{KillMessage, Order, Reservation, Variant};
 use super::Desk;
 use crate::{
     Unavailable,
-    batcher::Ticket,
+    batcher::{self, Reply},
     gate::{Decision, Holding},
     identity::SignedIn,
 };
@@ -19,17 +20,14 @@ pub struct Wish<'a> {
 }
 
 pub enum Purchase {
-    New(Order),
-    Existing(Order),
+    New(Box<Order>),
+    Existing(Box<Order>),
     SoldOut,
     TooFew,
 }
 
-pub(super) struct Reserved {
-    wish: Reservation,
-    decision: Decision,
-    submission: Option<Ticket<()>>,
-}
+/// With [`Decision::Holds`], the wish comes back.
+pub(super) type Outcome = (Decision, Option<Box<Reservation>>);
 
 impl Desk {
     pub async fn purchase(
@@ -37,92 +35,100 @@ impl Desk {
         wish: Wish<'_>,
         now_ms: i64,
     ) -> Result<Purchase, Unavailable> {
+        let (order_id, variant_id, quantity) =
+            (self.parts.ids.next(now_ms)?, wish.variant.id, wish.quantity);
+        let amount = wish.variant.price.saturating_mul(quantity);
+        let anonymous = || Reservation {
+            order_id,
+            variant_id,
+            quantity,
+            amount,
+            created_at_ms: now_ms,
+            ..Default::default()
+        };
         let wish = Reservation {
-            order_id: self.parts.ids.next(now_ms)?,
             holder: wish.who.holder.to_vec(),
             buyer: Some(wish.who.buyer),
-            variant_id: wish.variant.id,
-            quantity: wish.quantity,
-            amount: wish.variant.price.saturating_mul(wish.quantity),
-            created_at_ms: now_ms,
-            revival: false,
+            ..anonymous()
         };
-        let wish = match self.attempt(wish).await? {
-            Ok(purchase) => return Ok(purchase),
-            Err(wish) => wish,
-        };
-        self.show_changes().await;
-        let behind = |_| {
-            Unavailable::new("the buyer's last order is just being changed", "the gate is behind")
-        };
-        self.attempt(wish).await?.map_err(behind)
-    }
-
-    /// Hands the wish back if the gate still has the buyer as the holder of an order that has died.
-    async fn attempt(
-        self: &Arc<Self>,
-        wish: Reservation,
-    ) -> Result<Result<Purchase, Reservation>, Unavailable> {
-        let Reserved { wish, decision, submission } =
-            self.reserving.enqueue(wish, self, Self::reserve_batch).answer().await?;
-
-        // Units are never given back for a submission that failed, since it may have got through.
-        // The sweeper finishes it, and a durable gate is ground enough to tell the buyer.
-        if let Some(submission) = submission
-            && let Err(error) = submission.answer().await
-            && !self.parts.gate.is_durable()
-        {
-            return Err(error);
-        }
-        match decision {
-            Decision::Reserved => Ok(Ok(Purchase::New(self.queued_order(wish)))),
-            Decision::Holds(holding) => {
-                Ok(self.held_order(holding).await?.map(Purchase::Existing).ok_or(wish))
+        let mut ticket = self.reserving.enqueue_for(wish, self, Self::reserve_batch);
+        let mut has_caught_up = false;
+        loop {
+            let (holding, wish) = match ticket.answer().await? {
+                (Decision::Reserved, _) => {
+                    return Ok(Purchase::New(self.queued_order(anonymous()).into()));
+                }
+                (Decision::SoldOut, _) => return Ok(Purchase::SoldOut),
+                (Decision::TooFew, _) => return Ok(Purchase::TooFew),
+                (Decision::Backlog, _) => {
+                    return Err(Unavailable::busy("reservations waiting for their commit"));
+                }
+                (Decision::Holds(holding), wish) => (holding, wish),
+            };
+            if let Some(order) = Box::pin(self.held_order(holding)).await? {
+                return Ok(Purchase::Existing(order.into()));
             }
-            Decision::SoldOut => Ok(Ok(Purchase::SoldOut)),
-            Decision::TooFew => Ok(Ok(Purchase::TooFew)),
-            Decision::Backlog => Err(Unavailable::busy("reservations waiting for their commit")),
+            // The gate still has the buyer as the holder of an order that has died.
+            let behind = || {
+                Unavailable::new(
+                    "the buyer's last order is just being changed",
+                    "the gate is behind",
+                )
+            };
+            let wish =
+                wish.filter(|_| !std::mem::replace(&mut has_caught_up, true)).ok_or_else(behind)?;
+            Box::pin(self.show_changes()).await;
+            ticket = self.reserving.enqueue_for(*wish, self, Self::reserve_batch);
         }
     }
 
     async fn reserve_batch(
         self: Arc<Self>,
         wishes: Vec<Reservation>,
-    ) -> Result<Vec<Reserved>, Unavailable> {
+        replies: Vec<Reply<Outcome>>,
+    ) {
         let gate = &self.parts.gate;
         self.parts.metrics.reserve_sizes.observe(wishes.len() as f64);
-        let decisions = self.at_open_gate(|| gate.reserve(&self.gate_id, &wishes)).await?;
-
-        // Submitted from here and not by the request, which ends if its client hangs up.
-        let submit = |reservation: &Reservation| {
-            self.submitting.enqueue(reservation.clone(), &self, Self::submit_batch)
+        let decisions = match self.at_open_gate(|| gate.reserve(&self.gate_id, &wishes)).await {
+            Ok(decisions) => decisions,
+            Err(error) => return batcher::answer_all(replies, Err(error)),
         };
-        let reserved = wishes.into_iter().zip(decisions).map(|(wish, decision)| {
-            let submission = match &decision {
-                Decision::Reserved => Some(submit(&wish)),
+        // Submitted from here and not by the request, which ends if its client hangs up.
+        let submit = |reservation, outcome, reply| {
+            self.submitting.forward((reservation, outcome), reply, &self, Self::submit_batch);
+        };
+        for ((wish, decision), reply) in wishes.into_iter().zip(decisions).zip(replies) {
+            match &decision {
+                Decision::Reserved => submit(wish, (decision, None), reply),
                 Decision::Holds(Holding::Pending(earlier))
                     if !gate.is_durable() && !earlier.revival =>
                 {
-                    Some(submit(earlier))
+                    submit(Reservation::clone(earlier), (decision, Some(wish.into())), reply);
                 }
-                _ => None,
-            };
-            Reserved { wish, decision, submission }
-        });
-        Ok(reserved.collect())
+                Decision::Holds(_) => _ = reply.send(Ok((decision, Some(wish.into())))),
+                _ => _ = reply.send(Ok((decision, None))),
+            }
+        }
     }
 
+    /// Units are never given back for a submission that failed, since it may have got through. The
+    /// sweeper finishes it, and a durable gate is ground enough to tell the buyer.
     async fn submit_batch(
         self: Arc<Self>,
-        reservations: Vec<Reservation>,
-    ) -> Result<Vec<()>, Unavailable> {
-        let count = reservations.len();
-        let kills = KillMessage { sale_id: self.sale_id(), reservations };
-        let submitted = self.parts.submitter.submit(kills).await;
+        reserved: Vec<(Reservation, Outcome)>,
+        replies: Vec<Reply<Outcome>>,
+    ) {
+        let (reservations, outcomes): (Vec<_>, Vec<_>) = reserved.into_iter().unzip();
+        let mut submitted = self
+            .parts
+            .submitter
+            .submit(KillMessage { sale_id: self.sale_id(), reservations })
+            .await;
         if submitted.is_err() {
-            self.parts.metrics.unconfirmed.inc_by(count as u64);
+            self.parts.metrics.unconfirmed.inc_by(outcomes.len() as u64);
+            submitted = if self.parts.gate.is_durable() { Ok(()) } else { submitted };
         }
         self.wake_follower.notify_one();
-        submitted.map(|()| vec![(); count])
+        batcher::answer_all(replies, submitted.map(|()| outcomes));
     }
 }

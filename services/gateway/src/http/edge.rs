@@ -102,13 +102,16 @@ impl Edge {
                 return Problem::from(Unavailable::busy(name)).into_response();
             }
         }
-        let request = request.map(Body::new);
         if let Some((app, hot)) =
             self.short_cut.as_ref().zip(Hot::of(request.method(), request.uri().path()))
         {
-            return hot.answer(app, request).await.into_response();
+            let (headers, body) = {
+                let (head, body) = request.into_parts();
+                (head.headers, body)
+            };
+            return hot.answer(app, headers, body).await.into_response();
         }
-        let Ok(response) = Box::pin(self.router.clone().oneshot(request)).await;
+        let Ok(response) = Box::pin(self.router.clone().oneshot(request.map(Body::new))).await;
         response
     }
 }

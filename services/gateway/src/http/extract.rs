@@ -3,10 +3,13 @@
 use std::{sync::Arc, time::Duration};
 
 use axum::{
+    BoxError,
+    body::HttpBody,
     extract::{FromRequest, FromRequestParts, RawPathParams, Request},
     http::{HeaderMap, header, request::Parts},
 };
 use bytes::Bytes;
+use futures_util::FutureExt;
 use http_body_util::{BodyExt, LengthLimitError, Limited};
 use seckill_proto::{MAX_LOCALE_BYTES, MAX_PAGE, Named, Visibility};
 use serde::{Deserialize, de::DeserializeOwned};
@@ -19,7 +22,7 @@ use super::{
 };
 use crate::{desk::Desk, identity::SignedIn};
 
-const MAX_BODY_BYTES: usize = 256 * 1024;
+pub const MAX_BODY_BYTES: usize = 256 * 1024;
 const BODY_TIMEOUT: Duration = Duration::from_secs(10);
 const DEFAULT_PAGE: usize = 100;
 
@@ -164,12 +167,26 @@ impl<S: Sync, const MAX_BYTES: usize> FromRequest<S> for RawBody<MAX_BYTES> {
     type Rejection = Problem;
 
     async fn from_request(request: Request, _: &S) -> Answer<Self> {
-        let body = Limited::new(request.into_body(), MAX_BYTES).collect();
-        match tokio::time::timeout(BODY_TIMEOUT, body).await {
-            Ok(Ok(body)) => Ok(Self(body.to_bytes())),
-            Ok(Err(error)) if error.is::<LengthLimitError>() => Err(Problem::too_large(MAX_BYTES)),
-            _ => Err(Problem::malformed("the body did not arrive whole and in time")),
-        }
+        read_body(request.into_body(), MAX_BYTES).await.map(Self)
+    }
+}
+
+/// A body nearly always comes with its head and in one piece, and then needs no timer and no copy.
+pub async fn read_body(
+    mut body: impl HttpBody<Data = Bytes, Error: Into<BoxError>> + Unpin,
+    max_bytes: usize,
+) -> Answer<Bytes> {
+    let broken = || Problem::malformed("the body did not arrive whole and in time");
+    let first = body.frame().now_or_never().flatten().transpose().map_err(|_| broken())?;
+    let first = first.and_then(|frame| frame.into_data().ok()).unwrap_or_default();
+    let room = max_bytes.checked_sub(first.len()).ok_or_else(|| Problem::too_large(max_bytes))?;
+    if body.is_end_stream() {
+        return Ok(first);
+    }
+    match Box::pin(tokio::time::timeout(BODY_TIMEOUT, Limited::new(body, room).collect())).await {
+        Ok(Ok(rest)) => Ok([first, rest.to_bytes()].concat().into()),
+        Ok(Err(error)) if error.is::<LengthLimitError>() => Err(Problem::too_large(max_bytes)),
+        _ => Err(broken()),
     }
 }
 

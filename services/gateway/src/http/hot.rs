@@ -3,14 +3,16 @@
 use std::sync::Arc;
 
 use axum::{
-    extract::{FromRequest, Request, State},
-    http::Method,
+    extract::State,
+    http::{HeaderMap, Method},
     response::{IntoResponse, Response},
 };
 
+use hyper::body::Incoming;
+
 use super::{
     App,
-    extract::{Body, VisibleSale, bearer},
+    extract::{Body, MAX_BODY_BYTES, VisibleSale, bearer, parse_json, read_body},
     problem::Answer,
     purchases, sales,
     views::Id,
@@ -37,27 +39,28 @@ impl Hot {
         }
     }
 
-    pub async fn answer(self, app: &Arc<App>, request: Request) -> Answer<Response> {
+    pub async fn answer(
+        self,
+        app: &Arc<App>,
+        headers: HeaderMap,
+        body: Incoming,
+    ) -> Answer<Response> {
         let (Self::Sale(id) | Self::Pass(id) | Self::Purchase(id)) = self;
         if let Self::Sale(_) = self {
-            return Ok(sales::get_sale(
-                VisibleSale::find(app, id).await?,
-                request.into_parts().0.headers,
-            )
-            .await);
+            return Ok(sales::get_sale(VisibleSale::find(app, id).await?, headers).await);
         }
-        let who = app.identity.authenticate(bearer(request.headers())?).await?;
+        let who = app.identity.authenticate(bearer(&headers)?).await?;
+        // hyper reads the next request into the same buffer, if nothing points into it any more.
+        drop(headers);
         let (app, sale) = (State(app.clone()), VisibleSale::find(app, id).await?);
+        let body = read_body(body, MAX_BODY_BYTES).await?;
         if let Self::Pass(_) = self {
-            return Ok(purchases::issue_pass(
-                app,
-                who,
-                sale,
-                Body::from_request(request, &()).await?,
-            )
-            .await
-            .into_response());
+            return Ok(purchases::issue_pass(app, who, sale, Body(parse_json(&body)?))
+                .await
+                .into_response());
         }
-        purchases::purchase(app, who, sale, Body::from_request(request, &()).await?).await
+        let request = Body(parse_json(&body)?);
+        drop(body);
+        purchases::purchase(app, who, sale, request).await
     }
 }

@@ -3,7 +3,6 @@
 use std::borrow::Cow;
 
 use axum::{
-    Json,
     http::{HeaderValue, StatusCode, header},
     response::{IntoResponse, Response},
 };
@@ -15,7 +14,7 @@ use utoipa::{
     openapi::{Content, OpenApi, Ref, RefOr, ResponseBuilder},
 };
 
-use super::views::OrderView;
+use super::views::{OrderView, json_response};
 use crate::{
     Unavailable,
     desk::{ChangeError, SaleState},
@@ -188,9 +187,9 @@ impl IntoResponse for Problem {
             detail: &self.detail,
             order: self.order.as_deref(),
         };
-        let mut response = (self.status, Json(body)).into_response();
+        let mut response = json_response(self.status, PROBLEM_JSON, &body);
         let headers = response.headers_mut();
-        headers.insert(header::CONTENT_TYPE, HeaderValue::from_static(PROBLEM_JSON));
+
         if self.status == StatusCode::UNAUTHORIZED {
             headers.insert(header::WWW_AUTHENTICATE, HeaderValue::from_static("Bearer"));
         }

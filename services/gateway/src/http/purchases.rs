@@ -5,8 +5,8 @@ use std::sync::Arc;
 use axum::{
     Json,
     extract::State,
-    http::{StatusCode, header},
-    response::{IntoResponse, Response},
+    http::{HeaderValue, StatusCode, header},
+    response::Response,
 };
 use seckill_platform::clock;
 use seckill_proto::{Order, Variant};
@@ -17,7 +17,7 @@ use super::{
     App, AppState,
     extract::{Body, VisibleSale},
     problem::{Answer, Problem},
-    views::{Id, OrderView, Time},
+    views::{Id, OrderView, Time, json_response},
 };
 use crate::{
     desk::{Desk, Offer, Purchase, SaleState, Wish},
@@ -97,7 +97,11 @@ pub async fn purchase(
     app.purchases.add(outcome, 1);
     let (status, order) = answer?;
     let location = format!("/api/v1/sales/{}/orders/{}", order.sale_id, order.id);
-    Ok((status, [(header::LOCATION, location)], Json(OrderView::from(order))).into_response())
+    let mut response = json_response(status, "application/json", &OrderView::from(*order));
+    response
+        .headers_mut()
+        .extend(HeaderValue::try_from(location).map(|location| (header::LOCATION, location)));
+    Ok(response)
 }
 
 async fn buy(
@@ -105,7 +109,7 @@ async fn buy(
     who: SignedIn,
     desk: &Arc<Desk>,
     request: PurchaseRequest,
-) -> Answer<(StatusCode, Order)> {
+) -> Answer<(StatusCode, Box<Order>)> {
     let (offer, now_ms) = (desk.offer(), clock::now_ms());
     let closed = offer.closed(now_ms);
     if !app.passes.is_valid(&request.pass, desk.sale_id(), &who.holder, now_ms) {
@@ -120,9 +124,9 @@ async fn buy(
     let purchase = match closed {
         Some(state) if desk.is_halted() => return Err(Problem::closed(state)),
         // Somebody who bought at the last moment and lost the answer must still find the order.
-        Some(state) => {
-            Purchase::Existing(desk.order_of(who.holder).await?.ok_or(Problem::closed(state))?)
-        }
+        Some(state) => Purchase::Existing(
+            Box::pin(desk.order_of(who.holder)).await?.ok_or(Problem::closed(state))?.into(),
+        ),
         None => desk.purchase(Wish { who, variant, quantity }, now_ms).await?,
     };
     match purchase {
@@ -132,7 +136,7 @@ async fn buy(
         {
             Ok((StatusCode::OK, order))
         }
-        Purchase::Existing(order) => Err(Problem::already_ordered(order.into())),
+        Purchase::Existing(order) => Err(Problem::already_ordered((*order).into())),
         Purchase::SoldOut => Err(Problem::closed(SaleState::SoldOut)),
         Purchase::TooFew => {
             Err(Problem::conflict("insufficient_stock", "quantity: fewer units than that are left"))

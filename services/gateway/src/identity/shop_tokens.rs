@@ -2,6 +2,8 @@
 
 use std::sync::{Arc, LazyLock};
 
+use aws_lc_rs::hmac;
+use base64::{Engine, engine::general_purpose::URL_SAFE_NO_PAD};
 use jsonwebtoken::{Algorithm, DecodingKey, Validation};
 use seckill_platform::email;
 use seckill_proto::{Buyer, BuyerKind, MAX_BUYER_ID_BYTES, MAX_LOCALE_BYTES};
@@ -12,6 +14,10 @@ use super::{KeySet, SignInError};
 
 /// A token made this instant by a shop whose clock is a little ahead must work.
 const NOT_BEFORE_LEEWAY_SECS: f64 = 60.0;
+
+/// `{"alg":"HS256","typ":"JWT"}`, either way round.
+const USUAL_HEADERS: [&str; 2] =
+    ["eyJhbGciOiJIUzI1NiIsInR5cCI6IkpXVCJ9.", "eyJ0eXAiOiJKV1QiLCJhbGciOiJIUzI1NiJ9."];
 
 /// Only the signature: the crate has one leeway for both times, and expiry gets none.
 static SIGNATURE_ONLY: LazyLock<[Validation; 3]> = LazyLock::new(|| {
@@ -34,11 +40,26 @@ pub struct ShopTokens {
     pub audience: Option<String>,
 }
 
-pub struct SharedKey(DecodingKey);
+pub struct SharedKey {
+    key: DecodingKey,
+    prepared: hmac::Key,
+}
 
 impl SharedKey {
     pub fn new(secret: &str) -> anyhow::Result<Self> {
-        Ok(Self(DecodingKey::from_secret(secret.as_bytes())?))
+        let prepared = hmac::Key::new(hmac::HMAC_SHA256, secret.as_bytes());
+        Ok(Self { key: DecodingKey::from_secret(secret.as_bytes())?, prepared })
+    }
+
+    /// A short cut for a good token with a usual header. The crate sets the key up anew each time,
+    /// and parses the claims twice.
+    fn plain_claims(&self, token: &str) -> Option<Claims> {
+        let (signed, signature) = token.rsplit_once('.')?;
+        let payload = USUAL_HEADERS.iter().find_map(|header| signed.strip_prefix(header))?;
+        let mut tag = [0; 32];
+        let length = URL_SAFE_NO_PAD.decode_slice(signature, &mut tag).ok()?;
+        hmac::verify(&self.prepared, signed.as_bytes(), &tag[..length]).ok()?;
+        serde_json::from_slice(&URL_SAFE_NO_PAD.decode(payload).ok()?).ok()
     }
 }
 
@@ -56,7 +77,10 @@ struct Claims {
 
 impl ShopTokens {
     pub(super) async fn verify(&self, token: &str, now_ms: i64) -> Result<Buyer, SignInError> {
-        let claims = self.signed_claims(token).await?;
+        let claims = match self.shared_key.as_ref().and_then(|key| key.plain_claims(token)) {
+            Some(claims) => claims,
+            None => Box::pin(self.signed_claims(token)).await?,
+        };
         if self.issuer.as_ref().is_some_and(|issuer| claims.iss != **issuer) {
             return Err(SignInError::Refused("the JWT's `iss` is not the shop's"));
         }
@@ -75,7 +99,7 @@ impl ShopTokens {
         let decode = |key, validation| {
             jsonwebtoken::decode::<Claims>(token, key, validation).ok().map(|data| data.claims)
         };
-        if let Some(claims) = self.shared_key.as_ref().and_then(|key| decode(&key.0, hs256)) {
+        if let Some(claims) = self.shared_key.as_ref().and_then(|key| decode(&key.key, hs256)) {
             return Ok(claims);
         }
         let unreadable = SignInError::Refused("the token is neither a session nor a signed JWT");

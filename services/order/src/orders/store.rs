@@ -1,4 +1,4 @@
-use seckill_platform::database::{Connection, DatabaseError, Row, Sql, sql};
+use seckill_platform::database::{Connection, DatabaseError, Row, Sql, Value, sql};
 use seckill_proto::{
     Buyer, BuyerKind, FindOrdersRequest, ListBuyerOrdersRequest, Named, Order, OrderStatus,
 };
@@ -100,12 +100,11 @@ pub async fn load(connection: &mut Connection, query: Sql) -> Result<Vec<Order>,
 }
 
 pub async fn insert(transaction: &mut Connection, orders: Vec<Order>) -> Result<(), DatabaseError> {
-    let head = "INSERT INTO orders (sale_id, id, variant_id, holder, buyer_kind, buyer, email,
-        locale, status, version, quantity, amount, created_at_ms, pay_by_ms, paid_at_ms, reason)";
-    let rows = orders.into_iter().map(|order| {
-        let status = order.status();
-        let buyer = order.buyer.unwrap_or_default();
-        [
+    // Every parameter costs MySQL time, so an unpaid order, the usual kind, leaves out what it can.
+    let (mut unpaid, mut others) = (Vec::with_capacity(orders.len()), Vec::new());
+    for order in orders {
+        let (status, buyer) = (order.status(), order.buyer.unwrap_or_default());
+        let row: [Value; 12] = [
             order.sale_id.into(),
             order.id.into(),
             order.variant_id.into(),
@@ -114,17 +113,32 @@ pub async fn insert(transaction: &mut Connection, orders: Vec<Order>) -> Result<
             buyer.id.into(),
             buyer.email.into(),
             buyer.locale.into(),
-            status.name().into(),
-            order.version.into(),
             order.quantity.into(),
             order.amount.into(),
             order.created_at_ms.into(),
             order.pay_by_ms.into(),
-            order.paid_at_ms.into(),
-            order.reason.into(),
-        ]
-    });
-    transaction.insert(head, rows.collect()).await
+        ];
+        if status == OrderStatus::Unpaid {
+            unpaid.push(row);
+        } else {
+            let mut values = row.into_iter().chain([
+                status.name().into(),
+                order.paid_at_ms.into(),
+                order.reason.into(),
+            ]);
+            others.push(std::array::from_fn::<_, 15, _>(|_| values.next().unwrap_or(Value::Null)));
+        }
+    }
+    macro_rules! insert {
+($more:literal) => {
+concat!(
+"INSERT INTO orders (sale_id, id, variant_id, holder, buyer_kind, buyer, email, locale, ",
+"quantity, amount, created_at_ms, pay_by_ms", $more, ")"
+)
+};
+}
+    transaction.insert(insert!(""), unpaid).await?;
+    transaction.insert(insert!(", status, paid_at_ms, reason"), others).await
 }
 
 /// Those of `holders` that have a live order in the sale.

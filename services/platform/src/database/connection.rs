@@ -11,7 +11,7 @@ use super::{DatabaseError, Sql, Value, sql};
 const STATEMENT_TIMEOUT: Duration = Duration::from_secs(10);
 /// For statements that count through a whole sale.
 const SCAN_TIMEOUT: Duration = Duration::from_secs(60);
-const MAX_ROWS_PER_INSERT: usize = 512;
+const MAX_ROWS_PER_INSERT: usize = 256;
 
 /// A connection from the pool, perhaps inside a transaction.
 ///

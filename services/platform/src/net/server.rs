@@ -3,6 +3,7 @@
 use std::{convert::Infallible, sync::Arc, time::Duration};
 
 use axum::{Router, body::Body, response::Response};
+use futures_util::{StreamExt, stream::FuturesUnordered};
 use http::Request;
 use hyper::{body::Incoming, server::conn::http1, service::service_fn};
 use hyper_util::rt::TokioIo;
@@ -103,13 +104,17 @@ async fn serve_connection(stream: TcpStream, site: Arc<impl Site>, closing: Canc
     let connection = http1::Builder::new()
         .header_read_timeout(None)
         .max_buf_size(MAX_HEAD_BYTES)
+        // Answers are small, and copying one costs less than a vectored write.
+        .writev(false)
         .serve_connection(TokioIo::new(Watched { stream, watchdog: watchdog.clone() }), service);
     tokio::pin!(connection);
+    let alarm = async { closing.run_until_cancelled(watchdog.out_of_patience()).await.is_some() };
+    // In a set of its own, it is polled only when it has news, and not with every request.
+    let mut alarm = FuturesUnordered::from_iter([alarm]);
     tokio::select! {
-        biased;
-        _ = connection.as_mut() => return,
-        () = watchdog.out_of_patience() => return,
-        () = closing.cancelled() => {}
+    biased;
+    _ = connection.as_mut() => return,
+    is_out_of_patience = alarm.next() => if is_out_of_patience == Some(true) { return },
     }
     connection.as_mut().graceful_shutdown();
     let _ = tokio::time::timeout(DRAIN_TIMEOUT, connection).await;

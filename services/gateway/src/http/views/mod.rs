@@ -4,6 +4,11 @@ mod order;
 mod sale;
 mod scalars;
 
+use axum::{
+    body::Body,
+    http::{HeaderValue, StatusCode, header::CONTENT_TYPE},
+    response::Response,
+};
 pub use order::{OperatorOrderView, OrderView};
 pub use sale::{ItemView, SaleView, VisibilityView};
 pub use scalars::{Id, Time};
@@ -31,4 +36,19 @@ impl<T> Page<T> {
         let next = rows.last().filter(|_| !is_last).map(|row| Id(id(row)));
         Self { items: rows.into_iter().map(view).collect(), next }
     }
+}
+
+/// For answers that a crowd gets: axum's `Json` grows its buffer in small steps.
+pub fn json_response(
+    status: StatusCode,
+    content_type: &'static str,
+    view: &impl Serialize,
+) -> Response {
+    let mut body = Vec::with_capacity(512);
+    // Views hold nothing that JSON cannot.
+    let _ = serde_json::to_writer(&mut body, view);
+    let mut response = Response::new(Body::from(body));
+    *response.status_mut() = status;
+    response.headers_mut().insert(CONTENT_TYPE, HeaderValue::from_static(content_type));
+    response
 }
