@@ -2,8 +2,8 @@
 # Downloads a tool's packages with apt and unpacks them into a prefix. Unlike `apt-get install`,
 # this needs no root and starts no system service.
 
-# Debian does not package Mailpit.
-can_install_from_apt() { has apt-get && has dpkg-deb && [ "$1" != mailpit ]; }
+# Debian packages neither Mailpit nor Biome.
+can_install_from_apt() { has apt-get && has dpkg-deb && [[ $1 != mailpit && $1 != biome ]]; }
 
 install_from_apt() {
     local tool=$1 prefix=$2 packages package

@@ -4,10 +4,10 @@
 # build [CARGO_OPTION...]: sets $seckill. Cargo says where the binary is, as its settings can move the target folder.
 build() {
     local report=$STACK_DIR/build.json
-    cd "$ROOT"
+    cd "$ROOT" || exit
     run_command cargo build --locked "$@" --message-format=json-render-diagnostics >"$report" </dev/null ||
         die "the build failed"
-    cd "$OLDPWD"
+    cd "$OLDPWD" || exit
     seckill=$(built_binary <"$report")
     rm "$report"
     [ -x "$seckill" ] || die "the build made no seckill binary"

@@ -3,6 +3,7 @@
 mod accounts;
 mod admin;
 mod cors;
+mod document;
 mod edge;
 mod extract;
 mod hot;
@@ -30,10 +31,6 @@ use seckill_platform::{
     telemetry,
 };
 use tokio::sync::Semaphore;
-use utoipa::{
-    OpenApi,
-    openapi::security::{HttpAuthScheme, HttpBuilder, SecurityScheme},
-};
 use utoipa_axum::{router::OpenApiRouter, routes};
 use utoipa_swagger_ui::{Config, SwaggerUi};
 
@@ -69,18 +66,6 @@ pub fn long_poll_places(max_connections: usize) -> Semaphore {
     Semaphore::new(MAX_LONG_POLLS.min(max_connections / 2))
 }
 
-#[derive(OpenApi)]
-#[openapi(
-    info(
-        title = "seckill",
-        description = "Ids are strings. Money is an integer in the currency's minor unit. Times are \
-            RFC 3339, with any offset in and UTC out. Errors are `application/problem+json` with a \
-            stable `code`. A purchase that got a 503 or no answer is safe to send again."
-    ),
-    components(schemas(problem::ProblemBody))
-)]
-struct Document;
-
 fn api() -> (Router<Arc<App>>, utoipa::openapi::OpenApi) {
     let v1 = OpenApiRouter::new()
         .routes(routes!(sales::time))
@@ -103,17 +88,8 @@ fn api() -> (Router<Arc<App>>, utoipa::openapi::OpenApi) {
         .routes(routes!(orders::list_own_orders))
         .merge(admin::routes());
     let (router, mut document) =
-        OpenApiRouter::with_openapi(Document::openapi()).merge(v1).split_for_parts();
-    for (name, description) in [
-        ("buyer", "A session token, or a JWT from the shop."),
-        ("operator", "The value of SECKILL_ADMIN_TOKEN."),
-    ] {
-        let scheme =
-            HttpBuilder::new().scheme(HttpAuthScheme::Bearer).description(Some(description));
-        let components = document.components.get_or_insert_default();
-        components.add_security_scheme(name, SecurityScheme::Http(scheme.build()));
-    }
-    problem::document_errors(&mut document);
+        OpenApiRouter::with_openapi(document::begin()).merge(v1).split_for_parts();
+    document::complete(&mut document);
     (router, document)
 }
 

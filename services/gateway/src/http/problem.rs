@@ -9,10 +9,7 @@ use axum::{
 use seckill_platform::grpc;
 use serde::Serialize;
 use tonic::Code;
-use utoipa::{
-    ToSchema,
-    openapi::{Content, OpenApi, Ref, RefOr, ResponseBuilder},
-};
+use utoipa::ToSchema;
 
 use super::views::{OrderView, json_response};
 use crate::{
@@ -21,7 +18,7 @@ use crate::{
     identity::SignInError,
 };
 
-const PROBLEM_JSON: &str = "application/problem+json";
+pub const PROBLEM_JSON: &str = "application/problem+json";
 
 pub type Answer<T> = Result<T, Problem>;
 
@@ -198,27 +195,5 @@ impl IntoResponse for Problem {
             response.extensions_mut().insert(cause);
         }
         response
-    }
-}
-
-/// Adds the errors that any route may give, and gives every error its body.
-pub fn document_errors(document: &mut OpenApi) {
-    let common = "400 or 422 `invalid_request`, 401 `unauthenticated`, 404 `not_found`, \
-        413 `too_large`, or 503 `unavailable` with `Retry-After`.";
-    let operations = document.paths.paths.values_mut().flat_map(|path| {
-        [&mut path.get, &mut path.post, &mut path.put, &mut path.patch, &mut path.delete]
-    });
-    for operation in operations.flatten() {
-        let responses = &mut operation.responses.responses;
-        responses
-            .insert("default".into(), ResponseBuilder::new().description(common).build().into());
-        for (status, response) in responses {
-            if let RefOr::T(response) = response
-                && !status.starts_with(['2', '3'])
-            {
-                let content = Content::new(Some(Ref::from_schema_name("Problem")));
-                response.content.insert(PROBLEM_JSON.into(), content.into());
-            }
-        }
     }
 }

@@ -1,0 +1,78 @@
+//! The OpenAPI document's parts that no handler states.
+
+use utoipa::{
+    OpenApi as _,
+    openapi::{
+        Content, OpenApi, Ref, RefOr, Required, ResponseBuilder, Schema,
+        path::Operation,
+        security::{HttpAuthScheme, HttpBuilder, SecurityScheme},
+    },
+};
+
+use super::problem::{PROBLEM_JSON, ProblemBody};
+
+#[derive(utoipa::OpenApi)]
+#[openapi(
+    info(
+        title = "seckill",
+        description = "Ids are strings. Money is an integer in the currency's minor unit. Times are \
+            RFC 3339, with any offset in and UTC out. Errors are `application/problem+json` with a \
+            stable `code`. A purchase that got a 503 or no answer is safe to send again."
+    ),
+    components(schemas(ProblemBody))
+)]
+struct Document;
+
+pub fn begin() -> OpenApi {
+    Document::openapi()
+}
+
+pub fn complete(document: &mut OpenApi) {
+    let components = document.components.get_or_insert_default();
+    for (name, description) in [
+        ("buyer", "A session token, or a JWT from the shop."),
+        ("operator", "The value of SECKILL_ADMIN_TOKEN."),
+    ] {
+        let scheme =
+            HttpBuilder::new().scheme(HttpAuthScheme::Bearer).description(Some(description));
+        components.add_security_scheme(name, SecurityScheme::Http(scheme.build()));
+    }
+    let may_be_empty = |schema: &RefOr<Schema>| {
+        let schema = match schema {
+            RefOr::Ref(reference) => reference
+                .ref_location
+                .rsplit('/')
+                .next()
+                .and_then(|name| components.schemas.get(name)),
+            inline => Some(inline),
+        };
+        matches!(schema, Some(RefOr::T(Schema::Object(object))) if object.required.is_empty())
+    };
+    let operations = document.paths.paths.values_mut().flat_map(|path| {
+        [&mut path.get, &mut path.post, &mut path.put, &mut path.patch, &mut path.delete]
+    });
+    for operation in operations.flatten() {
+        add_errors(operation);
+        // No body counts as the empty object.
+        if let Some(RefOr::T(body)) = &mut operation.request_body
+&& body.content.values().any(|content| matches!(content, RefOr::T(content) if content.schema.as_ref().is_some_and(may_be_empty))) {
+body.required = Some(Required::False);
+}
+    }
+}
+
+/// Adds the errors that any route may give, and gives every error its body.
+fn add_errors(operation: &mut Operation) {
+    let common = "400 or 422 `invalid_request`, 401 `unauthenticated`, 404 `not_found`, \
+                  413 `too_large`, or 503 `unavailable` with `Retry-After`.";
+    let responses = &mut operation.responses.responses;
+    responses.insert("default".into(), ResponseBuilder::new().description(common).build().into());
+    for (status, response) in responses {
+        if let RefOr::T(response) = response
+            && !status.starts_with(['2', '3'])
+        {
+            let content = Content::new(Some(Ref::from_schema_name("Problem")));
+            response.content.insert(PROBLEM_JSON.into(), content.into());
+        }
+    }
+}
