@@ -69,7 +69,10 @@ pub struct Connection {
 
 impl Connection {
     pub async fn open(target: Arc<Target>) -> anyhow::Result<Self> {
-        Ok(Self { stream: Some(target.connect().await?), target, buffer: BytesMut::new() })
+        let stream = tokio::time::timeout(ANSWER_TIMEOUT, target.connect())
+            .await
+            .context("no connection in time")??;
+        Ok(Self { stream: Some(stream), target, buffer: BytesMut::new() })
     }
 
     /// After an error, the next call connects again.

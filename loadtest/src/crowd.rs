@@ -48,7 +48,7 @@ impl Lane {
         for tried in 1..=TRIES {
             let cause;
             (cause, failure) = match self.connection.send(&call).await {
-                Ok(answer) if matches!(answer.status.as_u16(), 429 | 503) => {
+                Ok(answer) if matches!(answer.status.as_u16(), 429 | 502..=504) => {
                     (answer.status.as_str().to_owned(), answer.text())
                 }
                 Ok(answer) => return Ok(answer),

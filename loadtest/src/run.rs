@@ -82,16 +82,17 @@ impl Run {
             Some(id) => vec![id.clone()],
             None => self.create_sales(starts_at).await?,
         };
-        let mut stage =
-            Stage { run: self, targets, crowd, sale_ids, tally: SharedTally::default() };
-        let report = stage.play(bearers, starts_at).await;
-        for id in stage.sale_ids.iter().filter(|_| self.sale_id.is_none()) {
-            let ended = self.api.post(&format!("/admin/sales/{id}/end"), &json!({})).await;
-            if report.is_ok() {
-                ended?;
-            }
-        }
-        report
+        let mut stage = Stage {
+            run: self,
+            targets,
+            crowd,
+            sale_ids,
+            tally: SharedTally::default(),
+            journey: None,
+        };
+        let report = crate::unless_interrupted(stage.play(bearers, starts_at)).await;
+        let cleared = stage.clear().await;
+        report.and_then(|report| cleared.map(|()| report))
     }
 
     /// Off the public list. Buyer `n` goes to sale `n % sales`, and the stock is dealt out alike.
@@ -117,6 +118,7 @@ struct Stage<'a> {
     crowd: Crowd,
     sale_ids: Vec<String>,
     tally: SharedTally,
+    journey: Option<Arc<Journey>>,
 }
 
 impl Stage<'_> {
@@ -144,17 +146,24 @@ impl Stage<'_> {
             }
             Scenario::Journey => {
                 let journey = Journey::new(sales, api.clone(), shop.payment_key.clone());
-                let played = async {
-                    self.prepare("registering", journey.registration()).await?;
-                    self.measure(journey.clone(), async { Ok(()) }).await
-                };
-                let report = played.await;
-                journey.erase_accounts().await.and(report)
+                self.journey = Some(journey.clone());
+                self.prepare("registering", journey.registration()).await?;
+                self.measure(journey, async { Ok(()) }).await
             }
             Scenario::Browse => {
                 let report = self.measure(Browse(sales.clone()).into(), async { Ok(()) }).await?;
                 self.compare_with_bare(report, Browse(sales)).await
             }
+        }
+    }
+
+    async fn clear(&self) -> anyhow::Result<()> {
+        for id in self.sale_ids.iter().filter(|_| self.run.sale_id.is_none()) {
+            self.run.api.post(&format!("/admin/sales/{id}/end"), &json!({})).await?;
+        }
+        match &self.journey {
+            Some(journey) => journey.erase_accounts().await,
+            None => Ok(()),
         }
     }
 
@@ -208,9 +217,11 @@ impl Stage<'_> {
 async fn audit_at_rest(api: &ApiClient, sale_id: &str) -> anyhow::Result<Value> {
     let started = Instant::now();
     loop {
-        let audit = api.get(&format!("/admin/sales/{sale_id}/audit")).await?;
-        if audit["at_rest"] == true || started.elapsed() > AUDIT_PATIENCE {
-            return Ok(audit);
+        let audit = api.get(&format!("/admin/sales/{sale_id}/audit")).await;
+        if audit.as_ref().is_ok_and(|audit| audit["at_rest"] == true)
+            || started.elapsed() > AUDIT_PATIENCE
+        {
+            return audit;
         }
         tokio::time::sleep(Duration::from_millis(100)).await;
     }

@@ -96,7 +96,10 @@ pub async fn watch(
                 tokio::time::sleep(SAMPLE_EVERY).await;
             }
             let asked = Instant::now();
-            let now = books.count().await?;
+            let now = match books.count().await {
+                Err(_) if last_moved.elapsed() < PATIENCE => continue,
+                now => now?,
+            };
             if std::mem::replace(&mut counted, now) != now || !is_answered {
                 last_moved = Instant::now();
             }

@@ -1,4 +1,4 @@
-//! The most that axum can do here: the same answer to every request, with no work.
+//! A plain axum server that gives the same answer to every request, with no work.
 
 use std::sync::Arc;
 

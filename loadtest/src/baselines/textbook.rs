@@ -55,7 +55,7 @@ struct Front {
 impl Textbook {
     pub async fn run(&self, plan: Plan) -> anyhow::Result<Report> {
         let scratch = Scratch::create(&self.database_url).await?;
-        let report = self.sell(plan, &scratch).await;
+        let report = crate::unless_interrupted(self.sell(plan, &scratch)).await;
         let removed = async {
             self.redis().await?.del::<_, ()>(&scratch.name).await?;
             let (_connection, channel) = self.channel().await?;

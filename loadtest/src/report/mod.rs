@@ -163,7 +163,15 @@ impl Report {
                 format!("{paid} of {accepted} orders are paid"),
             ),
         ];
-        audited.chain(counted).filter(|(passed, _)| !passed).map(|(_, failure)| failure).collect()
+        let refused = self.refusals.iter().map(|(code, count)| {
+            (code == "sold_out", format!("{count} purchases were refused as {code}"))
+        });
+        audited
+            .chain(counted)
+            .chain(refused)
+            .filter(|(passed, _)| !passed)
+            .map(|(_, failure)| failure)
+            .collect()
     }
 
     /// Those that the run has anything for.

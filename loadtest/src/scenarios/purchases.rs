@@ -79,7 +79,8 @@ impl Visit for Purchases {
         let (bearer, purchase) = self.passes.buyers[number].get().context("a buyer has no pass")?;
         let sale = self.passes.sale(number);
         let answer = lane.send(Call::post(&sale.orders, purchase).by(bearer)).await?;
-        if lane.tally.lock().purchase(&answer, due)? && number.is_multiple_of(self.poll_every) {
+        if lane.tally.lock().purchase(&answer, due)? && rand::random_range(0..self.poll_every) == 0
+        {
             let _ = self.polls.send((sale.poll(text(&answer.json(), "id")?), bearer.clone(), due));
         }
         Ok(())

@@ -26,6 +26,8 @@ pub struct Batcher<T, R> {
 
 struct Queue<T, R> {
     jobs: VecDeque<Job<T, R>>,
+    /// Answers a job for which there is no room or no time.
+    turn_away: fn(T, Unavailable) -> Answer<R>,
     running: bool,
 }
 
@@ -47,7 +49,14 @@ impl<R> Ticket<R> {
 
 impl<T: Send + 'static, R: Send + 'static> Batcher<T, R> {
     pub fn new(name: &'static str) -> Self {
-        Self { name, queue: Arc::new(Mutex::new(Queue { jobs: VecDeque::new(), running: false })) }
+        Self::with_fallback(name, |_, busy| Err(busy))
+    }
+
+    pub fn with_fallback(name: &'static str, turn_away: fn(T, Unavailable) -> Answer<R>) -> Self {
+        Self {
+            name,
+            queue: Arc::new(Mutex::new(Queue { jobs: VecDeque::new(), turn_away, running: false })),
+        }
     }
 
     /// `call` gives one answer for each input, in order. Every caller must pass the same `call`:
@@ -96,7 +105,7 @@ impl<T: Send + 'static, R: Send + 'static> Batcher<T, R> {
         let job = Job { input, arrived: Instant::now(), traceparent: trace::current(), reply };
         let mut queue = self.queue.lock();
         if queue.jobs.len() >= MAX_WAITING {
-            let _ = job.reply.send(Err(Unavailable::busy(self.name)));
+            let _ = job.reply.send((queue.turn_away)(job.input, Unavailable::busy(self.name)));
             return;
         }
         queue.jobs.push_back(job);
@@ -145,7 +154,7 @@ fn span_of<T, R>(name: &'static str, jobs: &[Job<T, R>]) -> Span {
 fn next_batch<T, R>(name: &'static str, queue: &Mutex<Queue<T, R>>) -> Option<Vec<Job<T, R>>> {
     let mut queue = queue.lock();
     while let Some(stale) = queue.jobs.pop_front_if(|job| job.arrived.elapsed() > MAX_WAIT) {
-        let _ = stale.reply.send(Err(Unavailable::busy(name)));
+        let _ = stale.reply.send((queue.turn_away)(stale.input, Unavailable::busy(name)));
     }
     let size = queue.jobs.len().min(MAX_BATCH);
     queue.running = size > 0;

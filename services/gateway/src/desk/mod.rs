@@ -109,6 +109,12 @@ pub struct Desk {
 impl Desk {
     pub fn new(sale: Sale, parts: Arc<Parts>) -> Self {
         let variant_ids = sale.variants.iter().map(|variant| variant.id).collect();
+        // With a durable gate a reservation is accepted even if it cannot be submitted: it is swept.
+        let submitting = if parts.gate.is_durable() {
+            Batcher::with_fallback("submit", |(_, outcome), _| Ok(outcome))
+        } else {
+            Batcher::new("submit")
+        };
         Self {
             parts,
             gate_id: GateId { sale_id: sale.id, variant_ids },
@@ -116,7 +122,7 @@ impl Desk {
             log_head: AtomicI64::new(sale.log_head),
             offer: ArcSwap::from_pointee(Offer::new(Arc::new(sale), None)),
             reserving: Batcher::new("reserve"),
-            submitting: Batcher::new("submit"),
+            submitting,
             changing: Batcher::new("change orders"),
             catching_up: Batcher::new("catch up"),
             finding_orders: Batcher::new("find orders"),

@@ -2,9 +2,16 @@
 
 use std::{convert::Infallible, sync::Arc, time::Duration};
 
-use axum::{Router, body::Body, response::Response};
-use futures_util::{StreamExt, stream::FuturesUnordered};
-use http::Request;
+use axum::{
+    Router,
+    body::{Body, Bytes, HttpBody},
+    response::Response,
+};
+use futures_util::{
+    StreamExt, TryStreamExt,
+    stream::{self, FuturesUnordered},
+};
+use http::{Request, header::CONTENT_LENGTH};
 use hyper::{body::Incoming, server::conn::http1, service::service_fn};
 use hyper_util::rt::TokioIo;
 use tokio::{
@@ -18,6 +25,7 @@ use super::watchdog::{Stage, Watchdog, Watched};
 use crate::{metrics::Counter, retry};
 
 const MAX_HEAD_BYTES: usize = 32 * 1024;
+const PIECE_BYTES: u64 = 16 * 1024;
 /// A client that has sent half a request must not hold up a stop.
 const DRAIN_TIMEOUT: Duration = Duration::from_secs(10);
 /// Connections past the limit that are being told so. Any more are just closed.
@@ -88,6 +96,20 @@ async fn turn_away(mut stream: TcpStream) -> std::io::Result<u64> {
     tokio::io::copy(&mut stream, &mut tokio::io::sink()).await
 }
 
+/// hyper copies each piece into the connection's buffer, which never shrinks again.
+fn in_pieces(mut response: Response) -> Response {
+    let Some(length @ PIECE_BYTES..) = response.body().size_hint().exact() else { return response };
+    response.headers_mut().insert(CONTENT_LENGTH, length.into());
+    let cut = |mut rest: Bytes| {
+        let piece = move || {
+            (!rest.is_empty())
+                .then(|| Ok::<_, axum::Error>(rest.split_to(rest.len().min(PIECE_BYTES as usize))))
+        };
+        stream::iter(std::iter::from_fn(piece))
+    };
+    response.map(|body| Body::from_stream(body.into_data_stream().map_ok(cut).try_flatten()))
+}
+
 /// A broken connection is the client's business, so errors are not reported.
 async fn serve_connection(stream: TcpStream, site: Arc<impl Site>, closing: CancellationToken) {
     let _ = stream.set_nodelay(true);
@@ -98,7 +120,7 @@ async fn serve_connection(stream: TcpStream, site: Arc<impl Site>, closing: Canc
         async move {
             let response = site.answer(request).await;
             watchdog.enter(Stage::Idle);
-            Ok::<_, Infallible>(response)
+            Ok::<_, Infallible>(in_pieces(response))
         }
     });
     let connection = http1::Builder::new()

@@ -58,6 +58,25 @@ async fn a_head_that_is_too_large_or_too_slow_and_a_body_that_is_too_slow_are_re
 }
 
 #[tokio::test]
+async fn a_large_answer_arrives_whole_and_is_not_kept_for_each_connection() {
+    let app = Setup::standalone().start().await;
+    let get = "GET /docs/swagger-ui-bundle.js HTTP/1.1\r\n\r\n";
+    let (script, mut unread) =
+        (app.gateway(0).get("//docs/swagger-ui-bundle.js").await, Vec::new());
+    assert!(
+        script.text.len() > 1 << 20
+            && script.header("content-length") == script.text.len().to_string()
+    );
+    let before_kib = app.service("gateway").process.resident_kib();
+    for _ in 0..100 {
+        let mut stream = send(&app, get).await;
+        stream.read_u8().await.unwrap();
+        unread.push(stream);
+    }
+    assert!(app.service("gateway").process.resident_kib() < before_kib + 75 * 1024);
+}
+
+#[tokio::test]
 async fn a_flood_of_sign_ins_is_refused_and_purchases_go_on() {
     let app = Setup::servers().start().await;
     let (sale, credentials) = (
