@@ -1,6 +1,10 @@
 //! The sales in memory, each with its desk. One call a few times a second keeps them all fresh.
 
-use std::{collections::HashMap, sync::Arc, time::Duration};
+use std::{
+    collections::HashMap,
+    sync::{Arc, atomic::Ordering},
+    time::Duration,
+};
 
 use parking_lot::RwLock;
 use seckill_platform::{clock, retry::Outage};
@@ -106,6 +110,8 @@ impl Catalog {
         let known: Vec<_> =
             self.desks.read().values().map(|desk| (desk.clone(), desk.offer())).collect();
         self.parts.metrics.backlog.set(known.iter().map(|(desk, _)| desk.backlog()).sum());
+        let busy_sales = known.iter().filter(|(desk, _)| desk.backlog() > 0).count();
+        self.parts.busy_sales.store(busy_sales as u32, Ordering::Relaxed);
         let listed =
             self.parts.upstream.catalog().list_current_sales(ListCurrentSalesRequest {}).await;
         let current: HashMap<_, _> =

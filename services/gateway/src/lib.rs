@@ -34,7 +34,7 @@ pub use unavailable::Unavailable;
 
 use crate::{
     catalog::Catalog,
-    desk::{DeskMetrics, Parts},
+    desk::{DeskMetrics, Parts, Submissions},
     gate::Gate,
     identity::{Identity, ShopTokens, sessions::Sessions},
     ids::OrderIds,
@@ -82,6 +82,8 @@ impl Gateway {
         let ids = Arc::new(OrderIds::default());
         ids::keep_leased(&ids, &upstream, lifecycle);
         let catalog = Arc::new(Catalog::new(Parts {
+            submissions: Submissions::new(self.gate.is_durable()),
+            busy_sales: 0.into(),
             gate: self.gate,
             submitter: self.submitter,
             upstream: upstream.clone(),

@@ -5,7 +5,7 @@ use std::io;
 use async_trait::async_trait;
 use prost::Message;
 use seckill_platform::{amqp::Publisher, grpc::Link};
-use seckill_proto::KillMessage;
+use seckill_proto::KillBatch;
 use tokio::{
     runtime::{Builder, Handle},
     sync::oneshot,
@@ -18,7 +18,7 @@ use crate::{Unavailable, upstream::Upstream};
 pub trait Submitter: Send + Sync {
     /// After `Ok` the reservations are on disk outside the gate, and will become orders without
     /// anything more from us. After an error they may or may not. Submitting twice is harmless.
-    async fn submit(&self, kills: KillMessage) -> Result<(), Unavailable>;
+    async fn submit(&self, kills: KillBatch) -> Result<(), Unavailable>;
 }
 
 /// Publishes to the kill queue.
@@ -26,7 +26,7 @@ pub struct QueueSubmitter(pub Publisher);
 
 #[async_trait]
 impl Submitter for QueueSubmitter {
-    async fn submit(&self, kills: KillMessage) -> Result<(), Unavailable> {
+    async fn submit(&self, kills: KillBatch) -> Result<(), Unavailable> {
         let published = self.0.publish(&kills.encode_to_vec()).await;
         published.map_err(|error| Unavailable::new("RabbitMQ cannot answer", error))
     }
@@ -53,9 +53,15 @@ impl CommitSubmitter {
 
 #[async_trait]
 impl Submitter for CommitSubmitter {
-    async fn submit(&self, kills: KillMessage) -> Result<(), Unavailable> {
+    async fn submit(&self, kills: KillBatch) -> Result<(), Unavailable> {
         let mut ledger = self.upstream.ledger();
-        let commit = self.thread.spawn(async move { ledger.commit(kills).await }.in_current_span());
+        let commit_each = async move {
+            for sale in kills.sales {
+                ledger.commit(sale).await?;
+            }
+            Ok::<_, tonic::Status>(())
+        };
+        let commit = self.thread.spawn(commit_each.in_current_span());
         commit.await.map_err(|error| Unavailable::new("the commit failed", error))??;
         Ok(())
     }

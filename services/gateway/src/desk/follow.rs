@@ -45,7 +45,7 @@ impl Desk {
                 Err(error) => Err(error),
             };
             let status = outage.observe(status).flatten();
-            tokio::time::sleep(BUSY_PAUSE).await;
+            tokio::time::sleep(self.parts.paced(BUSY_PAUSE)).await;
             let pause = match status {
                 Some(GateStatus { phase: Phase::Loading, .. })
                 | Some(GateStatus { phase: Phase::Open, pending: 1.., .. }) => continue,

@@ -8,12 +8,13 @@ mod offer;
 mod purchase;
 mod repair;
 mod retire;
+mod submission;
 mod sweep;
 
 use std::{
     sync::{
         Arc,
-        atomic::{AtomicBool, AtomicI64, Ordering},
+        atomic::{AtomicBool, AtomicI64, AtomicU32, Ordering},
     },
     time::Duration,
 };
@@ -25,6 +26,7 @@ pub use offer::{Offer, Rendered, SaleState};
 pub use purchase::{Purchase, Wish};
 use seckill_platform::metrics::{Counter, Counters, Gauge, Histogram, Metrics};
 use seckill_proto::{ChangeResult, Order, OrderChange, Reservation, Sale};
+pub use submission::Submissions;
 use tokio::{
     sync::{Mutex, Notify, watch},
     time::Instant,
@@ -43,11 +45,22 @@ use crate::{
 pub struct Parts {
     pub gate: Arc<dyn Gate>,
     pub submitter: Arc<dyn Submitter>,
+    pub submissions: Submissions,
+    /// How many sales have reservations pending.
+    pub busy_sales: AtomicU32,
     pub upstream: Upstream,
     pub ids: Arc<OrderIds>,
     /// Tells this gateway from the others when they take turns.
     pub follower: u64,
     pub metrics: DeskMetrics,
+}
+
+impl Parts {
+    /// A visit to the log costs the same however little it brings, so with many busy sales each is
+    /// visited less often, up to ten times.
+    fn paced(&self, pause: Duration) -> Duration {
+        pause * self.busy_sales.load(Ordering::Relaxed).div_ceil(5).clamp(1, 10)
+    }
 }
 
 pub struct DeskMetrics {
@@ -81,7 +94,7 @@ pub struct Desk {
     offer: ArcSwap<Offer>,
 
     reserving: Batcher<Reservation, Outcome>,
-    submitting: Batcher<(Reservation, Outcome), Outcome>,
+
     changing: Batcher<OrderChange, ChangeResult>,
     catching_up: Batcher<(), ()>,
     finding_orders: Batcher<i64, Found>,
@@ -109,12 +122,6 @@ pub struct Desk {
 impl Desk {
     pub fn new(sale: Sale, parts: Arc<Parts>) -> Self {
         let variant_ids = sale.variants.iter().map(|variant| variant.id).collect();
-        // With a durable gate a reservation is accepted even if it cannot be submitted: it is swept.
-        let submitting = if parts.gate.is_durable() {
-            Batcher::with_fallback("submit", |(_, outcome), _| Ok(outcome))
-        } else {
-            Batcher::new("submit")
-        };
         Self {
             parts,
             gate_id: GateId { sale_id: sale.id, variant_ids },
@@ -122,7 +129,7 @@ impl Desk {
             log_head: AtomicI64::new(sale.log_head),
             offer: ArcSwap::from_pointee(Offer::new(Arc::new(sale), None)),
             reserving: Batcher::new("reserve"),
-            submitting,
+
             changing: Batcher::new("change orders"),
             catching_up: Batcher::new("catch up"),
             finding_orders: Batcher::new("find orders"),

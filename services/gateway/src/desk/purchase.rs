@@ -3,7 +3,7 @@
 
 use std::sync::Arc;
 
-use seckill_proto::{KillMessage, Order, Reservation, Variant};
+use seckill_proto::{Order, Reservation, Variant};
 
 use super::Desk;
 use crate::{
@@ -94,41 +94,17 @@ impl Desk {
             Err(error) => return batcher::answer_all(replies, Err(error)),
         };
         // Submitted from here and not by the request, which ends if its client hangs up.
-        let submit = |reservation, outcome, reply| {
-            self.submitting.forward((reservation, outcome), reply, &self, Self::submit_batch);
-        };
         for ((wish, decision), reply) in wishes.into_iter().zip(decisions).zip(replies) {
             match &decision {
-                Decision::Reserved => submit(wish, (decision, None), reply),
+                Decision::Reserved => self.submit(wish, (decision, None), reply),
                 Decision::Holds(Holding::Pending(earlier))
                     if !gate.is_durable() && !earlier.revival =>
                 {
-                    submit(Reservation::clone(earlier), (decision, Some(wish.into())), reply);
+                    self.submit(Reservation::clone(earlier), (decision, Some(wish.into())), reply);
                 }
                 Decision::Holds(_) => _ = reply.send(Ok((decision, Some(wish.into())))),
                 _ => _ = reply.send(Ok((decision, None))),
             }
         }
-    }
-
-    /// Units are never given back for a submission that failed, since it may have got through. The
-    /// sweeper finishes it, and a durable gate is ground enough to tell the buyer.
-    async fn submit_batch(
-        self: Arc<Self>,
-        reserved: Vec<(Reservation, Outcome)>,
-        replies: Vec<Reply<Outcome>>,
-    ) {
-        let (reservations, outcomes): (Vec<_>, Vec<_>) = reserved.into_iter().unzip();
-        let mut submitted = self
-            .parts
-            .submitter
-            .submit(KillMessage { sale_id: self.sale_id(), reservations })
-            .await;
-        if submitted.is_err() {
-            self.parts.metrics.unconfirmed.inc_by(outcomes.len() as u64);
-            submitted = if self.parts.gate.is_durable() { Ok(()) } else { submitted };
-        }
-        self.wake_follower.notify_one();
-        batcher::answer_all(replies, submitted.map(|()| outcomes));
     }
 }

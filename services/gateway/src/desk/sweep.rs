@@ -46,7 +46,7 @@ impl Desk {
         let mut outage = Outage::of("the commit of overdue reservations");
         loop {
             self.wake_sweeper.notified().await;
-            tokio::time::sleep(SWEEP_EVERY).await;
+            tokio::time::sleep(self.parts.paced(SWEEP_EVERY).min(OVERDUE_AFTER)).await;
             outage.observe(self.sweep().await);
         }
     }

@@ -30,7 +30,7 @@ const MAX_LISTINGS: i64 = 1_000_000_000;
 
 #[derive(Clone, Copy, Debug)]
 pub enum Topic {
-    /// `KillMessage`s, from gateways to order services.
+    /// `KillBatch`es, from gateways to order services.
     Kills,
     /// `LogRecord`s, from order services to notification services.
     Events,

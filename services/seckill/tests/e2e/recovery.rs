@@ -5,7 +5,7 @@ use std::{cell::Cell, collections::BTreeSet};
 use futures_util::{StreamExt, stream};
 use prost::Message;
 use seckill_platform::database::sql;
-use seckill_proto::{Buyer, BuyerKind, KillMessage, Reservation};
+use seckill_proto::{Buyer, BuyerKind, KillBatch, KillMessage, Reservation};
 use serde_json::json;
 
 use crate::harness::{App, Reply, Sale, Setup, until};
@@ -43,7 +43,8 @@ pub fn kill_message(sale: &Sale, order_id: i64, buyer: usize) -> KillMessage {
 async fn publish(app: &App, messages: &[KillMessage]) {
     let queues = &app.servers().queues;
     until("the queue is there", async || queues.inspect("kills").await.is_some()).await;
-    queues.publish("kills", &messages.iter().map(Message::encode_to_vec).collect::<Vec<_>>()).await;
+    let alone = |message: &KillMessage| KillBatch { sales: vec![message.clone()] }.encode_to_vec();
+    queues.publish("kills", &messages.iter().map(alone).collect::<Vec<_>>()).await;
 }
 
 async fn statuses(app: &App, sale: &Sale, count: usize) -> Vec<String> {
@@ -203,6 +204,21 @@ async fn unreadable_messages_are_set_aside_and_their_batch_commits() {
         .unwrap();
     assert!(garbage["queue"].as_str().unwrap().ends_with(".kills.v1") && garbage["at"].is_string());
     assert_eq!((&garbage["reason"], &garbage["bytes"]), (&json!("rejected"), &json!(8)));
+}
+
+#[tokio::test]
+async fn a_sale_that_does_not_exist_does_not_harm_the_others_in_its_message() {
+    let app = Setup::servers().start().await;
+    let (one, other) = (app.sale(json!({})).await, app.sale(json!({})).await);
+    let sales = vec![
+        kill_message(&one, 1, 0),
+        KillMessage { sale_id: 7, ..kill_message(&one, 2, 1) },
+        kill_message(&other, 3, 0),
+    ];
+    publish(&app, &[]).await;
+    app.servers().queues.publish("kills", &[KillBatch { sales }.encode_to_vec()]).await;
+    until("it is dead", async || app.servers().queues.inspect("dead").await == Some((1, 0))).await;
+    assert_eq!([app.books(&one).await, app.books(&other).await], [[9, 1, 0]; 2]);
 }
 
 #[tokio::test]

@@ -89,7 +89,10 @@ async fn what_is_submitted_becomes_one_order_however_often_it_is_sent(side: &Sid
     let sale = Sale::from_json(sale);
 
     for id in [1, 1, 2, 1, 3] {
-        side.submitter.submit(kill_message(&sale, id, id as usize)).await.unwrap();
+        side.submitter
+            .submit(seckill_proto::KillBatch { sales: vec![kill_message(&sale, id, id as usize)] })
+            .await
+            .unwrap();
     }
     let ids: Vec<i64> = eventually("the last is committed", async || {
         let request =
