@@ -75,10 +75,8 @@ async fn the_counter_in_redis_ends_at_zero_and_is_never_below() {
         assert_eq!(redis.connect().await.get::<_, i64>(sale.counter_key()).await, Ok(0));
         let commands: String = redis.run(&["INFO", "commandstats"]).await;
         assert!(commands.contains("cmdstat_decrby:"));
-        assert!(
-            !commands.contains("cmdstat_incr") && !commands.contains("cmdstat_set:"),
-            "{commands}"
-        );
+        assert!(!commands.contains("cmdstat_incr"), "{commands}");
+        assert!(!commands.contains("cmdstat_unlink"), "it was rebuilt: {commands}");
     }
 }
 

@@ -1,9 +1,10 @@
 use std::{
+    collections::VecDeque,
     fs::{self, File},
-    net::TcpListener,
+    net::{TcpListener, UdpSocket},
     process::{Child, Command, ExitStatus, Stdio},
     sync::{
-        LazyLock,
+        LazyLock, Mutex,
         atomic::{AtomicU32, Ordering},
     },
 };
@@ -23,8 +24,18 @@ pub fn free_ports(count: u16) -> u16 {
     let candidates = std::iter::repeat_with(|| {
         20_000 + (NEXT.fetch_add(count.into(), Ordering::Relaxed) % 12_000) as u16
     });
-    let is_free = |port| TcpListener::bind(("127.0.0.1", port)).is_ok();
+    let is_free = |port| TcpListener::bind(("127.0.0.1", port)).is_ok() && claim(port);
     candidates.take(12_000).find(|first| (*first..first + count).all(is_free)).unwrap()
+}
+
+/// Keeps a second run of the suite off a port while its server is down, by holding its UDP twin.
+fn claim(port: u16) -> bool {
+    static RECENT: Mutex<VecDeque<UdpSocket>> = Mutex::new(VecDeque::new());
+    let Ok(twin) = UdpSocket::bind(("127.0.0.1", port)) else { return false };
+    let mut recent = RECENT.lock().unwrap();
+    recent.push_front(twin);
+    recent.truncate(300);
+    true
 }
 
 /// The binary, with none of the developer's settings.
