@@ -24,7 +24,7 @@ use super::Server;
 use crate::{
     Plan, Report,
     crowd::{Crowd, Lane, Visit, Wave},
-    experiments::scratch::{Scratch, statement},
+    experiments::scratch::{Scratch, connect_redis, statement},
     message::Call,
     tally::SharedTally,
     usage::Usage,
@@ -57,7 +57,7 @@ impl Textbook {
         let scratch = Scratch::create(&self.database_url).await?;
         let report = crate::unless_interrupted(self.sell(plan, &scratch)).await;
         let removed = async {
-            self.redis().await?.del::<_, ()>(&scratch.name).await?;
+            connect_redis(&self.redis_url).await?.del::<_, ()>(&scratch.name).await?;
             let (_connection, channel) = self.channel().await?;
             anyhow::Ok(
                 channel.queue_delete(scratch.name.as_str().into(), Default::default()).await?,
@@ -65,16 +65,6 @@ impl Textbook {
         };
         let removed = removed.await.and(scratch.remove().await);
         report.and_then(|report| removed.map(|()| report))
-    }
-
-    async fn redis(&self) -> anyhow::Result<MultiplexedConnection> {
-        let client =
-            redis::Client::open(&*self.redis_url).ok().context("it is not a valid Redis URL")?;
-        let config = redis::AsyncConnectionConfig::new().set_response_timeout(None);
-        client
-            .get_multiplexed_async_connection_with_config(&config)
-            .await
-            .context("connecting to Redis")
     }
 
     async fn channel(&self) -> anyhow::Result<(Connection, Channel)> {
@@ -113,7 +103,7 @@ impl Textbook {
     }
 
     async fn serve(self, scratch: Scratch, stock: usize) -> anyhow::Result<Router> {
-        let (name, mut redis) = (scratch.name.as_str(), self.redis().await?);
+        let (name, mut redis) = (scratch.name.as_str(), connect_redis(&self.redis_url).await?);
         redis.set::<_, _, ()>(name, stock).await?;
         let ((publishing, channel), (consuming, inbox)) =
             (self.channel().await?, self.channel().await?);

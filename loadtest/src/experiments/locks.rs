@@ -5,7 +5,6 @@ use std::{
     time::{Duration, Instant},
 };
 
-use anyhow::Context;
 use futures_util::future::try_join_all;
 use indicatif::ProgressBar;
 use serde::Serialize;
@@ -13,7 +12,7 @@ use serde::Serialize;
 pub use super::ways::Way;
 use super::{
     delay::delayed,
-    scratch::Scratch,
+    scratch::{Scratch, connect_redis},
     ways::{SPLIT_ROWS, Seller, WAYS},
 };
 
@@ -86,15 +85,7 @@ impl Locks {
     }
 
     async fn sellers(&self, scratch: &Scratch) -> anyhow::Result<Vec<Seller>> {
-        let client =
-            redis::Client::open(&*self.redis_url).ok().context("it is not a valid Redis URL")?;
-        let config = redis::AsyncConnectionConfig::new()
-            .set_response_timeout(None)
-            .set_connection_timeout(None);
-        let redis = client
-            .get_multiplexed_async_connection_with_config(&config)
-            .await
-            .context("connecting to Redis")?;
+        let redis = connect_redis(&self.redis_url).await?;
         let seller = async |_| {
             anyhow::Ok(Seller {
                 scratch: scratch.clone(),

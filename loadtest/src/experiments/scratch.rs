@@ -1,6 +1,7 @@
 //! Tables of one run's own, beside whatever the database holds.
 
 use anyhow::Context;
+use redis::aio::MultiplexedConnection;
 use sqlx::{
     AssertSqlSafe, Connection, Executor, MySql, MySqlConnection, Row, mysql::MySqlArguments,
     query::Query,
@@ -80,4 +81,15 @@ impl Scratch {
         ))
         .bind(row)
     }
+}
+
+/// Without time-outs, since a baseline keeps the machine busy.
+pub async fn connect_redis(url: &str) -> anyhow::Result<MultiplexedConnection> {
+    let client = redis::Client::open(url).ok().context("it is not a valid Redis URL")?;
+    let config =
+        redis::AsyncConnectionConfig::new().set_response_timeout(None).set_connection_timeout(None);
+    client
+        .get_multiplexed_async_connection_with_config(&config)
+        .await
+        .context("connecting to Redis")
 }

@@ -41,11 +41,11 @@ impl Passes {
     }
 
     fn sign(&self, sale_id: i64, holder: &Holder, expires_ms: i64) -> blake3::Hash {
-        blake3::Hasher::new_keyed(&self.key)
-            .update(&sale_id.to_be_bytes())
-            .update(holder)
-            .update(&expires_ms.to_be_bytes())
-            .finalize()
+        let mut signed = [0; 32];
+        signed[..8].copy_from_slice(&sale_id.to_be_bytes());
+        signed[8..24].copy_from_slice(holder);
+        signed[24..].copy_from_slice(&expires_ms.to_be_bytes());
+        blake3::keyed_hash(&self.key, &signed)
     }
 }
 

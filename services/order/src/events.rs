@@ -1,5 +1,8 @@
 //! The seam through which new log records reach the notification service.
 
+use std::time::Duration;
+
+use futures_util::future::try_join_all;
 use prost::Message;
 use seckill_platform::{amqp::Publisher, lifecycle::Lifecycle, retry::Outage, trace};
 use seckill_proto::LogRecord;
@@ -7,6 +10,8 @@ use tokio::sync::{Notify, mpsc};
 use tracing::Instrument;
 
 const MAX_WAITING_RECORDS: usize = 256;
+/// Messages that are published together share the broker's write to disk.
+const GATHER_FOR: Duration = Duration::from_millis(50);
 
 /// Only a short cut. It never blocks or fails a commit, and may lose, repeat or reorder records:
 /// the reader fetches from the log whatever did not arrive.
@@ -23,10 +28,16 @@ impl QueuedEvents {
         let (sender, mut records) = mpsc::channel::<LogRecord>(MAX_WAITING_RECORDS);
         lifecycle.spawn_worker("event publisher", async move {
             let mut outage = Outage::of("the events queue");
-            while let Some(record) = records.recv().await {
+            let publish = |record: LogRecord| {
                 let span = tracing::info_span!("announce", sale_id = record.sale_id);
                 let span = trace::continue_from(span, [record.traceparent.as_str()]);
-                outage.observe(publisher.publish(&record.encode_to_vec()).instrument(span).await);
+                let publisher = publisher.clone();
+                async move { publisher.publish(&record.encode_to_vec()).await }.instrument(span)
+            };
+            let mut waiting = Vec::new();
+            while records.recv_many(&mut waiting, MAX_WAITING_RECORDS).await > 0 {
+                outage.observe(try_join_all(waiting.drain(..).map(publish)).await);
+                tokio::time::sleep(GATHER_FOR).await;
             }
         });
         Self(sender)

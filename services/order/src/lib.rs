@@ -34,6 +34,8 @@ use crate::{
 /// For each kind of query that a crowd can cause one by one. The other connections stay free for commits.
 const SHARE_OF_CONNECTIONS: usize = 3;
 
+pub const DEFAULT_LEASE_SECS: u32 = 3600;
+
 pub struct Settings {
     pub secret: Secret,
     /// Also how long a gateway can sell without the order service.
@@ -42,7 +44,7 @@ pub struct Settings {
 
 impl Settings {
     pub fn new(secret: Secret) -> Self {
-        Self { secret, lease_lasts: Duration::from_secs(3600) }
+        Self { secret, lease_lasts: Duration::from_secs(DEFAULT_LEASE_SECS.into()) }
     }
 }
 

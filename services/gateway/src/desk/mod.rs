@@ -61,6 +61,12 @@ impl Parts {
     fn paced(&self, pause: Duration) -> Duration {
         pause * self.busy_sales.load(Ordering::Relaxed).div_ceil(5).clamp(1, 10)
     }
+
+    /// A call to the gate costs as much as several purchases. When a crowd is spread over many sales,
+    /// few arrive for one sale during a call, so a pause after it lets the next gather more.
+    fn pause_after_reserving(&self) -> Duration {
+        Duration::from_millis((self.busy_sales.load(Ordering::Relaxed) / 5).min(20).into())
+    }
 }
 
 pub struct DeskMetrics {

@@ -106,5 +106,9 @@ impl Desk {
                 _ => _ = reply.send(Ok((decision, None))),
             }
         }
+        let pause = self.parts.pause_after_reserving();
+        if !pause.is_zero() {
+            tokio::time::sleep(pause).await;
+        }
     }
 }

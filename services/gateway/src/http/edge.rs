@@ -93,8 +93,14 @@ impl Edge {
     }
 
     async fn admit(&self, request: Request<Incoming>) -> Response {
-        let mut _place = None;
-        if let Some(kind) = kind_of(request.method(), request.uri().path()) {
+        let (method, path) = (request.method(), request.uri().path());
+        let (hot, mut _place) = (Hot::of(method, path), None);
+        let kind = match hot {
+            Some(Hot::Sale(_)) => None,
+            Some(Hot::Pass(_) | Hot::Purchase(_)) => Some(Kind::Purchase),
+            None => kind_of(method, path),
+        };
+        if let Some(kind) = kind {
             _place = self.places[kind as usize].try_acquire().ok();
             if _place.is_none() {
                 let (name, _) = PLACES[kind as usize];
@@ -102,9 +108,7 @@ impl Edge {
                 return Problem::from(Unavailable::busy(name)).into_response();
             }
         }
-        if let Some((app, hot)) =
-            self.short_cut.as_ref().zip(Hot::of(request.method(), request.uri().path()))
-        {
+        if let Some((app, hot)) = self.short_cut.as_ref().zip(hot) {
             let (headers, body) = {
                 let (head, body) = request.into_parts();
                 (head.headers, body)

@@ -103,7 +103,8 @@ pub fn edge(app: App, cors_origins: Vec<HeaderValue>, metrics: &Metrics) -> Edge
         .method_not_allowed_fallback(async || Problem::method_not_allowed())
         .fallback(async || Problem::not_found("route"));
     let app = Arc::new(app);
-    if telemetry::traces_wanted() {
+    let is_traced = telemetry::traces_wanted();
+    if is_traced {
         routes = routes.layer(middleware::from_fn(observe::trace));
     }
     let router = routes
@@ -111,7 +112,7 @@ pub fn edge(app: App, cors_origins: Vec<HeaderValue>, metrics: &Metrics) -> Edge
         .merge(probes)
         .merge(SwaggerUi::new("/docs").url("/openapi.json", document).config(page));
     // Spans are named by the router.
-    let short_cut = (!telemetry::traces_wanted()).then_some(app);
+    let short_cut = (!is_traced).then_some(app);
     Edge::new(
         router,
         short_cut,

@@ -12,26 +12,24 @@ use crate::{
 };
 
 /// Bounds how long a sale's lock is held, and the size of a log record.
-const MAX_ORDERS_PER_TRANSACTION: usize = 2_048;
+pub(super) const MAX_ORDERS_PER_TRANSACTION: usize = 2_048;
 
 impl Ledger {
     /// Safe to repeat, in whole or in part.
     pub(super) async fn commit_reservations(
         &self,
         sale_id: i64,
-        mut reservations: Vec<Reservation>,
+        mut reservations: Vec<&Reservation>,
     ) -> Result<()> {
         reservations.sort_by_key(|reservation| reservation.order_id);
         reservations.dedup_by_key(|reservation| reservation.order_id);
-        while !reservations.is_empty() {
-            let rest = reservations.split_off(reservations.len().min(MAX_ORDERS_PER_TRANSACTION));
-            let (started, size) = (Instant::now(), reservations.len());
-            if !self.commit_as_new(sale_id, reservations.clone()).await? {
-                self.commit_batch(sale_id, reservations).await?;
+        for batch in reservations.chunks(MAX_ORDERS_PER_TRANSACTION) {
+            let started = Instant::now();
+            if !self.commit_as_new(sale_id, batch).await? {
+                self.commit_batch(sale_id, batch.to_vec()).await?;
             }
-            self.commit_sizes.observe(size as f64);
+            self.commit_sizes.observe(batch.len() as f64);
             self.commit_seconds.observe(started.elapsed().as_secs_f64());
-            reservations = rest;
         }
         Ok(())
     }
@@ -39,7 +37,7 @@ impl Ledger {
     /// Nearly always the ids are new and the buyers have no order, and looking costs as much as
     /// inserting. So this leaves the check to the unique indexes. `false`, with nothing changed, if
     /// the batch needs a closer look.
-    async fn commit_as_new(&self, sale_id: i64, batch: Vec<Reservation>) -> Result<bool> {
+    async fn commit_as_new(&self, sale_id: i64, batch: &[&Reservation]) -> Result<bool> {
         if batch.iter().any(|reservation| reservation.revival) {
             return Ok(false);
         }
@@ -56,7 +54,7 @@ impl Ledger {
         self.finish(sale).await.map(|()| true)
     }
 
-    async fn commit_batch(&self, sale_id: i64, mut batch: Vec<Reservation>) -> Result<()> {
+    async fn commit_batch(&self, sale_id: i64, mut batch: Vec<&Reservation>) -> Result<()> {
         let mut sale = self.lock(sale_id).await?;
 
         // A known order's status is logged again: a gate that lost data may have it as pending.
@@ -80,7 +78,7 @@ impl Ledger {
 
         let holders = batch.iter().map(|reservation| reservation.holder.as_slice()).collect();
         let live_holders = store::live_holders(&mut sale.transaction, sale_id, holders).await?;
-        let orders = admit(&mut sale, batch, live_holders.into_iter().collect())?;
+        let orders = admit(&mut sale, &batch, live_holders.into_iter().collect())?;
         store::insert(&mut sale.transaction, orders).await?;
         self.finish(sale).await
     }
@@ -89,7 +87,7 @@ impl Ledger {
 /// Books and logs the orders, which are still to be inserted.
 fn admit(
     sale: &mut LockedSale,
-    batch: Vec<Reservation>,
+    batch: &[&Reservation],
     live_holders: HashSet<Vec<u8>>,
 ) -> Result<Vec<Order>> {
     let mut admission = Admission {
@@ -99,7 +97,7 @@ fn admit(
         stocks: &mut sale.stocks,
         live_holders,
     };
-    let orders = batch.into_iter().map(|reservation| admission.admit(reservation));
+    let orders = batch.iter().map(|&reservation| admission.admit(reservation.clone()));
     let orders = orders.collect::<Result<Vec<_>>>()?;
     for order in &orders {
         let rejected = order.status() == OrderStatus::Rejected;

@@ -11,15 +11,26 @@ use seckill_platform::{
 use seckill_proto::{KillBatch, KillMessage, Reservation};
 use tracing::Instrument;
 
-use super::{Ledger, admission};
+use super::{Ledger, admission, commit::MAX_ORDERS_PER_TRANSACTION};
 use crate::error::{Error, Result};
 
 /// Half of the connection pool, so that reads go on.
 const MAX_SALES_AT_ONCE: usize = 8;
-/// A transaction costs as much as dozens of orders. After a batch of many sales, a pause lets each
-/// gather more.
-const PAUSE_FOR_EACH_FURTHER_SALE: Duration = Duration::from_millis(4);
-const LONGEST_PAUSE: Duration = Duration::from_millis(400);
+const PAUSE_FOR_EACH_FURTHER_ORDER: Duration = Duration::from_micros(400);
+const LONGEST_PAUSE_FOR_ORDERS: Duration = Duration::from_millis(120);
+const PAUSE_FOR_EACH_FURTHER_SALE: Duration = Duration::from_millis(5);
+const LONGEST_PAUSE: Duration = Duration::from_millis(600);
+
+/// A transaction costs as much as dozens of orders, so in a rush a pause lets the next ones gather
+/// more. A lone order is not kept waiting, nor is a backlog that fills its transactions anyway.
+fn pause_after(orders: usize, sales: usize) -> Duration {
+    if orders >= sales * MAX_ORDERS_PER_TRANSACTION {
+        return Duration::ZERO;
+    }
+    let for_orders = PAUSE_FOR_EACH_FURTHER_ORDER * orders.saturating_sub(sales) as u32;
+    let for_sales = PAUSE_FOR_EACH_FURTHER_SALE * sales.saturating_sub(MAX_SALES_AT_ONCE) as u32;
+    (for_orders.min(LONGEST_PAUSE_FOR_ORDERS) + for_sales).min(LONGEST_PAUSE)
+}
 
 pub struct KillHandler {
     ledger: Ledger,
@@ -55,7 +66,7 @@ impl KillHandler {
     async fn commit_together(&self, sale_id: i64, kills: &[Kill<'_>]) -> Result<bool> {
         let span = tracing::info_span!("commit", otel.kind = "consumer", sale_id);
         let span = trace::continue_from(span, kills.iter().map(|kill| kill.traceparent));
-        let reservations = kills.iter().flat_map(|kill| kill.reservations.clone()).collect();
+        let reservations = kills.iter().flat_map(|kill| &kill.reservations).collect();
         match self.ledger.commit_reservations(sale_id, reservations).instrument(span).await {
             Ok(()) => Ok(true),
             Err(Error::NotFound(_) | Error::Invalid(_)) => Ok(false),
@@ -83,16 +94,28 @@ impl Handler for KillHandler {
                 }
             }
         }
-        let pause =
-            PAUSE_FOR_EACH_FURTHER_SALE * by_sale.len().saturating_sub(MAX_SALES_AT_ONCE) as u32;
+        let orders = by_sale.values().flatten().map(|kill| kill.reservations.len()).sum();
+        let pause = pause_after(orders, by_sale.len());
         let commits: Vec<_> =
             by_sale.into_iter().map(|(sale_id, kills)| self.commit_sale(sale_id, kills)).collect();
         let hopeless =
             stream::iter(commits).buffer_unordered(MAX_SALES_AT_ONCE).try_concat().await?;
         hopeless.into_iter().for_each(|index| verdicts[index] = Verdict::Unreadable);
         if !pause.is_zero() {
-            tokio::time::sleep(pause.min(LONGEST_PAUSE)).await;
+            tokio::time::sleep(pause).await;
         }
         Ok(verdicts)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_a_rush_that_is_kept_up_with_is_paused() {
+        let millis = |orders, sales| pause_after(orders, sales).as_millis();
+        assert_eq!([millis(0, 0), millis(1, 1), millis(2_048, 1)], [0; 3]);
+        assert_eq!([millis(101, 1), millis(2_000, 1), millis(5_000, 1_000)], [40, 120, 600]);
     }
 }

@@ -84,7 +84,8 @@ impl ledger_server::Ledger for Ledger {
     async fn commit(&self, request: Request<KillMessage>) -> Reply<CommitResponse> {
         let KillMessage { sale_id, reservations } = request.into_inner();
         admission::check(&reservations)?;
-        reply(self.commit_reservations(sale_id, reservations).await.map(|()| CommitResponse {}))
+        let committed = self.commit_reservations(sale_id, reservations.iter().collect()).await;
+        reply(committed.map(|()| CommitResponse {}))
     }
 
     async fn change_orders(

@@ -50,9 +50,9 @@ enum Pools {
 impl Database {
     /// Waits for as long as the server is not up. Fails if it is up and refuses us.
     pub async fn mysql(url: &str) -> Result<Self, DatabaseError> {
-        url.parse::<MySqlConnectOptions>()?;
+        let options: MySqlConnectOptions = url.parse()?;
         retry::until_ok("MySQL", || async {
-            match Self::mysql_if_up(url).await {
+            match Self::connect_mysql(options.clone()).await {
                 Err(error) if !error.is_refused_login() => Err(error),
                 settled => Ok(settled),
             }
@@ -61,7 +61,11 @@ impl Database {
     }
 
     pub async fn mysql_if_up(url: &str) -> Result<Self, DatabaseError> {
-        let options = url.parse::<MySqlConnectOptions>()?.disable_statement_logging();
+        Self::connect_mysql(url.parse()?).await
+    }
+
+    async fn connect_mysql(options: MySqlConnectOptions) -> Result<Self, DatabaseError> {
+        let options = options.disable_statement_logging();
         let connected = tokio::time::timeout(ACQUIRE_TIMEOUT, options.connect()).await;
         sqlx::Connection::close(connected.map_err(|_| DatabaseError::TimedOut)??).await?;
         let pool = MySqlPoolOptions::new()

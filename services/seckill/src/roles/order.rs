@@ -16,7 +16,7 @@ pub struct Args {
     #[arg(long, env = "SECKILL_OPS_ADDR", default_value = "127.0.0.1:9082")]
     ops_addr: String,
     /// How long a gateway can make order ids, and so sell, without an order service
-    #[arg(long, env = "SECKILL_WORKER_LEASE_SECS", default_value = "3600", value_parser = clap::value_parser!(u32).range(1..=604_800))]
+    #[arg(long, env = "SECKILL_WORKER_LEASE_SECS", default_value_t = seckill_order::DEFAULT_LEASE_SECS, value_parser = clap::value_parser!(u32).range(1..=604_800))]
     worker_lease_secs: u32,
 
     #[command(flatten)]

@@ -67,16 +67,17 @@ async fn the_counter_in_redis_ends_at_zero_and_is_never_below() {
     for (buyers, stock) in [(200, 100), (2_000, 10), (500, 1)] {
         let sale = app.sale(json!({ "stock": stock, "send_mail": false })).await;
         assert_eq!(app.books(&sale).await, [stock, 0, 0]);
-        redis.run::<()>(&["CONFIG", "RESETSTAT"]).await;
+        // From here on Redis refuses whatever else could change the counter, in scripts too.
+        let rules = ["ACL", "SETUSER", "default", "-set", "-incrby", "-unlink", "(+set ~*:turn)"];
+        redis.run::<()>(&rules).await;
         app.crowd(&sale, 0..buyers).await;
         assert_eq!(app.books(&sale).await, [0, stock, 0]);
 
         // It ends at 0 and nothing but DECRBY touched it, so it was never lower.
         assert_eq!(redis.connect().await.get::<_, i64>(sale.counter_key()).await, Ok(0));
-        let commands: String = redis.run(&["INFO", "commandstats"]).await;
-        assert!(commands.contains("cmdstat_decrby:"));
-        assert!(!commands.contains("cmdstat_incr"), "{commands}");
-        assert!(!commands.contains("cmdstat_unlink"), "it was rebuilt: {commands}");
+        let refused: Vec<redis::Value> = redis.run(&["ACL", "LOG"]).await;
+        assert_eq!(refused, []);
+        redis.run::<()>(&["ACL", "SETUSER", "default", "+@all", "clearselectors"]).await;
     }
 }
 

@@ -19,17 +19,17 @@ fn units(quantity: i64, variant_id: i64) -> String {
 /// `held` is what the gate has under this order's id.
 fn fault(order: &Order, held: Option<(Holder, Claim)>) -> Option<String> {
     let (id, status) = (order.id, order.status().name());
-    let ordered = units(order.quantity, order.variant_id);
+    let ordered = || units(order.quantity, order.variant_id);
     let Some((holder, claim)) = held else {
         let unheld =
-            || format!("order {id} is {status} with {ordered}, which the gate does not hold");
+            || format!("order {id} is {status} with {}, which the gate does not hold", ordered());
         return order.status().is_live().then(unheld);
     };
-    let held = units(claim.quantity, claim.variant_id);
+    let held = || units(claim.quantity, claim.variant_id);
     if !order.status().is_live() {
-        Some(format!("the gate holds {held} for order {id}, which is {status}"))
-    } else if held != ordered {
-        Some(format!("the gate holds {held} for order {id}, which has {ordered}"))
+        Some(format!("the gate holds {} for order {id}, which is {status}", held()))
+    } else if (claim.quantity, claim.variant_id) != (order.quantity, order.variant_id) {
+        Some(format!("the gate holds {} for order {id}, which has {}", held(), ordered()))
     } else {
         (order.holder != holder).then(|| format!("the gate holds order {id} for another buyer"))
     }

@@ -9,14 +9,28 @@
 --   claim   = holder (16) | holding
 local gate, holders, pending = KEYS[1], KEYS[2], KEYS[3]
 
+local function variant_at(index)
+  return string.sub(ARGV[1], index * 8 - 7, index * 8)
+end
+
 local counters = {}
 for index = 4, #KEYS do
-  counters[string.sub(ARGV[1], index * 8 - 31, index * 8 - 24)] = KEYS[index]
+  counters[variant_at(index - 3)] = KEYS[index]
 end
 
 local function size_of(key)
   local size = redis.pcall('HLEN', key)
   return type(size) == 'number' and size or -1
+end
+
+local function seal_of(found)
+  local counts = {}
+  for index, counter in ipairs(found.counters) do
+    counts[index] = counter or ''
+  end
+  return table.concat({
+    found.epoch, found.cursor, found.stamp, found.phase, found.holders, found.pending, unpack(counts),
+  }, ' ')
 end
 
 -- Gives the gate's figures, and whether they are as these scripts last left them. They are not if
@@ -27,17 +41,12 @@ local function read_gate()
     epoch = fields[1] or '', cursor = fields[2] or '', stamp = fields[3] or '', phase = fields[4] or '',
     holders = size_of(holders), pending = size_of(pending), counters = redis.call('MGET', unpack(KEYS, 4)),
   }
-  local figures = { found.epoch, found.cursor, found.stamp, found.phase, found.holders, found.pending }
-  for _, counter in ipairs(found.counters) do
-    figures[#figures + 1] = counter or ''
-  end
-  found.seal = table.concat(figures, ' ')
-  return found, found.seal == fields[5]
+  return found, seal_of(found) == fields[5]
 end
 
--- The last step of every change.
-local function seal()
-  redis.call('HSET', gate, 'seal', read_gate().seal)
+-- The last step of every change. A script that knows the new figures passes them.
+local function seal(found)
+  redis.call('HSET', gate, 'seal', seal_of(found or read_gate()))
 end
 
 local function split_claim(claim)
@@ -57,21 +66,24 @@ local function describe(holding, unsaved)
   return order .. (unsaved or redis.call('HGET', pending, order) or '')
 end
 
--- One call for many arguments, in runs that fit on Lua's stack. Gives the replies' elements.
+-- One call for many arguments, in runs that fit on Lua's stack. Gives the replies' elements, or
+-- their sum if they are counts.
 local function call_with(command, key, arguments)
   if #arguments > 0 and #arguments <= 2000 then
     return redis.call(command, key, unpack(arguments))
   end
-  local elements = {}
+  local elements, sum = {}, nil
   for first = 1, #arguments, 2000 do
     local reply = redis.call(command, key, unpack(arguments, first, math.min(first + 1999, #arguments)))
     if type(reply) == 'table' then
       for index = 1, #reply do
         elements[first + index - 1] = reply[index]
       end
+    else
+      sum = (sum or 0) + reply
     end
   end
-  return elements
+  return sum or elements
 end
 
 local function append_pair(list, field, value)

@@ -32,6 +32,9 @@ end
 local room = tonumber(ARGV[2]) - found.pending
 
 local left, taken, won = {}, {}, {}
+for index, counter in ipairs(found.counters) do
+  left[variant_at(index)] = tonumber(counter)
+end
 local decisions, new_holders, new_pending = {}, {}, {}
 
 local function decide(record, holder, held)
@@ -44,7 +47,6 @@ local function decide(record, holder, held)
   end
 
   local variant, quantity = units_of(holding)
-  left[variant] = left[variant] or tonumber(redis.call('GET', counters[variant])) or 0
   if left[variant] < quantity then
     return left[variant] > 0 and TOO_FEW or SOLD_OUT
   elseif room <= 0 then
@@ -65,12 +67,15 @@ for index = 1, #holdings do
   decisions[index] = decide(record, ARGV[index + 3], holdings[index])
 end
 
-for variant, quantity in pairs(taken) do
-  redis.call('DECRBY', counters[variant], quantity)
-end
 if #new_holders > 0 then
-  call_with('HSET', holders, new_holders)
-  call_with('HSET', pending, new_pending)
-  seal()
+  for index = 1, #found.counters do
+    local quantity = taken[variant_at(index)]
+    if quantity then
+      found.counters[index] = redis.call('DECRBY', KEYS[index + 3], quantity)
+    end
+  end
+  found.holders = found.holders + call_with('HSET', holders, new_holders)
+  found.pending = found.pending + call_with('HSET', pending, new_pending)
+  seal(found)
 end
 return decisions
