@@ -5,7 +5,7 @@
 build() {
     local report=$STACK_DIR/build.json
     cd "$ROOT" || exit
-    run_command cargo build --locked "$@" --message-format=json-render-diagnostics >"$report" </dev/null ||
+    run_command cargo build --locked --package seckill "$@" --message-format=json-render-diagnostics >"$report" </dev/null ||
         die "the build failed"
     cd "$OLDPWD" || exit
     seckill=$(built_binary <"$report")

@@ -1,5 +1,5 @@
 //! Serves many requests with one call. A batch is whatever arrived during the call before it, so
-//! there is no timer: a lone request waits for nothing, and batches grow with the load.
+//! the batcher needs no timer, and batches grow with the load.
 
 use std::{collections::VecDeque, sync::Arc, time::Duration};
 
@@ -11,7 +11,7 @@ use tracing::{Instrument, Span};
 
 use crate::Unavailable;
 
-const MAX_BATCH: usize = 512;
+pub const MAX_BATCH: usize = 512;
 const MAX_WAITING: usize = 50_000;
 /// Behind calls that each run into a time-out, a long queue would wait for minutes.
 const MAX_WAIT: Duration = Duration::from_secs(3);

@@ -87,8 +87,8 @@ impl Desk {
         wishes: Vec<Reservation>,
         replies: Vec<Reply<Outcome>>,
     ) {
-        let gate = &self.parts.gate;
-        self.parts.metrics.reserve_sizes.observe(wishes.len() as f64);
+        let (gate, size) = (&self.parts.gate, wishes.len());
+        self.parts.metrics.reserve_sizes.observe(size as f64);
         let decisions = match self.at_open_gate(|| gate.reserve(&self.gate_id, &wishes)).await {
             Ok(decisions) => decisions,
             Err(error) => return batcher::answer_all(replies, Err(error)),
@@ -107,7 +107,7 @@ impl Desk {
             }
         }
         let pause = self.parts.pause_after_reserving();
-        if !pause.is_zero() {
+        if size < batcher::MAX_BATCH && !pause.is_zero() {
             tokio::time::sleep(pause).await;
         }
     }

@@ -5,7 +5,7 @@ use std::{collections::HashMap, time::Duration};
 use futures_util::{StreamExt, TryStreamExt, stream};
 use prost::Message as _;
 use seckill_platform::{
-    amqp::{Handler, Message, Verdict},
+    amqp::{BATCH_MESSAGES, Handler, Message, Verdict},
     trace,
 };
 use seckill_proto::{KillBatch, KillMessage, Reservation};
@@ -22,9 +22,9 @@ const PAUSE_FOR_EACH_FURTHER_SALE: Duration = Duration::from_millis(5);
 const LONGEST_PAUSE: Duration = Duration::from_millis(600);
 
 /// A transaction costs as much as dozens of orders, so in a rush a pause lets the next ones gather
-/// more. A lone order is not kept waiting, nor is a backlog that fills its transactions anyway.
-fn pause_after(orders: usize, sales: usize) -> Duration {
-    if orders >= sales * MAX_ORDERS_PER_TRANSACTION {
+/// more. A lone order is not kept waiting, nor is a backlog.
+fn pause_after(messages: usize, orders: usize, sales: usize) -> Duration {
+    if messages >= BATCH_MESSAGES.into() || orders >= sales * MAX_ORDERS_PER_TRANSACTION {
         return Duration::ZERO;
     }
     let for_orders = PAUSE_FOR_EACH_FURTHER_ORDER * orders.saturating_sub(sales) as u32;
@@ -95,7 +95,7 @@ impl Handler for KillHandler {
             }
         }
         let orders = by_sale.values().flatten().map(|kill| kill.reservations.len()).sum();
-        let pause = pause_after(orders, by_sale.len());
+        let pause = pause_after(messages.len(), orders, by_sale.len());
         let commits: Vec<_> =
             by_sale.into_iter().map(|(sale_id, kills)| self.commit_sale(sale_id, kills)).collect();
         let hopeless =
@@ -114,7 +114,8 @@ mod tests {
 
     #[test]
     fn only_a_rush_that_is_kept_up_with_is_paused() {
-        let millis = |orders, sales| pause_after(orders, sales).as_millis();
+        let millis = |orders, sales| pause_after(1, orders, sales).as_millis();
+        assert_eq!(pause_after(256, 256, 1), Duration::ZERO);
         assert_eq!([millis(0, 0), millis(1, 1), millis(2_048, 1)], [0; 3]);
         assert_eq!([millis(101, 1), millis(2_000, 1), millis(5_000, 1_000)], [40, 120, 600]);
     }

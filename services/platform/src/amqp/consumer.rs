@@ -17,7 +17,7 @@ use crate::{
 };
 
 /// The most messages in one batch; as many again arrive while it is handled.
-const BATCH_MESSAGES: u16 = 256;
+pub const BATCH_MESSAGES: u16 = 256;
 const CLOSE_TIMEOUT: Duration = Duration::from_secs(2);
 
 pub struct Message {

@@ -8,7 +8,7 @@ mod publisher;
 use std::time::Duration;
 
 use anyhow::Context;
-pub use consumer::{Handler, Message, Verdict};
+pub use consumer::{BATCH_MESSAGES, Handler, Message, Verdict};
 pub use inspect::{DeadLetter, Health};
 use lapin::{
     Channel, Connection, ConnectionProperties, ExchangeKind,

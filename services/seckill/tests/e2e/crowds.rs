@@ -68,8 +68,8 @@ async fn the_counter_in_redis_ends_at_zero_and_is_never_below() {
         let sale = app.sale(json!({ "stock": stock, "send_mail": false })).await;
         assert_eq!(app.books(&sale).await, [stock, 0, 0]);
         // From here on Redis refuses whatever else could change the counter, in scripts too.
-        let rules = ["ACL", "SETUSER", "default", "-set", "-incrby", "-unlink", "(+set ~*:turn)"];
-        redis.run::<()>(&rules).await;
+        let rules = "ACL SETUSER default -@write +decrby +@hash (+set ~*:turn)";
+        redis.run::<()>(&rules.split(' ').collect::<Vec<_>>()).await;
         app.crowd(&sale, 0..buyers).await;
         assert_eq!(app.books(&sale).await, [0, stock, 0]);
 
