@@ -4,12 +4,13 @@ use std::{env, error::Error, fs, path::PathBuf};
 
 use prost::Message;
 
-const FILES: [&str; 7] = [
+const FILES: [&str; 8] = [
     "seckill/v1/accounts.proto",
     "seckill/v1/catalog.proto",
     "seckill/v1/changes.proto",
     "seckill/v1/deliveries.proto",
     "seckill/v1/ledger.proto",
+    "seckill/v1/monitor.proto",
     "seckill/v1/operators.proto",
     "seckill/v1/orders.proto",
 ];

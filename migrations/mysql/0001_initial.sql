@@ -40,6 +40,11 @@ CREATE TABLE items (
     image_url   VARCHAR(2048)
 ) ENGINE = InnoDB, CHARACTER SET utf8mb4;
 
+CREATE TABLE pictures (
+    name    VARBINARY(40) NOT NULL PRIMARY KEY,
+    content MEDIUMBLOB NOT NULL
+) ENGINE = InnoDB;
+
 -- A sale's row is the lock on its stock, its orders and its log.
 CREATE TABLE sales (
     id               BIGINT NOT NULL PRIMARY KEY,
@@ -60,6 +65,7 @@ CREATE TABLE sales (
     active_until_ms  BIGINT NOT NULL,
     -- No unpaid order is due before this.
     next_expiry_ms   BIGINT,
+    sold_out_at_ms   BIGINT,
     INDEX sales_by_expiry (next_expiry_ms),
     INDEX sales_by_activity (active_until_ms),
     INDEX sales_by_start (starts_at_ms, id),
@@ -141,6 +147,17 @@ CREATE TABLE payments (
     PRIMARY KEY (sale_id, order_id, position)
 ) ENGINE = InnoDB, CHARACTER SET utf8mb4;
 
+-- seckill.v1.Operator explains the columns.
+CREATE TABLE operators (
+    name          VARBINARY(400) NOT NULL PRIMARY KEY,
+    role          VARCHAR(16) NOT NULL,
+    token_hash    VARBINARY(32) NOT NULL,
+    generation    BIGINT NOT NULL,
+    created_at_ms BIGINT
+) ENGINE = InnoDB, CHARACTER SET utf8mb4;
+
+INSERT INTO operators (name, role, token_hash, generation) VALUES ('admin', 'admin', '', 0);
+
 CREATE TABLE operator_log (
     id       BIGINT NOT NULL AUTO_INCREMENT PRIMARY KEY,
     at_ms    BIGINT NOT NULL,
@@ -172,10 +189,22 @@ CREATE TABLE sale_log (
     PRIMARY KEY (sale_id, number)
 ) ENGINE = InnoDB;
 
+-- seckill.v1.TrafficCount explains the columns.
+CREATE TABLE traffic (
+    sale_id   BIGINT NOT NULL,
+    at_secs   BIGINT NOT NULL,
+    report_id BIGINT NOT NULL,
+    outcome   VARCHAR(32) NOT NULL,
+    answers   BIGINT NOT NULL,
+    PRIMARY KEY (sale_id, at_secs, report_id, outcome),
+    INDEX traffic_by_time (at_secs)
+) ENGINE = InnoDB, CHARACTER SET ascii;
+
 CREATE TABLE worker_leases (
-    number   INT NOT NULL PRIMARY KEY,
-    token    VARCHAR(36) NOT NULL,
-    until_ms BIGINT NOT NULL
+    number     INT NOT NULL PRIMARY KEY,
+    token      VARCHAR(36) NOT NULL,
+    until_ms   BIGINT NOT NULL,
+    beat_at_ms BIGINT
 ) ENGINE = InnoDB, CHARACTER SET ascii;
 
 -- Two series of 32, since MariaDB stops a recursion after 1,000 steps.

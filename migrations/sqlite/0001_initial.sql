@@ -54,6 +54,11 @@ CREATE TABLE items (
     image_url   TEXT
 ) STRICT;
 
+CREATE TABLE pictures (
+    name    TEXT NOT NULL PRIMARY KEY,
+    content BLOB NOT NULL
+) STRICT;
+
 CREATE TABLE sales (
     id              INTEGER NOT NULL PRIMARY KEY,
     item_id         INTEGER NOT NULL REFERENCES items (id),
@@ -70,7 +75,8 @@ CREATE TABLE sales (
     version         INTEGER NOT NULL,
     log_head        INTEGER NOT NULL,
     active_until_ms INTEGER NOT NULL,
-    next_expiry_ms  INTEGER
+    next_expiry_ms  INTEGER,
+    sold_out_at_ms  INTEGER
 ) STRICT;
 
 CREATE INDEX sales_by_expiry ON sales (next_expiry_ms);
@@ -148,6 +154,16 @@ CREATE TABLE payments (
     PRIMARY KEY (sale_id, order_id, position)
 ) STRICT, WITHOUT ROWID;
 
+CREATE TABLE operators (
+    name          TEXT NOT NULL PRIMARY KEY,
+    role          TEXT NOT NULL,
+    token_hash    BLOB NOT NULL,
+    generation    INTEGER NOT NULL,
+    created_at_ms INTEGER
+) STRICT;
+
+INSERT INTO operators (name, role, token_hash, generation) VALUES ('admin', 'admin', x'', 0);
+
 CREATE TABLE operator_log (
     id       INTEGER NOT NULL PRIMARY KEY,
     at_ms    INTEGER NOT NULL,
@@ -178,10 +194,22 @@ CREATE TABLE sale_log (
     PRIMARY KEY (sale_id, number)
 ) STRICT;
 
+CREATE TABLE traffic (
+    sale_id   INTEGER NOT NULL,
+    at_secs   INTEGER NOT NULL,
+    report_id INTEGER NOT NULL,
+    outcome   TEXT NOT NULL,
+    answers   INTEGER NOT NULL,
+    PRIMARY KEY (sale_id, at_secs, report_id, outcome)
+) STRICT, WITHOUT ROWID;
+
+CREATE INDEX traffic_by_time ON traffic (at_secs);
+
 CREATE TABLE worker_leases (
-    number   INTEGER NOT NULL PRIMARY KEY,
-    token    TEXT NOT NULL,
-    until_ms INTEGER NOT NULL
+    number     INTEGER NOT NULL PRIMARY KEY,
+    token      TEXT NOT NULL,
+    until_ms   INTEGER NOT NULL,
+    beat_at_ms INTEGER
 ) STRICT;
 
 INSERT INTO worker_leases (number, token, until_ms)

@@ -23,6 +23,8 @@ pub const MAX_QUANTITY: i64 = 1_000;
 /// The most ids that one call may ask for, and the most rows that a list returns.
 pub const MAX_PAGE: usize = 1_000;
 
+/// The operator whose token is `SECKILL_ADMIN_TOKEN`.
+pub const FIRST_ADMIN: &str = "admin";
 pub const HEARTBEAT_EVERY: std::time::Duration = std::time::Duration::from_secs(1);
 
 impl Buyer {

@@ -1,4 +1,6 @@
-use crate::{BuyerKind, Channel, DeliveryState, Event, OrderStatus, PaymentState, Visibility};
+use crate::{
+    BuyerKind, Channel, DeliveryState, Event, OrderStatus, PaymentState, Role, Visibility,
+};
 
 /// An enum whose values have the names that tables and the HTTP API use.
 pub trait Named: Sized {
@@ -65,6 +67,11 @@ named!(PaymentState {
     Applied => "applied",
     RefundDue => "refund_due",
     Refunded => "refunded",
+});
+
+named!(Role {
+    Admin => "admin",
+    Support => "support",
 });
 
 named!(Channel {

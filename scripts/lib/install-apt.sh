@@ -10,6 +10,7 @@ install_from_apt() {
     case $tool in
         redis | rabbitmq) packages=("$tool-server") ;;
         mysql) packages=(mariadb-server-core mariadb-client-core) ;;
+        chromium) packages=(chromium chromium-driver fonts-dejavu-core) ;;
         *) packages=("$tool") ;;
     esac
     mkdir -p "$prefix/bin" "$prefix/apt/lists/partial" && cd "$prefix/apt" || return
@@ -49,19 +50,25 @@ CONF
 # The system's libraries serve as they are, but a tool's own files must all be under one root.
 apt_must_unpack() {
     case $1 in
-        erlang* | mariadb* | rabbitmq* | redis* | shellcheck) true ;;
+        chromium* | erlang* | mariadb* | rabbitmq* | redis* | shellcheck) true ;;
         *) ! dpkg-query --show --showformat '${Status}\n' "$1" 2>/dev/null | grep -q ' installed$' ;;
     esac
 }
 
 apt_write_launchers() {
     local bin=$2/bin usr=$2/root/usr folder libraries=LD_LIBRARY_PATH=$2/root/usr/lib
-    for folder in "$usr"/lib/*-linux-* "$2"/root/lib/*-linux-*; do
+    for folder in "$usr"/lib/*-linux-* "$usr"/lib/*-linux-*/pulseaudio "$2"/root/lib/*-linux-*; do
         if [ -d "$folder" ]; then libraries=$libraries:$folder; fi
     done
     case $1 in
         redis) write_launcher "$bin/redis-server" "$usr/bin/redis-server" "$libraries" ;;
         shellcheck) write_launcher "$bin/shellcheck" "$usr/bin/shellcheck" "$libraries" ;;
+        chromium)
+            printf '<fontconfig><dir>%s</dir><dir>/usr/share/fonts</dir><cachedir>%s</cachedir></fontconfig>\n' \
+                "$usr/share/fonts" "$2/font-cache" >"$2/fonts.conf" &&
+                write_launcher "$bin/chromium" "$usr/lib/chromium/chromium" "$libraries" "FONTCONFIG_FILE=$2/fonts.conf" &&
+                write_launcher "$bin/chromedriver" "$usr/bin/chromedriver" "$libraries"
+            ;;
         mysql)
             write_launcher "$bin/mariadbd" "$usr/sbin/mariadbd" "$libraries" &&
                 write_launcher "$bin/mariadb" "$usr/bin/mariadb" "$libraries" &&

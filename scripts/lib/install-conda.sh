@@ -3,7 +3,8 @@
 
 conda_program() { type -P micromamba || type -P mamba || type -P conda; }
 
-can_install_from_conda() { conda_program >/dev/null; }
+# conda-forge has no Chromium.
+can_install_from_conda() { [ "$1" != chromium ] && conda_program >/dev/null; }
 
 install_from_conda() {
     local packages

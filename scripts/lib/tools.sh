@@ -1,5 +1,6 @@
 # shellcheck shell=bash
-# Finds a tool (redis, rabbitmq, mysql, mailpit, shellcheck or biome), and installs it if it is missing.
+# Finds a tool (redis, rabbitmq, mysql, mailpit, chromium, shellcheck or biome), and installs it
+# if it is missing.
 #
 # A source is `path`, or has an `install_from_SOURCE TOOL PREFIX` function that fills
 # .servers/SOURCE/TOOL/bin. Nothing is added to PATH: a conda prefix has its own openssl and
@@ -32,6 +33,7 @@ programs_of() {
     case $1 in
         redis | rabbitmq) echo "$1-server" ;;
         mysql) echo mysqld mariadbd ;;
+        chromium) echo chromedriver ;;
         *) echo "$1" ;;
     esac
 }
@@ -42,6 +44,7 @@ install_advice() {
         rabbitmq) echo "Install RabbitMQ 3.10 or later, with rabbitmq-server and Erlang's epmd on PATH." ;;
         mysql) echo "Install MySQL 8.4 or MariaDB 10.11, with mysqld or mariadbd on PATH." ;;
         mailpit) echo "Put mailpit on PATH: it is one file, from https://mailpit.axllent.org/docs/install/." ;;
+        chromium) echo "Install Chrome or Chromium, with its chromedriver on PATH." && return ;;
         biome) echo "Install Biome 2, with biome on PATH." ;;
         shellcheck) echo "Install ShellCheck, with shellcheck on PATH." ;;
     esac

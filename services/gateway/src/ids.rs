@@ -45,6 +45,10 @@ impl OrderIds {
         let _ = self.leased.set(());
     }
 
+    pub(crate) fn worker_number(&self) -> Option<i64> {
+        self.state.lock().lease.as_ref().map(|lease| lease.number)
+    }
+
     pub(crate) async fn leased(&self) {
         self.leased.wait().await;
     }

@@ -12,6 +12,7 @@ pub mod ids;
 mod pass;
 pub mod redis_link;
 pub mod submit;
+mod traffic;
 mod unavailable;
 mod upstream;
 
@@ -19,15 +20,10 @@ use std::sync::Arc;
 
 use axum::http::HeaderValue;
 pub use checkout::Checkout;
+pub use http::{Brand, Colour};
 use seckill_platform::{
-    amqp::Broker,
-    grpc::Link,
-    lifecycle::Lifecycle,
-    links::OrderKeys,
-    metrics::Metrics,
-    net,
-    secret::{ExpectedToken, Secret},
-    signatures::SigningKey,
+    amqp::Broker, grpc::Link, lifecycle::Lifecycle, links::OrderKeys, metrics::Metrics, net,
+    secret::Secret, signatures::SigningKey,
 };
 use tokio::net::TcpListener;
 pub use unavailable::Unavailable;
@@ -36,9 +32,10 @@ use crate::{
     catalog::Catalog,
     desk::{DeskMetrics, Parts, Submissions},
     gate::Gate,
-    identity::{Identity, ShopTokens, sessions::Sessions},
+    identity::{Identity, Roster, ShopTokens, sessions::Sessions},
     ids::OrderIds,
     pass::Passes,
+    redis_link::RedisLink,
     submit::Submitter,
     upstream::Upstream,
 };
@@ -48,6 +45,7 @@ pub struct Settings {
     pub admin_token: String,
     pub shop_tokens: ShopTokens,
     pub registration_is_open: bool,
+    pub brand: Brand,
     pub cors_origins: Vec<HeaderValue>,
     /// What links start with; by default, the address that the request came to.
     pub public_url: Option<String>,
@@ -64,6 +62,8 @@ pub struct Gateway {
     pub notification_service: Option<Link>,
     /// For the dead letters.
     pub broker: Option<Broker>,
+    /// For the health check.
+    pub redis: Option<RedisLink>,
     pub gate: Arc<dyn Gate>,
     pub sessions: Arc<dyn Sessions>,
     pub submitter: Arc<dyn Submitter>,
@@ -93,7 +93,8 @@ impl Gateway {
         }));
         lifecycle.spawn_worker("catalog", catalog.clone().keep_fresh());
 
-        lifecycle.spawn_worker("heartbeat", heartbeat::keep_beating(upstream.clone()));
+        lifecycle.spawn_worker("heartbeat", heartbeat::keep_beating(upstream.clone(), ids.clone()));
+        traffic::keep_reporting(&catalog, &upstream, lifecycle);
         let settings = self.settings;
         if let Some(key_set) = &settings.shop_tokens.key_set {
             lifecycle.spawn_worker("key set", key_set.clone().keep_fresh());
@@ -102,7 +103,10 @@ impl Gateway {
         let app = http::App {
             notification_service: self.notification_service,
             broker: self.broker,
-            registration_is_open: settings.registration_is_open,
+            redis: self.redis,
+            site: http::Site::new(settings.brand, settings.registration_is_open),
+            pictures: Default::default(),
+            roster: Roster::new(&upstream, &settings.admin_token, &settings.secret),
             public_url: settings.public_url,
             checkout: settings.checkout,
             payment_key: settings.payment_key,
@@ -111,7 +115,7 @@ impl Gateway {
             upstream,
             identity: Identity::new(self.sessions, settings.shop_tokens),
             passes: Passes::new(&settings.secret),
-            admin_token: ExpectedToken::new(settings.admin_token.as_bytes()),
+
             lifecycle: lifecycle.clone(),
             long_polls: http::long_poll_places(settings.max_connections),
             purchases: metrics.counters("purchases", "Purchases, by their answer", "outcome"),

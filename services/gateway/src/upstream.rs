@@ -5,7 +5,7 @@ use std::time::Duration;
 use seckill_platform::grpc::{Link, MAX_MESSAGE_BYTES};
 use seckill_proto::{
     accounts_client::AccountsClient, catalog_client::CatalogClient, ledger_client::LedgerClient,
-    operators_client::OperatorsClient, orders_client::OrdersClient,
+    monitor_client::MonitorClient, operators_client::OperatorsClient, orders_client::OrdersClient,
 };
 
 /// Password hashes wait their turn.
@@ -21,8 +21,12 @@ impl Upstream {
         Self(link)
     }
 
+    pub fn within(&self, deadline: Duration) -> Self {
+        Self(self.0.with_deadline(deadline))
+    }
+
     pub fn for_scans(&self) -> Self {
-        Self(self.0.with_deadline(SCAN_DEADLINE))
+        self.within(SCAN_DEADLINE)
     }
 
     pub fn accounts(&self) -> AccountsClient<Link> {
@@ -35,6 +39,10 @@ impl Upstream {
 
     pub fn ledger(&self) -> LedgerClient<Link> {
         LedgerClient::new(self.0.clone()).max_decoding_message_size(MAX_MESSAGE_BYTES)
+    }
+
+    pub fn monitor(&self) -> MonitorClient<Link> {
+        MonitorClient::new(self.0.clone())
     }
 
     pub fn operators(&self) -> OperatorsClient<Link> {

@@ -7,6 +7,7 @@ mod error;
 pub mod events;
 mod ledger;
 mod lifecycle;
+mod monitor;
 mod operators;
 mod orders;
 
@@ -23,12 +24,12 @@ use seckill_platform::{
 };
 use seckill_proto::{
     accounts_server::AccountsServer, catalog_server::CatalogServer, ledger_server::LedgerServer,
-    operators_server::OperatorsServer, orders_server::OrdersServer,
+    monitor_server::MonitorServer, operators_server::OperatorsServer, orders_server::OrdersServer,
 };
 
 use crate::{
     accounts::AccountsService, catalog::CatalogService, events::EventSink, ledger::Ledger,
-    operators::OperatorsService, orders::OrdersService,
+    monitor::MonitorService, operators::OperatorsService, orders::OrdersService,
 };
 
 /// For each kind of query that a crowd can cause one by one. The other connections stay free for commits.
@@ -64,6 +65,7 @@ impl OrderService {
         let ledger = Ledger::new(database, events, lease_lasts, metrics);
         lifecycle.spawn_worker("expiry", lifecycle::keep_expiring(ledger.clone()));
         lifecycle.spawn_worker("clean-up", accounts::keep_cleaning(ledger.database.clone()));
+        lifecycle.spawn_worker("traffic clean-up", monitor::keep_cleaning(ledger.database.clone()));
         Self { ledger, secret }
     }
 
@@ -75,6 +77,7 @@ impl OrderService {
             .with(AccountsServer::new(AccountsService::new(share(), &self.secret)))
             .with(catalog.max_decoding_message_size(MAX_MESSAGE_BYTES))
             .with(LedgerServer::new(ledger.clone()).max_decoding_message_size(MAX_MESSAGE_BYTES))
+            .with(MonitorServer::new(MonitorService { database: share() }))
             .with(OperatorsServer::new(OperatorsService { ledger: ledger.clone() }))
             .with(OrdersServer::new(OrdersService {
                 database: database.clone(),

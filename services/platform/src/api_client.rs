@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use anyhow::{Context, anyhow, bail};
 pub use reqwest::Method;
-use reqwest::Response;
+use reqwest::{RequestBuilder, Response};
 use serde_json::Value;
 
 use crate::http_client;
@@ -41,11 +41,23 @@ impl ApiClient {
         path: &str,
         body: Option<&Value>,
     ) -> anyhow::Result<Response> {
-        let url = format!("{}/api/v1{path}", self.base_url);
-        let mut request = self.http.request(method, url).bearer_auth(&self.token);
-        if let Some(body) = body {
-            request = request.json(body);
-        }
+        self.finish(body.into_iter().fold(self.request(method, path), RequestBuilder::json)).await
+    }
+
+    /// Gives the address for an item's `image_url`.
+    pub async fn upload_picture(&self, content: Vec<u8>) -> anyhow::Result<String> {
+        let answer =
+            self.finish(self.request(Method::POST, "/admin/pictures").body(content)).await?;
+        Ok(text(&answer.json().await?, "url")?.to_owned())
+    }
+
+    fn request(&self, method: Method, path: &str) -> RequestBuilder {
+        self.http
+            .request(method, format!("{}/api/v1{path}", self.base_url))
+            .bearer_auth(&self.token)
+    }
+
+    async fn finish(&self, request: RequestBuilder) -> anyhow::Result<Response> {
         let response = request.send().await.map_err(|error| {
             let cause = http_client::cause(error);
             anyhow!("no answer from the gateway at {} (SECKILL_URL): {cause}", self.base_url)

@@ -81,6 +81,9 @@ pub enum Command {
     /// See the messages that could not be read, and discard them
     #[command(after_help = "Example:\n  seckill dead-letters list")]
     DeadLetters(ClientArgs<operator::records::DeadLetterVerb>),
+    /// Name the operators, and give each a role and a token
+    #[command(after_help = "Example:\n  seckill operators list")]
+    Operators(ClientArgs<operator::people::Verb>),
     /// Show what operators did
     #[command(after_help = "Example:\n  seckill log --sale 482113907154420377")]
     Log(operator::records::LogArgs),
@@ -120,6 +123,7 @@ impl Command {
             Self::Deliveries(args) => operator::records::deliveries(args).await,
             Self::DeadLetters(args) => operator::records::dead_letters(args).await,
             Self::Doctor(args) => doctor::run(args).await,
+            Self::Operators(args) => operator::people::run(args).await,
             Self::Log(args) => operator::records::log(args).await,
             Self::Erase(args) => operator::records::erase(args).await,
             Self::Audit(args) => operator::audit::run(args).await,

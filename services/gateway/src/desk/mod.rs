@@ -38,6 +38,7 @@ use crate::{
     gate::{Gate, GateId, Holder, Holding, Position},
     ids::OrderIds,
     submit::Submitter,
+    traffic::Tally,
     upstream::Upstream,
 };
 
@@ -94,6 +95,7 @@ impl DeskMetrics {
 }
 
 pub struct Desk {
+    pub tally: Tally,
     parts: Arc<Parts>,
     gate_id: GateId,
     created: Instant,
@@ -129,6 +131,7 @@ impl Desk {
     pub fn new(sale: Sale, parts: Arc<Parts>) -> Self {
         let variant_ids = sale.variants.iter().map(|variant| variant.id).collect();
         Self {
+            tally: Tally::default(),
             parts,
             gate_id: GateId { sale_id: sale.id, variant_ids },
             created: Instant::now(),

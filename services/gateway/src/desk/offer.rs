@@ -25,6 +25,14 @@ pub struct Rendered {
     pub etag: HeaderValue,
 }
 
+impl Rendered {
+    /// The ETag is a hash of the body, so all gateways agree on it.
+    pub fn new(body: Bytes) -> Self {
+        let etag = format!("\"{}\"", &blake3::hash(&body).to_hex()[..24]);
+        Self { body, etag: HeaderValue::try_from(etag).unwrap_or(HeaderValue::from_static("\"\"")) }
+    }
+}
+
 /// Never changed, only replaced, so what is rendered from it stays true.
 pub struct Offer {
     pub sale: Arc<Sale>,

@@ -26,7 +26,7 @@ impl Desk {
         self.retirement.lock().is_retired
     }
 
-    pub(super) fn is_long_over(&self) -> bool {
+    pub fn is_long_over(&self) -> bool {
         clock::now_ms() - self.offer.load().terms.ends_at_ms > clock::millis(RETIRE_AFTER)
     }
 

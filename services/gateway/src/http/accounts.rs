@@ -3,7 +3,7 @@
 use axum::{
     Json,
     extract::State,
-    http::{HeaderMap, StatusCode},
+    http::{HeaderMap, Method, StatusCode},
 };
 use seckill_proto::{
     Account, BuyerKind, CheckPasswordRequest, Event, GetAccountRequest, RegisterRequest,
@@ -14,11 +14,12 @@ use utoipa::ToSchema;
 
 use super::{
     App, AppState,
-    extract::{Body, accepted_language, bearer},
+    credentials::buyer_token,
+    extract::{Body, accepted_language},
     problem::{Answer, Problem},
     views::Time,
 };
-use crate::identity::SignedIn;
+use crate::identity::{SESSION_LASTS, SignedIn};
 
 #[derive(Deserialize, ToSchema)]
 pub struct Registration {
@@ -91,8 +92,11 @@ pub async fn register(
     headers: HeaderMap,
     Body(Registration { email, password, name, locale }): Body<Registration>,
 ) -> Answer<(StatusCode, Json<AccountView>)> {
-    if !app.registration_is_open {
-        return Err(Problem::registration_closed());
+    if !app.site.registration_is_open {
+        return Err(Problem::forbidden(
+            "registration_closed",
+            "this shop's buyers sign in at the shop",
+        ));
     }
     let locale = locale.or_else(|| accepted_language(&headers).map(str::to_owned));
     let request = RegisterRequest { email, password, name: name.unwrap_or_default(), locale };
@@ -191,6 +195,15 @@ pub async fn reset_password(app: &App, token: String, password: String) -> Answe
     Ok(())
 }
 
+pub async fn check_password(app: &App, email: String, password: String) -> Answer<Account> {
+    let checked =
+        app.upstream.accounts().check_password(CheckPasswordRequest { email, password }).await?;
+    checked
+        .into_inner()
+        .account
+        .ok_or(Problem::unauthenticated("the address or the password is wrong"))
+}
+
 /// Sign in, for an hour.
 #[utoipa::path(
     post, path = "/api/v1/sessions", tag = "accounts", request_body = Credentials,
@@ -200,11 +213,8 @@ pub async fn sign_in(
     State(app): AppState,
     Body(Credentials { email, password }): Body<Credentials>,
 ) -> Answer<(StatusCode, Json<Session>)> {
-    let checked =
-        app.upstream.accounts().check_password(CheckPasswordRequest { email, password }).await?;
-    let wrong = Problem::unauthenticated("the address or the password is wrong");
-    let account = checked.into_inner().account.ok_or(wrong)?;
-    let (token, expires_ms) = app.identity.open_session(account).await?;
+    let account = check_password(&app, email, password).await?;
+    let (token, expires_ms) = app.identity.open_session(account, SESSION_LASTS).await?;
     Ok((StatusCode::CREATED, Json(Session { token, expires_at: Time(expires_ms) })))
 }
 
@@ -214,6 +224,6 @@ pub async fn sign_in(
     responses((status = 204, description = "Signed out.")),
 )]
 pub async fn sign_out(State(app): AppState, _: SignedIn, headers: HeaderMap) -> Answer<StatusCode> {
-    app.identity.end_session(bearer(&headers)?).await?;
+    app.identity.end_session(buyer_token(&Method::DELETE, &headers)?).await?;
     Ok(StatusCode::NO_CONTENT)
 }

@@ -31,7 +31,10 @@ pub fn complete(document: &mut OpenApi) {
     let components = document.components.get_or_insert_default();
     for (name, description) in [
         ("buyer", "A session token, or a JWT from the shop."),
-        ("operator", "The value of SECKILL_ADMIN_TOKEN."),
+        (
+            "operator",
+            "SECKILL_ADMIN_TOKEN, or a named operator's token. Support gets 403 `read_only` for a change.",
+        ),
     ] {
         let scheme =
             HttpBuilder::new().scheme(HttpAuthScheme::Bearer).description(Some(description));

@@ -33,16 +33,18 @@ enum Kind {
     /// Each is a query of its own.
     Account,
     Operator,
+    Picture,
 }
 
 /// In the order of [`Kind`].
-const PLACES: [(&str, usize); 6] = [
+const PLACES: [(&str, usize); 7] = [
     ("purchases", 50_000),
     ("orders", 30_000),
     ("callbacks", 10_000),
     ("passwords", 512),
     ("accounts", 1_024),
     ("operators", 1_024),
+    ("pictures", 10_000),
 ];
 
 /// `None` for what is answered from memory.
@@ -54,7 +56,9 @@ fn kind_of(method: &Method, path: &str) -> Option<Kind> {
         ["sales", _, _, ""] => Some(Kind::Purchase),
         ["sales" | "sandbox", ..] => Some(Kind::Order),
         ["payments", ..] => Some(Kind::Callback),
-        ["admin", ..] => Some(Kind::Operator),
+        ["admin" | "operator-session", ..] => Some(Kind::Operator),
+        ["pictures", ..] => Some(Kind::Picture),
+        ["page-session", ..] => Some(if is_post { Kind::Password } else { Kind::Order }),
         ["accounts" | "sessions", "", ..] | ["password-resets", "confirm", ..] => {
             Some(Kind::Password)
         }

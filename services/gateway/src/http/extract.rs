@@ -11,12 +11,13 @@ use axum::{
 use bytes::Bytes;
 use futures_util::FutureExt;
 use http_body_util::{BodyExt, LengthLimitError, Limited};
-use seckill_proto::{MAX_LOCALE_BYTES, MAX_PAGE, Named, Visibility};
+use seckill_proto::{MAX_LOCALE_BYTES, MAX_PAGE, Named, Role, Visibility};
 use serde::{Deserialize, de::DeserializeOwned};
 use utoipa::IntoParams;
 
 use super::{
     App,
+    credentials::{Credential, OPERATOR, buyer_token},
     problem::{Answer, Problem},
     views::Id,
 };
@@ -26,35 +27,32 @@ pub const MAX_BODY_BYTES: usize = 256 * 1024;
 const BODY_TIMEOUT: Duration = Duration::from_secs(10);
 const DEFAULT_PAGE: usize = 100;
 
-pub fn bearer(headers: &HeaderMap) -> Answer<&str> {
-    let value = headers.get(header::AUTHORIZATION).and_then(|value| value.to_str().ok());
-    value
-        .and_then(|value| value.split_once(' '))
-        .filter(|(scheme, _)| scheme.eq_ignore_ascii_case("bearer"))
-        .map(|(_, token)| token.trim())
-        .ok_or(Problem::unauthenticated("send `Authorization: Bearer` with a token"))
-}
-
 impl FromRequestParts<Arc<App>> for SignedIn {
     type Rejection = Problem;
 
     async fn from_request_parts(parts: &mut Parts, app: &Arc<App>) -> Answer<Self> {
-        Ok(app.identity.authenticate(bearer(&parts.headers)?).await?)
+        Ok(app.identity.authenticate(buyer_token(&parts.method, &parts.headers)?).await?)
     }
 }
 
-/// With the name that the operators' log gives them.
+/// An operator whose role allows the request, with the name that the log gives them.
 pub struct Operator(pub String);
 
 impl FromRequestParts<Arc<App>> for Operator {
     type Rejection = Problem;
 
     async fn from_request_parts(parts: &mut Parts, app: &Arc<App>) -> Answer<Self> {
-        if app.admin_token.matches(bearer(&parts.headers)?.as_bytes()) {
-            Ok(Self("admin".to_owned()))
-        } else {
-            Err(Problem::unauthenticated("the token is not the operators'"))
+        let operator = match OPERATOR.credential(&parts.method, &parts.headers)? {
+            Credential::Bearer(token) => app.roster.by_token(token).await?,
+            Credential::Cookie(cookie) => app.roster.by_cookie(cookie).await?,
+        };
+        if operator.role() != Role::Admin && !parts.method.is_safe() {
+            return Err(Problem::forbidden(
+                "read_only",
+                "this operator may look, and change nothing",
+            ));
         }
+        Ok(Self(operator.name))
     }
 }
 

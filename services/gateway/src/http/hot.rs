@@ -12,7 +12,8 @@ use hyper::body::Incoming;
 
 use super::{
     App,
-    extract::{Body, MAX_BODY_BYTES, VisibleSale, bearer, parse_json, read_body},
+    credentials::buyer_token,
+    extract::{Body, MAX_BODY_BYTES, VisibleSale, parse_json, read_body},
     problem::Answer,
     purchases, sales,
     views::Id,
@@ -49,7 +50,7 @@ impl Hot {
         if let Self::Sale(_) = self {
             return Ok(sales::get_sale(VisibleSale::find(app, id).await?, headers).await);
         }
-        let who = app.identity.authenticate(bearer(&headers)?).await?;
+        let who = app.identity.authenticate(buyer_token(&Method::POST, &headers)?).await?;
         // hyper reads the next request into the same buffer, if nothing points into it any more.
         drop(headers);
         let (app, sale) = (State(app.clone()), VisibleSale::find(app, id).await?);

@@ -2,15 +2,19 @@
 
 mod accounts;
 mod admin;
+mod caching;
 mod cors;
+mod credentials;
 mod document;
 mod edge;
 mod extract;
 mod hot;
 mod observe;
 mod orders;
+mod page_sessions;
 mod pages;
 mod payments;
+mod pictures;
 mod problem;
 mod purchases;
 mod sales;
@@ -18,7 +22,7 @@ mod views;
 
 use std::sync::Arc;
 
-use axum::{Router, http::HeaderValue, middleware};
+use axum::{Router, http::HeaderValue, middleware, routing::get};
 use seckill_platform::{
     amqp::Broker,
     grpc::Link,
@@ -26,7 +30,6 @@ use seckill_platform::{
     links::OrderKeys,
     metrics::{Counters, Metrics},
     ops,
-    secret::ExpectedToken,
     signatures::SigningKey,
     telemetry,
 };
@@ -34,9 +37,19 @@ use tokio::sync::Semaphore;
 use utoipa_axum::{router::OpenApiRouter, routes};
 use utoipa_swagger_ui::{Config, SwaggerUi};
 
-pub use self::edge::Edge;
 use self::problem::Problem;
-use crate::{Checkout, catalog::Catalog, identity::Identity, pass::Passes, upstream::Upstream};
+pub use self::{
+    edge::Edge,
+    pages::{Brand, Colour, Site},
+};
+use crate::{
+    Checkout,
+    catalog::Catalog,
+    identity::{Identity, Roster},
+    pass::Passes,
+    redis_link::RedisLink,
+    upstream::Upstream,
+};
 
 /// Past this, a poll is answered at once.
 const MAX_LONG_POLLS: usize = 20_000;
@@ -47,13 +60,15 @@ pub struct App {
     pub notification_service: Option<Link>,
     pub broker: Option<Broker>,
     pub identity: Identity,
-    pub registration_is_open: bool,
+    pub redis: Option<RedisLink>,
+    pub site: Site,
+    pub pictures: pictures::Pictures,
     pub public_url: Option<String>,
     pub checkout: Checkout,
     pub payment_key: Option<SigningKey>,
     pub order_keys: OrderKeys,
     pub passes: Passes,
-    pub admin_token: ExpectedToken,
+    pub roster: Roster,
     pub lifecycle: Lifecycle,
     pub long_polls: Semaphore,
     pub purchases: Counters,
@@ -79,9 +94,21 @@ fn api() -> (Router<Arc<App>>, utoipa::openapi::OpenApi) {
         .routes(routes!(accounts::confirm_reset))
         .routes(routes!(accounts::sign_in))
         .routes(routes!(accounts::sign_out))
+        .routes(routes!(
+            page_sessions::get_page_session,
+            page_sessions::open_page_session,
+            page_sessions::end_page_session
+        ))
+        .routes(routes!(
+            page_sessions::get_operator_session,
+            page_sessions::open_operator_session,
+            page_sessions::end_operator_session
+        ))
+        .routes(routes!(pictures::upload_picture))
         .routes(routes!(purchases::issue_pass))
         .routes(routes!(purchases::purchase))
         .routes(routes!(orders::get_order, orders::set_metadata))
+        .routes(routes!(orders::get_current_order))
         .routes(routes!(orders::cancel_order))
         .routes(routes!(payments::start_payment))
         .routes(routes!(payments::callback))
@@ -99,9 +126,10 @@ pub fn edge(app: App, cors_origins: Vec<HeaderValue>, metrics: &Metrics) -> Edge
     // Without this the page would send the document's address to a validator on another host.
     let page = Config::default().validator_url("none");
     let mut routes = api
-        .merge(pages::routes(matches!(app.checkout, Checkout::Sandbox)))
+        .merge(pages::routes(&app))
+        .route("/pictures/{name}", get(pictures::get_picture))
         .method_not_allowed_fallback(async || Problem::method_not_allowed())
-        .fallback(async || Problem::not_found("route"));
+        .fallback(pages::not_found);
     let app = Arc::new(app);
     let is_traced = telemetry::traces_wanted();
     if is_traced {

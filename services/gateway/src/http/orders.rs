@@ -6,11 +6,11 @@ use axum::{Json, extract::State};
 use futures_util::future::join_all;
 use seckill_platform::clock;
 use seckill_proto::{
-    ListBuyerOrdersRequest,
+    ListBuyerOrdersRequest, MAX_PAGE,
     change::{Kind, Metadata, Plain},
     order_change::Actor,
 };
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 use tokio::time::Instant;
 use utoipa::{IntoParams, ToSchema};
 
@@ -54,6 +54,37 @@ pub async fn get_order(
     let order =
         desk.await_order(order_id, Some(&who.holder), deadline, app.lifecycle.stopping()).await?;
     Ok(Json(order.ok_or_else(|| Problem::not_found("order"))?.into()))
+}
+
+#[derive(Serialize, ToSchema)]
+pub struct CurrentOrder {
+    #[schema(required)]
+    order: Option<OrderView>,
+}
+
+/// The buyer's queued or live order in this sale, if they have one.
+#[utoipa::path(
+    get, path = "/api/v1/sales/{sale}/orders/current", tag = "orders", security(("buyer" = [])),
+    params(("sale" = Id, Path)), responses((status = 200, body = CurrentOrder)),
+)]
+pub async fn get_current_order(
+    State(app): AppState,
+    who: SignedIn,
+    AnySale(desk): AnySale,
+) -> Answer<Json<CurrentOrder>> {
+    // Asking the gate would load it again.
+    let order = if desk.is_long_over() {
+        let request = ListBuyerOrdersRequest {
+            holder: who.holder.to_vec(),
+            limit: MAX_PAGE as i64,
+            after_id: None,
+        };
+        let orders = app.upstream.orders().list_buyer_orders(request).await?.into_inner().orders;
+        orders.into_iter().find(|order| order.sale_id == desk.sale_id() && order.status().is_live())
+    } else {
+        desk.order_of(who.holder).await?
+    };
+    Ok(Json(CurrentOrder { order: order.map(Into::into) }))
 }
 
 /// Cancel an unpaid order. Its units go back on sale, and the buyer may buy again at once.

@@ -16,6 +16,7 @@ use utoipa::ToSchema;
 
 use super::{
     App, AppState,
+    credentials::is_behind_tls,
     extract::{AnySale, OrderId, RawBody, parse_json},
     pages::SANDBOX,
     problem::{Answer, Problem},
@@ -66,7 +67,8 @@ pub fn way_to_pay(app: &App, order: &Order, request: &HeaderMap) -> WayToPay {
                 .get(header::HOST)
                 .and_then(|host| host.to_str().ok())
                 .unwrap_or("localhost");
-            let base = app.public_url.clone().unwrap_or_else(|| format!("http://{host}"));
+            let scheme = if is_behind_tls(app, request) { "https" } else { "http" };
+            let base = app.public_url.clone().unwrap_or_else(|| format!("{scheme}://{host}"));
             to(format!("{base}{SANDBOX}{}", app.order_keys.order_path(order.sale_id, order.id)))
         }
         Checkout::ByHand { instructions } => {

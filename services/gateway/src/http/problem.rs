@@ -68,18 +68,14 @@ impl Problem {
         Self::new(StatusCode::UNAUTHORIZED, "unauthenticated", detail)
     }
 
+    pub fn forbidden(code: &'static str, detail: &'static str) -> Self {
+        Self::new(StatusCode::FORBIDDEN, code, detail)
+    }
+
     pub fn invalid_pass() -> Self {
         let detail =
             "pass: it has expired, or is not this buyer's for this sale; ask for a new one";
-        Self::new(StatusCode::FORBIDDEN, "invalid_pass", detail)
-    }
-
-    pub fn registration_closed() -> Self {
-        Self::new(
-            StatusCode::FORBIDDEN,
-            "registration_closed",
-            "this shop's buyers sign in at the shop",
-        )
+        Self::forbidden("invalid_pass", detail)
     }
 
     pub fn not_found(what: &str) -> Self {

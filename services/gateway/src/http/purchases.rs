@@ -22,7 +22,10 @@ use super::{
 use crate::{
     desk::{Desk, Offer, Purchase, SaleState, Wish},
     identity::SignedIn,
+    traffic::ACCEPTED,
 };
+
+const REPEATED: &str = "repeated";
 
 #[derive(Deserialize, ToSchema)]
 pub struct PassRequest {}
@@ -61,7 +64,9 @@ pub async fn issue_pass(
 ) -> Answer<(StatusCode, Json<Pass>)> {
     let now_ms = clock::now_ms();
     if let Some(state) = desk.offer().closed(now_ms) {
-        return Err(Problem::closed(state));
+        let refusal = Problem::closed(state);
+        desk.tally.count(refusal.label(), now_ms);
+        return Err(refusal);
     }
     let (pass, expires_ms) = app.passes.issue(desk.sale_id(), &who.holder, now_ms);
     Ok((StatusCode::CREATED, Json(Pass { pass, expires_at: Time(expires_ms) })))
@@ -88,13 +93,17 @@ pub async fn purchase(
     VisibleSale(desk): VisibleSale,
     Body(request): Body<PurchaseRequest>,
 ) -> Answer<Response> {
-    let answer = buy(&app, who, &desk, request).await;
+    let now_ms = clock::now_ms();
+    let answer = buy(&app, who, &desk, request, now_ms).await;
     let outcome = match &answer {
-        Ok((StatusCode::ACCEPTED, _)) => "accepted",
-        Ok(_) => "repeated",
+        Ok((StatusCode::ACCEPTED, _)) => ACCEPTED,
+        Ok(_) => REPEATED,
         Err(problem) => problem.label(),
     };
     app.purchases.add(outcome, 1);
+    if outcome != REPEATED {
+        desk.tally.count(outcome, now_ms);
+    }
     let (status, order) = answer?;
     let location = format!("/api/v1/sales/{}/orders/{}", order.sale_id, order.id);
     let mut response = json_response(status, "application/json", &OrderView::from(*order));
@@ -109,8 +118,9 @@ async fn buy(
     who: SignedIn,
     desk: &Arc<Desk>,
     request: PurchaseRequest,
+    now_ms: i64,
 ) -> Answer<(StatusCode, Box<Order>)> {
-    let (offer, now_ms) = (desk.offer(), clock::now_ms());
+    let offer = desk.offer();
     let closed = offer.closed(now_ms);
     if !app.passes.is_valid(&request.pass, desk.sale_id(), &who.holder, now_ms) {
         return Err(closed.map_or_else(Problem::invalid_pass, Problem::closed));

@@ -2,12 +2,7 @@
 
 use std::cmp::Reverse;
 
-use axum::{
-    Json,
-    extract::State,
-    http::{HeaderMap, HeaderValue, StatusCode, header},
-    response::{IntoResponse, Response},
-};
+use axum::{Json, extract::State, http::HeaderMap, response::Response};
 use seckill_platform::clock;
 use seckill_proto::Visibility;
 use serde::Serialize;
@@ -15,6 +10,7 @@ use utoipa::ToSchema;
 
 use super::{
     AppState,
+    caching::Caching,
     extract::{Paging, Params, VisibleSale},
     problem::{Answer, Problem},
     views::{Id, Page, SaleView, Time},
@@ -73,26 +69,10 @@ pub async fn get_sale(VisibleSale(desk): VisibleSale, headers: HeaderMap) -> Res
     cacheable(rendered, &headers)
 }
 
-/// The ETag is a hash of the body, so all gateways agree on it.
 fn render(view: &impl Serialize) -> Rendered {
-    let body = serde_json::to_vec(view).unwrap_or_default();
-    let etag = format!("\"{}\"", &blake3::hash(&body).to_hex()[..24]);
-    let etag = HeaderValue::try_from(etag).unwrap_or(HeaderValue::from_static("\"\""));
-    Rendered { body: body.into(), etag }
+    Rendered::new(serde_json::to_vec(view).unwrap_or_default().into())
 }
 
 fn cacheable(rendered: &Rendered, request: &HeaderMap) -> Response {
-    let caching = [
-        (header::ETAG, rendered.etag.clone()),
-        (header::CACHE_CONTROL, HeaderValue::from_static("public, max-age=1")),
-    ];
-    // A proxy that compresses turns the tag into a weak one.
-    let lists = request.get_all(header::IF_NONE_MATCH).iter().filter_map(|list| list.to_str().ok());
-    let mut tags =
-        lists.flat_map(|list| list.split(',')).map(|tag| tag.trim().trim_start_matches("W/"));
-    if tags.any(|tag| tag == "*" || rendered.etag == tag) {
-        return (StatusCode::NOT_MODIFIED, caching).into_response();
-    }
-    let json = [(header::CONTENT_TYPE, HeaderValue::from_static("application/json"))];
-    (caching, json, rendered.body.clone()).into_response()
+    rendered.respond("application/json", Caching::OneSecond, request)
 }

@@ -1,6 +1,7 @@
 //! Who a buyer is: the holder of a session, or the subject of the shop's JWT.
 
 mod key_set;
+mod roster;
 pub mod sessions;
 mod shop_tokens;
 
@@ -8,15 +9,19 @@ use std::{sync::Arc, time::Duration};
 
 pub use key_set::KeySet;
 use moka::sync::Cache;
+pub(crate) use roster::{CONSOLE_SESSION_LASTS, Roster, new_token};
 use seckill_platform::clock;
 use seckill_proto::{Account, Buyer, BuyerKind, Session};
+pub(crate) use shop_tokens::expiry_ms_of;
 pub use shop_tokens::{SharedKey, ShopTokens};
 use uuid::Uuid;
 
 use self::sessions::{Sessions, TokenHash};
 use crate::{Unavailable, batcher::Batcher, gate::Holder};
 
-const SESSION_LASTS: Duration = Duration::from_secs(3600);
+pub(crate) const SESSION_LASTS: Duration = Duration::from_secs(3600);
+/// Buyers sign in long before a sale starts.
+pub(crate) const PAGE_SESSION_LASTS: Duration = Duration::from_secs(24 * 3600);
 /// How long a gateway may miss a sign-out on another.
 const TRUST_SESSION_FOR: Duration = Duration::from_secs(3);
 const MAX_CACHED_SESSIONS: u64 = 200_000;
@@ -73,7 +78,11 @@ impl Identity {
     }
 
     /// The token, and when it expires.
-    pub async fn open_session(&self, account: Account) -> Result<(String, i64), Unavailable> {
+    pub async fn open_session(
+        &self,
+        account: Account,
+        lasts: Duration,
+    ) -> Result<(String, i64), Unavailable> {
         let buyer = Buyer {
             kind: BuyerKind::Account.into(),
             id: account.id,
@@ -82,8 +91,8 @@ impl Identity {
         };
         let (token, now_ms) = (Uuid::new_v4(), clock::now_ms());
         let session = Session { buyer: Some(buyer), generation: account.generation };
-        self.sessions.put(&hash(token), &session, SESSION_LASTS).await?;
-        Ok((token.to_string(), now_ms + clock::millis(SESSION_LASTS)))
+        self.sessions.put(&hash(token), &session, lasts).await?;
+        Ok((token.to_string(), now_ms + clock::millis(lasts)))
     }
 
     /// Other gateways take up to `TRUST_SESSION_FOR` to notice.
@@ -93,7 +102,7 @@ impl Identity {
         generation: i64,
     ) -> Result<(), Unavailable> {
         // Twice as long, to outlast a session whose sign-in is under way.
-        self.sessions.set_floor(account_id, generation, 2 * SESSION_LASTS).await?;
+        self.sessions.set_floor(account_id, generation, 2 * PAGE_SESSION_LASTS).await?;
         self.recent.invalidate_all();
         Ok(())
     }

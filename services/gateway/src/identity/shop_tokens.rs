@@ -75,6 +75,14 @@ struct Claims {
     locale: Value,
 }
 
+/// Without a look at the signature.
+pub(crate) fn expiry_ms_of(token: &str) -> Option<i64> {
+    let claims: Claims =
+        serde_json::from_slice(&URL_SAFE_NO_PAD.decode(token.split('.').nth(1)?).ok()?).ok()?;
+    // Far enough, and still a time that can be written.
+    Some((claims.exp?.min(1e11) * 1000.0) as i64)
+}
+
 impl ShopTokens {
     pub(super) async fn verify(&self, token: &str, now_ms: i64) -> Result<Buyer, SignInError> {
         let claims = match self.shared_key.as_ref().and_then(|key| key.plain_claims(token)) {

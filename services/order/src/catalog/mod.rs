@@ -2,6 +2,7 @@
 
 mod create;
 mod edit;
+mod pictures;
 pub mod restored;
 pub mod rules;
 pub mod store;
@@ -10,14 +11,15 @@ use std::time::Duration;
 
 use seckill_platform::clock;
 use seckill_proto::{
-    ChangeSaleRequest, CreateItemRequest, CreateSalesRequest, CurrentSales, GetSalesRequest, Item,
-    ListCurrentSalesRequest, ListSalesRequest, Sale, SaleList, UpdateItemRequest,
-    catalog_server::Catalog,
+    ChangeSaleRequest, CreateItemRequest, CreateSalesRequest, CurrentSales, GetItemRequest,
+    GetPictureRequest, GetSalesRequest, Item, ItemList, ListCurrentSalesRequest, ListItemsRequest,
+    ListSalesRequest, Picture, Sale, SaleList, StorePictureRequest, StorePictureResponse,
+    UpdateItemRequest, catalog_server::Catalog,
 };
 use tonic::Request;
 
 use crate::{
-    error::{Reply, Result, reply, require_page_limit, require_page_of_ids},
+    error::{Error, Reply, Result, reply, require_page_limit, require_page_of_ids},
     ledger::Ledger,
 };
 
@@ -29,6 +31,23 @@ pub struct CatalogService {
 }
 
 impl CatalogService {
+    async fn item(&self, id: i64) -> Result<Item> {
+        store::item(&mut self.ledger.database.read().await?, id)
+            .await?
+            .ok_or(Error::NotFound("item"))
+    }
+
+    async fn page_of_items(
+        &self,
+        ListItemsRequest { limit, after_id }: ListItemsRequest,
+    ) -> Result<ItemList> {
+        require_page_limit(limit)?;
+        Ok(ItemList {
+            items: store::page_of_items(&mut self.ledger.database.read().await?, after_id, limit)
+                .await?,
+        })
+    }
+
     async fn sales(&self, ids: &[i64]) -> Result<SaleList> {
         require_page_of_ids(ids)?;
         let mut connection = self.ledger.database.snapshot().await?;
@@ -57,6 +76,25 @@ impl Catalog for CatalogService {
 
     async fn update_item(&self, request: Request<UpdateItemRequest>) -> Reply<Item> {
         reply(edit::item(&self.ledger, request.into_inner()).await)
+    }
+
+    async fn get_item(&self, request: Request<GetItemRequest>) -> Reply<Item> {
+        reply(self.item(request.get_ref().id).await)
+    }
+
+    async fn list_items(&self, request: Request<ListItemsRequest>) -> Reply<ItemList> {
+        reply(self.page_of_items(request.into_inner()).await)
+    }
+
+    async fn store_picture(
+        &self,
+        request: Request<StorePictureRequest>,
+    ) -> Reply<StorePictureResponse> {
+        reply(pictures::store(&self.ledger.database, request.into_inner()).await)
+    }
+
+    async fn get_picture(&self, request: Request<GetPictureRequest>) -> Reply<Picture> {
+        reply(pictures::get(&self.ledger.database, request.into_inner().name).await)
     }
 
     async fn create_sales(&self, request: Request<CreateSalesRequest>) -> Reply<SaleList> {

@@ -9,9 +9,11 @@ use seckill_proto::{CurrentSale, Item, Named, Sale, Terms, Variant, Visibility};
 use super::CURRENT_FOR;
 use crate::error::{Error, Result};
 
+const SELECT_ITEMS: &str = "SELECT id AS item_id, name, description, image_url FROM items ";
 const SELECT_SALES: &str = "SELECT s.id, s.item_id, s.reference, s.currency, s.starts_at_ms,
         s.ends_at_ms, s.max_quantity, s.pay_within_secs, s.visibility, s.time_zone, s.send_mail,
-        s.paused_at_ms, s.version, s.log_head, s.active_until_ms, i.name, i.description, i.image_url
+        s.paused_at_ms, s.version, s.log_head, s.active_until_ms, s.sold_out_at_ms,
+        i.name, i.description, i.image_url
     FROM sales s JOIN items i ON i.id = s.item_id ";
 
 pub async fn insert_item(transaction: &mut Connection, item: &Item) -> Result<()> {
@@ -27,11 +29,21 @@ pub async fn insert_item(transaction: &mut Connection, item: &Item) -> Result<()
 }
 
 fn select_item(id: i64) -> Sql {
-    sql("SELECT id AS item_id, name, description, image_url FROM items WHERE id = ?").bind(id)
+    sql(SELECT_ITEMS).push("WHERE id = ?").bind(id)
 }
 
 pub async fn item(connection: &mut Connection, id: i64) -> Result<Option<Item>> {
     Ok(connection.fetch_as(select_item(id), read_item).await?.pop())
+}
+
+pub async fn page_of_items(
+    connection: &mut Connection,
+    after_id: Option<i64>,
+    limit: i64,
+) -> Result<Vec<Item>> {
+    let query = sql(SELECT_ITEMS)
+        .push_if("WHERE (name, id) > (SELECT name, id FROM items WHERE id = ?)", after_id);
+    Ok(connection.fetch_as(query.push(" ORDER BY name, id LIMIT ?").bind(limit), read_item).await?)
 }
 
 pub async fn lock_item(transaction: &mut Connection, id: i64) -> Result<Option<Item>> {
@@ -227,6 +239,7 @@ fn read_sale(row: &Row) -> std::result::Result<Sale, DatabaseError> {
         terms: Some(terms),
         variants: Vec::new(),
         paused: row.get::<Option<i64>>("paused_at_ms")?.is_some(),
+        sold_out_at_ms: row.get("sold_out_at_ms")?,
         current_until_ms: row.get::<i64>("active_until_ms")? + clock::millis(CURRENT_FOR),
     })
 }

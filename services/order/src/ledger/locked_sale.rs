@@ -21,13 +21,19 @@ pub struct LockedSale {
     /// No unpaid order is due before this. Only the expiry sweep moves it later.
     pub next_expiry_ms: Option<i64>,
     pub stocks: Stocks,
+    sold_out_at_ms: Option<i64>,
+    /// Of the orders made here: when the gate accepted the last one.
+    last_purchase_ms: Option<i64>,
     stocks_as_read: Stocks,
     record: LogRecord,
 }
 
 impl LockedSale {
     pub async fn lock(mut transaction: Connection, id: i64) -> Result<Self> {
-        let query = sql("SELECT log_head, pay_within_secs, paused_at_ms, next_expiry_ms FROM sales WHERE id = ?").bind(id);
+        let query =
+            sql("SELECT log_head, pay_within_secs, paused_at_ms, next_expiry_ms, sold_out_at_ms
+            FROM sales WHERE id = ?")
+            .bind(id);
         let sale = transaction.fetch_optional(query.for_update()).await?;
         let sale = sale.ok_or(Error::NotFound("sale"))?;
 
@@ -58,6 +64,8 @@ impl LockedSale {
             pay_within_secs: sale.get("pay_within_secs")?,
             paused: sale.get::<Option<i64>>("paused_at_ms")?.is_some(),
             next_expiry_ms: sale.get("next_expiry_ms")?,
+            sold_out_at_ms: sale.get("sold_out_at_ms")?,
+            last_purchase_ms: None,
             stocks_as_read: stocks.clone(),
             stocks,
             record,
@@ -65,6 +73,7 @@ impl LockedSale {
     }
 
     pub fn set_stock(&mut self, variant_id: i64, stock: i64) -> Result<()> {
+        self.sold_out_at_ms.take_if(|_| stock > self.stocks.total(variant_id));
         self.stocks.set(variant_id, stock)?;
         self.record.stocks.push(StockEntry { variant_id, stock });
         Ok(())
@@ -73,6 +82,9 @@ impl LockedSale {
     pub fn log(&mut self, order: &Order, event: Event) {
         if order.status() == OrderStatus::Unpaid {
             self.next_expiry_ms = self.next_expiry_ms.into_iter().chain(order.pay_by_ms).min();
+        }
+        if event == Event::Created {
+            self.last_purchase_ms = self.last_purchase_ms.max(Some(order.created_at_ms));
         }
         self.record.orders.push(OrderEntry {
             order_id: order.id,
@@ -97,6 +109,9 @@ impl LockedSale {
             }
         }
 
+        if self.stocks_as_read.any_available() && !self.stocks.any_available() {
+            self.sold_out_at_ms.get_or_insert(self.last_purchase_ms.unwrap_or(self.now_ms));
+        }
         let entries = (self.record.stocks.len() + self.record.orders.len()) as i64;
         if entries > 0 {
             let record = &self.record;
@@ -111,12 +126,13 @@ impl LockedSale {
             self.transaction.insert(head, vec![row]).await?;
         }
         let update = sql("UPDATE sales SET version = version + 1, log_head = log_head + ?,
-                next_expiry_ms = ?,
+                next_expiry_ms = ?, sold_out_at_ms = ?,
                 active_until_ms = CASE WHEN ends_at_ms > ? THEN ends_at_ms ELSE ? END
             WHERE id = ?");
         let update = update
             .bind(entries > 0)
             .bind(self.next_expiry_ms)
+            .bind(self.sold_out_at_ms)
             .bind(self.now_ms)
             .bind(self.now_ms)
             .bind(self.id);

@@ -99,8 +99,12 @@ impl ledger_server::Ledger for Ledger {
         reply(self.change_page(request.into_inner()).await)
     }
 
-    async fn heartbeat(&self, _: Request<HeartbeatRequest>) -> Reply<HeartbeatResponse> {
-        reply(lifecycle::beat(&self.database).await.map(|()| HeartbeatResponse {}))
+    async fn heartbeat(&self, request: Request<HeartbeatRequest>) -> Reply<HeartbeatResponse> {
+        reply(
+            lifecycle::beat(&self.database, request.get_ref().worker_number)
+                .await
+                .map(|()| HeartbeatResponse {}),
+        )
     }
 
     async fn read_log(&self, request: Request<ReadLogRequest>) -> Reply<LogPage> {

@@ -27,6 +27,10 @@ impl Stocks {
         self.0.get(&variant_id).is_some_and(|stock| stock.available >= quantity)
     }
 
+    pub fn any_available(&self) -> bool {
+        self.0.values().any(|stock| stock.available > 0)
+    }
+
     pub fn total(&self, variant_id: i64) -> i64 {
         self.0.get(&variant_id).map_or(0, |stock| stock.stock)
     }

@@ -73,7 +73,7 @@ fn select() -> Sql {
     sql("SELECT beat_at_ms, outage_began_ms, grace_until_ms FROM uptime WHERE id = 1")
 }
 
-pub async fn beat(database: &Database) -> Result<()> {
+pub async fn beat(database: &Database, worker_number: Option<i64>) -> Result<()> {
     let mut transaction = database.transaction().await?;
     let uptime =
         Uptime::fetch(&mut transaction, select().for_update()).await?.after_beat(clock::now_ms());
@@ -85,6 +85,8 @@ pub async fn beat(database: &Database) -> Result<()> {
             update.bind(uptime.beat_at_ms).bind(uptime.outage_began_ms).bind(uptime.grace_until_ms),
         )
         .await?;
+    let update = sql("UPDATE worker_leases SET beat_at_ms = ? WHERE number = ?");
+    transaction.execute(update.bind(uptime.beat_at_ms).bind(worker_number)).await?;
     Ok(transaction.commit().await?)
 }
 

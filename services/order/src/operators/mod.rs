@@ -1,13 +1,15 @@
-//! The log of what operators did.
+//! The operators, and the log of what they did.
 
 mod erasure;
+mod roster;
 
 use seckill_platform::{
     clock,
     database::{Connection, Row, sql},
 };
 use seckill_proto::{
-    Action, ActionList, EraseBuyerRequest, Erasure, ListActionsRequest, RecordActionResponse,
+    Action, ActionList, ChangeOperatorRequest, EraseBuyerRequest, Erasure, ListActionsRequest,
+    ListOperatorsRequest, Operator, OperatorList, RecordActionResponse,
     operators_server::Operators,
 };
 use tonic::Request;
@@ -84,6 +86,14 @@ impl OperatorsService {
 
 #[tonic::async_trait]
 impl Operators for OperatorsService {
+    async fn list_operators(&self, _: Request<ListOperatorsRequest>) -> Reply<OperatorList> {
+        reply(roster::list(&self.ledger.database).await)
+    }
+
+    async fn change_operator(&self, request: Request<ChangeOperatorRequest>) -> Reply<Operator> {
+        reply(roster::change(&self.ledger.database, request.into_inner()).await)
+    }
+
     async fn record_action(&self, request: Request<Action>) -> Reply<RecordActionResponse> {
         reply(self.record(request.into_inner()).await)
     }

@@ -3,6 +3,7 @@
 pub mod audit;
 
 pub mod orders;
+pub mod people;
 pub mod records;
 pub mod sale;
 mod when;

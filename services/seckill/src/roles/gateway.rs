@@ -71,6 +71,7 @@ pub async fn run(args: Args) -> anyhow::Result<()> {
             order_service,
             notification_service,
             broker: Some(broker),
+            redis: Some(redis.clone()),
             gate: Arc::new(RedisGate::new(redis.clone(), args.gateway.max_backlog.get())),
             sessions: Arc::new(RedisSessions(redis.clone())),
             submitter: Arc::new(QueueSubmitter(publisher.clone())),

@@ -3,6 +3,7 @@
 
 mod check;
 pub mod env_file;
+mod pages;
 mod services;
 
 pub use check::{Check, given, url_with};

@@ -17,10 +17,10 @@ use seckill_notification::{
 };
 use seckill_platform::{links::OrderKeys, secret::Secret, signatures::SigningKey};
 
-use super::{Check, check::given, url_with};
+use super::{Check, check::given, pages::PageArgs, url_with};
 
 const MIN_TOKEN_BYTES: usize = 16;
-const WEB: &[&str] = &["http", "https"];
+pub(super) const WEB: &[&str] = &["http", "https"];
 
 fn long_enough(text: &str) -> anyhow::Result<&str> {
     ensure!(text.len() >= MIN_TOKEN_BYTES, "it needs {MIN_TOKEN_BYTES} bytes or more");
@@ -112,6 +112,8 @@ pub struct GatewayArgs {
     /// The most open connections; fewer if the limit on open files is lower
     #[arg(long, env = "SECKILL_MAX_CONNECTIONS", default_value = "100000")]
     max_connections: NonZeroUsize,
+    #[command(flatten)]
+    pages: PageArgs,
 }
 
 impl GatewayArgs {
@@ -141,9 +143,11 @@ impl GatewayArgs {
         });
         let (shop_tokens, checkout) =
             (self.check_tokens(check), self.check_checkout(check, payment_key.clone(), shop));
+        let brand = self.pages.check(check);
         Some(seckill_gateway::Settings {
             secret: secret?,
             admin_token: admin_token?,
+            brand: brand?,
             shop_tokens,
             registration_is_open: self.registration != Some(false),
             cors_origins: cors_origins.unwrap_or_default(),

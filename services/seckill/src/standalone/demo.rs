@@ -117,18 +117,35 @@ async fn create_sale(
 /// Gives the id of the sale that is open.
 async fn create_samples(api: &ApiClient) -> anyhow::Result<String> {
     const DAY: i64 = 24 * 3600;
-    let item = json!({ "name": "Signed vinyl record", "description": "From the first pressing." });
-    create_sale(api, item, -2 * DAY, DAY, json!({ "price": 3500, "stock": 20 })).await?;
+    let item = async |name: &str, description: &str, picture: &[u8]| {
+        let image_url = api.upload_picture(picture.to_vec()).await?;
+        anyhow::Ok(json!({ "name": name, "description": description, "image_url": image_url }))
+    };
+    let record = item(
+        "Signed vinyl record",
+        "From the first pressing.",
+        include_bytes!("samples/record.webp"),
+    )
+    .await?;
+    create_sale(api, record, -2 * DAY, DAY, json!({ "price": 3500, "stock": 20 })).await?;
 
-    let item =
-        json!({ "name": "Trail running shoe", "description": "A small run, in three sizes." });
+    let shoe = item(
+        "Trail running shoe",
+        "A small run, in three sizes.",
+        include_bytes!("samples/shoe.webp"),
+    )
+    .await?;
     let sizes = ["EU 40", "EU 42", "EU 44"]
         .map(|size| json!({ "name": size, "price": 8900, "list_price": 14000, "stock": 5 }));
-    create_sale(api, item, 30, DAY, json!({ "variants": sizes })).await?;
+    create_sale(api, shoe, 30, DAY, json!({ "variants": sizes })).await?;
 
-    let item =
-        json!({ "name": "Mechanical keyboard", "description": "Aluminium case, brown switches." });
-    create_sale(api, item, 0, DAY, json!({ "price": 1999, "list_price": 12900, "stock": 100 }))
+    let keyboard = item(
+        "Mechanical keyboard",
+        "Aluminium case, brown switches.",
+        include_bytes!("samples/keyboard.webp"),
+    )
+    .await?;
+    create_sale(api, keyboard, 0, DAY, json!({ "price": 1999, "list_price": 12900, "stock": 100 }))
         .await
 }
 

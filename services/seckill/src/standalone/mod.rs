@@ -160,6 +160,7 @@ impl Services {
             settings: self.gateway,
             notification_service: Some(notification_service),
             broker: None,
+            redis: None,
             gate: Arc::new(MemoryGate::new(args.gateway.max_backlog.get())),
             sessions: Arc::new(SqliteSessions(database)),
             submitter: Arc::new(CommitSubmitter::new(order_service.clone())?),

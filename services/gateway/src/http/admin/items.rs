@@ -1,14 +1,14 @@
 use axum::{Json, extract::State, http::StatusCode};
-use seckill_proto::{CreateItemRequest, Item, UpdateItemRequest};
+use seckill_proto::{CreateItemRequest, GetItemRequest, Item, ListItemsRequest, UpdateItemRequest};
 use serde::Deserialize;
 use utoipa::ToSchema;
 
 use super::nullable;
 use crate::http::{
     AppState,
-    extract::{Body, ItemId, Operator},
+    extract::{Body, ItemId, Operator, Paging, Params},
     problem::Answer,
-    views::{Id, ItemView},
+    views::{Id, ItemView, Page},
 };
 
 #[derive(Deserialize, ToSchema)]
@@ -51,6 +51,35 @@ pub async fn create_item(
         .create_item(CreateItemRequest { operator, item: Some(item.into()) })
         .await?;
     Ok((StatusCode::CREATED, Json(item.into_inner().into())))
+}
+
+/// Every item, by name.
+#[utoipa::path(
+    get, path = "/api/v1/admin/items", tag = "operators: catalog", security(("operator" = [])),
+    params(Paging), responses((status = 200, body = Page<ItemView>)),
+)]
+pub async fn list_items(
+    State(app): AppState,
+    _: Operator,
+    Params(paging): Params<Paging>,
+) -> Answer<Json<Page<ItemView>>> {
+    let limit = paging.limit()?;
+    let request = ListItemsRequest { limit: limit as i64 + 1, after_id: paging.after() };
+    let items = app.upstream.catalog().list_items(request).await?.into_inner().items;
+    Ok(Json(Page::of(items, limit, |item| item.id, ItemView::from)))
+}
+
+/// One item.
+#[utoipa::path(
+    get, path = "/api/v1/admin/items/{item}", tag = "operators: catalog", security(("operator" = [])),
+    params(("item" = Id, Path)), responses((status = 200, body = ItemView)),
+)]
+pub async fn get_item(
+    State(app): AppState,
+    _: Operator,
+    ItemId(id): ItemId,
+) -> Answer<Json<ItemView>> {
+    Ok(Json(app.upstream.catalog().get_item(GetItemRequest { id }).await?.into_inner().into()))
 }
 
 /// Edit an item. Its sales show the change within a second.

@@ -5,15 +5,19 @@ mod buyers;
 mod dead_letters;
 mod deliveries;
 mod exports;
+mod health;
 mod items;
 mod log;
 mod new_sales;
+mod operators;
 mod order_changes;
 mod orders;
 mod sales;
+mod traffic;
 
 use std::sync::Arc;
 
+pub use operators::OperatorView;
 use serde::{Deserialize, Deserializer};
 use utoipa_axum::{router::OpenApiRouter, routes};
 
@@ -21,8 +25,8 @@ use super::App;
 
 pub fn routes() -> OpenApiRouter<Arc<App>> {
     OpenApiRouter::new()
-        .routes(routes!(items::create_item))
-        .routes(routes!(items::edit_item))
+        .routes(routes!(items::create_item, items::list_items))
+        .routes(routes!(items::get_item, items::edit_item))
         .routes(routes!(new_sales::create_sale, sales::list_all_sales))
         .routes(routes!(new_sales::import_sales))
         .routes(routes!(sales::get_any_sale, sales::edit_sale))
@@ -50,6 +54,11 @@ pub fn routes() -> OpenApiRouter<Arc<App>> {
         .routes(routes!(log::list_actions))
         .routes(routes!(audit::audit))
         .routes(routes!(audit::repair))
+        .routes(routes!(traffic::get_traffic))
+        .routes(routes!(health::get_health))
+        .routes(routes!(operators::list_operators, operators::add_operator))
+        .routes(routes!(operators::set_role, operators::remove_operator))
+        .routes(routes!(operators::replace_token))
 }
 
 /// For a field of a PATCH that null removes: `Some(None)` is null, and `None` is left out.

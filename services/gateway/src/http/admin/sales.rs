@@ -95,7 +95,7 @@ impl From<SalePatch> for SaleEdit {
 pub async fn shown(app: &App, sale: Sale) -> Json<SaleView> {
     let desk = app.catalog.learn(sale);
     desk.show_changes().await;
-    Json(SaleView::for_operators(&desk.offer()))
+    Json(SaleView::live(&desk))
 }
 
 async fn change(
@@ -131,7 +131,7 @@ pub async fn list_all_sales(
     params(("sale" = Id, Path)), responses((status = 200, body = SaleView)),
 )]
 pub async fn get_any_sale(_: Operator, AnySale(desk): AnySale) -> Json<SaleView> {
-    Json(SaleView::for_operators(&desk.offer()))
+    Json(SaleView::live(&desk))
 }
 
 /// Edit a sale. Orders keep the price that they were bought at.

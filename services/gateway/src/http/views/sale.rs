@@ -3,7 +3,7 @@ use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use super::{Id, Time};
-use crate::desk::{Offer, SaleState};
+use crate::desk::{Desk, Offer, SaleState};
 
 #[derive(Serialize, ToSchema)]
 #[schema(as = Item)]
@@ -77,6 +77,15 @@ pub struct SaleView {
     /// For operators only: units in paid and fulfilled orders.
     #[serde(skip_serializing_if = "Option::is_none")]
     sold: Option<i64>,
+    /// For operators only: when the last unit was first taken. Adding stock clears it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    sold_out_at: Option<Time>,
+    /// For operators only, and not in lists: accepted purchases that wait for their commit.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    backlog: Option<i64>,
+    /// For operators only. A sale that has ended can be paused too, so that its holds do not expire.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    paused: Option<bool>,
     /// For operators only.
     #[serde(skip_serializing_if = "Option::is_none")]
     send_mail: Option<bool>,
@@ -121,9 +130,16 @@ impl SaleView {
             },
             state,
             sold: None,
+            sold_out_at: None,
+            backlog: None,
+            paused: None,
             send_mail: None,
             reference: None,
         }
+    }
+
+    pub fn live(desk: &Desk) -> Self {
+        Self { backlog: Some(desk.backlog()), ..Self::for_operators(&desk.offer()) }
     }
 
     pub fn for_operators(offer: &Offer) -> Self {
@@ -136,6 +152,8 @@ impl SaleView {
                     .map(|each| each.stock - each.available - each.held)
                     .sum(),
             ),
+            sold_out_at: offer.sale.sold_out_at_ms.map(Time),
+            paused: Some(offer.sale.paused),
             send_mail: Some(offer.terms.send_mail),
             reference: offer.terms.reference.clone(),
             ..Self::for_buyers(offer, offer.state(seckill_platform::clock::now_ms()))

@@ -1,4 +1,5 @@
 mod app;
+mod browser;
 mod checkout;
 mod client;
 mod mailbox;
@@ -12,6 +13,7 @@ mod shop;
 use std::time::Duration;
 
 pub use app::App;
+pub use browser::Browser;
 pub use checkout::{PAYMENT_SECRET, Receiver, each, report};
 pub use client::{Client, Reply, jwt};
 pub use mailbox::Mailbox;

@@ -14,7 +14,7 @@ use seckill_proto::{
 };
 use serde::Deserialize;
 
-use super::{Page, Reader};
+use super::message::{Page, Reader};
 use crate::{
     desk::Desk,
     http::{
@@ -40,8 +40,8 @@ impl FromRequestParts<Arc<App>> for LinkedOrder {
     type Rejection = Page;
 
     async fn from_request_parts(parts: &mut Parts, app: &Arc<App>) -> Result<Self, Page> {
-        let reader = Reader::of(&parts.headers);
-        Self::find(reader, parts, app).await.map_err(|problem| reader.failure(&problem))
+        let reader = Reader::of(&parts.headers, app);
+        Self::find(reader.clone(), parts, app).await.map_err(|problem| reader.failure(&problem))
     }
 }
 
@@ -88,6 +88,8 @@ impl LinkedOrder {
                 reader.say("Pay by", "付款截止"),
                 clock::to_local(order.pay_by_ms(), &offer.terms.time_zone),
             ));
+        } else {
+            page.link = Some((reader.say("My orders", "我的订单"), "/orders".into()));
         }
         page
     }

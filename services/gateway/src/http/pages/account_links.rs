@@ -4,7 +4,7 @@ use axum::{Form, extract::State};
 use seckill_proto::VerifyEmailRequest;
 use serde::Deserialize;
 
-use super::{Page, Reader};
+use super::message::{Page, Reader};
 use crate::http::{
     AppState,
     accounts::{Token, reset_password},
@@ -18,10 +18,10 @@ pub struct NewPassword {
 
 pub async fn offer_verification(reader: Reader) -> Page {
     let title = reader.say("Confirm your address", "验证邮箱");
-    Page {
-        button: Some(title),
-        ..reader.page(title, reader.say("One press, and it is done.", "点击按钮即可完成验证。"))
-    }
+    let mut page =
+        reader.page(title, reader.say("One press, and it is done.", "点击按钮即可完成验证。"));
+    page.button = Some(title);
+    page
 }
 
 pub async fn verify(
@@ -29,24 +29,20 @@ pub async fn verify(
     reader: Reader,
     Params(Token { token }): Params<Token>,
 ) -> Page {
+    let lead = reader.say("Your address is confirmed.", "您的邮箱已验证。");
     match app.upstream.accounts().verify_email(VerifyEmailRequest { token }).await {
-        Ok(_) => reader.page(
-            reader.say("Thank you", "验证成功"),
-            reader.say("Your address is confirmed.", "您的邮箱已验证。"),
-        ),
+        Ok(_) => reader.page(reader.say("Thank you", "验证成功"), lead).leading_home(),
         Err(status) => reader.failure(&status.into()),
     }
 }
 
 pub async fn offer_reset(reader: Reader) -> Page {
     let lead = reader.say("You will be signed out everywhere.", "重置后，所有设备都将退出登录。");
-    Page {
-        button: Some(reader.say("Save", "保存")),
-        password_prompt: Some(
-            reader.say("New password, of 8 characters or more", "新密码（至少 8 个字符）"),
-        ),
-        ..reader.page(reader.say("Reset your password", "重置密码"), lead)
-    }
+    let mut page = reader.page(reader.say("Reset your password", "重置密码"), lead);
+    page.password_prompt =
+        Some(reader.say("New password, of 8 characters or more", "新密码（至少 8 个字符）"));
+    page.button = Some(reader.say("Save", "保存"));
+    page
 }
 
 pub async fn reset(
@@ -56,12 +52,16 @@ pub async fn reset(
     Form(NewPassword { password }): Form<NewPassword>,
 ) -> Page {
     match reset_password(&app, token, password).await {
-        Ok(()) => reader.page(
-            reader.say("Done", "重置成功"),
-            reader.say("Sign in with your new password.", "请使用新密码登录。"),
-        ),
+        Ok(()) => {
+            let lead = reader.say("Sign in with your new password.", "请使用新密码登录。");
+            let mut page = reader.page(reader.say("Done", "重置成功"), lead);
+            page.link = Some((reader.say("Sign in", "登录"), "/sign-in".into()));
+            page
+        }
         Err(problem) if problem.is_about("password") => {
-            Page { status: problem.status(), ..offer_reset(reader).await }
+            let mut page = offer_reset(reader).await;
+            page.status = problem.status();
+            page
         }
         Err(problem) => reader.failure(&problem),
     }

@@ -1,0 +1,12 @@
+import { call } from "../shared/api.js";
+import { byId, nextPage, onSubmit } from "../shared/dom.js";
+import { explain } from "./frame.js";
+
+async function signIn({ token }) {
+  await call("POST", "/operator-session", { token: token.trim() });
+  location.replace(nextPage("/admin"));
+}
+
+onSubmit(byId("sign-in"), signIn, (error) =>
+  error.status === 401 ? "That is not an operator's token." : explain(error),
+);

@@ -1,0 +1,99 @@
+// An order, with what its buyer can do about it.
+
+import { call, pathOf, patiently } from "../shared/api.js";
+import { ask, badge, el, facts, notify, setText } from "../shared/dom.js";
+import { count, dateTime, money } from "../shared/format.js";
+import { ORDER_STATES } from "../shared/states.js";
+import { now, onReturn } from "../shared/time.js";
+import { t } from "./language.js";
+import { timeLeft } from "./parts.js";
+import { explain } from "./refusals.js";
+
+const LEADS = {
+  queued: () => t("You are in. We are confirming your order."),
+  unpaid: () => t("It is reserved for you. Pay in time to keep it."),
+  paid: () => t("It is yours. Thank you!"),
+  fulfilled: () => t("The shop has shipped it or handed it over."),
+  cancelled: () => t("This order was cancelled."),
+  expired: () => t("It was not paid in time, so it is no longer reserved."),
+  refunded: () => t("Whatever you paid for it will be returned to you."),
+  rejected: () =>
+    t("We are sorry: we accepted your order, but could not keep it. You owe nothing."),
+};
+
+/** @param {any} order */
+export const leadOf = (order) => LEADS[order.status]();
+
+const READ_UNPAID_EVERY_MS = 20000;
+const readAt = new Map();
+// The buyer may be back from paying in another tab.
+onReturn(() => readAt.clear());
+
+/** Whether to read it again now. Each read reaches the database, so they are few. @param {any} order */
+export function isWorthReading({ id, status, pay_by }) {
+  const isDue = now() > Date.parse(pay_by) || now() > (readAt.get(id) ?? 0) + READ_UNPAID_EVERY_MS;
+  if (isDue) readAt.set(id, now());
+  return status === "queued" || (status === "unpaid" && isDue);
+}
+
+function tickDeadline(element) {
+  const leftMs = Date.parse(element.dataset.payBy) - now();
+  setText(element, leftMs > 0 ? timeLeft(leftMs) : t("Time is up"));
+  return element;
+}
+
+setInterval(() => document.querySelectorAll("[data-pay-by]").forEach(tickDeadline), 250);
+
+function buttons(order, notice, onChange) {
+  const post = (action) => patiently(() => call("POST", `${pathOf(order)}/${action}`));
+  const pay = async () => {
+    try {
+      const { payment_url, instructions } = await post("payment");
+      if (payment_url) location.assign(payment_url);
+      else notify(notice, instructions, "info");
+    } catch (error) {
+      notify(notice, explain(error));
+    }
+  };
+  const cancel = () =>
+    ask({
+      title: t("Cancel this order?"),
+      text: t("It goes back on sale at once, and somebody else may get it."),
+      yes: t("Cancel the order"),
+      no: t("Keep it"),
+      danger: true,
+      action: () => post("cancel").then(onChange),
+      explain,
+    });
+  return el(
+    "div.actions",
+    {},
+    el("button.button.primary", { type: "button", onclick: pay }, t("Pay now")),
+    el("button.button", { type: "button", onclick: cancel }, t("Cancel")),
+  );
+}
+
+/** @param {any} order @param {any} sale Missing if it is hidden now. @param {(order: any) => void} onChange */
+export function orderDetails(order, sale, onChange) {
+  const [label, tone] = ORDER_STATES[order.status];
+  const variant = sale?.variants.find((each) => each.id === order.variant_id);
+  const isUnpaid = order.status === "unpaid";
+  const notice = el("p.notice", { role: "status" });
+  return [
+    el("p.row", {}, badge(t(label), tone), el("span.muted", {}, dateTime(order.created_at))),
+    el("p", {}, leadOf(order)),
+    facts([
+      [
+        t("Time left to pay"),
+        isUnpaid && tickDeadline(el("strong", { "data-pay-by": order.pay_by, role: "timer" })),
+      ],
+      [t("Option"), variant?.name || null],
+      [t("Quantity"), count(order.quantity)],
+      [t("Total"), money(order.amount, order.currency)],
+      [t("Owed back to you"), order.refund_due > 0 && money(order.refund_due, order.currency)],
+      [t("Order number"), order.id],
+    ]),
+    isUnpaid && buttons(order, notice, onChange),
+    notice,
+  ];
+}

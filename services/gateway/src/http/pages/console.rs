@@ -1,0 +1,39 @@
+//! The console's pages hold no data, so anybody may fetch them.
+
+use std::sync::Arc;
+
+use axum::{Router, response::Redirect, routing::get};
+
+use super::site::{ConsoleLayout, Site, fixed, fragment};
+use crate::http::App;
+
+pub fn routes(site: &Site) -> Router<Arc<App>> {
+    macro_rules! pages {
+        ($($path:literal => $title:literal, $template:literal, $script:literal;)+) => {
+            Router::new()$(.route($path, fixed(ConsoleLayout {
+                site,
+                title: $title,
+                script: $script,
+                main: fragment!($template, site, $title),
+            })))+
+        };
+    }
+    let routes = pages! {
+        "/admin" => "Sales", "console/sales.html", "console/sales.js";
+        "/admin/sign-in" => "Sign in", "console/sign-in.html", "console/sign-in.js";
+        "/admin/sales/new" => "New sale", "console/sale-form.html", "console/sale-form.js";
+        "/admin/sales/{sale}" => "Sale", "console/live.html", "console/live.js";
+        "/admin/sales/{sale}/edit" => "Edit the sale", "console/sale-form.html", "console/sale-form.js";
+        "/admin/sales/{sale}/orders" => "Orders", "console/orders.html", "console/orders.js";
+        "/admin/sales/{sale}/orders/{order}" => "Order", "console/order.html", "console/order.js";
+        "/admin/items" => "Items", "console/items.html", "console/items.js";
+        "/admin/items/new" => "New item", "console/item-form.html", "console/item-form.js";
+        "/admin/items/{item}" => "Edit the item", "console/item-form.html", "console/item-form.js";
+        "/admin/orders" => "Orders", "console/orders.html", "console/orders.js";
+        "/admin/refunds" => "Refunds due", "console/orders.html", "console/orders.js";
+        "/admin/deliveries" => "Mails and webhooks", "console/deliveries.html", "console/deliveries.js";
+        "/admin/log" => "Operator log", "console/log.html", "console/log.js";
+        "/admin/operators" => "Operators", "console/operators.html", "console/operators.js";
+    };
+    routes.route("/admin/", get(async || Redirect::permanent("/admin")))
+}

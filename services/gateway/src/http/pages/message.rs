@@ -1,0 +1,109 @@
+//! A page that is written for one reader: an order from its link, a form from a mail, a failure.
+
+use std::sync::Arc;
+
+use askama::Template;
+use axum::{
+    extract::FromRequestParts,
+    http::{HeaderMap, StatusCode, Uri, header, request::Parts},
+    response::{Html, IntoResponse, Response},
+};
+use seckill_platform::language::Language;
+
+use super::site::ShopLayout;
+use crate::http::{App, extract::accepted_language, problem::Problem};
+
+#[derive(Template)]
+#[template(path = "shop/message.html")]
+pub struct Page {
+    reader: Reader,
+    title: String,
+    pub(super) status: StatusCode,
+    pub(super) paragraphs: Vec<String>,
+    pub(super) facts: Vec<(&'static str, String)>,
+    pub(super) link: Option<(&'static str, String)>,
+    /// Posts to the page's own address.
+    pub(super) button: Option<&'static str>,
+    pub(super) password_prompt: Option<&'static str>,
+}
+
+/// In the browser's language.
+#[derive(Clone)]
+pub struct Reader(Language, Arc<App>);
+
+impl FromRequestParts<Arc<App>> for Reader {
+    type Rejection = Problem;
+
+    async fn from_request_parts(parts: &mut Parts, app: &Arc<App>) -> Result<Self, Problem> {
+        Ok(Self::of(&parts.headers, app))
+    }
+}
+
+impl Reader {
+    pub(super) fn of(headers: &HeaderMap, app: &Arc<App>) -> Self {
+        Self(Language::of(accepted_language(headers)), app.clone())
+    }
+
+    pub(super) fn say(&self, english: &'static str, chinese: &'static str) -> &'static str {
+        self.0.pick(english, chinese)
+    }
+
+    pub(super) fn page(&self, title: &str, lead: &str) -> Page {
+        Page {
+            reader: self.clone(),
+            status: StatusCode::OK,
+            title: title.to_owned(),
+            paragraphs: vec![lead.to_owned()],
+            facts: Vec::new(),
+            link: None,
+            button: None,
+            password_prompt: None,
+        }
+    }
+
+    pub(super) fn failure(&self, problem: &Problem) -> Page {
+        let lead = if problem.status() == StatusCode::SERVICE_UNAVAILABLE {
+            self.say("We are busy. Please try again in a moment.", "系统繁忙，请稍后再试。")
+        } else {
+            self.say("This link is not valid, or no longer is.", "链接无效或已失效。")
+        };
+        let mut page = self.page(self.say("That did not work", "操作未成功"), lead).leading_home();
+        page.status = problem.status();
+        page
+    }
+}
+
+impl Page {
+    pub(super) fn leading_home(self) -> Self {
+        Self {
+            link: Some((self.reader.say("See what is on sale", "查看抢购活动"), "/".into())),
+            ..self
+        }
+    }
+}
+
+impl IntoResponse for Page {
+    fn into_response(self) -> Response {
+        let (Reader(language, app), main) = (&self.reader, self.to_string());
+        let layout = ShopLayout {
+            site: &app.site,
+            title: &self.title,
+            script: "shop/frame.js",
+            language: Some(*language),
+            main,
+        };
+        app.site.guard((self.status, Html(layout.to_string())).into_response())
+    }
+}
+
+/// A page for a person, and a problem for a program.
+pub async fn not_found(reader: Reader, uri: Uri, headers: HeaderMap) -> Response {
+    let wants_page =
+        headers.get(header::ACCEPT).is_some_and(|types| types.as_bytes().starts_with(b"text/html"));
+    let problem = Problem::not_found("route");
+    if wants_page && !uri.path().starts_with("/api/") {
+        reader.failure(&problem).into_response()
+    } else {
+        problem.into_response()
+    }
+}

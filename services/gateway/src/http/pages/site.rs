@@ -1,0 +1,105 @@
+//! What all pages share: the brand, the assets, the layouts and the headers.
+
+use std::sync::Arc;
+
+use askama::Template;
+use axum::{
+    http::{HeaderMap, HeaderValue, header},
+    response::Response,
+    routing::{MethodRouter, get},
+};
+use seckill_platform::{language::Language, money};
+
+use super::{Brand, assets::Assets, file::File};
+use crate::http::{App, AppState, caching::Caching};
+
+pub struct Site {
+    pub(super) brand: Brand,
+    pub(super) assets: Assets,
+    pub registration_is_open: bool,
+    /// The currencies that do not have two, as `BHD3 JPY0`.
+    decimals: String,
+    policy: HeaderValue,
+}
+
+#[derive(Template)]
+#[template(path = "shop/layout.html")]
+pub(super) struct ShopLayout<'a> {
+    pub site: &'a Site,
+    pub title: &'a str,
+    pub script: &'a str,
+    /// Only if `main` is written in it. Otherwise the browser translates.
+    pub language: Option<Language>,
+    pub main: String,
+}
+
+#[derive(Template)]
+#[template(path = "console/layout.html")]
+pub(super) struct ConsoleLayout<'a> {
+    pub site: &'a Site,
+    pub title: &'a str,
+    pub script: &'a str,
+    pub main: String,
+}
+
+/// Renders a template that knows only the site and the page's title.
+macro_rules! fragment {
+    ($path:literal, $site:expr, $title:expr) => {{
+        #[derive(askama::Template)]
+        #[template(path = $path)]
+        #[allow(dead_code)]
+        struct Fragment<'a> {
+            site: &'a Site,
+            title: &'a str,
+        }
+        Fragment { site: $site, title: $title }.to_string()
+    }};
+}
+pub(super) use fragment;
+
+impl Site {
+    pub fn new(brand: Brand, registration_is_open: bool) -> Self {
+        let cdn =
+            brand.asset_url.as_ref().map(|url| format!(" {}", url.origin().ascii_serialization()));
+        let cdn = cdn.unwrap_or_default();
+        // Pictures and the logo are wherever the operator says.
+        let policy = format!(
+            "default-src 'none'; script-src 'self'{cdn}; style-src 'self'{cdn}; img-src 'self' https: http:; \
+             connect-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
+        );
+        let unusual = money::currencies().filter(|(_, decimals)| *decimals != 2);
+        Self {
+            assets: Assets::new(&brand),
+            decimals: unusual.map(|(code, decimals)| format!("{code}{decimals} ")).collect(),
+            policy: policy.try_into().unwrap_or(HeaderValue::from_static("default-src 'self'")),
+            brand,
+            registration_is_open,
+        }
+    }
+
+    fn logo(&self) -> String {
+        self.brand.logo_url.clone().unwrap_or_else(|| self.assets.url("icon.svg"))
+    }
+
+    pub(super) fn guard(&self, mut page: Response) -> Response {
+        let headers = page.headers_mut();
+        headers.insert(header::CONTENT_SECURITY_POLICY, self.policy.clone());
+        // An address may hold a key or an unlisted sale's id, which must not reach another site.
+        headers.insert(header::REFERRER_POLICY, HeaderValue::from_static("no-referrer"));
+        page
+    }
+
+    pub(super) fn respond(&self, page: &File, request: &HeaderMap) -> Response {
+        self.guard(page.respond(Caching::Seconds, request))
+    }
+}
+
+pub(super) fn html(layout: impl Template) -> Arc<File> {
+    Arc::new(File::new("text/html; charset=utf-8", layout.to_string()))
+}
+
+/// For a page that is rendered once, at the start.
+pub(super) fn fixed(layout: impl Template) -> MethodRouter<Arc<App>> {
+    let page = html(layout);
+    get(async move |app: AppState, request: HeaderMap| app.site.respond(&page, &request))
+}

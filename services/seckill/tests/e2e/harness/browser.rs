@@ -1,0 +1,212 @@
+//! A headless Chromium, driven through chromedriver. WebDriver clients have no calls for the two
+//! things that these tests lean on, its console log and its DevTools commands.
+
+use std::{path::Path, process::Command};
+
+use base64::{Engine, engine::general_purpose::STANDARD};
+use serde_json::{Value, json};
+use tempfile::TempDir;
+
+use super::{PATIENCE, Process, client::http, free_port, servers::required};
+
+/// The last one that a person could use, by its text. An open dialog covers the rest.
+const FIND: &str = "const [selector, text] = arguments;
+    const label = (each) => (each.matches('label') ? each.querySelector('span') ?? each : each).textContent.trim();
+    const found = [...(document.querySelector('dialog') ?? document).querySelectorAll(selector)].findLast((each) =>
+        label(each) === text && each.checkVisibility() && !each.closest('[inert]') && each.ariaDisabled !== 'true');
+    found?.scrollIntoView({ block: 'center' });
+    return found?.control ?? found ?? null";
+
+pub struct Browser {
+    http: reqwest::Client,
+    session: String,
+    pub site: String,
+    _driver: Process,
+    _profile: TempDir,
+}
+
+impl Browser {
+    pub async fn at(site: &str) -> Self {
+        let (program, port, profile) =
+            (required("SECKILL_TEST_CHROMEDRIVER"), free_port(), TempDir::new().unwrap());
+        let mut command = Command::new(&program);
+        command.arg(format!("--port={port}")).env("TMPDIR", profile.path());
+        let mut driver = Process::spawn(command);
+        driver.listens_on(port).await;
+
+        // Over a pipe, the browser ends when its driver does.
+        let flags = "--headless=new --no-sandbox --disable-gpu --disable-dev-shm-usage --no-proxy-server \
+            --disable-component-update --remote-debugging-pipe --window-size=1280,900 --hide-scrollbars";
+        let mut options = json!({ "args": flags.split(' ').collect::<Vec<_>>() });
+        let beside_driver = Path::new(&program).with_file_name("chromium");
+        if beside_driver.exists() {
+            options["binary"] = json!(beside_driver);
+        }
+        let wanted =
+            json!({ "goog:chromeOptions": options, "goog:loggingPrefs": { "browser": "SEVERE" } });
+        let session = format!("http://127.0.0.1:{port}/session");
+        let mut browser =
+            Self { http: http(), session, site: site.into(), _driver: driver, _profile: profile };
+        let started =
+            browser.call("", json!({ "capabilities": { "alwaysMatch": wanted } })).await.unwrap();
+        browser.session += &format!("/{}", started["sessionId"].as_str().unwrap());
+        browser.live_in("en-US", "UTC").await;
+        browser
+    }
+
+    async fn call(&self, path: &str, body: Value) -> Result<Value, String> {
+        let response =
+            self.http.post(format!("{}{path}", self.session)).json(&body).send().await.unwrap();
+        let is_ok = response.status().is_success();
+        let value = response.json::<Value>().await.unwrap()["value"].take();
+        if is_ok { Ok(value) } else { Err(value["message"].to_string()) }
+    }
+
+    pub async fn devtools(&self, command: &str, parameters: Value) -> Value {
+        self.call("/goog/cdp/execute", json!({ "cmd": command, "params": parameters }))
+            .await
+            .unwrap()
+    }
+
+    pub async fn live_in(&self, language: &str, zone: &str) {
+        self.devtools(
+            "Emulation.setUserAgentOverride",
+            json!({ "userAgent": "Chromium", "acceptLanguage": language }),
+        )
+        .await;
+        self.devtools("Emulation.setTimezoneOverride", json!({ "timezoneId": zone })).await;
+    }
+
+    pub async fn before_each_page(&self, script: &str) {
+        self.devtools("Page.addScriptToEvaluateOnNewDocument", json!({ "source": script })).await;
+    }
+
+    pub async fn open(&self, path: &str) {
+        self.call("/url", json!({ "url": format!("{}{path}", self.site) })).await.unwrap();
+    }
+
+    pub async fn reload(&self) {
+        self.call("/refresh", json!({})).await.unwrap();
+    }
+
+    async fn try_script(&self, script: &str, arguments: Value) -> Result<Value, String> {
+        self.call("/execute/sync", json!({ "script": script, "args": arguments })).await
+    }
+
+    pub async fn eval(&self, expression: &str) -> Value {
+        self.try_script(&format!("return {expression}"), json!([])).await.unwrap()
+    }
+
+    /// Tries until it works, and otherwise says what the page showed.
+    async fn keep_trying(
+        &self,
+        what: &str,
+        attempt: impl AsyncFn() -> Result<Value, String>,
+    ) -> Value {
+        let started = std::time::Instant::now();
+        loop {
+            match attempt().await {
+                Ok(value) => return value,
+                Err(error) if started.elapsed() > PATIENCE / 2 => {
+                    let page = self.eval("location.href + '\\n' + document.body.innerText").await;
+                    panic!("{what}: {error}\n{page}\n{:?}", self.errors().await);
+                }
+                Err(_) => tokio::time::sleep(std::time::Duration::from_millis(60)).await,
+            }
+        }
+    }
+
+    pub async fn until(&self, expression: &str) {
+        let script = format!("if (!({expression})) throw Error('not yet')");
+        self.keep_trying(expression, async || self.try_script(&script, json!([])).await).await;
+    }
+
+    /// White space counts as one space.
+    pub async fn shows(&self, text: &str) {
+        self.until(&format!(
+            "document.body.innerText.replace(/\\s+/g, ' ').includes({})",
+            json!(text)
+        ))
+        .await;
+    }
+
+    async fn find(&self, selector: &str, text: &str) -> Result<(Value, String), String> {
+        let element = self.try_script(FIND, json!([selector, text])).await?;
+        let id = element
+            .as_object()
+            .and_then(|fields| fields.values().next()?.as_str())
+            .ok_or("it is not there")?;
+        Ok((element.clone(), format!("/element/{id}")))
+    }
+
+    pub async fn press(&self, text: &str) {
+        let click = async || {
+            self.call(
+                &format!("{}/click", self.find("a, button, label, a h2", text).await?.1),
+                json!({}),
+            )
+            .await
+        };
+        self.keep_trying(text, click).await;
+    }
+
+    /// Types into a field, or gives a file field the path of its file.
+    pub async fn fill(&self, label: &str, text: &str) {
+        let retype = async || {
+            let (_, field) = self.find("label", label).await?;
+            self.call(&format!("{field}/clear"), json!({})).await?;
+            self.call(&format!("{field}/value"), json!({ "text": text })).await
+        };
+        self.keep_trying(label, retype).await;
+    }
+
+    /// For a list or a date, which are not typed alike everywhere.
+    pub async fn choose(&self, label: &str, value: &str) {
+        let set = "arguments[0].value = arguments[1]; arguments[0].dispatchEvent(new Event('input', { bubbles: true }))";
+        self.keep_trying(label, async || {
+            self.try_script(set, json!([self.find("label", label).await?.0, value])).await
+        })
+        .await;
+    }
+
+    /// Real input, as WebDriver's actions describe it.
+    pub async fn act(&self, device: &str, actions: Value) {
+        self.call(
+            "/actions",
+            json!({ "actions": [{ "type": device, "id": device, "actions": actions }] }),
+        )
+        .await
+        .unwrap();
+    }
+
+    pub async fn set_width(&self, width: u32, scheme: &str) {
+        let size =
+            json!({ "width": width, "height": 760, "deviceScaleFactor": 1, "mobile": false });
+        self.devtools("Emulation.setDeviceMetricsOverride", size).await;
+        self.devtools(
+            "Emulation.setEmulatedMedia",
+            json!({ "features": [{ "name": "prefers-color-scheme", "value": scheme }] }),
+        )
+        .await;
+    }
+
+    pub async fn screenshot(&self, file: &Path) {
+        let taken =
+            self.devtools("Page.captureScreenshot", json!({ "captureBeyondViewport": true })).await;
+        std::fs::write(file, STANDARD.decode(taken["data"].as_str().unwrap()).unwrap()).unwrap();
+    }
+
+    async fn errors(&self) -> Vec<String> {
+        super::each(&self.call("/se/log", json!({ "type": "browser" })).await.unwrap(), "message")
+    }
+
+    /// Chromium itself logs every request that is refused or not answered. `expected` names those.
+    pub async fn has_no_errors_but(&self, expected: &[&str]) {
+        let mut errors = self.errors().await;
+        errors.retain(|error| {
+            !(error.contains("Failed to load resource")
+                && expected.iter().any(|text| error.contains(text)))
+        });
+        assert_eq!(errors, [""; 0]);
+    }
+}
