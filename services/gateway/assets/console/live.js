@@ -37,7 +37,7 @@ function showSale(next) {
   );
   setText(
     byId("window"),
-    `${when(sale.starts_at, sale.time_zone)} to ${when(sale.ends_at, sale.time_zone)} (${sale.time_zone})`,
+    `${when(sale.starts_at, sale.time_zone)} to ${when(sale.ends_at, sale.time_zone)} ${sale.time_zone === "UTC" ? "" : ` (${sale.time_zone})`}`,
   );
   byId("shop-link").hidden = sale.visibility === "draft";
   if (hasNewActions)

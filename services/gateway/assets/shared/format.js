@@ -27,7 +27,9 @@ export function toDecimal(amount, currency) {
 
 /** @param {number} amount In the minor unit. @param {string} currency */
 export function money(amount, currency) {
-  const options = { style: "currency", currency, maximumFractionDigits: decimalsOf(currency) };
+  const decimals = decimalsOf(currency);
+  const options = { style: "currency", currency, maximumFractionDigits: decimals };
+  if (amount % 10 ** decimals) options.minimumFractionDigits = decimals;
   return new Intl.NumberFormat(locale(), options).format(toDecimal(amount, currency));
 }
 

@@ -64,7 +64,7 @@ export default {
   "Time is up": "已超时",
   Total: "合计",
   "Owed back to you": "待退款",
-  "Order number": "订单号",
+  Order: "订单号",
   "Pay now": "去付款",
   Cancel: "取消",
   "Cancel this order?": "确定取消订单吗？",

@@ -91,7 +91,7 @@ export function orderDetails(order, sale, onChange) {
       [t("Quantity"), count(order.quantity)],
       [t("Total"), money(order.amount, order.currency)],
       [t("Owed back to you"), order.refund_due > 0 && money(order.refund_due, order.currency)],
-      [t("Order number"), order.id],
+      [t("Order"), order.id],
     ]),
     isUnpaid && buttons(order, notice, onChange),
     notice,

@@ -53,8 +53,7 @@ async fn every_page_fits_a_phone_names_its_controls_and_the_storefront_speaks_ch
     let soon = app.sale(json!({ "item_id": shoe, "variants": sizes, "max_quantity": 2, "starts_at": time_in(754) })).await;
     let keyboard = item("Mechanical keyboard", "keyboard", "Aluminium case, brown switches.").await;
     let gone = app
-        .sale(json!({ "item_id": keyboard, "list_price": 12900, "stock": 20, "send_mail": false }))
-        .await;
+        .sale(json!({ "item_id": keyboard, "list_price": 12900, "stock": 20, "send_mail": false, "starts_at": time_in(0) })).await;
     // Browsers take this currency to have no decimals; ISO 4217 gives it two.
     let open = app.sale(json!({ "currency": "IDR", "price": 1_500_050 })).await;
     let order = app.buyer(1).win(&gone).await;
@@ -70,7 +69,7 @@ async fn every_page_fits_a_phone_names_its_controls_and_the_storefront_speaks_ch
         ("reset", "/reset-password?token=x", "New password"),
         ("missing", "/sales/1", "not valid"),
         ("sandbox", &format!("/sandbox{link}"), "Pretend"),
-        ("open", &open.path, "IDR 15,000.5"),
+        ("open", &open.path, "IDR 15,000.50"),
         ("loser", &gone.path, "Sign in to buy"),
         ("console-sign-in", "/admin/sign-in", "Operator token"),
     ] {

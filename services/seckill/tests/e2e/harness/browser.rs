@@ -181,7 +181,7 @@ impl Browser {
 
     pub async fn set_width(&self, width: u32, scheme: &str) {
         let size =
-            json!({ "width": width, "height": 760, "deviceScaleFactor": 1, "mobile": false });
+            json!({ "width": width, "height": 920, "deviceScaleFactor": 1, "mobile": false });
         self.devtools("Emulation.setDeviceMetricsOverride", size).await;
         self.devtools(
             "Emulation.setEmulatedMedia",
