@@ -4,9 +4,10 @@ kind: Deployment
 metadata:
   name: any
 spec:
-  minReadySeconds: 5
+  # Cluster DNS may cache for 30 s, and callers must know a new pod before an old one goes.
+  minReadySeconds: 30
   strategy:
-    rollingUpdate: {maxUnavailable: 0, maxSurge: 1}
+    rollingUpdate: {maxUnavailable: 0, maxSurge: 25%}
   template:
     metadata:
       annotations:

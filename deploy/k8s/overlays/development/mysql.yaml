@@ -13,7 +13,7 @@ spec:
       securityContext: {runAsUser: 999, runAsGroup: 999, fsGroup: 999}
       containers:
         - name: main
-          image: mysql:8.4.2
+          image: mysql:8.4.6
           envFrom:
             - secretRef: {name: mysql}
           ports:
