@@ -10,6 +10,7 @@ install_from_apt() {
     case $tool in
         redis | rabbitmq) packages=("$tool-server") ;;
         mysql) packages=(mariadb-server-core mariadb-client-core) ;;
+        promtool) packages=(prometheus) ;;
         chromium) packages=(chromium chromium-driver fonts-dejavu-core) ;;
         *) packages=("$tool") ;;
     esac
@@ -50,7 +51,7 @@ CONF
 # The system's libraries serve as they are, but a tool's own files must all be under one root.
 apt_must_unpack() {
     case $1 in
-        chromium* | erlang* | mariadb* | rabbitmq* | redis* | shellcheck) true ;;
+        chromium* | erlang* | mariadb* | rabbitmq* | prometheus | redis* | shellcheck) true ;;
         *) ! dpkg-query --show --showformat '${Status}\n' "$1" 2>/dev/null | grep -q ' installed$' ;;
     esac
 }
@@ -62,6 +63,7 @@ apt_write_launchers() {
     done
     case $1 in
         redis) write_launcher "$bin/redis-server" "$usr/bin/redis-server" "$libraries" ;;
+        promtool) write_launcher "$bin/promtool" "$usr/bin/promtool" ;;
         shellcheck) write_launcher "$bin/shellcheck" "$usr/bin/shellcheck" "$libraries" ;;
         chromium)
             printf '<fontconfig><dir>%s</dir><dir>/usr/share/fonts</dir><cachedir>%s</cachedir></fontconfig>\n' \

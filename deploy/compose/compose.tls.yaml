@@ -1,0 +1,9 @@
+# HTTPS, with fullchain.pem and privkey.pem from secrets/tls/. Plain HTTP only redirects.
+services:
+  nginx:
+    ports: !override
+      - "${SECKILL_PUBLISH:-80}:8081"
+      - "${SECKILL_PUBLISH_TLS:-443}:8443"
+    volumes:
+      - ../nginx/tls:/etc/nginx-tls:ro
+      - ${SECKILL_SECRETS_DIR:-./secrets}/tls:/run/tls:ro

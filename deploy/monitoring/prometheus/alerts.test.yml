@@ -1,0 +1,19 @@
+# promtool test rules alerts.test.yml
+rule_files: [alerts.yml]
+tests:
+  - name: a service that has left DNS is down, and a counter's first count is a rise
+    interval: 1m
+    input_series:
+      - {series: 'up{job="gateway"}', values: 1x20}
+      - {series: 'up{job="notification"}', values: 1x20}
+      - {series: 'up{job="order"}', values: 1x9 stale}
+      - {series: 'seckill_gate_rebuilds_total{cause="load"}', values: 1+1x20}
+      - {series: 'seckill_gate_rebuilds_total{cause="missing"}', values: _x10 1x10}
+    promql_expr_test:
+      - {expr: ALERTS, eval_time: 9m, exp_samples: []}
+      - expr: count by (alertname, job, cause) (ALERTS{alertstate="firing"})
+        eval_time: 12m
+        exp_samples:
+          - {labels: '{alertname="SeckillServiceDown", job="order"}', value: 1}
+          - {labels: '{alertname="SeckillGateRebuilt", cause="missing"}', value: 1}
+      - {expr: 'ALERTS{alertname="SeckillGateRebuilt"}', eval_time: 18m, exp_samples: []}
