@@ -42,7 +42,8 @@ use crate::{
 
 pub struct Settings {
     pub secret: Secret,
-    pub admin_token: String,
+    /// The first admin's, and the previous one if that is still accepted.
+    pub admin_tokens: Vec<String>,
     pub shop_tokens: ShopTokens,
     pub registration_is_open: bool,
     pub brand: Brand,
@@ -106,7 +107,7 @@ impl Gateway {
             redis: self.redis,
             site: http::Site::new(settings.brand, settings.registration_is_open),
             pictures: Default::default(),
-            roster: Roster::new(&upstream, &settings.admin_token, &settings.secret),
+            roster: Roster::new(&upstream, &settings.admin_tokens, &settings.secret),
             public_url: settings.public_url,
             checkout: settings.checkout,
             payment_key: settings.payment_key,

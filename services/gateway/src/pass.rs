@@ -4,7 +4,10 @@
 use std::time::Duration;
 
 use base64::{Engine, engine::general_purpose::URL_SAFE_NO_PAD};
-use seckill_platform::{clock, secret::Secret};
+use seckill_platform::{
+    clock,
+    secret::{Keys, Secret},
+};
 
 use crate::gate::Holder;
 
@@ -12,18 +15,18 @@ const GOOD_FOR: Duration = Duration::from_secs(600);
 const PASS_BYTES: usize = 8 + blake3::OUT_LEN;
 
 pub struct Passes {
-    key: [u8; 32],
+    keys: Keys,
 }
 
 impl Passes {
     pub fn new(secret: &Secret) -> Self {
-        Self { key: secret.derive_key("seckill v1 pass") }
+        Self { keys: secret.keys("seckill v1 pass") }
     }
 
     /// The pass, and when it expires.
     pub fn issue(&self, sale_id: i64, holder: &Holder, now_ms: i64) -> (String, i64) {
         let expires_ms = now_ms + clock::millis(GOOD_FOR);
-        let signature = self.sign(sale_id, holder, expires_ms);
+        let signature = self.keys.sign(&Self::signed(sale_id, holder, expires_ms));
         let bytes = [&expires_ms.to_be_bytes()[..], signature.as_bytes()].concat();
         (URL_SAFE_NO_PAD.encode(bytes), expires_ms)
     }
@@ -35,17 +38,17 @@ impl Passes {
         }
         bytes.split_first_chunk().is_some_and(|(expires, signature)| {
             let expires_ms = i64::from_be_bytes(*expires);
-            // blake3 compares in constant time.
-            now_ms < expires_ms && self.sign(sale_id, holder, expires_ms) == *signature
+            now_ms < expires_ms
+                && self.keys.have_signed(&Self::signed(sale_id, holder, expires_ms), signature)
         })
     }
 
-    fn sign(&self, sale_id: i64, holder: &Holder, expires_ms: i64) -> blake3::Hash {
+    fn signed(sale_id: i64, holder: &Holder, expires_ms: i64) -> [u8; 32] {
         let mut signed = [0; 32];
         signed[..8].copy_from_slice(&sale_id.to_be_bytes());
         signed[8..24].copy_from_slice(holder);
         signed[24..].copy_from_slice(&expires_ms.to_be_bytes());
-        blake3::keyed_hash(&self.key, &signed)
+        signed
     }
 }
 

@@ -58,7 +58,7 @@ impl Carrier for WebhookCarrier {
             .http
             .post(&self.url)
             .header(CONTENT_TYPE, "application/json")
-            .header(HEADER_WEBHOOK_SIGNATURE, self.key.sign(&id, now_secs, &body))
+            .header(HEADER_WEBHOOK_SIGNATURE, self.key.sign_with_each(&id, now_secs, &body))
             .header(HEADER_WEBHOOK_TIMESTAMP, now_secs)
             .header(HEADER_WEBHOOK_ID, id);
         let response = request.body(body).send().await.map_err(|error| {

@@ -19,7 +19,7 @@ use seckill_platform::{
     database::Database,
     grpc::{MAX_MESSAGE_BYTES, Services},
     lifecycle::Lifecycle,
-    metrics::Metrics,
+    metrics::{Counters, Metrics},
     secret::Secret,
 };
 use seckill_proto::{
@@ -41,24 +41,28 @@ pub struct Settings {
     pub secret: Secret,
     /// Also how long a gateway can sell without the order service.
     pub lease_lasts: Duration,
+    /// For operators' lists and exports.
+    pub replica: Option<Database>,
 }
 
 impl Settings {
     pub fn new(secret: Secret) -> Self {
-        Self { secret, lease_lasts: Duration::from_secs(DEFAULT_LEASE_SECS.into()) }
+        Self { secret, lease_lasts: Duration::from_secs(DEFAULT_LEASE_SECS.into()), replica: None }
     }
 }
 
 pub struct OrderService {
     ledger: Ledger,
     secret: Secret,
+    replica: Option<Database>,
+    replica_reads: Counters,
 }
 
 impl OrderService {
     pub fn start(
         database: Database,
         events: Arc<dyn EventSink>,
-        Settings { secret, lease_lasts }: Settings,
+        Settings { secret, lease_lasts, replica }: Settings,
         lifecycle: &Lifecycle,
         metrics: &Metrics,
     ) -> Self {
@@ -66,7 +70,12 @@ impl OrderService {
         lifecycle.spawn_worker("expiry", lifecycle::keep_expiring(ledger.clone()));
         lifecycle.spawn_worker("clean-up", accounts::keep_cleaning(ledger.database.clone()));
         lifecycle.spawn_worker("traffic clean-up", monitor::keep_cleaning(ledger.database.clone()));
-        Self { ledger, secret }
+        let replica_reads = metrics.counters(
+            "replica_reads",
+            "Reads that were meant for the replica",
+            "answered_by",
+        );
+        Self { ledger, secret, replica, replica_reads }
     }
 
     pub fn services(&self) -> Services {
@@ -82,6 +91,8 @@ impl OrderService {
             .with(OrdersServer::new(OrdersService {
                 database: database.clone(),
                 for_buyers: share(),
+                replica: self.replica.clone(),
+                replica_reads: self.replica_reads.clone(),
             }))
     }
 

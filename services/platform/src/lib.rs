@@ -7,6 +7,7 @@ pub mod database;
 pub mod email;
 pub mod files;
 pub mod grpc;
+pub mod hosts;
 pub mod http_client;
 pub mod language;
 pub mod lifecycle;

@@ -11,19 +11,34 @@ use standardwebhooks::{Webhook, WebhookError};
 const MIN_SECRET_CHARS: usize = 22;
 
 #[derive(Clone)]
-pub struct SigningKey(Arc<Webhook>);
+pub struct SigningKey {
+    current: Arc<Webhook>,
+    previous: Option<Arc<Webhook>>,
+}
 
 impl SigningKey {
     pub fn new(secret: &str) -> anyhow::Result<Self> {
         let form = "it must be whsec_ and 16 bytes or more in base64: `echo whsec_$(openssl rand -base64 32)`";
         ensure!(secret.trim_start_matches("whsec_").len() >= MIN_SECRET_CHARS, form);
-        Ok(Self(Arc::new(Webhook::new(secret).ok().context(form)?)))
+        Ok(Self { current: Arc::new(Webhook::new(secret).ok().context(form)?), previous: None })
+    }
+
+    pub fn or_previous(self, previous: Option<Self>) -> Self {
+        Self { previous: previous.map(|key| key.current), ..self }
+    }
+
+    /// For a `webhook-signature` header, which may list several: the receiver may have either key.
+    pub fn sign_with_each(&self, id: &str, timestamp_secs: i64, payload: &str) -> String {
+        let keys = [&self.current].into_iter().chain(&self.previous);
+        keys.filter_map(|key| key.sign(id, timestamp_secs, payload.as_bytes()).ok())
+            .collect::<Vec<_>>()
+            .join(" ")
     }
 
     /// `v1,` and the HMAC-SHA256 of `id.timestamp.payload`, in base64.
     pub fn sign(&self, id: &str, timestamp_secs: i64, payload: &str) -> String {
         // It fails only for a payload that is not UTF-8.
-        self.0.sign(id, timestamp_secs, payload.as_bytes()).unwrap_or_default()
+        self.current.sign(id, timestamp_secs, payload.as_bytes()).unwrap_or_default()
     }
 
     pub fn verify(&self, headers: &HeaderMap, body: &[u8]) -> Result<(), &'static str> {
@@ -35,7 +50,10 @@ impl SigningKey {
         {
             return Err(stale);
         }
-        self.0.verify(body, headers).map_err(|error| match error {
+        if self.previous.as_ref().is_some_and(|key| key.verify(body, headers).is_ok()) {
+            return Ok(());
+        }
+        self.current.verify(body, headers).map_err(|error| match error {
             WebhookError::TimestampTooOldError | WebhookError::FutureTimestampError => stale,
             WebhookError::MissingHeader(_) => {
                 "send webhook-id, webhook-timestamp and webhook-signature"

@@ -7,7 +7,7 @@ use clap::{CommandFactory, Parser, Subcommand};
 use crate::{
     doctor, loadtest,
     operator::{self, ClientArgs},
-    output, roles,
+    output, probe, roles,
     settings::env_file,
     standalone,
 };
@@ -99,6 +99,9 @@ pub enum Command {
     /// Check the servers for what would break the guarantees; exits with 1 if something would
     #[command(after_help = "Example:\n  seckill doctor --env-file shop.env")]
     Doctor(doctor::Args),
+    /// Exit with 0 if a service on this machine is ready
+    #[command(after_help = "Example:\n  seckill probe --ops-addr 127.0.0.1:9082")]
+    Probe(probe::Args),
     /// Measure a deployment with a simulated crowd
     #[command(subcommand, after_help = "Example:\n  seckill loadtest rush")]
     Loadtest(loadtest::Verb),
@@ -124,6 +127,7 @@ impl Command {
             Self::DeadLetters(args) => operator::records::dead_letters(args).await,
             Self::Doctor(args) => doctor::run(args).await,
             Self::Operators(args) => operator::people::run(args).await,
+            Self::Probe(args) => probe::run(args).await,
             Self::Log(args) => operator::records::log(args).await,
             Self::Erase(args) => operator::records::erase(args).await,
             Self::Audit(args) => operator::audit::run(args).await,

@@ -5,6 +5,7 @@ mod doctor;
 mod loadtest;
 mod operator;
 mod output;
+mod probe;
 mod roles;
 mod settings;
 mod standalone;
@@ -27,7 +28,9 @@ fn main() -> ExitCode {
 }
 
 fn run() -> anyhow::Result<()> {
-    settings::env_file::load(&cli::variables())?;
+    let variables = cli::variables();
+    settings::env_file::load(&variables)?;
+    settings::secret_files::load(&variables)?;
     let command = cli::Cli::parse().command;
     // Fails only if a provider is installed already.
     let _ = rustls::crypto::aws_lc_rs::default_provider().install_default();

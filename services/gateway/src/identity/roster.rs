@@ -3,7 +3,10 @@
 
 use std::{sync::Arc, time::Duration};
 
-use seckill_platform::{clock, secret::Secret};
+use seckill_platform::{
+    clock,
+    secret::{Keys, Secret},
+};
 use seckill_proto::{
     ChangeOperatorRequest, FIRST_ADMIN, ListOperatorsRequest, Operator, Role,
     change_operator_request::Kind,
@@ -23,8 +26,9 @@ const FETCH_DEADLINE: Duration = Duration::from_secs(2);
 
 pub struct Roster {
     upstream: Upstream,
-    first_admin: blake3::Hash,
-    cookie_key: [u8; 32],
+    /// Two, while its token is being replaced.
+    first_admin: Vec<blake3::Hash>,
+    cookie_keys: Keys,
     known: Mutex<Known>,
 }
 
@@ -42,18 +46,18 @@ pub fn new_token() -> (String, Vec<u8>) {
 }
 
 impl Roster {
-    pub fn new(upstream: &Upstream, admin_token: &str, secret: &Secret) -> Self {
+    pub fn new(upstream: &Upstream, admin_tokens: &[String], secret: &Secret) -> Self {
         Self {
             upstream: upstream.clone(),
-            first_admin: blake3::hash(admin_token.as_bytes()),
-            cookie_key: secret.derive_key("seckill v1 console cookie"),
+            first_admin: admin_tokens.iter().map(|token| blake3::hash(token.as_bytes())).collect(),
+            cookie_keys: secret.keys("seckill v1 console cookie"),
             known: Mutex::default(),
         }
     }
 
     pub async fn by_token(&self, token: &str) -> Result<Operator, SignInError> {
         let hash = blake3::hash(token.as_bytes());
-        if hash == self.first_admin {
+        if self.first_admin.contains(&hash) {
             return Ok(Operator {
                 name: FIRST_ADMIN.into(),
                 role: Role::Admin.into(),
@@ -65,15 +69,15 @@ impl Roster {
 
     pub async fn by_cookie(&self, cookie: &str) -> Result<Operator, SignInError> {
         let ended = "the sign-in to the console has ended";
-        let read = |(expires, signature): (&str, &str)| {
-            expires.parse().ok().zip(blake3::Hash::from_hex(signature).ok())
-        };
         let parts = cookie
             .split_once('.')
-            .and_then(read)
-            .filter(|(expires_ms, _)| clock::now_ms() < *expires_ms);
+            .and_then(|(expires, signature)| Some((expires.parse().ok()?, signature)));
+        let parts = parts.filter(|(expires_ms, _)| clock::now_ms() < *expires_ms);
         let (expires_ms, signature) = parts.ok_or(SignInError::Refused(ended))?;
-        self.find(ended, |operator| self.sign(operator, expires_ms) == signature).await
+        self.find(ended, |operator| {
+            self.cookie_keys.have_signed_hex(&Self::signed(operator, expires_ms), signature)
+        })
+        .await
     }
 
     pub async fn cookie_for(&self, token: &str) -> Result<String, SignInError> {
@@ -85,7 +89,7 @@ impl Roster {
             .find("the token has just been replaced", |operator| hash == *operator.token_hash)
             .await?;
         let expires_ms = clock::now_ms() + clock::millis(CONSOLE_SESSION_LASTS);
-        Ok(format!("{expires_ms}.{}", self.sign(&operator, expires_ms)))
+        Ok(format!("{expires_ms}.{}", self.cookie_keys.sign(&Self::signed(&operator, expires_ms))))
     }
 
     pub async fn sign_out(&self, name: String) -> Result<(), Status> {
@@ -105,13 +109,9 @@ impl Roster {
     }
 
     /// A sign-out and a new token each void every cookie before them.
-    fn sign(&self, operator: &Operator, expires_ms: i64) -> blake3::Hash {
-        let signed = [
-            &expires_ms.to_be_bytes()[..],
-            &operator.generation.to_be_bytes(),
-            &operator.token_hash,
-        ];
-        blake3::keyed_hash(&self.cookie_key, &signed.concat())
+    fn signed(operator: &Operator, expires_ms: i64) -> Vec<u8> {
+        [&expires_ms.to_be_bytes()[..], &operator.generation.to_be_bytes(), &operator.token_hash]
+            .concat()
     }
 
     async fn find(
@@ -134,9 +134,15 @@ impl Roster {
             let mut client = self.upstream.within(FETCH_DEADLINE).operators();
             if let Ok(list) = client.list_operators(ListOperatorsRequest {}).await {
                 let mut operators = list.into_inner().operators;
-                for admin in operators.iter_mut().filter(|operator| operator.name == FIRST_ADMIN) {
-                    admin.token_hash = self.first_admin.as_bytes().to_vec();
-                }
+                let admin = operators
+                    .extract_if(.., |operator| operator.name == FIRST_ADMIN)
+                    .next()
+                    .unwrap_or_default();
+                let with_token = |hash: &blake3::Hash| Operator {
+                    token_hash: hash.as_bytes().into(),
+                    ..admin.clone()
+                };
+                operators.extend(self.first_admin.iter().map(with_token));
                 known.operators = Some(operators.into());
             }
             known.tried_at = Some(Instant::now());

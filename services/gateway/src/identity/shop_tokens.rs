@@ -34,6 +34,7 @@ static SIGNATURE_ONLY: LazyLock<[Validation; 3]> = LazyLock::new(|| {
 pub struct ShopTokens {
     /// For HS256.
     pub shared_key: Option<SharedKey>,
+    pub previous_shared_key: Option<SharedKey>,
     /// For RS256 and ES256.
     pub key_set: Option<Arc<KeySet>>,
     pub issuer: Option<String>,
@@ -84,8 +85,12 @@ pub(crate) fn expiry_ms_of(token: &str) -> Option<i64> {
 }
 
 impl ShopTokens {
+    fn shared_keys(&self) -> impl Iterator<Item = &SharedKey> {
+        self.shared_key.iter().chain(&self.previous_shared_key)
+    }
+
     pub(super) async fn verify(&self, token: &str, now_ms: i64) -> Result<Buyer, SignInError> {
-        let claims = match self.shared_key.as_ref().and_then(|key| key.plain_claims(token)) {
+        let claims = match self.shared_keys().find_map(|key| key.plain_claims(token)) {
             Some(claims) => claims,
             None => Box::pin(self.signed_claims(token)).await?,
         };
@@ -107,7 +112,7 @@ impl ShopTokens {
         let decode = |key, validation| {
             jsonwebtoken::decode::<Claims>(token, key, validation).ok().map(|data| data.claims)
         };
-        if let Some(claims) = self.shared_key.as_ref().and_then(|key| decode(&key.key, hs256)) {
+        if let Some(claims) = self.shared_keys().find_map(|key| decode(&key.key, hs256)) {
             return Ok(claims);
         }
         let unreadable = SignInError::Refused("the token is neither a session nor a signed JWT");

@@ -5,23 +5,30 @@
 
 use std::time::Duration;
 
-use seckill_platform::{clock, secret::Secret};
+use seckill_platform::{
+    clock,
+    secret::{Keys, Secret},
+};
 use seckill_proto::{Account, Event, Named};
 
 const VERIFY_WITHIN: Duration = Duration::from_secs(3 * 24 * 3600);
 const RESET_WITHIN: Duration = Duration::from_secs(3600);
 
-pub struct Tokens([u8; 32]);
+pub struct Tokens(Keys);
 
 impl Tokens {
     pub fn new(secret: &Secret) -> Self {
-        Self(secret.derive_key("seckill v1 account token"))
+        Self(secret.keys("seckill v1 account token"))
     }
 
     pub fn issue(&self, account: &Account, purpose: Event, now_ms: i64) -> String {
         let lasts = if purpose == Event::ResetPassword { RESET_WITHIN } else { VERIFY_WITHIN };
         let expires_ms = now_ms + clock::millis(lasts);
-        format!("{}.{expires_ms}.{}", account.id, self.sign(account, purpose, expires_ms))
+        format!(
+            "{}.{expires_ms}.{}",
+            account.id,
+            self.0.sign(&Self::signed(account, purpose, expires_ms))
+        )
     }
 
     pub fn account_id(token: &str) -> &str {
@@ -31,16 +38,16 @@ impl Tokens {
     pub fn is_valid(&self, token: &str, account: &Account, purpose: Event, now_ms: i64) -> bool {
         let mut parts = token.splitn(3, '.').skip(1);
         let expires_ms = parts.next().and_then(|text| text.parse().ok());
-        let signature = parts.next().and_then(|text| blake3::Hash::from_hex(text).ok());
+        let signature = parts.next();
         expires_ms.zip(signature).is_some_and(|(expires_ms, signature)| {
-            now_ms < expires_ms && signature == self.sign(account, purpose, expires_ms)
+            now_ms < expires_ms
+                && self.0.have_signed_hex(&Self::signed(account, purpose, expires_ms), signature)
         })
     }
 
-    fn sign(&self, account: &Account, purpose: Event, expires_ms: i64) -> blake3::Hash {
-        let signed =
-            format!("{}.{}.{}.{expires_ms}", purpose.name(), account.id, account.generation);
-        blake3::keyed_hash(&self.0, signed.as_bytes())
+    fn signed(account: &Account, purpose: Event, expires_ms: i64) -> Vec<u8> {
+        format!("{}.{}.{}.{expires_ms}", purpose.name(), account.id, account.generation)
+            .into_bytes()
     }
 }
 

@@ -64,7 +64,9 @@ impl CatalogService {
     async fn current_sales(&self) -> Result<CurrentSales> {
         let since_ms = clock::now_ms() - clock::millis(CURRENT_FOR);
         let mut connection = self.ledger.database.read().await?;
-        Ok(CurrentSales { sales: store::active_since(&mut connection, since_ms).await? })
+        let sales = store::active_since(&mut connection, since_ms).await?;
+        connection.confirm_primary().await?;
+        Ok(CurrentSales { sales })
     }
 }
 

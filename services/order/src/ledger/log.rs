@@ -20,6 +20,9 @@ pub async fn read_page(database: &Database, request: ReadLogRequest) -> Result<L
     .bind(sale_id);
     let sale = connection.fetch_optional(query).await?.ok_or(Error::NotFound("sale"))?;
     let (head, after_at_ms): (i64, i64) = (sale.get("log_head")?, sale.get("after_at_ms")?);
+    if after_number > head {
+        connection.confirm_primary().await?;
+    }
     if after_number >= head {
         return Ok(LogPage { records: Vec::new(), head, after_at_ms });
     }

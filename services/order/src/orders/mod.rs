@@ -1,9 +1,13 @@
 //! Reading orders.
 
 pub mod payments;
+mod replica;
 pub mod store;
 
-use seckill_platform::database::{Database, Row, Sql, sql};
+use seckill_platform::{
+    database::{Connection, Database, Row, Sql, sql},
+    metrics::Counters,
+};
 use seckill_proto::{
     FindOrdersRequest, GetHistoryRequest, GetOrdersRequest, History, HistoryEntry,
     ListBuyerOrdersRequest, Named, OrderList, OrderStatus, orders_server::Orders,
@@ -15,6 +19,8 @@ use crate::error::{Error, Reply, Result, reply, require_page_limit, require_page
 pub struct OrdersService {
     pub database: Database,
     pub for_buyers: Database,
+    pub replica: Option<Database>,
+    pub replica_reads: Counters,
 }
 
 impl OrdersService {
@@ -34,8 +40,21 @@ impl OrdersService {
 
     async fn find(&self, request: FindOrdersRequest) -> Result<OrderList> {
         require_page_limit(request.limit)?;
-        let mut snapshot = self.database.snapshot().await?.for_scans();
-        let mut orders = store::load(&mut snapshot, store::matching(&request)).await?;
+        if let Some(replica) = self.replica.as_ref().filter(|_| request.may_lag) {
+            if let Some(snapshot) = replica::recent_snapshot(replica).await
+                && let Ok(list) = Self::find_in(snapshot, &request).await
+            {
+                self.replica_reads.add("replica", 1);
+                return Ok(list);
+            }
+            self.replica_reads.add("primary", 1);
+        }
+        Self::find_in(self.database.snapshot().await?, &request).await
+    }
+
+    async fn find_in(snapshot: Connection, request: &FindOrdersRequest) -> Result<OrderList> {
+        let mut snapshot = snapshot.for_scans();
+        let mut orders = store::load(&mut snapshot, store::matching(request)).await?;
         payments::attach(&mut snapshot, &mut orders).await?;
         Ok(OrderList { orders })
     }

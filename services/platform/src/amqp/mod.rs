@@ -5,7 +5,13 @@ mod consumer;
 mod inspect;
 mod publisher;
 
-use std::time::Duration;
+use std::{
+    sync::{
+        Arc,
+        atomic::{AtomicUsize, Ordering},
+    },
+    time::Duration,
+};
 
 use anyhow::Context;
 pub use consumer::{BATCH_MESSAGES, Handler, Message, Verdict};
@@ -18,8 +24,11 @@ use lapin::{
 };
 pub use publisher::Publisher;
 
+use crate::hosts;
+
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(10);
 const HEARTBEAT_SECS: u16 = 10;
+const QUEUE_MEMBERS: i64 = 3;
 
 // A queue cannot be declared again with other arguments: changing these takes a new queue name.
 const MAX_QUEUE_BYTES: i64 = 1 << 30;
@@ -38,7 +47,9 @@ pub enum Topic {
 
 #[derive(Clone)]
 pub struct Broker {
-    uri: AMQPUri,
+    uris: Arc<[AMQPUri]>,
+    /// The member to try first: the last that worked.
+    preferred: Arc<AtomicUsize>,
     prefix: String,
 }
 
@@ -50,13 +61,17 @@ impl Broker {
             is_name,
             "the queue prefix must have 1 to 200 bytes, and not start with `amq.`"
         );
-        // The parser's message repeats the URL, password and all.
-        let mut uri: AMQPUri = url.parse().ok().context("it is not a valid AMQP URL")?;
-        if uri.vhost.is_empty() {
-            uri.vhost = "/".to_owned();
-        }
-        uri.query.heartbeat.get_or_insert(HEARTBEAT_SECS);
-        Ok(Self { uri, prefix: prefix.to_owned() })
+        let parse = |url: &String| {
+            // The parser's message repeats the URL, password and all.
+            let mut uri: AMQPUri = url.parse().ok().context("it is not a valid AMQP URL")?;
+            if uri.vhost.is_empty() {
+                uri.vhost = "/".to_owned();
+            }
+            uri.query.heartbeat.get_or_insert(HEARTBEAT_SECS);
+            Ok(uri)
+        };
+        let uris = hosts::one_url_each(url).iter().map(parse).collect::<anyhow::Result<_>>()?;
+        Ok(Self { uris, preferred: Arc::default(), prefix: prefix.to_owned() })
     }
 
     /// The name of both the topic's exchange and its queue.
@@ -73,11 +88,25 @@ impl Broker {
 
     /// Every user of a topic declares it, so services can start in any order.
     async fn open(&self, topic: Topic) -> anyhow::Result<Session> {
+        let mut member = self.preferred.load(Ordering::Relaxed);
+        let mut session = self.open_at(&self.uris[member], topic).await;
+        for _ in 1..self.uris.len() {
+            if session.is_ok() {
+                break;
+            }
+            member = (member + 1) % self.uris.len();
+            self.preferred.store(member, Ordering::Relaxed);
+            session = self.open_at(&self.uris[member], topic).await;
+        }
+        session
+    }
+
+    async fn open_at(&self, uri: &AMQPUri, topic: Topic) -> anyhow::Result<Session> {
         let open = async {
             let name = self.name(topic);
             let properties =
                 ConnectionProperties::default().with_connection_name(name.as_str().into());
-            let connection = Connection::connect_uri(self.uri.clone(), properties).await?;
+            let connection = Connection::connect_uri(uri.clone(), properties).await?;
             let channel = connection.create_channel().await?;
             self.declare(&channel, &name).await?;
             Ok(Session { channel, connection })
@@ -92,6 +121,8 @@ impl Broker {
 
         let mut arguments = FieldTable::default();
         arguments.insert("x-queue-type".into(), text("quorum"));
+        arguments
+            .insert("x-quorum-initial-group-size".into(), AMQPValue::LongLongInt(QUEUE_MEMBERS));
         arguments.insert("x-max-length-bytes".into(), AMQPValue::LongLongInt(MAX_QUEUE_BYTES));
         arguments.insert("x-overflow".into(), text("reject-publish"));
         arguments.insert("x-delivery-limit".into(), AMQPValue::LongLongInt(MAX_LISTINGS));

@@ -107,6 +107,15 @@ impl Connection {
         Ok(())
     }
 
+    /// A primary that has just been demoted is behind, and would look as if it had lost commits.
+    pub async fn confirm_primary(&mut self) -> Result<(), DatabaseError> {
+        if self.run(Pooled::is_writable).await? {
+            return Ok(());
+        }
+        self.interrupted = true;
+        Err(DatabaseError::ReadOnly)
+    }
+
     async fn roll_back(mut self) {
         let Some(pooled) = &mut self.pooled else { return };
         let rollback =
@@ -125,8 +134,10 @@ impl Connection {
         self.interrupted = true;
         let result = tokio::time::timeout(self.timeout, statement(pooled)).await;
         let result = result.map_err(|_| DatabaseError::TimedOut)?;
-        self.interrupted = false;
-        Ok(result?)
+        let result = result.map_err(DatabaseError::from);
+        // Its server has been demoted. The next connection may reach the new primary.
+        self.interrupted = result.as_ref().is_err_and(DatabaseError::is_read_only);
+        result
     }
 }
 
@@ -147,6 +158,13 @@ impl Drop for Connection {
 }
 
 impl Pooled {
+    async fn is_writable(&mut self) -> sqlx::Result<bool> {
+        match self {
+            Self::MySql(connection) => super::mysql::is_writable(connection).await,
+            Self::Sqlite(_) => Ok(true),
+        }
+    }
+
     async fn execute_unprepared(&mut self, text: &'static str) -> sqlx::Result<()> {
         match self {
             Self::MySql(connection) => connection.execute(text).await.map(drop),

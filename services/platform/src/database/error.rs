@@ -4,6 +4,7 @@ const ACCESS_TO_DATABASE_DENIED: u16 = 1044;
 const ACCESS_DENIED: u16 = 1045;
 const UNKNOWN_DATABASE: u16 = 1049;
 const NO_SUCH_TABLE: u16 = 1146;
+const READ_ONLY: [u16; 2] = [1290, 1836];
 /// SQLITE_FULL, and the failed writes that a quota or a limit on file size causes.
 const SQLITE_NO_ROOM: [&str; 3] = ["13", "778", "4874"];
 
@@ -18,6 +19,10 @@ pub enum DatabaseError {
     DiskFull,
     #[error("the database did not answer in time")]
     TimedOut,
+    #[error("the server is read-only, so it is not the primary")]
+    ReadOnly,
+    #[error("more than one of the hosts takes writes; make all but the primary read-only")]
+    SeveralPrimaries,
     #[error("column {0} holds a value that this release cannot read")]
     Unreadable(&'static str),
     #[error("{0}")]
@@ -43,6 +48,11 @@ impl DatabaseError {
     pub fn is_missing_table(&self) -> bool {
         self.mysql_number() == Some(NO_SUCH_TABLE)
             || self.refusal().is_some_and(|refusal| refusal.message().starts_with("no such table"))
+    }
+
+    pub(super) fn is_read_only(&self) -> bool {
+        matches!(self, Self::ReadOnly)
+            || self.mysql_number().is_some_and(|number| READ_ONLY.contains(&number))
     }
 
     pub(super) fn is_refused_login(&self) -> bool {

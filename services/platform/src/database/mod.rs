@@ -2,6 +2,7 @@
 
 mod connection;
 mod error;
+mod mysql;
 mod sqlite;
 mod statement;
 
@@ -11,28 +12,15 @@ pub use connection::{Connection, Row};
 pub use error::DatabaseError;
 pub use sqlite::copy_sqlite;
 use sqlx::{
-    ConnectOptions, Executor, MySqlPool, SqlitePool,
+    Executor, MySqlPool, SqlitePool,
     migrate::{MigrateError, Migrator},
-    mysql::{MySqlConnectOptions, MySqlPoolOptions},
 };
 pub use statement::{Sql, Value, sql};
 use tokio::sync::Semaphore;
 
 use self::connection::Pooled;
-use crate::retry;
 
-const MYSQL_CONNECTIONS: u32 = 16;
 const ACQUIRE_TIMEOUT: Duration = Duration::from_secs(3);
-/// READ COMMITTED takes no gap locks, which would make neighbouring sales wait for each other.
-/// The lock wait is shorter than a statement's time-out, so that the server gives up first.
-/// A connection that falls silent is ended, or a frozen process would keep a sale's lock for hours.
-const MYSQL_SESSION: &str = "SET SESSION TRANSACTION ISOLATION LEVEL READ COMMITTED; \
-                             SET SESSION innodb_lock_wait_timeout = 8, wait_timeout = 10";
-/// Under half of `wait_timeout`, since the pool looks for idle connections only this often.
-const MYSQL_IDLE_TIMEOUT: Duration = Duration::from_secs(4);
-
-/// The pool pings each connection that comes back, so one that is in demand needs no second ping.
-const TRUST_CONNECTION_FOR: Duration = Duration::from_millis(250);
 
 /// A commit is on disk when it returns, and reads see every commit before them.
 #[derive(Clone)]
@@ -48,46 +36,6 @@ enum Pools {
 }
 
 impl Database {
-    /// Waits for as long as the server is not up. Fails if it is up and refuses us.
-    pub async fn mysql(url: &str) -> Result<Self, DatabaseError> {
-        let options: MySqlConnectOptions = url.parse()?;
-        retry::until_ok("MySQL", || async {
-            match Self::connect_mysql(options.clone()).await {
-                Err(error) if !error.is_refused_login() => Err(error),
-                settled => Ok(settled),
-            }
-        })
-        .await
-    }
-
-    pub async fn mysql_if_up(url: &str) -> Result<Self, DatabaseError> {
-        Self::connect_mysql(url.parse()?).await
-    }
-
-    async fn connect_mysql(options: MySqlConnectOptions) -> Result<Self, DatabaseError> {
-        let options = options.disable_statement_logging();
-        let connected = tokio::time::timeout(ACQUIRE_TIMEOUT, options.connect()).await;
-        sqlx::Connection::close(connected.map_err(|_| DatabaseError::TimedOut)??).await?;
-        let pool = MySqlPoolOptions::new()
-            .max_connections(MYSQL_CONNECTIONS)
-            .acquire_timeout(ACQUIRE_TIMEOUT)
-            .idle_timeout(MYSQL_IDLE_TIMEOUT)
-            .test_before_acquire(false)
-            .before_acquire(|connection, seen| {
-                Box::pin(async move {
-                    if seen.idle_for > TRUST_CONNECTION_FOR {
-                        sqlx::Connection::ping(connection).await?;
-                    }
-                    Ok(true)
-                })
-            })
-            .after_connect(|connection, _| {
-                Box::pin(async { connection.execute(MYSQL_SESSION).await.map(drop) })
-            })
-            .connect_lazy_with(options);
-        Ok(Self { pools: Pools::MySql(pool), share: None })
-    }
-
     /// The same database, for a user who may have only so many of its connections at once.
     pub fn share(&self, connections: usize) -> Self {
         Self { pools: self.pools.clone(), share: Some(Arc::new(Semaphore::new(connections))) }

@@ -1,27 +1,19 @@
 use std::{
+    sync::Arc,
     task::{Context, Poll},
     time::Duration,
 };
 
 use futures_util::future::BoxFuture;
 use http::{HeaderValue, Request, Response, header::AUTHORIZATION};
-use tonic::{
-    Status,
-    body::Body,
-    service::Routes,
-    transport::{Channel, Endpoint},
-};
+use tonic::{Status, body::Body, service::Routes};
 use tower::{Service, ServiceExt};
 use tracing::{Instrument, Span};
 
-use super::Services;
+use super::{Services, spread::Spread};
 use crate::{secret::Secret, trace};
 
 const CALL_DEADLINE: Duration = Duration::from_secs(5);
-const CONNECT_TIMEOUT: Duration = Duration::from_secs(2);
-/// Pings find a connection that has frozen without closing.
-const PING_INTERVAL: Duration = Duration::from_secs(2);
-const PING_TIMEOUT: Duration = Duration::from_secs(5);
 
 /// The way to another service, for any generated client.
 #[derive(Clone)]
@@ -32,21 +24,17 @@ pub struct Link {
 
 #[derive(Clone)]
 enum Transport {
-    Remote { channel: Channel, credential: HeaderValue },
+    Remote { spread: Arc<Spread>, credential: HeaderValue },
     InProcess(Routes),
 }
 
 impl Link {
     /// Connects on the first call, and again whenever the connection is lost.
     pub fn remote(url: &str, secret: &Secret) -> anyhow::Result<Self> {
-        let channel = Endpoint::from_shared(url.to_owned())?
-            .connect_timeout(CONNECT_TIMEOUT)
-            .http2_keep_alive_interval(PING_INTERVAL)
-            .keep_alive_timeout(PING_TIMEOUT)
-            .connect_lazy();
-        let mut credential = HeaderValue::try_from(super::credential(secret))?;
+        let spread = Spread::new(url)?;
+        let mut credential = HeaderValue::try_from(&super::credentials(secret)[0])?;
         credential.set_sensitive(true);
-        Ok(Self { transport: Transport::Remote { channel, credential }, deadline: CALL_DEADLINE })
+        Ok(Self { transport: Transport::Remote { spread, credential }, deadline: CALL_DEADLINE })
     }
 
     /// Calls the services directly, with the same messages and no socket.
@@ -73,10 +61,10 @@ impl Link {
                 Transport::InProcess(routes) => {
                     routes.oneshot(request).await.map_err(|never| match never {})
                 }
-                Transport::Remote { channel, credential } => {
+                Transport::Remote { spread, credential } => {
                     request.headers_mut().insert(AUTHORIZATION, credential);
-                    let response = channel.oneshot(request).await;
-                    response.map_err(|error| match anyhow::Error::new(error).root_cause() {
+                    let response = spread.send(request).await;
+                    response.map_err(|error| match error.root_cause() {
                         // tonic watches the same deadline, and may see it pass first.
                         cause if cause.is::<tonic::TimeoutExpired>() => {
                             Status::deadline_exceeded(cause.to_string())

@@ -2,9 +2,11 @@
 
 mod link;
 mod server;
+mod spread;
 
 pub use link::Link;
-pub use server::{Services, serve};
+pub use server::{Listener, Services, serve};
+pub use tonic::transport::Identity;
 use tonic::{Code, Status, metadata::MetadataValue};
 
 use crate::secret::Secret;
@@ -14,9 +16,10 @@ pub const MAX_MESSAGE_BYTES: usize = 128 << 20;
 
 const CONFLICT_CODE: &str = "seckill-conflict";
 
-/// The value of the `authorization` header that calls must carry.
-pub fn credential(secret: &Secret) -> String {
-    format!("Bearer {}", blake3::Hash::from(secret.derive_key("seckill v1 grpc")).to_hex())
+/// The values of the `authorization` header that calls may carry. The first is the one to send.
+fn credentials(secret: &Secret) -> Vec<String> {
+    let keys = secret.keys("seckill v1 grpc");
+    keys.each().map(|key| format!("Bearer {}", blake3::Hash::from(*key).to_hex())).collect()
 }
 
 /// A refusal because of the present state, with a code that clients can act on.

@@ -1,5 +1,6 @@
 use std::{convert::Infallible, time::Duration};
 
+use anyhow::Context;
 use axum::{
     extract::{Request, State},
     middleware::{self, Next},
@@ -12,7 +13,7 @@ use tonic::{
     body::Body,
     server::NamedService,
     service::Routes,
-    transport::{Server, server::TcpIncoming},
+    transport::{Identity, Server, ServerTlsConfig, server::TcpIncoming},
 };
 use tonic_health::ServingStatus;
 use tower::Service;
@@ -51,15 +52,21 @@ impl Services {
     }
 }
 
+pub struct Listener {
+    pub socket: TcpListener,
+    /// With it, every connection is TLS.
+    pub identity: Option<Identity>,
+}
+
 /// Serves `services` to callers that know the secret, and health and reflection to anyone.
 pub fn serve(
-    listener: TcpListener,
+    Listener { socket, identity }: Listener,
     Services { routes, mut names }: Services,
     descriptors: &'static [u8],
     secret: &Secret,
     lifecycle: &Lifecycle,
 ) -> anyhow::Result<()> {
-    let expected = ExpectedToken::new(super::credential(secret).as_bytes());
+    let expected = ExpectedToken::one_of(super::credentials(secret));
     let guarded = routes
         .into_axum_router()
         .layer(middleware::from_fn(continue_trace))
@@ -89,10 +96,16 @@ pub fn serve(
             reporter.set_service_status(name, ServingStatus::NotServing).await;
         }
     };
-    let incoming = TcpIncoming::from(listener).with_nodelay(Some(true));
+    let incoming = TcpIncoming::from(socket).with_nodelay(Some(true));
+    let mut server = Server::builder().http2_keepalive_interval(Some(PING_INTERVAL));
+    if let Some(identity) = identity {
+        let tls = ServerTlsConfig::new().identity(identity).timeout(PING_INTERVAL);
+        server = server
+            .tls_config(tls)
+            .context("the certificate and the key for gRPC are not usable")?;
+    }
+    let server = server.add_routes(routes);
     lifecycle.spawn_intake("gRPC server", async move {
-        let server =
-            Server::builder().http2_keepalive_interval(Some(PING_INTERVAL)).add_routes(routes);
         if let Err(error) = server.serve_with_incoming_shutdown(incoming, stop).await {
             tracing::error!(%error, "the gRPC server failed");
         }

@@ -7,11 +7,12 @@ mod report;
 use std::time::Duration;
 
 use anyhow::{Context, ensure};
+use seckill_gateway::redis_link::RedisServer;
 use seckill_notification::{Sender, mailer::SmtpMailer};
 use seckill_platform::{amqp::Broker, api_client::ApiClient, clock};
 
 use self::report::Report;
-use crate::settings::{Check, url_with};
+use crate::settings::{Check, mysql_url, url_with};
 
 const PATIENCE: Duration = Duration::from_secs(20);
 /// Gateways open a sale by their own clocks, and order services end holds by theirs.
@@ -48,11 +49,8 @@ pub struct Args {
 
 pub async fn run(args: Args) -> anyhow::Result<()> {
     let mut check = Check::default();
-    let redis = check.optional("SECKILL_REDIS_URL", &args.redis_url, |url| {
-        ::redis::Client::open(url).ok().context("it is not a valid Redis URL")
-    });
-    let mysql =
-        check.optional("SECKILL_DATABASE_URL", &args.database_url, |url| url_with(&["mysql"], url));
+    let redis = check.optional("SECKILL_REDIS_URL", &args.redis_url, RedisServer::new);
+    let mysql = check.optional("SECKILL_DATABASE_URL", &args.database_url, mysql_url);
     let broker = check
         .optional("SECKILL_AMQP_URL", &args.amqp_url, |url| Broker::new(url, &args.queue_prefix));
     let mailer = check.optional("SECKILL_SMTP_URL", &args.smtp_url, SmtpMailer::new);

@@ -1,6 +1,8 @@
 use seckill_migrations::VERSION;
-use seckill_platform::database::{Database, sql};
-use url::Url;
+use seckill_platform::{
+    database::{Connection, Database, Row, sql},
+    hosts,
+};
 
 use super::{compare_clock, report::Report};
 
@@ -12,8 +14,102 @@ const SETTINGS: &str = "SELECT
     CAST(@@GLOBAL.innodb_buffer_pool_size AS SIGNED) AS buffer_pool";
 const TIME: &str = "SELECT CAST(UNIX_TIMESTAMP(NOW(3)) * 1000 AS SIGNED) AS now_ms";
 
-pub async fn examine(report: &mut Report, url: Url) -> anyhow::Result<()> {
-    let database = Database::mysql_if_up(url.as_str()).await?;
+/// MySQL's names, and MariaDB's.
+const SEMI_SYNC_STATUS: &str = "SHOW GLOBAL STATUS
+    WHERE Variable_name IN ('Rpl_semi_sync_source_status', 'Rpl_semi_sync_master_status')";
+const SEMI_SYNC_TIMEOUT: &str = "SHOW GLOBAL VARIABLES
+    WHERE Variable_name IN ('rpl_semi_sync_source_timeout', 'rpl_semi_sync_master_timeout')";
+const SEMI_SYNC_WAIT_POINT: &str = "SHOW GLOBAL VARIABLES
+    WHERE Variable_name IN ('rpl_semi_sync_source_wait_point', 'rpl_semi_sync_master_wait_point')";
+const GROUP_MEMBERS: &str = "SELECT member_id FROM performance_schema.replication_group_members
+    WHERE member_state = 'ONLINE'";
+const DAY_MS: u64 = 24 * 3600 * 1000;
+
+pub async fn examine(report: &mut Report, url: String) -> anyhow::Result<()> {
+    let urls = hosts::one_url_each(&url);
+    if let [only] = urls.as_slice() {
+        return examine_primary(report, Database::mysql_if_up(only).await?, false).await;
+    }
+    let mut writable = Vec::new();
+    for (url, number) in urls.iter().zip(1..) {
+        match Database::mysql_if_up(url).await {
+            Ok(server) if server.read().await?.confirm_primary().await.is_ok() => {
+                writable.push(server)
+            }
+            Ok(_) => {}
+            Err(error) => report.advise(
+                "connection",
+                format!("host {number}: {error}"),
+                false,
+                "start it, or take it out of the URL",
+            ),
+        }
+    }
+    report.require(
+        "hosts that take writes",
+        writable.len(),
+        writable.len() == 1,
+        "set read_only on all but the primary",
+    );
+    match writable.pop() {
+        Some(primary) => examine_primary(report, primary, true).await,
+        None => Ok(()),
+    }
+}
+
+/// A replica that lacks a commit would sell its units again, once it is promoted.
+async fn examine_replication(
+    report: &mut Report,
+    connection: &mut Connection,
+    can_fail_over: bool,
+) -> anyhow::Result<()> {
+    if connection.fetch_all(sql(GROUP_MEMBERS)).await.is_ok_and(|members| members.len() > 1) {
+        report.require("replication", "group", true, "");
+        return Ok(());
+    }
+    let mut value = async |query| {
+        anyhow::Ok(
+            connection
+                .fetch_as(sql(query), |row: &Row| row.get::<String>("Value"))
+                .await?
+                .pop()
+                .unwrap_or_default(),
+        )
+    };
+    if value(SEMI_SYNC_STATUS).await? != "ON" {
+        let fix = "a failover would lose orders: use semi-synchronous or group replication";
+        report.require(
+            "replication",
+            "asynchronous or none, so it must not fail over",
+            !can_fail_over,
+            fix,
+        );
+        return Ok(());
+    }
+    let wait_point = value(SEMI_SYNC_WAIT_POINT).await?;
+    let fix = "set the semi-synchronous wait point to AFTER_SYNC, or a commit shows before a replica has it";
+    report.require(
+        "replication",
+        format!("semi-synchronous, {wait_point}"),
+        wait_point == "AFTER_SYNC",
+        fix,
+    );
+    let timeout_ms: u64 = value(SEMI_SYNC_TIMEOUT).await?.parse()?;
+    let fix = "set it to 86400000 or more: once it passes, replication is asynchronous";
+    report.advise(
+        "semi-synchronous timeout",
+        format!("{timeout_ms} ms"),
+        timeout_ms >= DAY_MS,
+        fix,
+    );
+    Ok(())
+}
+
+async fn examine_primary(
+    report: &mut Report,
+    database: Database,
+    can_fail_over: bool,
+) -> anyhow::Result<()> {
     let mut connection = database.read().await?;
     let settings = connection.fetch_one(sql(SETTINGS)).await?;
     let setting = |name| settings.get::<i64>(name);
@@ -36,6 +132,7 @@ pub async fn examine(report: &mut Report, url: Url) -> anyhow::Result<()> {
     let fix = "set it to 1G or more, or commits slow down as a sale grows";
     report.advise("innodb_buffer_pool_size", format!("{pool_mib} MiB"), pool_mib >= 1024, fix);
 
+    examine_replication(report, &mut connection, can_fail_over).await?;
     match seckill_migrations::check(&database).await {
         Ok(()) => report.require("schema", format!("usable by schema {VERSION}"), true, ""),
         Err(error) => report.require("schema", "not usable", false, &error.to_string()),

@@ -1,10 +1,23 @@
 use std::collections::HashMap;
 
 use redis::{AsyncConnectionConfig, Client, InfoDict, cmd};
+use seckill_gateway::redis_link::RedisServer;
 
 use super::{PATIENCE, compare_clock, report::Report};
 
-pub async fn examine(report: &mut Report, client: Client) -> anyhow::Result<()> {
+pub async fn examine(report: &mut Report, mut server: RedisServer) -> anyhow::Result<()> {
+    let primaries = server.primaries().await?;
+    let is_cluster = primaries.len() > 1;
+    for client in primaries {
+        if is_cluster {
+            report.require("shard", client.get_connection_info().addr(), true, "");
+        }
+        examine_primary(report, client).await?;
+    }
+    Ok(())
+}
+
+async fn examine_primary(report: &mut Report, client: Client) -> anyhow::Result<()> {
     let config = AsyncConnectionConfig::new()
         .set_connection_timeout(Some(PATIENCE / 4))
         .set_response_timeout(Some(PATIENCE / 4));

@@ -25,7 +25,7 @@ pub struct Args {
     #[arg(long, env = "SECKILL_OPS_ADDR", default_value = "127.0.0.1:9081")]
     ops_addr: String,
 
-    /// Redis: redis://user:password@host:port/database, or rediss://
+    /// Redis: redis://user:password@host:port/database, or rediss://, redis+sentinel:// or redis+cluster://
     #[arg(long, env = "SECKILL_REDIS_URL", hide_env_values = true)]
     redis_url: Option<String>,
 

@@ -5,7 +5,8 @@ use seckill_platform::{amqp::Topic, grpc};
 
 use super::{Process, connect_migrated_mysql, listen};
 use crate::settings::{
-    BrokerArgs, Check, DatabaseArgs, LogArgs, NotificationArgs, OrderUrlArgs, SecretArgs, ShopArgs,
+    BrokerArgs, Check, DatabaseArgs, GrpcTlsArgs, LogArgs, NotificationArgs, OrderUrlArgs,
+    SecretArgs, ShopArgs,
 };
 
 #[derive(clap::Args)]
@@ -24,6 +25,8 @@ pub struct Args {
     ops_addr: String,
 
     #[command(flatten)]
+    tls: GrpcTlsArgs,
+    #[command(flatten)]
     database: DatabaseArgs,
     #[command(flatten)]
     broker: BrokerArgs,
@@ -40,6 +43,7 @@ pub async fn run(args: Args) -> anyhow::Result<()> {
     let secret = args.secret.check(&mut check);
     let order_service = args.order.check(&mut check, secret.as_ref());
     let database_url = args.database.check(&mut check);
+    let identity = args.tls.check(&mut check);
     let broker = args.broker.check(&mut check);
     let mailer = args.notification.check_smtp(&mut check);
     let shop = args.shop.check(&mut check);
@@ -52,7 +56,10 @@ pub async fn run(args: Args) -> anyhow::Result<()> {
     let start = async {
         process.serve_ops(&args.ops_addr).await?;
         let database = connect_migrated_mysql(&database_url).await?;
-        let listener = listen(&args.grpc_addr, "SECKILL_GRPC_ADDR").await?;
+        let listener = grpc::Listener {
+            socket: listen(&args.grpc_addr, "SECKILL_GRPC_ADDR").await?,
+            identity,
+        };
         let service = Notification { settings, database, order_service, news: Arc::default() };
         let started = service.start(lifecycle, &process.metrics);
         grpc::serve(listener, started.services, seckill_proto::DESCRIPTORS, &secret, lifecycle)?;

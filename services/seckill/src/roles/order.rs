@@ -1,10 +1,12 @@
 use std::{sync::Arc, time::Duration};
 
 use seckill_order::{OrderService, Settings, events::QueuedEvents};
-use seckill_platform::{amqp::Topic, grpc};
+use seckill_platform::{amqp::Topic, database::Database, grpc};
 
 use super::{Process, connect_migrated_mysql, listen};
-use crate::settings::{BrokerArgs, Check, DatabaseArgs, LogArgs, SecretArgs};
+use crate::settings::{
+    BrokerArgs, Check, DatabaseArgs, GrpcTlsArgs, LogArgs, SecretArgs, mysql_url,
+};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -18,7 +20,12 @@ pub struct Args {
     /// How long a gateway can make order ids, and so sell, without an order service
     #[arg(long, env = "SECKILL_WORKER_LEASE_SECS", default_value_t = seckill_order::DEFAULT_LEASE_SECS, value_parser = clap::value_parser!(u32).range(1..=604_800))]
     worker_lease_secs: u32,
+    /// A MySQL replica, for operators' lists and exports
+    #[arg(long, env = "SECKILL_REPLICA_URL", hide_env_values = true)]
+    replica_url: Option<String>,
 
+    #[command(flatten)]
+    tls: GrpcTlsArgs,
     #[command(flatten)]
     database: DatabaseArgs,
     #[command(flatten)]
@@ -33,6 +40,10 @@ pub async fn run(args: Args) -> anyhow::Result<()> {
     let mut check = Check::default();
     let secret = args.secret.check(&mut check);
     let database_url = args.database.check(&mut check);
+    let identity = args.tls.check(&mut check);
+    let replica = check.optional("SECKILL_REPLICA_URL", &args.replica_url, |url| {
+        Ok(Database::mysql_replica(&mysql_url(url)?)?)
+    });
     let broker = args.broker.check(&mut check);
     let (secret, database_url, broker) =
         check.finish(|| Some((secret?, database_url?, broker?)))?;
@@ -42,10 +53,13 @@ pub async fn run(args: Args) -> anyhow::Result<()> {
     let start = async {
         process.serve_ops(&args.ops_addr).await?;
         let database = connect_migrated_mysql(&database_url).await?;
-        let listener = listen(&args.grpc_addr, "SECKILL_GRPC_ADDR").await?;
+        let listener = grpc::Listener {
+            socket: listen(&args.grpc_addr, "SECKILL_GRPC_ADDR").await?,
+            identity,
+        };
         let events = QueuedEvents::start(broker.publisher(Topic::Events, lifecycle), lifecycle);
         let lease_lasts = Duration::from_secs(args.worker_lease_secs.into());
-        let settings = Settings { secret: secret.clone(), lease_lasts };
+        let settings = Settings { secret: secret.clone(), lease_lasts, replica };
         let service =
             OrderService::start(database, Arc::new(events), settings, lifecycle, &process.metrics);
         grpc::serve(listener, service.services(), seckill_proto::DESCRIPTORS, &secret, lifecycle)?;

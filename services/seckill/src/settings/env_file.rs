@@ -15,6 +15,8 @@ use std::{
 use anyhow::{Context, anyhow, bail, ensure};
 use encoding_rs::UTF_8;
 
+use super::secret_files;
+
 pub const VARIABLE: &str = "SECKILL_ENV_FILE";
 const FLAG: &str = "--env-file";
 
@@ -32,7 +34,10 @@ pub fn load(known: &[String]) -> anyhow::Result<()> {
         return Ok(());
     }
     for (name, _) in &settings {
-        if name.starts_with("SECKILL_") && !known.contains(name) {
+        let is_known = |known: &String| {
+            name.strip_prefix(known).is_some_and(|rest| ["", secret_files::SUFFIX].contains(&rest))
+        };
+        if name.starts_with("SECKILL_") && !known.iter().any(is_known) {
             eprintln!("warning: {} sets {name}, which no command reads", path.display());
         }
     }

@@ -4,13 +4,15 @@
 mod check;
 pub mod env_file;
 mod pages;
+pub mod secret_files;
 mod services;
 
 pub use check::{Check, given, url_with};
 use clap::{Args, ValueEnum};
 use seckill_platform::{
     amqp::Broker,
-    grpc::Link,
+    grpc::{Identity, Link},
+    hosts,
     secret::Secret,
     telemetry::{LogFormat, Telemetry},
 };
@@ -53,17 +55,24 @@ pub struct SecretArgs {
     /// 32 bytes or more, the same for all services
     #[arg(long, env = "SECKILL_SECRET", hide_env_values = true)]
     pub secret: Option<String>,
+    /// Accepted too, while that secret is being replaced
+    #[arg(long, env = "SECKILL_PREVIOUS_SECRET", hide_env_values = true)]
+    previous_secret: Option<String>,
 }
 
 impl SecretArgs {
     pub fn check(&self, check: &mut Check) -> Option<Secret> {
-        check.required("SECKILL_SECRET", &self.secret, |text| Ok(text.parse()?))
+        let secret: Option<Secret> =
+            check.required("SECKILL_SECRET", &self.secret, |text| Ok(text.parse()?));
+        let previous = check
+            .optional("SECKILL_PREVIOUS_SECRET", &self.previous_secret, |text| Ok(text.parse()?));
+        Some(secret?.or_previous(previous))
     }
 }
 
 #[derive(Args)]
 pub struct BrokerArgs {
-    /// RabbitMQ: amqp://user:password@host:port/vhost, or amqps://
+    /// RabbitMQ: amqp://user:password@host:port/vhost, or amqps://; hosts may be listed with commas
     #[arg(long, env = "SECKILL_AMQP_URL", hide_env_values = true)]
     amqp_url: Option<String>,
 
@@ -82,17 +91,41 @@ impl BrokerArgs {
 
 #[derive(Args)]
 pub struct DatabaseArgs {
-    /// MySQL: mysql://user:password@host:port/database
+    /// MySQL: mysql://user:password@host:port/database; of several hosts, the one that takes writes
     #[arg(long, env = "SECKILL_DATABASE_URL", hide_env_values = true)]
     database_url: Option<String>,
 }
 
 impl DatabaseArgs {
     pub fn check(&self, check: &mut Check) -> Option<String> {
-        check.required("SECKILL_DATABASE_URL", &self.database_url, |text| {
-            anyhow::ensure!(url_with(&["mysql"], text)?.path().len() > 1, "it names no database");
-            Ok(text.to_owned())
-        })
+        check.required("SECKILL_DATABASE_URL", &self.database_url, mysql_url)
+    }
+}
+
+pub fn mysql_url(text: &str) -> anyhow::Result<String> {
+    for url in hosts::one_url_each(text) {
+        anyhow::ensure!(url_with(&["mysql"], &url)?.path().len() > 1, "it names no database");
+    }
+    Ok(text.to_owned())
+}
+
+#[derive(Args)]
+pub struct GrpcTlsArgs {
+    /// A certificate chain in PEM, with which gRPC is served over TLS
+    #[arg(long, env = "SECKILL_GRPC_CERT_FILE")]
+    grpc_cert_file: Option<String>,
+    /// Its key, in PEM
+    #[arg(long, env = "SECKILL_GRPC_KEY_FILE")]
+    grpc_key_file: Option<String>,
+}
+
+impl GrpcTlsArgs {
+    pub fn check(&self, check: &mut Check) -> Option<Identity> {
+        given(&self.grpc_cert_file).or(given(&self.grpc_key_file))?;
+        let read = |path: &str| Ok(std::fs::read(path)?);
+        let certificate = check.required("SECKILL_GRPC_CERT_FILE", &self.grpc_cert_file, read);
+        let key = check.required("SECKILL_GRPC_KEY_FILE", &self.grpc_key_file, read);
+        Some(Identity::from_pem(certificate?, key?))
     }
 }
 
@@ -111,6 +144,8 @@ impl OrderUrlArgs {
 
 /// `None` if the secret is missing, which is reported by itself.
 pub fn link_to(url: &str, secret: Option<&Secret>) -> anyhow::Result<Option<Link>> {
-    url_with(&["http"], url)?;
+    for url in hosts::one_url_each(url) {
+        url_with(&["http", "https"], &url)?;
+    }
     secret.map(|secret| Link::remote(url, secret)).transpose()
 }

@@ -27,6 +27,18 @@ fn long_enough(text: &str) -> anyhow::Result<&str> {
     Ok(text)
 }
 
+fn signing_key(
+    check: &mut Check,
+    purpose: &str,
+    current: &Option<String>,
+    previous: &Option<String>,
+) -> Option<SigningKey> {
+    let key = check.optional(&format!("SECKILL_{purpose}_SECRET"), current, SigningKey::new);
+    let previous =
+        check.optional(&format!("SECKILL_PREVIOUS_{purpose}_SECRET"), previous, SigningKey::new);
+    Some(key?.or_previous(previous))
+}
+
 /// A crowd must leave some files for the gateway's own connections.
 fn room_for_connections() -> usize {
     let files = rlimit::increase_nofile_limit(u64::MAX).map_or(usize::MAX, |limit| limit as usize);
@@ -70,10 +82,16 @@ pub struct GatewayArgs {
     /// The operators' bearer token, 16 bytes or more
     #[arg(long, env = "SECKILL_ADMIN_TOKEN", hide_env_values = true)]
     pub admin_token: Option<String>,
+    /// Accepted too, while that token is being replaced
+    #[arg(long, env = "SECKILL_PREVIOUS_ADMIN_TOKEN", hide_env_values = true)]
+    previous_admin_token: Option<String>,
 
     /// The HS256 key of the shop's JWTs, 16 bytes or more
     #[arg(long, env = "SECKILL_BUYER_JWT_SECRET", hide_env_values = true)]
     pub buyer_jwt_secret: Option<String>,
+    /// Accepted too, while that key is being replaced
+    #[arg(long, env = "SECKILL_PREVIOUS_BUYER_JWT_SECRET", hide_env_values = true)]
+    previous_buyer_jwt_secret: Option<String>,
 
     /// Where the shop publishes its RS256 or ES256 keys; needs the issuer and the audience
     #[arg(long, env = "SECKILL_JWKS_URL")]
@@ -102,6 +120,9 @@ pub struct GatewayArgs {
     /// Signs checkout links and payment callbacks: whsec_ and base64
     #[arg(long, env = "SECKILL_PAYMENT_SECRET", hide_env_values = true)]
     payment_secret: Option<String>,
+    /// Accepted too for callbacks, while that secret is being replaced
+    #[arg(long, env = "SECKILL_PREVIOUS_PAYMENT_SECRET", hide_env_values = true)]
+    previous_payment_secret: Option<String>,
 
     /// A checkout in which anybody pays with nothing [default: off; on for the demo]
     #[arg(long, env = "SECKILL_SANDBOX_CHECKOUT", value_name = "on|off", value_parser = BoolishValueParser::new(), hide_possible_values = true)]
@@ -123,13 +144,16 @@ impl GatewayArgs {
         secret: Option<Secret>,
         shop: &Shop,
     ) -> Option<seckill_gateway::Settings> {
-        let admin_token = check.required("SECKILL_ADMIN_TOKEN", &self.admin_token, |text| {
+        let token = |text: &str| {
             let is_sendable = text.bytes().all(|byte| byte.is_ascii_graphic());
             ensure!(is_sendable, "it must be ASCII without spaces or line breaks");
             Ok(long_enough(text)?.to_owned())
-        });
+        };
+        let admin_token = check.required("SECKILL_ADMIN_TOKEN", &self.admin_token, token);
+        let previous_token =
+            check.optional("SECKILL_PREVIOUS_ADMIN_TOKEN", &self.previous_admin_token, token);
         let payment_key =
-            check.optional("SECKILL_PAYMENT_SECRET", &self.payment_secret, SigningKey::new);
+            signing_key(check, "PAYMENT", &self.payment_secret, &self.previous_payment_secret);
         let cors_origins = check.optional("SECKILL_CORS_ORIGINS", &self.cors_origins, |list| {
             let origins = list.split(',').map(str::trim).filter(|text| !text.is_empty());
             let origin = |text| {
@@ -146,7 +170,7 @@ impl GatewayArgs {
         let brand = self.pages.check(check);
         Some(seckill_gateway::Settings {
             secret: secret?,
-            admin_token: admin_token?,
+            admin_tokens: [admin_token?].into_iter().chain(previous_token).collect(),
             brand: brand?,
             shop_tokens,
             registration_is_open: self.registration != Some(false),
@@ -160,10 +184,13 @@ impl GatewayArgs {
 
     fn check_tokens(&self, check: &mut Check) -> ShopTokens {
         let (issuer, audience) = (given(&self.jwt_issuer), given(&self.jwt_audience));
-        let shared_key =
-            check.optional("SECKILL_BUYER_JWT_SECRET", &self.buyer_jwt_secret, |text| {
-                SharedKey::new(long_enough(text)?)
-            });
+        let key = |text: &str| SharedKey::new(long_enough(text)?);
+        let shared_key = check.optional("SECKILL_BUYER_JWT_SECRET", &self.buyer_jwt_secret, key);
+        let previous_shared_key = check.optional(
+            "SECKILL_PREVIOUS_BUYER_JWT_SECRET",
+            &self.previous_buyer_jwt_secret,
+            key,
+        );
         let key_set = check.optional("SECKILL_JWKS_URL", &self.jwks_url, |text| {
             // An identity provider signs other services' tokens with the same keys.
             ensure!(
@@ -172,7 +199,7 @@ impl GatewayArgs {
             );
             KeySet::new(url_with(WEB, text)?.as_str()).map(Arc::new)
         });
-        ShopTokens { shared_key, key_set, issuer, audience }
+        ShopTokens { shared_key, previous_shared_key, key_set, issuer, audience }
     }
 
     fn check_checkout(&self, check: &mut Check, key: Option<SigningKey>, shop: &Shop) -> Checkout {
@@ -212,6 +239,9 @@ pub struct NotificationArgs {
     /// Signs them: whsec_ and base64
     #[arg(long, env = "SECKILL_WEBHOOK_SECRET", hide_env_values = true)]
     webhook_secret: Option<String>,
+    /// Signs them too, while that secret is being replaced
+    #[arg(long, env = "SECKILL_PREVIOUS_WEBHOOK_SECRET", hide_env_values = true)]
+    previous_webhook_secret: Option<String>,
 }
 
 impl NotificationArgs {
@@ -235,7 +265,8 @@ impl NotificationArgs {
         let sender = check.required("SECKILL_MAIL_FROM", &self.mail_from, |text| Ok(text.parse()?));
         let per_sec =
             check.optional("SECKILL_MAILS_PER_SEC", &self.mails_per_sec, |text| Ok(text.parse()?));
-        let key = check.optional("SECKILL_WEBHOOK_SECRET", &self.webhook_secret, SigningKey::new);
+        let key =
+            signing_key(check, "WEBHOOK", &self.webhook_secret, &self.previous_webhook_secret);
         let webhooks = check.optional("SECKILL_WEBHOOK_URL", &self.webhook_url, |text| {
             let key = key.ok_or_else(|| anyhow!("it needs SECKILL_WEBHOOK_SECRET"))?;
             WebhookCarrier::new(url_with(WEB, text)?.as_str(), key)

@@ -1,9 +1,7 @@
-use rcgen::{BasicConstraints, CertificateParams, CertifiedIssuer, DnType, IsCa, KeyPair};
 use seckill_platform::database::sql;
 use serde_json::json;
-use tempfile::TempDir;
 
-use crate::harness::{App, Mailbox, Proxy, Setup, until};
+use crate::harness::{App, Mailbox, Proxy, Setup, certificates, until};
 
 in_every_mode!(
     a_winner_gets_html_and_text_in_which_names_stay_text,
@@ -145,28 +143,6 @@ async fn purchases_go_on_while_the_mail_server_hangs_or_is_away(setup: Setup) {
     smtp.mend();
     app.all_delivered().await;
     assert_eq!(app.mailbox.all().await.len(), 60);
-}
-
-/// A private authority, and a certificate from it for 127.0.0.1.
-fn certificates() -> (TempDir, [String; 3]) {
-    let mut authority = CertificateParams::default();
-    authority.is_ca = IsCa::Ca(BasicConstraints::Unconstrained);
-    authority.distinguished_name.push(DnType::CommonName, "Test authority");
-    let authority = CertifiedIssuer::self_signed(authority, KeyPair::generate().unwrap()).unwrap();
-    let key = KeyPair::generate().unwrap();
-    let server = CertificateParams::new(["127.0.0.1".to_owned()])
-        .unwrap()
-        .signed_by(&key, &authority)
-        .unwrap();
-
-    let folder = TempDir::new().unwrap();
-    let files = [("ca", authority.pem()), ("cert", server.pem()), ("key", key.serialize_pem())];
-    let paths = files.map(|(name, pem)| {
-        let path = folder.path().join(name);
-        std::fs::write(&path, pem).unwrap();
-        path.display().to_string()
-    });
-    (folder, paths)
 }
 
 #[tokio::test]

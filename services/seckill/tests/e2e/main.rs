@@ -15,6 +15,7 @@ mod console;
 mod crowds;
 mod database;
 mod demo;
+mod deployment;
 mod doctor;
 mod drills;
 mod example_shop;

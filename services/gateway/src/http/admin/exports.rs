@@ -138,6 +138,7 @@ async fn export(
                 sale_id: Some(sale.id),
                 after_id: Some(after_id),
                 limit: MAX_PAGE as i64,
+                may_lag: true,
                 ..Default::default()
             };
             let orders = upstream.orders().find_orders(request).await?.into_inner().orders;

@@ -50,7 +50,7 @@ async fn order_service(app: &App) -> [Part; 3] {
 }
 
 async fn redis(app: &App) -> Option<Part> {
-    let is_up = app.redis.as_ref()?.query::<()>(&redis::cmd("PING")).await.is_ok();
+    let is_up = app.redis.as_ref()?.is_up().await;
     Some(part("Redis", if is_up { (Up, "") } else { (Down, "nothing can be sold") }))
 }
 

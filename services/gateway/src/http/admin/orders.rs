@@ -55,6 +55,7 @@ async fn find(
         search: filter.q.filter(|text| !text.is_empty()),
         status: named::<OrderStatus>("status", filter.status)?.map(Into::into),
         only_refund_due: filter.refund_due == Some(true),
+        may_lag: true,
     };
     let orders = app.upstream.for_scans().orders().find_orders(request).await?.into_inner().orders;
     Ok(Json(Page::of(orders, limit, |order| order.id, OperatorOrderView::from)))

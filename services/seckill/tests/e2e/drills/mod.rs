@@ -3,6 +3,9 @@
 
 mod crowd;
 mod faults;
+mod mysql_failover;
+mod rabbitmq_failover;
+mod redis_failover;
 mod soak;
 mod verdict;
 

@@ -49,6 +49,21 @@ pub async fn recovered(app: &App, crowd: &Crowd) {
     every_202_has_its_order(app, crowd).await;
 }
 
+/// Call it right after the strike. It prints how soon a new buyer is served, and how soon committed.
+pub async fn resumes(what: &str, app: &App, crowd: &Crowd) {
+    let (struck, first) = (std::time::Instant::now(), crowd.read(|history| history.buyers));
+    crowd.send(STOCK / 10);
+    crowd
+        .until("it sells again", |history| history.told.values().any(|buyer| *buyer >= first))
+        .await;
+    let sells = struck.elapsed();
+    every_202_has_its_order(app, crowd).await;
+    println!(
+        "{what}: it sells after {sells:.1?}, and has committed after {:.1?}",
+        struck.elapsed()
+    );
+}
+
 async fn every_202_has_its_order(app: &App, crowd: &Crowd) {
     let told = crowd.read(|history| history.told.clone());
     until("every 202 has its order", async || {

@@ -17,7 +17,7 @@ use standardwebhooks::Webhook;
 use super::{App, Client, Reply, Sale, Setup, eventually};
 
 pub const PAYMENT_SECRET: &str = "whsec_dGhlLXRlc3Qtc2hvcHMtcGF5bWVudC1zZWNyZXQ=";
-const WEBHOOK_SECRET: &str = "whsec_dGhlLXRlc3Qtc2hvcHMtd2ViaG9vay1zZWNyZXQ=";
+pub const WEBHOOK_SECRET: &str = "whsec_dGhlLXRlc3Qtc2hvcHMtd2ViaG9vay1zZWNyZXQ=";
 
 /// What the checkout would report about this order.
 pub fn report(kind: &str, payment_id: &str, order: &Value) -> Value {

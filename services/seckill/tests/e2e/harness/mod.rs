@@ -1,5 +1,6 @@
 mod app;
 mod browser;
+mod certificates;
 mod checkout;
 mod client;
 mod mailbox;
@@ -14,7 +15,8 @@ use std::time::Duration;
 
 pub use app::App;
 pub use browser::Browser;
-pub use checkout::{PAYMENT_SECRET, Receiver, each, report};
+pub use certificates::certificates;
+pub use checkout::{PAYMENT_SECRET, Receiver, WEBHOOK_SECRET, each, report};
 pub use client::{Client, Reply, jwt};
 pub use mailbox::Mailbox;
 pub use own_server::OwnServer;

@@ -1,6 +1,6 @@
 //! A MySQL or a RabbitMQ that one test has to itself, and may kill.
 
-use std::process::Stdio;
+use std::{fs, os::unix::fs::PermissionsExt, path::Path, process::Stdio, sync::LazyLock};
 
 use tempfile::TempDir;
 use tokio::{
@@ -8,39 +8,85 @@ use tokio::{
     process::{Child, Command},
 };
 
-use super::{free_ports, servers::required};
+use super::{Process, free_port, free_ports, servers::required};
 
 pub struct OwnServer {
     pub url: String,
+    pub port: u16,
     command: Command,
     /// `scripts/test-server`, which kills the server when its input ends.
     keeper: Option<Child>,
-    _folder: TempDir,
+    folder: TempDir,
 }
 
 impl OwnServer {
+    /// The same for all, since the members of a cluster share their users.
+    pub fn password() -> &'static str {
+        static PASSWORD: LazyLock<String> =
+            LazyLock::new(|| format!("{:x}", rand::random::<u64>()));
+        &PASSWORD
+    }
+
     pub async fn mysql() -> Self {
-        Self::start("mysql", "SECKILL_TEST_MYSQL_SERVER", "mysql", "").await
+        Self::mysql_with(Vec::new()).await
+    }
+
+    pub async fn mysql_with(options: Vec<String>) -> Self {
+        let mut server = Self::new("mysql", "SECKILL_TEST_MYSQL_SERVER", "mysql", "");
+        server.command.args(options);
+        server.started().await
     }
 
     pub async fn rabbitmq() -> Self {
-        Self::start("rabbitmq", "SECKILL_TEST_RABBITMQ_SERVER", "amqp", "/%2f").await
+        Self::rabbitmq_with("").await
     }
 
-    async fn start(kind: &str, program: &str, scheme: &str, path: &str) -> Self {
-        let (folder, port) = (TempDir::new().unwrap(), free_ports(3));
-        let password = format!("{:x}", rand::random::<u64>());
+    pub async fn rabbitmq_with(config: &str) -> Self {
+        Self::new_rabbitmq("more.conf", config).started().await
+    }
+
+    /// Where the members of a cluster find each other.
+    pub async fn epmd() -> (Process, u16) {
+        let (program, port) = (required("SECKILL_TEST_RABBITMQ_SERVER"), free_port());
+        let beside = Path::new(&program).with_file_name("epmd");
+        let mut command =
+            std::process::Command::new(if beside.exists() { beside } else { "epmd".into() });
+        command.args(["-address", "127.0.0.1", "-port", &port.to_string()]);
+        let mut epmd = Process::spawn(command);
+        epmd.listens_on(port).await;
+        (epmd, port)
+    }
+
+    pub async fn rabbitmq_node(name: &str, epmd_port: u16) -> Self {
+        let mut server = Self::new_rabbitmq(".erlang.cookie", Self::password());
+        server.command.env("CLUSTER_NODE", name).env("CLUSTER_EPMD_PORT", epmd_port.to_string());
+        server.started().await
+    }
+
+    fn new_rabbitmq(file: &str, content: &str) -> Self {
+        let server = Self::new("rabbitmq", "SECKILL_TEST_RABBITMQ_SERVER", "amqp", "/%2f");
+        let file = server.folder.path().join(file);
+        fs::write(&file, content).unwrap();
+        fs::set_permissions(file, fs::Permissions::from_mode(0o600)).unwrap();
+        server
+    }
+
+    fn new(kind: &str, program: &str, scheme: &str, path: &str) -> Self {
+        let (folder, port, password) = (TempDir::new().unwrap(), free_ports(3), Self::password());
         let mut command =
             Command::new(concat!(env!("CARGO_MANIFEST_DIR"), "/../../scripts/test-server"));
         command
             .args([kind, &required(program)])
             .arg(folder.path())
-            .args([&port.to_string(), &password]);
+            .args([&port.to_string(), password]);
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
         let url = format!("{scheme}://seckill:{password}@127.0.0.1:{port}{path}");
-        let mut server = Self { url, command, keeper: None, _folder: folder };
-        server.start_again().await;
-        server
+        Self { url, port, command, keeper: None, folder }
+    }
+
+    async fn started(mut self) -> Self {
+        self.start_again().await;
+        self
     }
 
     pub async fn start_again(&mut self) {
@@ -61,10 +107,12 @@ impl OwnServer {
         self.keeper.take().unwrap().wait().await.unwrap();
     }
 
-    pub async fn rabbitmqctl(&mut self, command: &str) {
+    /// Gives all that these commands have printed so far.
+    pub async fn rabbitmqctl(&mut self, command: &str) -> String {
         let input = self.keeper.as_mut().unwrap().stdin.as_mut().unwrap();
         input.write_all(format!("{command}\n").as_bytes()).await.unwrap();
         self.ready().await;
+        fs::read_to_string(self.folder.path().join("logs/rabbitmqctl.log")).unwrap()
     }
 }
 

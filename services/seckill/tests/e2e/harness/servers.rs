@@ -49,9 +49,19 @@ impl PrivateRedis {
         .await
     }
 
-    async fn with(settings: &[&str]) -> Self {
+    pub async fn with(settings: &[&str]) -> Self {
+        Self::from_file("", settings).await
+    }
+
+    pub async fn sentinel(config: &str) -> Self {
+        Self::from_file(config, &["--sentinel"]).await
+    }
+
+    async fn from_file(config: &str, settings: &[&str]) -> Self {
         let (port, folder) = (free_port(), TempDir::new().unwrap());
         let mut command = Command::new(required("SECKILL_TEST_REDIS_SERVER"));
+        fs::write(folder.path().join("redis.conf"), config).unwrap();
+        command.arg(folder.path().join("redis.conf"));
         command.args(["--bind", "127.0.0.1", "--save", "", "--port", &port.to_string()]);
         command.args(settings).arg("--dir").arg(folder.path());
         let mut process = Process::spawn(command);

@@ -23,6 +23,8 @@ pub struct Setup {
     own_mysql: bool,
     own_rabbitmq: bool,
     mailbox: Option<Mailbox>,
+    database: Option<PrivateDatabase>,
+    grpc_scheme: &'static str,
     /// By role; the empty role is all of them.
     variables: Vec<(&'static str, String, String)>,
 }
@@ -37,6 +39,8 @@ impl Setup {
             own_mysql: false,
             own_rabbitmq: false,
             mailbox: None,
+            database: None,
+            grpc_scheme: "http",
             variables: Vec::new(),
         }
     }
@@ -60,6 +64,17 @@ impl Setup {
 
     pub fn own_servers(self, own_mysql: bool, own_rabbitmq: bool) -> Self {
         Self { own_mysql, own_rabbitmq, ..self }
+    }
+
+    /// One that is migrated, on a server that the test keeps.
+    pub fn database(self, database: PrivateDatabase) -> Self {
+        Self { database: Some(database), ..self }
+    }
+
+    pub fn grpc_tls(self, certificate: &str, key: &str) -> Self {
+        Self { grpc_scheme: "https", ..self }
+            .env("SECKILL_GRPC_CERT_FILE", certificate)
+            .env("SECKILL_GRPC_KEY_FILE", key)
     }
 
     pub fn mailbox(self, mailbox: Mailbox) -> Self {
@@ -100,7 +115,7 @@ impl Setup {
         (vec![self.service("standalone", free_port(), command)], Storage::Folder(folder))
     }
 
-    async fn start_servers(&self) -> Servers {
+    async fn start_servers(&mut self) -> Servers {
         let (redis, own_mysql, own_rabbitmq) = tokio::join!(
             async {
                 if self.durable_redis {
@@ -112,18 +127,19 @@ impl Setup {
             OptionFuture::from(self.own_mysql.then(OwnServer::mysql)),
             OptionFuture::from(self.own_rabbitmq.then(OwnServer::rabbitmq)),
         );
-        let mysql = match &own_mysql {
-            Some(server) => PrivateDatabase::on(&server.url).await.migrate().await,
-            None => PrivateDatabase::migrated().await,
+        let mysql = match (self.database.take(), &own_mysql) {
+            (Some(database), _) => database,
+            (None, Some(server)) => PrivateDatabase::on(&server.url).await.migrate().await,
+            (None, None) => PrivateDatabase::migrated().await,
         };
         let mut queues = Queues::new();
         own_rabbitmq.iter().for_each(|server| queues.url = server.url.clone());
         Servers { redis, mysql, queues, proxies: None, own_mysql, own_rabbitmq }
     }
 
-    async fn spawn_on_servers(&self, mailbox: &Mailbox) -> (Vec<Service>, Storage) {
+    async fn spawn_on_servers(&mut self, mailbox: &Mailbox) -> (Vec<Service>, Storage) {
         let (mut servers, mut services) = (self.start_servers().await, Vec::new());
-        let local = |port| format!("http://127.0.0.1:{port}");
+        let local = |port| format!("{}://127.0.0.1:{port}", self.grpc_scheme);
         for pair in 0..self.pairs {
             let (order_port, notification_port) = (free_port(), free_port());
             let mut order_url = local(order_port);

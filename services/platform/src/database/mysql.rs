@@ -1,0 +1,159 @@
+//! Connecting to MySQL, and following its primary from one server to another.
+
+use std::{
+    sync::Arc,
+    time::{Duration, Instant},
+};
+
+use futures_util::future::join_all;
+use parking_lot::Mutex;
+use sqlx::{
+    ConnectOptions, Connection, Executor, MySqlConnection, MySqlPool, Row,
+    mysql::{MySqlConnectOptions, MySqlPoolOptions},
+};
+
+use super::{ACQUIRE_TIMEOUT, Database, DatabaseError, Pools};
+use crate::{hosts, retry};
+
+const CONNECTIONS: u32 = 16;
+/// READ COMMITTED takes no gap locks, which would make neighbouring sales wait for each other.
+/// The lock wait is shorter than a statement's time-out, so that the server gives up first.
+/// A connection that falls silent is ended, or a frozen process would keep a sale's lock for hours.
+const SESSION: &str = "SET SESSION TRANSACTION ISOLATION LEVEL READ COMMITTED; \
+    SET SESSION innodb_lock_wait_timeout = 8, wait_timeout = 10";
+/// Under half of `wait_timeout`, since the pool looks for idle connections only this often.
+const IDLE_TIMEOUT: Duration = Duration::from_secs(4);
+/// The pool pings each connection that comes back, so one that is in demand needs no second ping.
+const TRUST_CONNECTION_FOR: Duration = Duration::from_millis(250);
+const WATCH_PRIMARY_EVERY: Duration = Duration::from_millis(500);
+
+/// When the primary last moved. Older connections lead to the wrong server.
+type Moved = Arc<Mutex<Option<Instant>>>;
+
+fn parse(url: &str) -> Result<Vec<MySqlConnectOptions>, DatabaseError> {
+    let ca_file = std::env::var_os("SSL_CERT_FILE")
+        .filter(|_| !url.contains("ssl-ca=") && !url.contains("sslca="));
+    let parse_one = |url: &String| {
+        let options = url.parse::<MySqlConnectOptions>()?.disable_statement_logging();
+        Ok(ca_file.iter().fold(options, MySqlConnectOptions::ssl_ca))
+    };
+    hosts::one_url_each(url).iter().map(parse_one).collect()
+}
+
+pub(super) async fn is_writable(connection: &mut MySqlConnection) -> sqlx::Result<bool> {
+    let row = connection.fetch_one("SELECT CAST(@@GLOBAL.read_only AS SIGNED)").await?;
+    Ok(row.try_get::<i64, _>(0)? == 0)
+}
+
+async fn in_time<T>(work: impl Future<Output = sqlx::Result<T>>) -> Result<T, DatabaseError> {
+    Ok(tokio::time::timeout(ACQUIRE_TIMEOUT, work).await.map_err(|_| DatabaseError::TimedOut)??)
+}
+
+/// Two that take writes would each sell the stock, so then neither is chosen.
+async fn find_primary(
+    servers: &[MySqlConnectOptions],
+) -> Result<(MySqlConnectOptions, MySqlConnection), DatabaseError> {
+    let examine = async |server: &MySqlConnectOptions| {
+        let mut connection = in_time(server.connect()).await?;
+        if in_time(is_writable(&mut connection)).await? {
+            Ok((server.clone(), connection))
+        } else {
+            Err(DatabaseError::ReadOnly)
+        }
+    };
+    let mut found = join_all(servers.iter().map(examine)).await;
+    found.sort_by_key(|each| each.as_ref().err().map(|error| !error.is_refused_login()));
+    match found.as_slice() {
+        [Ok(_), Ok(_), ..] => Err(DatabaseError::SeveralPrimaries),
+        _ => found.into_iter().next().unwrap_or(Err(DatabaseError::ReadOnly)),
+    }
+}
+
+async fn follow_primary(
+    servers: Vec<MySqlConnectOptions>,
+    mut watch: MySqlConnection,
+    pool: MySqlPool,
+    moved: Moved,
+) {
+    while !pool.is_closed() {
+        tokio::time::sleep(WATCH_PRIMARY_EVERY).await;
+        if let Ok(true) = in_time(is_writable(&mut watch)).await {
+            continue;
+        }
+        let primary;
+        (primary, watch) = retry::until_ok("a MySQL primary", || find_primary(&servers)).await;
+        tracing::info!(
+            host = primary.get_host(),
+            port = primary.get_port(),
+            "found MySQL's primary"
+        );
+        pool.set_connect_options(primary);
+        *moved.lock() = Some(Instant::now());
+    }
+}
+
+fn pool(server: MySqlConnectOptions, must_be_writable: bool, moved: Moved) -> MySqlPool {
+    MySqlPoolOptions::new()
+        .max_connections(CONNECTIONS)
+        .acquire_timeout(ACQUIRE_TIMEOUT)
+        .idle_timeout(IDLE_TIMEOUT)
+        .test_before_acquire(false)
+        .before_acquire(move |connection, seen| {
+            let is_outdated = moved.lock().is_some_and(|at| seen.age > at.elapsed());
+            Box::pin(async move {
+                if is_outdated {
+                    // An error drops it at once. `false` would say goodbye to a server that may be frozen.
+                    return Err(sqlx::Error::PoolClosed);
+                } else if seen.idle_for > TRUST_CONNECTION_FOR {
+                    connection.ping().await?;
+                }
+                Ok(true)
+            })
+        })
+        .after_connect(move |connection, _| {
+            Box::pin(async move {
+                connection.execute(SESSION).await?;
+                let is_usable = !must_be_writable || is_writable(connection).await?;
+                if is_usable {
+                    Ok(())
+                } else {
+                    Err(sqlx::Error::Protocol(DatabaseError::ReadOnly.to_string()))
+                }
+            })
+        })
+        .connect_lazy_with(server)
+}
+
+impl Database {
+    /// The one of the URL's hosts that takes writes. Waits for as long as none does, and fails if it refuses us.
+    pub async fn mysql(url: &str) -> Result<Self, DatabaseError> {
+        let servers = parse(url)?;
+        let attempt = || async {
+            match find_primary(&servers).await {
+                Err(error) if !error.is_refused_login() => Err(error),
+                settled => Ok(settled),
+            }
+        };
+        let ((primary, watch), moved) =
+            (retry::until_ok("MySQL", attempt).await?, Moved::default());
+        let pool = pool(primary, true, moved.clone());
+        if servers.len() > 1 {
+            tokio::spawn(follow_primary(servers, watch, pool.clone(), moved));
+        } else {
+            in_time(watch.close()).await?;
+        }
+        Ok(Self { pools: Pools::MySql(pool), share: None })
+    }
+
+    /// The URL's first host, in whatever role. It connects when it is first used.
+    pub fn mysql_replica(url: &str) -> Result<Self, DatabaseError> {
+        let pool = pool(parse(url)?.swap_remove(0), false, Moved::default());
+        Ok(Self { pools: Pools::MySql(pool), share: None })
+    }
+
+    /// Like [`Self::mysql_replica`], but fails at once, and with the cause, if it cannot connect.
+    pub async fn mysql_if_up(url: &str) -> Result<Self, DatabaseError> {
+        in_time(in_time(parse(url)?[0].connect()).await?.close()).await?;
+        Self::mysql_replica(url)
+    }
+}

@@ -1,0 +1,121 @@
+//! A replica of MySQL stalls, and is promoted.
+
+use serde_json::json;
+use sqlx::{Connection, Executor, MySqlConnection, Row};
+
+use super::{SEED, crowd::Crowd, verdict};
+use crate::harness::{App, OwnServer, PrivateDatabase, Proxy, Setup, until};
+
+struct Pair {
+    primary: OwnServer,
+    replica: OwnServer,
+    /// Before the replica, for lists and exports.
+    link: Proxy,
+    app: App,
+}
+
+async fn run(server: &OwnServer, statements: &str) -> Vec<sqlx::mysql::MySqlRow> {
+    let mut connection = MySqlConnection::connect(&server.url).await.unwrap();
+    connection.fetch_all(sqlx::AssertSqlSafe(statements.to_owned())).await.unwrap()
+}
+
+impl Pair {
+    async fn start() -> Self {
+        let semi_sync = "--plugin-load=semisync_source.so;semisync_replica.so";
+        let (primary, replica) = tokio::join!(
+            OwnServer::mysql_with(vec![semi_sync.into(), "--server-id=1".into()]),
+            OwnServer::mysql_with(vec![
+                semi_sync.into(),
+                "--server-id=2".into(),
+                "--rpl-semi-sync-replica-enabled".into()
+            ]),
+        );
+        let position = run(&primary, "SHOW BINARY LOG STATUS").await.remove(0);
+        let (file, offset): (String, u64) = (position.get(0), position.get(1));
+        let follow = format!(
+            "CHANGE REPLICATION SOURCE TO SOURCE_HOST = '127.0.0.1', SOURCE_PORT = {}, SOURCE_USER = 'seckill',
+                SOURCE_PASSWORD = '{}', SOURCE_SSL = 1, SOURCE_LOG_FILE = '{file}', SOURCE_LOG_POS = {offset};
+            START REPLICA; SET GLOBAL super_read_only = ON",
+            primary.port,
+            OwnServer::password(),
+        );
+        run(&replica, &follow).await;
+
+        let mut database = PrivateDatabase::on(&primary.url).await.migrate().await;
+        let [first, second] =
+            [&primary, &replica].map(|server| format!("127.0.0.1:{}", server.port));
+        let link = Proxy::to(&database.url.replace(&first, &second)).await;
+        // The replica comes first, so the primary has to be found.
+        database.url = database.url.replace(&first, &format!("{second},{first}"));
+        let app = Setup::servers()
+            .two_of_each()
+            .database(database)
+            .env("SECKILL_REPLICA_URL", &link.url)
+            .start()
+            .await;
+        Self { primary, replica, link, app }
+    }
+
+    async fn lists_come_from(&self, source: &str) {
+        let metric = format!("replica_reads_total{{answered_by=\"{source}\"}}");
+        let before = self.app.total("order", &metric).await;
+        until(&format!("the {source} answers"), async || {
+            self.app.admin.get("/admin/orders").await.expect(200);
+            self.app.total("order", &metric).await > before
+        })
+        .await;
+    }
+}
+
+#[tokio::test]
+#[ignore = "needs two of MySQL 8.4; run it with `scripts/test failover -- --include-ignored`"]
+async fn the_replica_stalls() {
+    let pair = Pair::start().await;
+    let app = &pair.app;
+    pair.lists_come_from("replica").await;
+    let crowd = Crowd::gather(app, SEED).await;
+    run(&pair.replica, "STOP REPLICA SQL_THREAD").await;
+    verdict::resumes("a stalled replica", app, &crowd).await;
+    let other = app.sale(json!({})).await;
+    let fresh = app.buyer(0).win(&other).await;
+    assert_eq!(app.buyer(0).get("/orders").await.expect(200)["items"][0], fresh);
+    assert_eq!(app.books(&other).await, [9, 1, 0]);
+    pair.lists_come_from("primary").await;
+    assert_eq!(app.orders(&other).await.len(), 1);
+    verdict::check(app, crowd, false).await;
+
+    run(&pair.replica, "START REPLICA SQL_THREAD").await;
+    pair.lists_come_from("replica").await;
+    pair.link.freeze();
+    pair.lists_come_from("primary").await;
+}
+
+#[tokio::test]
+#[ignore = "needs two of MySQL 8.4; run it with `scripts/test failover -- --include-ignored`"]
+async fn the_primary_is_killed_and_the_replica_promoted() {
+    let Pair { mut primary, replica, app, link: _link } = Pair::start().await;
+    let warning = "a failover would lose orders";
+    assert!(app.on_servers(&["doctor"]).await.1.contains(warning));
+    run(&primary, "SET GLOBAL rpl_semi_sync_source_timeout = 86400000, GLOBAL rpl_semi_sync_source_enabled = ON").await;
+    let report = app.on_servers(&["doctor"]).await.1;
+    assert!(
+        report.contains("semi-synchronous, AFTER_SYNC") && !report.contains("MySQL, replication"),
+        "{report}"
+    );
+
+    let crowd = Crowd::gather(&app, SEED).await;
+    primary.kill().await;
+    let promote = async {
+        until("the replica has applied all that it received", async || {
+            let status = run(&replica, "SHOW REPLICA STATUS").await.remove(0);
+            status.get::<String, _>("Replica_IO_Running") != "Yes"
+                && status.get::<u64, _>("Read_Source_Log_Pos")
+                    == status.get::<u64, _>("Exec_Source_Log_Pos")
+        })
+        .await;
+        run(&replica, "STOP REPLICA; RESET REPLICA ALL; SET GLOBAL read_only = OFF").await;
+    };
+    tokio::join!(promote, verdict::resumes("a promoted replica", &app, &crowd));
+    verdict::check(&app, crowd, false).await;
+    assert_eq!(app.total("gateway", "sale_halts_total").await, 0.0);
+}
