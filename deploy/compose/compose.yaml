@@ -41,6 +41,7 @@ services:
     ulimits: *open-files
     # Long polls last 30 s.
     stop_grace_period: 35s
+    stop_signal: SIGQUIT
     networks: [front]
     ports: ["${SECKILL_PUBLISH:-8080}:8080"]
     volumes: ["../nginx:/etc/nginx:ro"]
@@ -174,7 +175,7 @@ services:
     healthcheck:
       <<: *checks
       # By TCP, which is off while the users are being made. A refused sign-in counts as an answer.
-      test: [CMD, mysqladmin, ping, --host=127.0.0.1, --silent]
+      test: [CMD, mysqladmin, ping, --host=127.0.0.1, --user=seckill, --silent]
 
   mailpit:
     <<: *server
