@@ -45,7 +45,7 @@ services:
     networks: [front]
     ports: ["${SECKILL_PUBLISH:-8080}:8080"]
     volumes: ["../nginx:/etc/nginx:ro"]
-    tmpfs: ["/var/cache/nginx:mode=1777,size=512m"]
+    tmpfs: ["/var/cache/nginx:uid=101,gid=101,size=512m"]
     healthcheck:
       <<: *checks
       test: [CMD, wget, -q, -O, /dev/null, "http://127.0.0.1:8079/"]

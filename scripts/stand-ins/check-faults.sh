@@ -2,7 +2,7 @@
 # Restarts and cut networks, each in the middle of a rush that audits itself.
 
 RATE=50
-ACCEPTED='/orders" 202 '
+ACCEPTED='POST "[^"]*/orders" 20[02] '
 
 # under_load SECONDS FAULT...: the rush must outlast the fault, and every buyer must get an order.
 under_load() {
@@ -42,12 +42,25 @@ reload_nginx() {
     done
 }
 
+check_bad_roll() {
+    local old status=0
+    old=$(docker compose ps --all --quiet gateway)
+    cp "$work/secrets/shop.env" "$work/shop.env"
+    echo SECKILL_MAX_BACKLOG=many >>"$work/secrets/shop.env"
+    "$ROOT/deploy/compose/roll" gateway 2>"$work/roll.log" || status=$?
+    cp "$work/shop.env" "$work/secrets/shop.env"
+    expect "the status of a roll with a bad setting" 1 "$status"
+    grep -q max-backlog "$work/roll.log" || die "roll does not show the cause: $(cat "$work/roll.log")"
+    [ "$old" = "$(docker compose ps --all --quiet gateway)" ] || die "a failed roll has changed the gateways"
+}
+
 check_restarts() {
+    check_bad_roll
     under_load 12 reload_nginx
     expect_no_retries
-    under_load 50 roll_services
+    under_load 70 roll_services
     expect_no_retries
-    under_load 25 docker compose restart --no-deps redis rabbitmq mysql
+    under_load 35 docker compose restart --no-deps nginx redis rabbitmq mysql
 }
 
 # metric NAME: the sum over the gateways.
@@ -72,7 +85,7 @@ check_cuts() {
     local gateways nginx
     mapfile -t gateways < <(docker compose ps --quiet gateway)
     nginx=$(container_of nginx)
-    under_load 20 cut_off gateway front 0 count_in_log 'answered="50[24], 20'
+    under_load 20 cut_off gateway front 0 count_in_log '/orders" 20[02] .*answered="50[24]'
     under_load 12 cut_off redis data 0 count_in_log '/orders" 503 '
     under_load 15 cut_off rabbitmq data 0 metric unconfirmed_reservations_total
     under_load 12 cut_off order data 200 metric backlog

@@ -53,6 +53,9 @@ check_down_and_up() {
     token=$(api_post /sessions "$(register_demo_buyer)" | jq -r .token)
     before=$(books)
     mails=$(mails_in_inbox)
+    docker compose stop gateway
+    expect "a purchase with no gateway" "503 application/problem+json 1" \
+        "$(answer '%{http_code} %{content_type} %header{retry-after}' /api/v1/sales/1/orders --data '{}')"
     docker compose down
     expect "containers after down" "" "$(docker compose ps --all --quiet)"
     use_overlay tls

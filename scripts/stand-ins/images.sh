@@ -19,6 +19,7 @@ install_from_rootfs() {
     cat usr/share/ca-certificates/mozilla/*.crt >etc/ssl/certs/ca-certificates.crt
     printf '%s\n' root:x:0:0::/root:/bin/sh server:x:999:999::/var/lib/rabbitmq:/bin/sh >etc/passwd
     printf '%s\n' root:x:0: server:x:999: >etc/group
+    mkdir -p var/cache/nginx
     install -d -o 999 -g 999 var/lib/{mysql,rabbitmq} run/mysqld && install -d -m 1777 data &&
         install -d -o 65534 prometheus
 }
