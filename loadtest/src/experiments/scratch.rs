@@ -23,6 +23,8 @@ pub struct Scratch {
 
 impl Scratch {
     pub async fn create(url: &str) -> anyhow::Result<Self> {
+        let is_one_host = seckill_platform::hosts::one_url_each(url).len() == 1;
+        anyhow::ensure!(is_one_host, "give --database-url with the primary's host alone");
         let scratch =
             Self { name: format!("loadtest_{:08x}", rand::random::<u32>()), url: url.to_owned() };
         scratch.run(include_str!("scratch.sql")).await?;

@@ -166,7 +166,7 @@ impl Catalog {
         Ok(())
     }
 
-    fn in_memory(&self, sale_id: i64) -> Option<Arc<Desk>> {
+    pub fn in_memory(&self, sale_id: i64) -> Option<Arc<Desk>> {
         self.desks.read().get(&sale_id).cloned()
     }
 }

@@ -19,6 +19,8 @@ use url::Url;
 /// A buyer hears within a second that Redis is away.
 const RESPONSE_TIMEOUT: Duration = Duration::from_millis(800);
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(2);
+/// While the crate tries to reach a silent shard, calls to all the others wait.
+const SHARD_CONNECT_TIMEOUT: Duration = Duration::from_millis(300);
 const SENTINEL_PORT: u16 = 26_379;
 const INVALID: &str = "it is not a valid Redis URL";
 
@@ -90,8 +92,8 @@ impl Sentinels {
         Ok(Self { each, primary_name: name.to_owned(), login })
     }
 
-    /// The one that most of them name: a Sentinel that is cut off still names the old one.
-    async fn primary(&mut self) -> RedisResult<Client> {
+    /// The one that most of them name, and whether a majority does: one that is cut off names the old one.
+    async fn primary(&mut self) -> RedisResult<(Client, bool)> {
         let (name, login) = (&self.primary_name, Some(&self.login));
         let questions: Vec<_> = self
             .each
@@ -108,7 +110,10 @@ impl Sentinels {
             named.iter().filter(|each| *each == client.get_connection_info().addr()).count()
         };
         answers.sort_by_key(|answer| answer.as_ref().map_or(0, votes));
-        answers.pop().unwrap_or_else(|| Err((ErrorKind::Io, "no Sentinel answers").into()))
+        let primary =
+            answers.pop().unwrap_or_else(|| Err((ErrorKind::Io, "no Sentinel answers").into()))?;
+        let has_majority = 2 * votes(&primary) > self.each.len();
+        Ok((primary, has_majority))
     }
 }
 
@@ -134,7 +139,7 @@ impl RedisServer {
                 // Few retries: the buyer is told to try again, and meanwhile the other shards go on.
                 let client = ClusterClient::builder(seeds.clone())
                     .tcp_settings(no_delay())
-                    .connection_timeout(CONNECT_TIMEOUT / 2)
+                    .connection_timeout(SHARD_CONNECT_TIMEOUT)
                     .response_timeout(RESPONSE_TIMEOUT)
                     .retries(3)
                     .min_retry_wait(10)
@@ -154,7 +159,7 @@ impl RedisServer {
     pub(super) async fn open(&mut self) -> RedisResult<Connection> {
         let client = match &mut self.0 {
             Topology::Single(client) => client.clone(),
-            Topology::Watched(sentinels) => sentinels.primary().await?,
+            Topology::Watched(sentinels) => sentinels.primary().await?.0,
             Topology::Cluster(client, _) => {
                 return client.get_async_connection().await.map(Connection::Cluster);
             }
@@ -172,17 +177,16 @@ impl RedisServer {
         else {
             return false;
         };
-        sentinels
-            .primary()
-            .await
-            .is_ok_and(|primary| primary.get_connection_info().addr() != address)
+        sentinels.primary().await.is_ok_and(|(primary, has_majority)| {
+            has_majority && primary.get_connection_info().addr() != address
+        })
     }
 
     /// Every server that takes writes now.
     pub async fn primaries(&mut self) -> anyhow::Result<Vec<Client>> {
         let (cluster, seed) = match &mut self.0 {
             Topology::Single(client) => return Ok(vec![client.clone()]),
-            Topology::Watched(sentinels) => return Ok(vec![sentinels.primary().await?]),
+            Topology::Watched(sentinels) => return Ok(vec![sentinels.primary().await?.0]),
             Topology::Cluster(cluster, seed) => (cluster, seed),
         };
         let nodes: String = redis::cmd("CLUSTER")

@@ -42,7 +42,9 @@ impl OrdersService {
         require_page_limit(request.limit)?;
         if let Some(replica) = self.replica.as_ref().filter(|_| request.may_lag) {
             if let Some(snapshot) = replica::recent_snapshot(replica).await
-                && let Ok(list) = Self::find_in(snapshot, &request).await
+                && let Ok(Ok(list)) =
+                    tokio::time::timeout(replica::QUERY_PATIENCE, Self::find_in(snapshot, &request))
+                        .await
             {
                 self.replica_reads.add("replica", 1);
                 return Ok(list);

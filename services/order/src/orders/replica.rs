@@ -12,6 +12,9 @@ use crate::error::Result;
 const MAX_LAG: Duration = Duration::from_secs(3);
 const PATIENCE: Duration = Duration::from_secs(1);
 
+/// Leaves the caller time for the primary's answer.
+pub const QUERY_PATIENCE: Duration = Duration::from_secs(20);
+
 /// `None` if the replica is away or behind.
 pub async fn recent_snapshot(replica: &Database) -> Option<Connection> {
     let open = async {

@@ -9,7 +9,7 @@ use lapin::{
     types::FieldTable,
 };
 
-use super::{Broker, Session, Topic};
+use super::{Broker, CONNECT_TIMEOUT, Session, Topic};
 use crate::{
     lifecycle::Lifecycle,
     metrics::{Counter, Metrics},
@@ -77,7 +77,9 @@ impl Broker {
             let (queue, options) = (self.name(topic).into(), BasicConsumeOptions::default());
             let consumer =
                 session.channel.basic_consume(queue, "".into(), options, FieldTable::default());
-            let consumer = consumer.await?;
+            let consumer = tokio::time::timeout(CONNECT_TIMEOUT, consumer)
+                .await
+                .context("subscribing timed out")??;
             anyhow::Ok((session, consumer))
         })
         .await

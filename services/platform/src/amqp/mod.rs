@@ -28,7 +28,6 @@ use crate::hosts;
 
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(10);
 const HEARTBEAT_SECS: u16 = 10;
-const QUEUE_MEMBERS: i64 = 3;
 
 // A queue cannot be declared again with other arguments: changing these takes a new queue name.
 const MAX_QUEUE_BYTES: i64 = 1 << 30;
@@ -121,8 +120,6 @@ impl Broker {
 
         let mut arguments = FieldTable::default();
         arguments.insert("x-queue-type".into(), text("quorum"));
-        arguments
-            .insert("x-quorum-initial-group-size".into(), AMQPValue::LongLongInt(QUEUE_MEMBERS));
         arguments.insert("x-max-length-bytes".into(), AMQPValue::LongLongInt(MAX_QUEUE_BYTES));
         arguments.insert("x-overflow".into(), text("reject-publish"));
         arguments.insert("x-delivery-limit".into(), AMQPValue::LongLongInt(MAX_LISTINGS));

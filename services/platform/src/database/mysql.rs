@@ -13,7 +13,10 @@ use sqlx::{
 };
 
 use super::{ACQUIRE_TIMEOUT, Database, DatabaseError, Pools};
-use crate::{hosts, retry};
+use crate::{
+    hosts,
+    retry::{self, Outage},
+};
 
 const CONNECTIONS: u32 = 16;
 /// READ COMMITTED takes no gap locks, which would make neighbouring sales wait for each other.
@@ -25,10 +28,18 @@ const SESSION: &str = "SET SESSION TRANSACTION ISOLATION LEVEL READ COMMITTED; \
 const IDLE_TIMEOUT: Duration = Duration::from_secs(4);
 /// The pool pings each connection that comes back, so one that is in demand needs no second ping.
 const TRUST_CONNECTION_FOR: Duration = Duration::from_millis(250);
-const WATCH_PRIMARY_EVERY: Duration = Duration::from_millis(500);
+const LOOK_FOR_PRIMARY_EVERY: Duration = Duration::from_secs(1);
 
-/// When the primary last moved. Older connections lead to the wrong server.
-type Moved = Arc<Mutex<Option<Instant>>>;
+/// What is known of a pool's server.
+#[derive(Default)]
+struct Standing {
+    /// Connections from before this lead to the wrong server.
+    moved_at: Option<Instant>,
+    /// Another server takes writes too.
+    is_disputed: bool,
+}
+
+type Shared = Arc<Mutex<Standing>>;
 
 fn parse(url: &str) -> Result<Vec<MySqlConnectOptions>, DatabaseError> {
     let ca_file = std::env::var_os("SSL_CERT_FILE")
@@ -50,18 +61,14 @@ async fn in_time<T>(work: impl Future<Output = sqlx::Result<T>>) -> Result<T, Da
 }
 
 /// Two that take writes would each sell the stock, so then neither is chosen.
-async fn find_primary(
-    servers: &[MySqlConnectOptions],
-) -> Result<(MySqlConnectOptions, MySqlConnection), DatabaseError> {
-    let examine = async |server: &MySqlConnectOptions| {
-        let mut connection = in_time(server.connect()).await?;
-        if in_time(is_writable(&mut connection)).await? {
-            Ok((server.clone(), connection))
-        } else {
-            Err(DatabaseError::ReadOnly)
-        }
+async fn find_primary(servers: &[MySqlConnectOptions]) -> Result<usize, DatabaseError> {
+    let examine = async |index: usize| {
+        let mut connection = in_time(servers[index].connect()).await?;
+        let takes_writes = in_time(is_writable(&mut connection)).await?;
+        in_time(connection.close()).await?;
+        if takes_writes { Ok(index) } else { Err(DatabaseError::ReadOnly) }
     };
-    let mut found = join_all(servers.iter().map(examine)).await;
+    let mut found = join_all((0..servers.len()).map(examine)).await;
     found.sort_by_key(|each| each.as_ref().err().map(|error| !error.is_refused_login()));
     match found.as_slice() {
         [Ok(_), Ok(_), ..] => Err(DatabaseError::SeveralPrimaries),
@@ -71,35 +78,42 @@ async fn find_primary(
 
 async fn follow_primary(
     servers: Vec<MySqlConnectOptions>,
-    mut watch: MySqlConnection,
+    mut primary: usize,
     pool: MySqlPool,
-    moved: Moved,
+    standing: Shared,
 ) {
+    let mut outage = Outage::of("a MySQL primary");
     while !pool.is_closed() {
-        tokio::time::sleep(WATCH_PRIMARY_EVERY).await;
-        if let Ok(true) = in_time(is_writable(&mut watch)).await {
-            continue;
+        tokio::time::sleep(LOOK_FOR_PRIMARY_EVERY).await;
+        let found = find_primary(&servers).await;
+        let mut standing = standing.lock();
+        standing.is_disputed |= matches!(found, Err(DatabaseError::SeveralPrimaries));
+        let Some(found) = outage.observe(found) else { continue };
+        standing.is_disputed = false;
+        if std::mem::replace(&mut primary, found) != found {
+            let server = &servers[found];
+            tracing::warn!(
+                host = server.get_host(),
+                port = server.get_port(),
+                "MySQL has a new primary"
+            );
+            pool.set_connect_options(server.clone());
+            standing.moved_at = Some(Instant::now());
         }
-        let primary;
-        (primary, watch) = retry::until_ok("a MySQL primary", || find_primary(&servers)).await;
-        tracing::info!(
-            host = primary.get_host(),
-            port = primary.get_port(),
-            "found MySQL's primary"
-        );
-        pool.set_connect_options(primary);
-        *moved.lock() = Some(Instant::now());
     }
 }
 
-fn pool(server: MySqlConnectOptions, must_be_writable: bool, moved: Moved) -> MySqlPool {
+fn pool(server: MySqlConnectOptions, must_be_writable: bool, standing: Shared) -> MySqlPool {
+    let for_new = standing.clone();
     MySqlPoolOptions::new()
         .max_connections(CONNECTIONS)
         .acquire_timeout(ACQUIRE_TIMEOUT)
         .idle_timeout(IDLE_TIMEOUT)
         .test_before_acquire(false)
         .before_acquire(move |connection, seen| {
-            let is_outdated = moved.lock().is_some_and(|at| seen.age > at.elapsed());
+            let standing = standing.lock();
+            let is_outdated =
+                standing.is_disputed || standing.moved_at.is_some_and(|at| seen.age > at.elapsed());
             Box::pin(async move {
                 if is_outdated {
                     // An error drops it at once. `false` would say goodbye to a server that may be frozen.
@@ -111,9 +125,11 @@ fn pool(server: MySqlConnectOptions, must_be_writable: bool, moved: Moved) -> My
             })
         })
         .after_connect(move |connection, _| {
+            let is_disputed = for_new.lock().is_disputed;
             Box::pin(async move {
                 connection.execute(SESSION).await?;
-                let is_usable = !must_be_writable || is_writable(connection).await?;
+                let is_usable =
+                    !must_be_writable || (!is_disputed && is_writable(connection).await?);
                 if is_usable {
                     Ok(())
                 } else {
@@ -134,20 +150,17 @@ impl Database {
                 settled => Ok(settled),
             }
         };
-        let ((primary, watch), moved) =
-            (retry::until_ok("MySQL", attempt).await?, Moved::default());
-        let pool = pool(primary, true, moved.clone());
+        let (primary, standing) = (retry::until_ok("MySQL", attempt).await?, Shared::default());
+        let pool = pool(servers[primary].clone(), true, standing.clone());
         if servers.len() > 1 {
-            tokio::spawn(follow_primary(servers, watch, pool.clone(), moved));
-        } else {
-            in_time(watch.close()).await?;
+            tokio::spawn(follow_primary(servers, primary, pool.clone(), standing));
         }
         Ok(Self { pools: Pools::MySql(pool), share: None })
     }
 
     /// The URL's first host, in whatever role. It connects when it is first used.
     pub fn mysql_replica(url: &str) -> Result<Self, DatabaseError> {
-        let pool = pool(parse(url)?.swap_remove(0), false, Moved::default());
+        let pool = pool(parse(url)?.swap_remove(0), false, Shared::default());
         Ok(Self { pools: Pools::MySql(pool), share: None })
     }
 

@@ -5,7 +5,7 @@ use std::{
     net::SocketAddr,
     sync::{
         Arc,
-        atomic::{AtomicUsize, Ordering},
+        atomic::{AtomicBool, AtomicUsize, Ordering},
     },
     time::Duration,
 };
@@ -20,6 +20,9 @@ use tonic::{
     body::Body,
     transport::{Channel, ClientTlsConfig, Endpoint},
 };
+use tonic_health::pb::{
+    HealthCheckRequest, health_check_response::ServingStatus, health_client::HealthClient,
+};
 use tower::ServiceExt;
 
 use crate::hosts;
@@ -29,8 +32,9 @@ const CONNECT_TIMEOUT: Duration = Duration::from_secs(2);
 const PING_INTERVAL: Duration = Duration::from_secs(2);
 const PING_TIMEOUT: Duration = Duration::from_secs(5);
 const LOOK_UP_EVERY: Duration = Duration::from_secs(2);
-/// After a failure a process is asked last, for this long.
-const AVOID_FOR: Duration = Duration::from_secs(5);
+const CHECK_SUSPECT_EVERY: Duration = Duration::from_millis(500);
+/// A caller who gives up sooner than this says nothing of the process.
+const SLOW_CALL: Duration = Duration::from_secs(1);
 
 pub struct Spread {
     names: Vec<Name>,
@@ -46,7 +50,40 @@ struct Name {
 struct Peer {
     address: SocketAddr,
     channel: Channel,
-    avoid_until: Mutex<Instant>,
+    /// It is asked last, until it has passed a health check.
+    is_suspect: AtomicBool,
+}
+
+impl Peer {
+    fn suspect(self: &Arc<Self>) {
+        if self.is_suspect.swap(true, Ordering::Relaxed) {
+            return;
+        }
+        let peer = Arc::downgrade(self);
+        tokio::spawn(async move {
+            while let Some(peer) = peer.upgrade() {
+                let mut client = HealthClient::new(peer.channel.clone());
+                let answer =
+                    tokio::time::timeout(PING_TIMEOUT, client.check(HealthCheckRequest::default()))
+                        .await;
+                if answer.is_ok_and(|answer| {
+                    answer.is_ok_and(|health| health.get_ref().status() == ServingStatus::Serving)
+                }) {
+                    return peer.is_suspect.store(false, Ordering::Relaxed);
+                }
+                tokio::time::sleep(CHECK_SUSPECT_EVERY).await;
+            }
+        });
+    }
+}
+
+/// A call that runs into its deadline is dropped, and that is all that a frozen process shows.
+struct Unanswered<'a>(Option<&'a Arc<Peer>>, Instant);
+
+impl Drop for Unanswered<'_> {
+    fn drop(&mut self) {
+        self.0.filter(|_| self.1.elapsed() >= SLOW_CALL).inspect(|peer| peer.suspect());
+    }
 }
 
 impl Name {
@@ -74,11 +111,7 @@ impl Name {
                 .timeout(CONNECT_TIMEOUT);
             endpoint = endpoint.tls_config(tls)?;
         }
-        Ok(Arc::new(Peer {
-            address,
-            channel: endpoint.connect_lazy(),
-            avoid_until: Instant::now().into(),
-        }))
+        Ok(Arc::new(Peer { address, channel: endpoint.connect_lazy(), is_suspect: false.into() }))
     }
 
     /// After a failure, the addresses that are known stay.
@@ -128,9 +161,8 @@ impl Spread {
             let spread = self.clone();
             tokio::spawn(async move { spread.names[index].look_up().await });
         }
-        let now = Instant::now();
         let (mut peers, avoided): (Vec<_>, Vec<_>) =
-            known().into_iter().partition(|peer| *peer.avoid_until.lock() <= now);
+            known().into_iter().partition(|peer| !peer.is_suspect.load(Ordering::Relaxed));
         let first = self.turn.fetch_add(1, Ordering::Relaxed).checked_rem(peers.len());
         peers.rotate_left(first.unwrap_or(0));
         peers.extend(avoided);
@@ -143,11 +175,14 @@ impl Spread {
         let (body, mut last_error) = (body.collect().await?.to_bytes(), None);
         for peer in self.peers().await? {
             let request = Request::from_parts(head.clone(), Body::new(Full::new(body.clone())));
-            let error = match peer.channel.clone().oneshot(request).await {
+            let mut unanswered = Unanswered(Some(&peer), Instant::now());
+            let answer = peer.channel.clone().oneshot(request).await;
+            unanswered.0.take();
+            let error = match answer {
                 Ok(response) => return Ok(response),
                 Err(error) => anyhow::Error::new(error),
             };
-            *peer.avoid_until.lock() = Instant::now() + AVOID_FOR;
+            peer.suspect();
             if !error.chain().any(|cause| cause.is::<tonic::ConnectError>()) {
                 return Err(error);
             }

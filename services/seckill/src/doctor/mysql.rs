@@ -21,8 +21,9 @@ const SEMI_SYNC_TIMEOUT: &str = "SHOW GLOBAL VARIABLES
     WHERE Variable_name IN ('rpl_semi_sync_source_timeout', 'rpl_semi_sync_master_timeout')";
 const SEMI_SYNC_WAIT_POINT: &str = "SHOW GLOBAL VARIABLES
     WHERE Variable_name IN ('rpl_semi_sync_source_wait_point', 'rpl_semi_sync_master_wait_point')";
-const GROUP_MEMBERS: &str = "SELECT member_id FROM performance_schema.replication_group_members
-    WHERE member_state = 'ONLINE'";
+/// Its members are in a table that the services' user may not read.
+const GROUP_NAME: &str =
+    "SHOW GLOBAL VARIABLES WHERE Variable_name = 'group_replication_group_name'";
 const DAY_MS: u64 = 24 * 3600 * 1000;
 
 pub async fn examine(report: &mut Report, url: String) -> anyhow::Result<()> {
@@ -63,10 +64,6 @@ async fn examine_replication(
     connection: &mut Connection,
     can_fail_over: bool,
 ) -> anyhow::Result<()> {
-    if connection.fetch_all(sql(GROUP_MEMBERS)).await.is_ok_and(|members| members.len() > 1) {
-        report.require("replication", "group", true, "");
-        return Ok(());
-    }
     let mut value = async |query| {
         anyhow::Ok(
             connection
@@ -76,6 +73,10 @@ async fn examine_replication(
                 .unwrap_or_default(),
         )
     };
+    if !value(GROUP_NAME).await?.is_empty() {
+        report.require("replication", "a group is configured", true, "");
+        return Ok(());
+    }
     if value(SEMI_SYNC_STATUS).await? != "ON" {
         let fix = "a failover would lose orders: use semi-synchronous or group replication";
         report.require(

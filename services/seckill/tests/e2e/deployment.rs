@@ -175,6 +175,24 @@ async fn a_gateway_spreads_its_calls_and_misses_no_order_service_that_is_gone() 
     for _ in 0..20 {
         app.admin.get_once("/admin/sales").await.expect(200);
     }
+
+    // A frozen one still accepts connections.
+    app.process("order").start_again();
+    app.ready().await;
+    let before = app.service("gateway").process.output().len();
+    until("it is in use again", async || {
+        app.buyer(0).cancel(&sale, &app.buyer(0).win(&sale).await).await.expect(200);
+        app.service("order").metric(cancelled).await > 0.0
+    })
+    .await;
+    app.service("order").process.signal("STOP");
+    until("it is missed", async || {
+        app.service("gateway").process.output()[before..].contains("DeadlineExceeded")
+    })
+    .await;
+    for _ in 0..20 {
+        app.admin.get_once("/admin/sales").await.expect(200);
+    }
 }
 
 #[tokio::test]

@@ -51,7 +51,7 @@ async fn order_service(app: &App) -> [Part; 3] {
 
 async fn redis(app: &App) -> Option<Part> {
     let is_up = app.redis.as_ref()?.is_up().await;
-    Some(part("Redis", if is_up { (Up, "") } else { (Down, "nothing can be sold") }))
+    Some(part("Redis", if is_up { (Up, "") } else { (Down, "its sales are stopped") }))
 }
 
 async fn rabbitmq(app: &App) -> Option<Part> {

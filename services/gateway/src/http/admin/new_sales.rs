@@ -165,7 +165,7 @@ pub async fn import_sales(
         } else {
             app.catalog.learn(sale).offer()
         };
-        SaleView::for_operators(&offer)
+        SaleView::for_operators(&offer, 0)
     };
     Ok(Json(Imported { items: created.into_iter().map(view).collect() }))
 }

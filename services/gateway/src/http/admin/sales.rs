@@ -121,7 +121,10 @@ pub async fn list_all_sales(
     let limit = paging.limit()?;
     let request = ListSalesRequest { limit: limit as i64 + 1, after_id: paging.after() };
     let sales = app.upstream.catalog().list_sales(request).await?.into_inner().sales;
-    let view = |sale| SaleView::for_operators(&Offer::new(Arc::new(sale), None));
+    let view = |sale: Sale| {
+        let backlog = app.catalog.in_memory(sale.id).map_or(0, |desk| desk.backlog());
+        SaleView::for_operators(&Offer::new(Arc::new(sale), None), backlog)
+    };
     Ok(Json(Page::of(sales, limit, |sale| sale.id, view)))
 }
 

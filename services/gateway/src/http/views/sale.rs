@@ -80,7 +80,7 @@ pub struct SaleView {
     /// For operators only: when the last unit was first taken. Adding stock clears it.
     #[serde(skip_serializing_if = "Option::is_none")]
     sold_out_at: Option<Time>,
-    /// For operators only, and not in lists: accepted purchases that wait for their commit.
+    /// For operators only: accepted purchases that wait for their commit.
     #[serde(skip_serializing_if = "Option::is_none")]
     backlog: Option<i64>,
     /// For operators only. A sale that has ended can be paused too, so that its holds do not expire.
@@ -139,10 +139,10 @@ impl SaleView {
     }
 
     pub fn live(desk: &Desk) -> Self {
-        Self { backlog: Some(desk.backlog()), ..Self::for_operators(&desk.offer()) }
+        Self::for_operators(&desk.offer(), desk.backlog())
     }
 
-    pub fn for_operators(offer: &Offer) -> Self {
+    pub fn for_operators(offer: &Offer, backlog: i64) -> Self {
         Self {
             sold: Some(
                 offer
@@ -153,6 +153,7 @@ impl SaleView {
                     .sum(),
             ),
             sold_out_at: offer.sale.sold_out_at_ms.map(Time),
+            backlog: Some(backlog),
             paused: Some(offer.sale.paused),
             send_mail: Some(offer.terms.send_mail),
             reference: offer.terms.reference.clone(),

@@ -123,6 +123,14 @@ impl Fault {
     }
 
     pub async fn drill(self, app: &mut App, seed: u64) -> Survived {
+        if matches!(self, Self::ServersKilled(servers) if servers.contains(&Server::RabbitMq)) {
+            // RabbitMQ saves the names of new queues late, and cannot start one whose name it has lost.
+            is_reconnected(app).await;
+            app.servers_mut()
+                .own_rabbitmq()
+                .rabbitmqctl("eval [dets:sync(T)||T<-dets:all()].")
+                .await;
+        }
         let crowd = Crowd::gather(app, seed).await;
         self.strike_and_heal(app, &crowd, seed).await;
         let healed = Instant::now();

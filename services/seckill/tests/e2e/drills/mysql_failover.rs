@@ -119,3 +119,33 @@ async fn the_primary_is_killed_and_the_replica_promoted() {
     verdict::check(&app, crowd, false).await;
     assert_eq!(app.total("gateway", "sale_halts_total").await, 0.0);
 }
+
+#[tokio::test]
+#[ignore = "needs two of MySQL 8.4; run it with `scripts/test failover -- --include-ignored`"]
+async fn nothing_is_committed_while_two_servers_take_writes() {
+    let Pair { primary, replica, app, link: _link } = Pair::start().await;
+    run(&primary, "SET GLOBAL rpl_semi_sync_source_enabled = ON").await;
+    let crowd = Crowd::gather(&app, SEED).await;
+    run(&replica, "SET GLOBAL read_only = OFF").await;
+    for gateway in &app.gateways {
+        let operator = app.admin.at(gateway);
+        until("the database is given up", async || {
+            operator.get_once("/admin/log").await.status == 503
+        })
+        .await;
+    }
+    let written =
+        run(&primary, "SET GLOBAL super_read_only = ON; SHOW BINARY LOG STATUS").await.remove(0);
+    run(
+        &replica,
+        &format!(
+            "DO SOURCE_POS_WAIT('{}', {})",
+            written.get::<String, _>(0),
+            written.get::<u64, _>(1)
+        ),
+    )
+    .await;
+    verdict::resumes("a demoted primary", &app, &crowd).await;
+    verdict::check(&app, crowd, false).await;
+    assert_eq!(app.total("gateway", "sale_halts_total").await, 0.0);
+}
