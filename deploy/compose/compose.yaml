@@ -42,6 +42,12 @@ services:
     # Long polls last 30 s.
     stop_grace_period: 35s
     stop_signal: SIGQUIT
+    # A connection to a gateway that has vanished fails within 30 s, however long its request may take.
+    sysctls:
+      net.ipv4.tcp_retries2: 6
+      net.ipv4.tcp_keepalive_time: 5
+      net.ipv4.tcp_keepalive_intvl: 2
+      net.ipv4.tcp_keepalive_probes: 3
     networks: [front]
     ports: ["${SECKILL_PUBLISH:-8080}:8080"]
     volumes: ["../nginx:/etc/nginx:ro"]
