@@ -2,7 +2,7 @@
 services:
   mailpit:
     networks: [data, inbox]
-    ports: ["127.0.0.1:${SECKILL_MAILPIT_PORT:-8025}:8025"]
+    ports: ["127.0.0.1:${STACK_MAILPIT_PORT:-8025}:8025"]
 
 networks:
   inbox:

@@ -3,7 +3,7 @@ x-traced: &traced
   environment:
     OTEL_EXPORTER_OTLP_ENDPOINT: http://jaeger:4318
     OTEL_TRACES_SAMPLER: parentbased_traceidratio
-    OTEL_TRACES_SAMPLER_ARG: ${SECKILL_TRACE_RATIO:-0.01}
+    OTEL_TRACES_SAMPLER_ARG: ${STACK_TRACE_RATIO:-0.01}
 
 x-monitor: &monitor
   restart: unless-stopped
@@ -22,7 +22,7 @@ services:
   prometheus:
     <<: *monitor
     image: prom/prometheus:v3.5.0
-    ports: ["127.0.0.1:${SECKILL_PROMETHEUS_PORT:-9090}:9090"]
+    ports: ["127.0.0.1:${STACK_PROMETHEUS_PORT:-9090}:9090"]
     volumes: ["prometheus:/prometheus", "../monitoring/prometheus:/etc/prometheus:ro"]
     healthcheck:
       test: [CMD, wget, -q, -O, /dev/null, "http://127.0.0.1:9090/-/ready"]
@@ -33,7 +33,7 @@ services:
     <<: *monitor
     image: grafana/grafana:12.1.0
     networks: [monitoring]
-    ports: ["127.0.0.1:${SECKILL_GRAFANA_PORT:-3000}:3000"]
+    ports: ["127.0.0.1:${STACK_GRAFANA_PORT:-3000}:3000"]
     environment:
       GF_SECURITY_ADMIN_PASSWORD__FILE: /run/secrets/grafana_password
       GF_ANALYTICS_REPORTING_ENABLED: "false"
@@ -48,7 +48,7 @@ services:
   jaeger:
     <<: *monitor
     image: jaegertracing/jaeger:2.10.0
-    ports: ["127.0.0.1:${SECKILL_JAEGER_PORT:-16686}:16686"]
+    ports: ["127.0.0.1:${STACK_JAEGER_PORT:-16686}:16686"]
     environment:
       JAEGER_LISTEN_HOST: 0.0.0.0
 
@@ -60,4 +60,4 @@ volumes:
   prometheus:
 
 secrets:
-  grafana_password: {file: "${SECKILL_SECRETS_DIR:-./secrets}/grafana_password"}
+  grafana_password: {file: "${STACK_SECRETS_DIR:-./secrets}/grafana_password"}

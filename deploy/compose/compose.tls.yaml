@@ -2,8 +2,8 @@
 services:
   nginx:
     ports: !override
-      - "${SECKILL_PUBLISH:-80}:8081"
-      - "${SECKILL_PUBLISH_TLS:-443}:8443"
+      - "${STACK_PUBLISH:-80}:8081"
+      - "${STACK_PUBLISH_TLS:-443}:8443"
     volumes:
       - ../nginx/tls:/etc/nginx-tls:ro
-      - ${SECKILL_SECRETS_DIR:-./secrets}/tls:/run/tls:ro
+      - ${STACK_SECRETS_DIR:-./secrets}/tls:/run/tls:ro

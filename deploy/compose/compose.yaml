@@ -11,15 +11,15 @@ x-server: &server
 
 x-seckill: &seckill
   <<: *server
-  image: ${SECKILL_IMAGE:-seckill}
-  pull_policy: ${SECKILL_PULL_POLICY:-never}
+  image: ${STACK_IMAGE:-seckill}
+  pull_policy: ${STACK_PULL_POLICY:-never}
   read_only: true
   cap_drop: [ALL]
-  env_file: ${SECKILL_SECRETS_DIR:-./secrets}/shop.env
+  env_file: ${STACK_SECRETS_DIR:-./secrets}/shop.env
   # A service drains within 20 s.
   stop_grace_period: 30s
   ulimits: &open-files
-    nofile: ${SECKILL_OPEN_FILES:-262144}
+    nofile: ${STACK_OPEN_FILES:-262144}
 
 x-checks: &checks
   interval: 3s
@@ -49,7 +49,7 @@ services:
       net.ipv4.tcp_keepalive_intvl: 2
       net.ipv4.tcp_keepalive_probes: 3
     networks: [front]
-    ports: ["${SECKILL_PUBLISH:-8080}:8080"]
+    ports: ["${STACK_PUBLISH:-8080}:8080"]
     volumes: ["../nginx:/etc/nginx:ro"]
     tmpfs: ["/var/cache/nginx:uid=101,gid=101,size=512m"]
     healthcheck:
@@ -62,7 +62,7 @@ services:
     <<: *seckill
     command: [gateway]
     deploy:
-      replicas: ${SECKILL_GATEWAYS:-2}
+      replicas: ${STACK_GATEWAYS:-2}
     networks: [front, data]
     environment:
       SECKILL_SECRET_FILE: /run/secrets/secret
@@ -82,7 +82,7 @@ services:
     <<: *seckill
     command: [order]
     deploy:
-      replicas: ${SECKILL_ORDER_SERVICES:-1}
+      replicas: ${STACK_ORDER_SERVICES:-1}
     environment:
       SECKILL_SECRET_FILE: /run/secrets/secret
       SECKILL_AMQP_URL_FILE: /run/secrets/amqp_url
@@ -166,7 +166,7 @@ services:
     command:
       - --innodb-flush-log-at-trx-commit=1
       - --sync-binlog=1
-      - --innodb-buffer-pool-size=${SECKILL_MYSQL_MEMORY:-1G}
+      - --innodb-buffer-pool-size=${STACK_MYSQL_MEMORY:-1G}
       - --innodb-redo-log-capacity=512M
       - --skip-name-resolve
     stop_grace_period: 2m
@@ -210,14 +210,14 @@ volumes:
   redis:
 
 secrets:
-  admin_token: {file: "${SECKILL_SECRETS_DIR:-./secrets}/admin_token"}
-  amqp_url: {file: "${SECKILL_SECRETS_DIR:-./secrets}/amqp_url"}
-  buyer_jwt_secret: {file: "${SECKILL_SECRETS_DIR:-./secrets}/buyer_jwt_secret"}
-  database_url: {file: "${SECKILL_SECRETS_DIR:-./secrets}/database_url"}
-  migrate_database_url: {file: "${SECKILL_SECRETS_DIR:-./secrets}/migrate_database_url"}
-  mysql_root_password: {file: "${SECKILL_SECRETS_DIR:-./secrets}/mysql_root_password"}
-  mysql_users: {file: "${SECKILL_SECRETS_DIR:-./secrets}/mysql_users"}
-  rabbitmq_conf: {file: "${SECKILL_SECRETS_DIR:-./secrets}/rabbitmq_conf"}
-  redis_conf: {file: "${SECKILL_SECRETS_DIR:-./secrets}/redis_conf"}
-  redis_url: {file: "${SECKILL_SECRETS_DIR:-./secrets}/redis_url"}
-  secret: {file: "${SECKILL_SECRETS_DIR:-./secrets}/secret"}
+  admin_token: {file: "${STACK_SECRETS_DIR:-./secrets}/admin_token"}
+  amqp_url: {file: "${STACK_SECRETS_DIR:-./secrets}/amqp_url"}
+  buyer_jwt_secret: {file: "${STACK_SECRETS_DIR:-./secrets}/buyer_jwt_secret"}
+  database_url: {file: "${STACK_SECRETS_DIR:-./secrets}/database_url"}
+  migrate_database_url: {file: "${STACK_SECRETS_DIR:-./secrets}/migrate_database_url"}
+  mysql_root_password: {file: "${STACK_SECRETS_DIR:-./secrets}/mysql_root_password"}
+  mysql_users: {file: "${STACK_SECRETS_DIR:-./secrets}/mysql_users"}
+  rabbitmq_conf: {file: "${STACK_SECRETS_DIR:-./secrets}/rabbitmq_conf"}
+  redis_conf: {file: "${STACK_SECRETS_DIR:-./secrets}/redis_conf"}
+  redis_url: {file: "${STACK_SECRETS_DIR:-./secrets}/redis_url"}
+  secret: {file: "${STACK_SECRETS_DIR:-./secrets}/secret"}

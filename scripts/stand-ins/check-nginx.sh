@@ -40,7 +40,7 @@ check_nginx() {
 }
 
 # https PATH [CURL_OPTION...]: prints the status.
-https() { SECKILL_URL=https://$SECKILL_PUBLISH_TLS answer '%{http_code}' "$@" --cacert "$work/secrets/tls/fullchain.pem"; }
+https() { SECKILL_URL=https://$STACK_PUBLISH_TLS answer '%{http_code}' "$@" --cacert "$work/secrets/tls/fullchain.pem"; }
 
 check_tls() {
     expect "the storefront by HTTP/2" "200 2" "$(https / --write-out '%{http_code} %{http_version}')"

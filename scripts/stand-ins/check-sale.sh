@@ -14,7 +14,7 @@ check_isolation() {
     docker compose run --rm -T cli doctor
 }
 
-mails_in_inbox() { local_curl "http://127.0.0.1:$SECKILL_MAILPIT_PORT/api/v1/messages?limit=1" | jq .total; }
+mails_in_inbox() { local_curl "http://127.0.0.1:$STACK_MAILPIT_PORT/api/v1/messages?limit=1" | jq .total; }
 
 check_sale() {
     "$seckill" loadtest stampede --buyers 2000 --stock 20 --rate 200 --connections 32 --mail --json >"$work/sale.json"
@@ -24,12 +24,12 @@ check_sale() {
 }
 
 a_trace_spans_all_services() {
-    local_curl "http://127.0.0.1:$SECKILL_JAEGER_PORT/api/traces?service=seckill-notification&limit=200" |
+    local_curl "http://127.0.0.1:$STACK_JAEGER_PORT/api/traces?service=seckill-notification&limit=200" |
         holds 'any(.data[]?; ([.processes[].serviceName] | unique | length) == 3
             and any(.spans[]; .operationName == "POST /api/v1/sales/{sale}/orders"))'
 }
 
-prometheus() { local_curl --get "http://127.0.0.1:$SECKILL_PROMETHEUS_PORT/api/v1/$1" "${@:2}"; }
+prometheus() { local_curl --get "http://127.0.0.1:$STACK_PROMETHEUS_PORT/api/v1/$1" "${@:2}"; }
 
 query_has_data() { prometheus query --data-urlencode "query=$1" | holds 'any(.data.result[]?; .value[1] != "NaN")'; }
 

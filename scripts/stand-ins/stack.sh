@@ -9,12 +9,12 @@ configure_stack() {
     export COMPOSE_FILE=$ROOT/deploy/compose/compose.yaml
     use_overlay monitoring
     use_overlay mailpit
-    export SECKILL_IMAGE=$COMPOSE_PROJECT_NAME SECKILL_SECRETS_DIR=$work/secrets SECKILL_TRACE_RATIO=0.2
-    export SECKILL_PUBLISH=127.0.0.1:$port SECKILL_PUBLISH_TLS=127.0.0.1:$((port + 1))
-    export SECKILL_MAILPIT_PORT=$((port + 2)) SECKILL_PROMETHEUS_PORT=$((port + 3)) SECKILL_JAEGER_PORT=$((port + 4))
-    SECKILL_OPEN_FILES=$(ulimit -Hn)
+    export STACK_IMAGE=$COMPOSE_PROJECT_NAME STACK_SECRETS_DIR=$work/secrets STACK_TRACE_RATIO=0.2
+    export STACK_PUBLISH=127.0.0.1:$port STACK_PUBLISH_TLS=127.0.0.1:$((port + 1))
+    export STACK_MAILPIT_PORT=$((port + 2)) STACK_PROMETHEUS_PORT=$((port + 3)) STACK_JAEGER_PORT=$((port + 4))
+    STACK_OPEN_FILES=$(ulimit -Hn)
     "$ROOT/deploy/compose/generate-secrets" 2>/dev/null
-    export SECKILL_OPEN_FILES SECKILL_URL=http://$SECKILL_PUBLISH
+    export STACK_OPEN_FILES SECKILL_URL=http://$STACK_PUBLISH
     SECKILL_ADMIN_TOKEN=$(cat "$work/secrets/admin_token")
     SECKILL_BUYER_JWT_SECRET=$(cat "$work/secrets/buyer_jwt_secret")
     export SECKILL_ADMIN_TOKEN SECKILL_BUYER_JWT_SECRET

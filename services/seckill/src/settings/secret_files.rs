@@ -23,7 +23,7 @@ pub fn load(known: &[String]) -> anyhow::Result<()> {
             format!("{name}{SUFFIX}: cannot read {} as UTF-8 text", path.display())
         })?;
         // Editors and `echo` add these.
-        let value = text.trim_start_matches('\u{feff}').trim_end_matches(['\r', '\n']);
+        let value = text.trim_start_matches('\u{feff}').trim_end();
         ensure!(!value.contains('\0'), "{name}{SUFFIX}: save {} as UTF-8", path.display());
         again
             .env_remove(format!("{name}{SUFFIX}"))

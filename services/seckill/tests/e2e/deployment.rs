@@ -63,7 +63,7 @@ async fn the_deployment_files_set_only_what_the_services_read_and_all_that_they_
 #[tokio::test]
 async fn a_secret_comes_from_a_file_and_the_probe_follows_readiness() {
     let file = tempfile::NamedTempFile::new().unwrap();
-    std::fs::write(&file, format!("\u{feff}{ADMIN_TOKEN}\r\n")).unwrap();
+    std::fs::write(&file, format!("\u{feff}{ADMIN_TOKEN}\r\n  \n")).unwrap();
     let path = file.path().to_str().unwrap();
     let mut app = Setup::standalone()
         .env("SECKILL_ADMIN_TOKEN", "")
