@@ -42,6 +42,17 @@ reload_nginx() {
     done
 }
 
+started_at() { docker inspect -f '{{.State.StartedAt}}' "$(container_of "$1")"; }
+
+restart_servers() {
+    local name before=
+    for name in "$@"; do before+=$(started_at "$name")$'\n'; done
+    docker compose restart --no-deps "$@"
+    for name in "$@"; do
+        if grep -qF "$(started_at "$name")" <<<"$before"; then die "$name was not restarted"; fi
+    done
+}
+
 check_bad_roll() {
     local old status=0
     old=$(docker compose ps --all --quiet gateway)
@@ -60,7 +71,8 @@ check_restarts() {
     expect_no_retries
     under_load 70 roll_services
     expect_no_retries
-    under_load 35 docker compose restart --no-deps nginx redis rabbitmq mysql
+    under_load 35 restart_servers redis rabbitmq mysql
+    expect "buyers felt the restart" true "$(jq '.retries["503"] > 0' "$work/rush.json")"
 }
 
 # metric NAME: the sum over the gateways.
