@@ -1,7 +1,7 @@
 // Accepted and refused purchases a second, as lines over time.
 
-import { el, fill } from "../shared/dom.js";
-import { count } from "../shared/format.js";
+import { el, fill } from "../common/dom.js";
+import { count } from "../common/format.js";
 
 const [WIDTH, HEIGHT] = [1000, 200];
 

@@ -1,4 +1,4 @@
-import { byId } from "../shared/dom.js";
+import { byId } from "../common/dom.js";
 import { showDeliveries } from "./delivery-list.js";
 import { run } from "./frame.js";
 import { filterOf } from "./parts.js";

@@ -1,6 +1,6 @@
 // Mails and webhooks, each of which can be sent again.
 
-import { badge, el } from "../shared/dom.js";
+import { badge, el } from "../common/dom.js";
 import { send, showFailure } from "./frame.js";
 import { adminButton, linkTo, showList, when, words } from "./parts.js";
 

@@ -1,8 +1,8 @@
 // What every console page does: who is signed in, and what they may do.
 
-import { call, get } from "../shared/api.js";
-import { ask, byId, notify } from "../shared/dom.js";
-import { setClock } from "../shared/time.js";
+import { call, get } from "../common/api.js";
+import { ask, byId, notify } from "../common/dom.js";
+import { setClock } from "../common/time.js";
 
 function goToSignIn() {
   location.replace(

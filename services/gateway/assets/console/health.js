@@ -1,8 +1,8 @@
 // The health of each part, as the gateway that answers sees it.
 
-import { call } from "../shared/api.js";
-import { badge, el, fill } from "../shared/dom.js";
-import { keepDoing } from "../shared/time.js";
+import { call } from "../common/api.js";
+import { badge, el, fill } from "../common/dom.js";
+import { keepDoing } from "../common/time.js";
 import { showFailure } from "./frame.js";
 
 const TONES = { up: "good", degraded: "warn", down: "bad", unknown: "plain" };

@@ -1,6 +1,6 @@
 // The fields of an item, in its own form and in a sale's.
 
-import { byId, notify } from "../shared/dom.js";
+import { byId, notify } from "../common/dom.js";
 import { explain, send } from "./frame.js";
 
 const SHRINK_ABOVE_BYTES = 300 * 1024;

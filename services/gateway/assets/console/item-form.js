@@ -1,4 +1,4 @@
-import { byId, leaveFor, onSubmit } from "../shared/dom.js";
+import { byId, leaveFor, onSubmit } from "../common/dom.js";
 import { explain, read, run, send } from "./frame.js";
 import { itemFields } from "./item-fields.js";
 

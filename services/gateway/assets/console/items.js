@@ -1,4 +1,4 @@
-import { byId, el } from "../shared/dom.js";
+import { byId, el } from "../common/dom.js";
 import { run } from "./frame.js";
 import { showList } from "./parts.js";
 

@@ -1,9 +1,9 @@
 // The live view of a sale.
 
-import { call, withQuery } from "../shared/api.js";
-import { badge, byId, el, facts, fill, notify, setText } from "../shared/dom.js";
-import { count, money } from "../shared/format.js";
-import { keepDoing, now } from "../shared/time.js";
+import { call, withQuery } from "../common/api.js";
+import { badge, byId, el, facts, fill, notify, setText } from "../common/dom.js";
+import { count, money } from "../common/format.js";
+import { keepDoing, now } from "../common/time.js";
 import { drawChart } from "./chart.js";
 import { explain, read, run, send, showFailure } from "./frame.js";
 import { keepShowingHealth } from "./health.js";

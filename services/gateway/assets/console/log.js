@@ -1,4 +1,4 @@
-import { byId } from "../shared/dom.js";
+import { byId } from "../common/dom.js";
 import { run } from "./frame.js";
 import { linkTo, showList, when, words } from "./parts.js";
 

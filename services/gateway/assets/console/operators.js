@@ -1,4 +1,4 @@
-import { byId, el, setText } from "../shared/dom.js";
+import { byId, el, setText } from "../common/dom.js";
 import { confirmThen, run, send } from "./frame.js";
 import { adminButton, field, select, showList, when } from "./parts.js";
 

@@ -1,7 +1,7 @@
 // One order: its facts, payments, history and messages, and what can be done to it.
 
-import { byId, el, facts, fill, setText } from "../shared/dom.js";
-import { count, money } from "../shared/format.js";
+import { byId, el, facts, fill, setText } from "../common/dom.js";
+import { count, money } from "../common/format.js";
 import { showDeliveries } from "./delivery-list.js";
 import { confirmThen, explain, read, run, send } from "./frame.js";
 import { adminButton, field, orderBadge, select, table, when, words } from "./parts.js";

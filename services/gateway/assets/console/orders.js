@@ -1,7 +1,7 @@
 // Searching orders, and those for which a refund is due.
 
-import { badge, byId, el } from "../shared/dom.js";
-import { count, money } from "../shared/format.js";
+import { badge, byId, el } from "../common/dom.js";
+import { count, money } from "../common/format.js";
 import { confirmThen, read, run, send } from "./frame.js";
 import { adminButton, filterOf, linkTo, orderBadge, showList, when } from "./parts.js";
 

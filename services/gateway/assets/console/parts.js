@@ -1,9 +1,9 @@
 // Pieces that several console pages show.
 
-import { withQuery } from "../shared/api.js";
-import { badge, el, fill } from "../shared/dom.js";
-import { dateTime } from "../shared/format.js";
-import { ORDER_STATES, SALE_STATES } from "../shared/states.js";
+import { withQuery } from "../common/api.js";
+import { badge, el, fill } from "../common/dom.js";
+import { dateTime } from "../common/format.js";
+import { ORDER_STATES, SALE_STATES } from "../common/states.js";
 import { read, showFailure } from "./frame.js";
 
 const PAGE = 50;

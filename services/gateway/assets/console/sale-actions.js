@@ -1,7 +1,7 @@
 // What an operator can do to a running sale. Each asks first.
 
-import { el } from "../shared/dom.js";
-import { count } from "../shared/format.js";
+import { el } from "../common/dom.js";
+import { count } from "../common/format.js";
 import { confirmThen, send } from "./frame.js";
 import { adminButton, field } from "./parts.js";
 

@@ -1,7 +1,7 @@
 // Creating and editing a sale, together with its item.
 
-import { byId, el, leaveFor, onSubmit, setText } from "../shared/dom.js";
-import { now } from "../shared/time.js";
+import { byId, el, leaveFor, onSubmit, setText } from "../common/dom.js";
+import { now } from "../common/time.js";
 import { explain, read, run, send } from "./frame.js";
 import { itemFields } from "./item-fields.js";
 import { when } from "./parts.js";

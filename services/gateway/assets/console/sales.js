@@ -1,5 +1,5 @@
-import { badge, byId, el } from "../shared/dom.js";
-import { count, money } from "../shared/format.js";
+import { badge, byId, el } from "../common/dom.js";
+import { count, money } from "../common/format.js";
 import { run } from "./frame.js";
 import { keepShowingHealth } from "./health.js";
 import { saleBadge, showList, when } from "./parts.js";

@@ -1,5 +1,5 @@
-import { call } from "../shared/api.js";
-import { byId, nextPage, onSubmit } from "../shared/dom.js";
+import { call } from "../common/api.js";
+import { byId, nextPage, onSubmit } from "../common/dom.js";
 import { explain } from "./frame.js";
 
 async function signIn({ token }) {

@@ -1,7 +1,7 @@
 // The rows of a sale's variants.
 
-import { byId, el } from "../shared/dom.js";
-import { decimalsOf, toDecimal } from "../shared/format.js";
+import { byId, el } from "../common/dom.js";
+import { decimalsOf, toDecimal } from "../common/format.js";
 import { field } from "./parts.js";
 
 const rows = byId("variants");

@@ -1,7 +1,7 @@
 // Signing in, registering, and asking for a new password.
 
-import { call, patiently } from "../shared/api.js";
-import { byId, nextPage, notify, onSubmit } from "../shared/dom.js";
+import { call, patiently } from "../common/api.js";
+import { byId, nextPage, notify, onSubmit } from "../common/dom.js";
 import { firstBuyer } from "./frame.js";
 import { t } from "./language.js";
 import { explain } from "./refusals.js";

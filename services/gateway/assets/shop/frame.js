@@ -1,8 +1,8 @@
 // What every storefront page does: its language, the server's clock, and who is signed in.
 
-import { call, insist, patiently } from "../shared/api.js";
-import { ask, byId, notify } from "../shared/dom.js";
-import { onReturn, setClock } from "../shared/time.js";
+import { call, insist, patiently } from "../common/api.js";
+import { ask, byId, notify } from "../common/dom.js";
+import { onReturn, setClock } from "../common/time.js";
 import { t, translatePage } from "./language.js";
 import { explain } from "./refusals.js";
 

@@ -1,7 +1,7 @@
 // Draws what is live on a sale's page: the clock, the price, the choices and the stock.
 
-import { byId, el, fill, setText } from "../shared/dom.js";
-import { count, dateTime, splitDuration, twoDigits } from "../shared/format.js";
+import { byId, el, fill, setText } from "../common/dom.js";
+import { count, dateTime, splitDuration, twoDigits } from "../common/format.js";
 import { t } from "./language.js";
 import { price, stateBadge, timeLeft } from "./parts.js";
 

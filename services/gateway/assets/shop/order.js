@@ -1,10 +1,10 @@
 // An order, with what its buyer can do about it.
 
-import { call, pathOf, patiently } from "../shared/api.js";
-import { ask, badge, el, facts, notify, setText } from "../shared/dom.js";
-import { count, dateTime, money } from "../shared/format.js";
-import { ORDER_STATES } from "../shared/states.js";
-import { now, onReturn } from "../shared/time.js";
+import { call, pathOf, patiently } from "../common/api.js";
+import { ask, badge, el, facts, notify, setText } from "../common/dom.js";
+import { count, dateTime, money } from "../common/format.js";
+import { ORDER_STATES } from "../common/states.js";
+import { now, onReturn } from "../common/time.js";
 import { t } from "./language.js";
 import { timeLeft } from "./parts.js";
 import { explain } from "./refusals.js";

@@ -1,8 +1,8 @@
 // My orders.
 
-import { get, Problem, withQuery } from "../shared/api.js";
-import { byId, el, fill } from "../shared/dom.js";
-import { keepDoing } from "../shared/time.js";
+import { get, Problem, withQuery } from "../common/api.js";
+import { byId, el, fill } from "../common/dom.js";
+import { keepDoing } from "../common/time.js";
 import { firstBuyer, showFailure, signInAddress, tokenFromShop, useServerClock } from "./frame.js";
 import { t } from "./language.js";
 import { isWorthReading, orderDetails } from "./order.js";

@@ -1,8 +1,8 @@
 // Pieces that several pages show.
 
-import { badge, el } from "../shared/dom.js";
-import { money, splitDuration, twoDigits } from "../shared/format.js";
-import { SALE_STATES } from "../shared/states.js";
+import { badge, el } from "../common/dom.js";
+import { money, splitDuration, twoDigits } from "../common/format.js";
+import { SALE_STATES } from "../common/states.js";
 import { t } from "./language.js";
 
 /** Without an image, it shows the name's first letter. @param {{name: string, image_url: string | null}} item */

@@ -1,7 +1,7 @@
 // One press of the button: the pass, the purchase, and the wait for its commit. Each is safe to repeat.
 
-import { call, pathOf, patiently } from "../shared/api.js";
-import { sleep } from "../shared/time.js";
+import { call, pathOf, patiently } from "../common/api.js";
+import { sleep } from "../common/time.js";
 
 export const KEEP_TRYING_MS = 120000;
 /** Our idea of the server's clock may be a little ahead, and gateways' clocks differ. */

@@ -1,9 +1,9 @@
 // A sale's page: its button, and what comes of pressing it.
 
-import { get, insist, pathOf } from "../shared/api.js";
-import { byId, fill, notify, setText } from "../shared/dom.js";
-import { stateAt } from "../shared/states.js";
-import { keepDoing, now, sleep } from "../shared/time.js";
+import { get, insist, pathOf } from "../common/api.js";
+import { byId, fill, notify, setText } from "../common/dom.js";
+import { stateAt } from "../common/states.js";
+import { keepDoing, now, sleep } from "../common/time.js";
 import { firstBuyer, readBuyer, showFailure, signInAddress, useServerClock } from "./frame.js";
 import { t, withStorage } from "./language.js";
 import { chosenVariant, drawClock, drawOffer } from "./offer.js";

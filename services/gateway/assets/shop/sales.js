@@ -1,10 +1,10 @@
 // The list of sales.
 
-import { insist } from "../shared/api.js";
-import { byId, el, fill, setText } from "../shared/dom.js";
-import { count } from "../shared/format.js";
-import { stateAt } from "../shared/states.js";
-import { keepDoing, now } from "../shared/time.js";
+import { insist } from "../common/api.js";
+import { byId, el, fill, setText } from "../common/dom.js";
+import { count } from "../common/format.js";
+import { stateAt } from "../common/states.js";
+import { keepDoing, now } from "../common/time.js";
 import { showFailure, useServerClock } from "./frame.js";
 import { t } from "./language.js";
 import { picture, price, stateBadge, timeLeft } from "./parts.js";

@@ -127,7 +127,7 @@ mod tests {
             .filter_map(|name| source(&name))
             .collect();
         let modules = modules.replace("(t(", "( t(").replace("[t(", "[ t(").replace("t(\n", "t(");
-        let states = source("shared/states.js").unwrap();
+        let states = source("common/states.js").unwrap();
         let mut used = BTreeSet::from_iter(between(&templates, "data-t>", '<'));
         used.extend(
             modules
