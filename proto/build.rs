@@ -4,15 +4,18 @@ use std::{env, error::Error, fs, path::PathBuf};
 
 use prost::Message;
 
-const FILES: [&str; 8] = [
+const FILES: [&str; 11] = [
     "seckill/v1/accounts.proto",
     "seckill/v1/catalog.proto",
     "seckill/v1/changes.proto",
     "seckill/v1/deliveries.proto",
+    "seckill/v1/entries.proto",
     "seckill/v1/ledger.proto",
+    "seckill/v1/lists.proto",
     "seckill/v1/monitor.proto",
     "seckill/v1/operators.proto",
     "seckill/v1/orders.proto",
+    "seckill/v1/rules.proto",
 ];
 
 fn main() -> Result<(), Box<dyn Error>> {

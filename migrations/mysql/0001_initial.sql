@@ -66,6 +66,11 @@ CREATE TABLE sales (
     -- No unpaid order is due before this.
     next_expiry_ms   BIGINT,
     sold_out_at_ms   BIGINT,
+    -- A seckill.v1.Rules; NULL for a plain sale. seckill.v1.Sale explains the three counts.
+    rules            BLOB,
+    open_entries     BIGINT NOT NULL DEFAULT 0,
+    blocked          BIGINT NOT NULL DEFAULT 0,
+    claimed          BIGINT NOT NULL DEFAULT 0,
     INDEX sales_by_expiry (next_expiry_ms),
     INDEX sales_by_activity (active_until_ms),
     INDEX sales_by_start (starts_at_ms, id),
@@ -113,6 +118,9 @@ CREATE TABLE orders (
     refund_due    BIGINT NOT NULL DEFAULT 0,
     -- A JSON object of strings.
     metadata      TEXT,
+    -- NULL for a purchase.
+    source        VARCHAR(16) CHARACTER SET ascii,
+    share         BIGINT,
     -- NULL for a dead order, and NULLs never clash in a unique index.
     live          BOOLEAN AS (CASE WHEN status IN ('unpaid', 'paid', 'fulfilled') THEN 1 END) STORED,
     PRIMARY KEY (sale_id, id),
@@ -146,6 +154,57 @@ CREATE TABLE payments (
     changed_at_ms  BIGINT NOT NULL,
     PRIMARY KEY (sale_id, order_id, position)
 ) ENGINE = InnoDB, CHARACTER SET utf8mb4;
+
+-- A buyer's latest entry in a sale. seckill.v1.Entry explains the columns.
+CREATE TABLE entries (
+    holder        BINARY(16) NOT NULL,
+    sale_id       BIGINT NOT NULL,
+    id            BIGINT NOT NULL,
+    ticket        BIGINT NOT NULL,
+    variant_id    BIGINT NOT NULL,
+    buyer_kind    VARCHAR(8) NOT NULL,
+    buyer         VARBINARY(255) NOT NULL,
+    email         VARCHAR(254),
+    locale        VARCHAR(35),
+    quantity      INT NOT NULL,
+    amount        BIGINT NOT NULL,
+    created_at_ms BIGINT NOT NULL,
+    state         VARCHAR(16) CHARACTER SET ascii NOT NULL,
+    place         BIGINT NOT NULL,
+    won           INT NOT NULL,
+    PRIMARY KEY (holder, sale_id),
+    UNIQUE INDEX entries_by_ticket (sale_id, ticket),
+    INDEX entries_in_line (sale_id, state, variant_id, place)
+) ENGINE = InnoDB, CHARACTER SET utf8mb4;
+
+CREATE TABLE raffles (
+    sale_id BIGINT NOT NULL PRIMARY KEY,
+    drawn   BOOLEAN NOT NULL,
+    -- A seckill.v1.Raffle.
+    record  BLOB NOT NULL,
+    INDEX raffles_to_draw (drawn)
+) ENGINE = InnoDB;
+
+-- Invitation and block lists. Each row has a buyer's id, or an address in lower case.
+CREATE TABLE list_members (
+    sale_id BIGINT NOT NULL,
+    list    VARCHAR(8) CHARACTER SET ascii NOT NULL,
+    who     VARBINARY(512) NOT NULL,
+    PRIMARY KEY (sale_id, list, who)
+) ENGINE = InnoDB;
+
+-- The key is why no code goes out twice, in one sale or in several.
+CREATE TABLE codes (
+    code           VARBINARY(200) NOT NULL PRIMARY KEY,
+    sale_id        BIGINT NOT NULL,
+    variant_id     BIGINT NOT NULL,
+    -- NULL for an uploaded code that is still to go out.
+    order_id       BIGINT,
+    redeemed_at_ms BIGINT,
+    -- The reference that it was redeemed with.
+    redemption     VARBINARY(800),
+    INDEX codes_by_order (sale_id, order_id, variant_id)
+) ENGINE = InnoDB;
 
 -- seckill.v1.Operator explains the columns.
 CREATE TABLE operators (

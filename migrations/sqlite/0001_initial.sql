@@ -76,7 +76,11 @@ CREATE TABLE sales (
     log_head        INTEGER NOT NULL,
     active_until_ms INTEGER NOT NULL,
     next_expiry_ms  INTEGER,
-    sold_out_at_ms  INTEGER
+    sold_out_at_ms  INTEGER,
+    rules           BLOB,
+    open_entries    INTEGER NOT NULL DEFAULT 0,
+    blocked         INTEGER NOT NULL DEFAULT 0,
+    claimed         INTEGER NOT NULL DEFAULT 0
 ) STRICT;
 
 CREATE INDEX sales_by_expiry ON sales (next_expiry_ms);
@@ -123,6 +127,8 @@ CREATE TABLE orders (
     reason        TEXT,
     refund_due    INTEGER NOT NULL DEFAULT 0,
     metadata      TEXT,
+    source        TEXT,
+    share         INTEGER,
     live          INTEGER AS (CASE WHEN status IN ('unpaid', 'paid', 'fulfilled') THEN 1 END),
     PRIMARY KEY (sale_id, id)
 ) STRICT;
@@ -153,6 +159,54 @@ CREATE TABLE payments (
     changed_at_ms  INTEGER NOT NULL,
     PRIMARY KEY (sale_id, order_id, position)
 ) STRICT, WITHOUT ROWID;
+
+CREATE TABLE entries (
+    holder        BLOB NOT NULL,
+    sale_id       INTEGER NOT NULL,
+    id            INTEGER NOT NULL,
+    ticket        INTEGER NOT NULL,
+    variant_id    INTEGER NOT NULL,
+    buyer_kind    TEXT NOT NULL,
+    buyer         TEXT NOT NULL,
+    email         TEXT,
+    locale        TEXT,
+    quantity      INTEGER NOT NULL,
+    amount        INTEGER NOT NULL,
+    created_at_ms INTEGER NOT NULL,
+    state         TEXT NOT NULL,
+    place         INTEGER NOT NULL,
+    won           INTEGER NOT NULL,
+    PRIMARY KEY (holder, sale_id)
+) STRICT;
+
+CREATE UNIQUE INDEX entries_by_ticket ON entries (sale_id, ticket);
+CREATE INDEX entries_in_line ON entries (sale_id, state, variant_id, place);
+
+CREATE TABLE raffles (
+    sale_id INTEGER NOT NULL PRIMARY KEY,
+    drawn   INTEGER NOT NULL,
+    record  BLOB NOT NULL
+) STRICT;
+
+CREATE INDEX raffles_to_draw ON raffles (drawn);
+
+CREATE TABLE list_members (
+    sale_id INTEGER NOT NULL,
+    list    TEXT NOT NULL,
+    who     TEXT NOT NULL,
+    PRIMARY KEY (sale_id, list, who)
+) STRICT, WITHOUT ROWID;
+
+CREATE TABLE codes (
+    code           TEXT NOT NULL PRIMARY KEY,
+    sale_id        INTEGER NOT NULL,
+    variant_id     INTEGER NOT NULL,
+    order_id       INTEGER,
+    redeemed_at_ms INTEGER,
+    redemption     TEXT
+) STRICT, WITHOUT ROWID;
+
+CREATE INDEX codes_by_order ON codes (sale_id, order_id, variant_id);
 
 CREATE TABLE operators (
     name          TEXT NOT NULL PRIMARY KEY,

@@ -17,11 +17,16 @@ pub const DESCRIPTORS: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/descrip
 pub const HOLDER_BYTES: usize = 16;
 pub const MAX_BUYER_ID_BYTES: usize = 255;
 pub const MAX_EMAIL_BYTES: usize = 254;
+pub const MAX_CODE_BYTES: usize = 200;
 pub const MAX_LOCALE_BYTES: usize = 35;
 /// The most units in one order.
 pub const MAX_QUANTITY: i64 = 1_000;
 /// The most ids that one call may ask for, and the most rows that a list returns.
 pub const MAX_PAGE: usize = 1_000;
+/// The most values in one change to a list.
+pub const MAX_LIST_CHANGE: usize = 100_000;
+/// How long after a sale's end its waiting list is still served: holds lapse after the end too.
+pub const WAITING_LIST_OUTLASTS_MS: i64 = 7 * 24 * 3600 * 1000;
 
 /// The operator whose token is `SECKILL_ADMIN_TOKEN`.
 pub const FIRST_ADMIN: &str = "admin";
@@ -43,6 +48,41 @@ impl OrderStatus {
     /// Whether an order with this status keeps its units and its buyer's one place in the sale.
     pub fn is_live(self) -> bool {
         matches!(self, Self::Unpaid | Self::Paid | Self::Fulfilled)
+    }
+}
+
+impl EntryState {
+    /// Whether an order may yet come of it.
+    pub fn is_open(self) -> bool {
+        matches!(self, Self::Entered | Self::Waiting)
+    }
+}
+
+impl Entry {
+    pub fn holder(&self) -> &[u8] {
+        self.wish.as_ref().map_or(&[], |wish| &wish.holder)
+    }
+
+    pub fn variant_id(&self) -> i64 {
+        self.wish.as_ref().map_or(0, |wish| wish.variant_id)
+    }
+
+    pub fn quantity(&self) -> i64 {
+        self.wish.as_ref().map_or(0, |wish| wish.quantity)
+    }
+}
+
+impl Rules {
+    pub fn is_raffle(&self) -> bool {
+        self.kind() == SaleKind::Raffle
+    }
+
+    pub fn is_red_packet(&self) -> bool {
+        self.kind() == SaleKind::RedPacket
+    }
+
+    pub fn has_codes(&self) -> bool {
+        self.codes() != CodeSource::Unspecified
     }
 }
 

@@ -1,5 +1,6 @@
 use crate::{
-    BuyerKind, Channel, DeliveryState, Event, OrderStatus, PaymentState, Role, Visibility,
+    BuyerKind, Channel, DeliveryState, EntryState, Event, ListKind, OrderSource, OrderStatus,
+    PaymentState, Role, Visibility,
 };
 
 /// An enum whose values have the names that tables and the HTTP API use.
@@ -13,8 +14,9 @@ macro_rules! named {
         impl Named for $kind {
             fn name(self) -> &'static str {
                 match self {
-                    Self::Unspecified => "unspecified",
                     $(Self::$value => $name,)+
+                    #[allow(unreachable_patterns)]
+                    Self::Unspecified => "unspecified",
                 }
             }
 
@@ -84,4 +86,24 @@ named!(DeliveryState {
     Sent => "sent",
     Skipped => "skipped",
     Failed => "failed",
+});
+
+named!(OrderSource {
+    Unspecified => "purchase",
+    WaitingList => "waiting_list",
+    Raffle => "raffle",
+});
+
+named!(EntryState {
+    Entered => "entered",
+    Waiting => "waiting",
+    Ordered => "ordered",
+    Withdrawn => "withdrawn",
+    PassedOver => "passed_over",
+});
+
+named!(ListKind {
+    Invited => "invited",
+    Blocked => "blocked",
+    Codes => "codes",
 });

@@ -2,15 +2,20 @@
 
 mod batcher;
 mod catalog;
+mod challenge;
 mod checkout;
+pub mod counts;
 mod desk;
+mod eligibility;
 pub mod gate;
 mod heartbeat;
 mod http;
 pub mod identity;
 pub mod ids;
+pub mod limits;
 mod pass;
 pub mod redis_link;
+pub mod room;
 pub mod submit;
 mod traffic;
 mod unavailable;
@@ -30,12 +35,16 @@ pub use unavailable::Unavailable;
 
 use crate::{
     catalog::Catalog,
+    challenge::Challenges,
+    counts::Counts,
     desk::{DeskMetrics, Parts, Submissions},
     gate::Gate,
     identity::{Identity, Roster, ShopTokens, sessions::Sessions},
     ids::OrderIds,
+    limits::{LimitSettings, Limits},
     pass::Passes,
     redis_link::RedisLink,
+    room::{Lots, Room},
     submit::Submitter,
     upstream::Upstream,
 };
@@ -54,6 +63,7 @@ pub struct Settings {
     /// Without it, no payment callback is accepted.
     pub payment_key: Option<SigningKey>,
     pub max_connections: usize,
+    pub limits: LimitSettings,
 }
 
 pub struct Gateway {
@@ -66,6 +76,8 @@ pub struct Gateway {
     /// For the health check.
     pub redis: Option<RedisLink>,
     pub gate: Arc<dyn Gate>,
+    pub room: Arc<dyn Room>,
+    pub counts: Arc<dyn Counts>,
     pub sessions: Arc<dyn Sessions>,
     pub submitter: Arc<dyn Submitter>,
 }
@@ -86,6 +98,8 @@ impl Gateway {
             submissions: Submissions::new(self.gate.is_durable()),
             busy_sales: 0.into(),
             gate: self.gate,
+            room: self.room,
+            lots: Lots::new(&self.settings.secret),
             submitter: self.submitter,
             upstream: upstream.clone(),
             ids: ids.clone(),
@@ -101,7 +115,13 @@ impl Gateway {
             lifecycle.spawn_worker("key set", key_set.clone().keep_fresh());
         }
 
+        let limits =
+            Arc::new(Limits::new(settings.limits, self.counts.clone(), &settings.secret, metrics));
+        lifecycle.spawn_worker("rate limits", limits.clone().keep_forgetting());
+
         let app = http::App {
+            limits,
+            challenges: Challenges::new(&settings.secret, self.counts),
             notification_service: self.notification_service,
             broker: self.broker,
             redis: self.redis,
@@ -116,7 +136,6 @@ impl Gateway {
             upstream,
             identity: Identity::new(self.sessions, settings.shop_tokens),
             passes: Passes::new(&settings.secret),
-
             lifecycle: lifecycle.clone(),
             long_polls: http::long_poll_places(settings.max_connections),
             purchases: metrics.counters("purchases", "Purchases, by their answer", "outcome"),

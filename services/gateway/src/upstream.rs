@@ -4,8 +4,9 @@ use std::time::Duration;
 
 use seckill_platform::grpc::{Link, MAX_MESSAGE_BYTES};
 use seckill_proto::{
-    accounts_client::AccountsClient, catalog_client::CatalogClient, ledger_client::LedgerClient,
-    monitor_client::MonitorClient, operators_client::OperatorsClient, orders_client::OrdersClient,
+    accounts_client::AccountsClient, catalog_client::CatalogClient, entries_client::EntriesClient,
+    ledger_client::LedgerClient, lists_client::ListsClient, monitor_client::MonitorClient,
+    operators_client::OperatorsClient, orders_client::OrdersClient,
 };
 
 /// Password hashes wait their turn.
@@ -35,6 +36,14 @@ impl Upstream {
 
     pub fn catalog(&self) -> CatalogClient<Link> {
         CatalogClient::new(self.0.clone()).max_decoding_message_size(MAX_MESSAGE_BYTES)
+    }
+
+    pub fn entries(&self) -> EntriesClient<Link> {
+        EntriesClient::new(self.0.clone())
+    }
+
+    pub fn lists(&self) -> ListsClient<Link> {
+        ListsClient::new(self.0.clone())
     }
 
     pub fn ledger(&self) -> LedgerClient<Link> {

@@ -168,9 +168,10 @@ impl Courier {
                 OrderStatus::Paid | OrderStatus::Fulfilled | OrderStatus::Refunded
             );
             let paid_at_ms = order.paid_at_ms.filter(|_| was_paid);
+            let codes = if was_paid { order.codes.clone() } else { Vec::new() };
             subject = Some(Subject {
                 sale,
-                order: Order { status, version, refund_due, paid_at_ms, ..order.clone() },
+                order: Order { status, version, refund_due, paid_at_ms, codes, ..order.clone() },
             });
         }
         if !self.carrier.send(delivery, subject).await? {

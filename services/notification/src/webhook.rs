@@ -11,7 +11,7 @@ use seckill_platform::{
         HEADER_WEBHOOK_ID, HEADER_WEBHOOK_SIGNATURE, HEADER_WEBHOOK_TIMESTAMP, SigningKey,
     },
 };
-use seckill_proto::{Channel, Delivery, Named, Order, Payment};
+use seckill_proto::{Channel, Code, Delivery, Named, Order, Payment};
 use serde_json::{Value, json};
 
 use crate::{
@@ -98,11 +98,18 @@ fn order_json(order: &Order) -> Value {
         "reason": order.reason,
         "refund_due": order.refund_due,
         "metadata": order.metadata.iter().collect::<BTreeMap<_, _>>(),
+        "source": order.source().name(),
+        "share": order.share,
+        "codes": order.codes.iter().map(code_json).collect::<Value>(),
         "buyer": Some(&buyer.id).filter(|id| !id.is_empty()),
         "buyer_kind": buyer.kind().name(),
         "email": buyer.email,
         "payments": order.payments.iter().map(payment_json).collect::<Value>(),
     })
+}
+
+fn code_json(code: &Code) -> Value {
+    json!({ "code": code.text, "redeemed_at": code.redeemed_at_ms.map(to_rfc3339) })
 }
 
 fn payment_json(payment: &Payment) -> Value {

@@ -46,6 +46,10 @@ impl From<Error> for Refusal {
 }
 
 impl Error {
+    pub fn conflict(code: &'static str, detail: impl Into<String>) -> Self {
+        Self::Conflict { code, detail: detail.into() }
+    }
+
     /// Puts `path` before the field that the error names.
     pub fn within(self, path: &str) -> Self {
         match self {

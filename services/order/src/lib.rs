@@ -3,13 +3,18 @@
 
 mod accounts;
 mod catalog;
+mod clean_up;
+mod codes;
+mod entries;
 mod error;
 pub mod events;
 mod ledger;
 mod lifecycle;
+mod lists;
 mod monitor;
 mod operators;
 mod orders;
+pub mod raffle;
 
 use std::{sync::Arc, time::Duration};
 
@@ -23,13 +28,15 @@ use seckill_platform::{
     secret::Secret,
 };
 use seckill_proto::{
-    accounts_server::AccountsServer, catalog_server::CatalogServer, ledger_server::LedgerServer,
-    monitor_server::MonitorServer, operators_server::OperatorsServer, orders_server::OrdersServer,
+    accounts_server::AccountsServer, catalog_server::CatalogServer, entries_server::EntriesServer,
+    ledger_server::LedgerServer, lists_server::ListsServer, monitor_server::MonitorServer,
+    operators_server::OperatorsServer, orders_server::OrdersServer,
 };
 
 use crate::{
-    accounts::AccountsService, catalog::CatalogService, events::EventSink, ledger::Ledger,
-    monitor::MonitorService, operators::OperatorsService, orders::OrdersService,
+    accounts::AccountsService, catalog::CatalogService, entries::EntriesService, events::EventSink,
+    ledger::Ledger, lists::ListsService, monitor::MonitorService, operators::OperatorsService,
+    orders::OrdersService,
 };
 
 /// For each kind of query that a crowd can cause one by one. The other connections stay free for commits.
@@ -68,8 +75,8 @@ impl OrderService {
     ) -> Self {
         let ledger = Ledger::new(database, events, lease_lasts, metrics);
         lifecycle.spawn_worker("expiry", lifecycle::keep_expiring(ledger.clone()));
-        lifecycle.spawn_worker("clean-up", accounts::keep_cleaning(ledger.database.clone()));
-        lifecycle.spawn_worker("traffic clean-up", monitor::keep_cleaning(ledger.database.clone()));
+        lifecycle.spawn_worker("raffles", raffle::keep_drawing(ledger.clone()));
+        lifecycle.spawn_worker("clean-up", clean_up::keep_cleaning(ledger.database.clone()));
         let replica_reads = metrics.counters(
             "replica_reads",
             "Reads that were meant for the replica",
@@ -82,10 +89,17 @@ impl OrderService {
         let (ledger, database) = (&self.ledger, &self.ledger.database);
         let share = || database.share(SHARE_OF_CONNECTIONS);
         let catalog = CatalogServer::new(CatalogService { ledger: ledger.clone() });
+        let lists = ListsServer::new(ListsService { ledger: ledger.clone(), for_buyers: share() });
         Services::default()
             .with(AccountsServer::new(AccountsService::new(share(), &self.secret)))
             .with(catalog.max_decoding_message_size(MAX_MESSAGE_BYTES))
             .with(LedgerServer::new(ledger.clone()).max_decoding_message_size(MAX_MESSAGE_BYTES))
+            .with(EntriesServer::new(EntriesService {
+                ledger: ledger.clone(),
+                for_buyers: share(),
+                for_lists: database.share(1),
+            }))
+            .with(lists.max_decoding_message_size(MAX_MESSAGE_BYTES))
             .with(MonitorServer::new(MonitorService { database: share() }))
             .with(OperatorsServer::new(OperatorsService { ledger: ledger.clone() }))
             .with(OrdersServer::new(OrdersService {

@@ -4,8 +4,7 @@ use std::time::Duration;
 
 use seckill_platform::{
     clock::{millis, now_ms},
-    database::{Database, Row, sql},
-    retry,
+    database::{Database, Row, Sql, sql},
 };
 use seckill_proto::{
     CheckHealthRequest, Health, ReadTrafficRequest, ReportTrafficResponse, TrafficCount,
@@ -16,7 +15,6 @@ use tonic::Request;
 use crate::error::{Reply, Result, reply};
 
 const KEEP_TRAFFIC_FOR: Duration = Duration::from_secs(30 * 24 * 3600);
-const CLEAN_EVERY: Duration = Duration::from_secs(3600);
 const GATEWAY_GONE_AFTER: Duration = Duration::from_secs(5);
 const HEALTH_PATIENCE: Duration = Duration::from_secs(3);
 
@@ -100,16 +98,6 @@ impl Monitor for MonitorService {
     }
 }
 
-pub async fn keep_cleaning(database: Database) {
-    let clean = || async {
-        let delete = sql("DELETE FROM traffic WHERE at_secs < ?")
-            .bind((now_ms() - millis(KEEP_TRAFFIC_FOR)) / 1000);
-        let mut transaction = database.transaction().await?.for_scans();
-        transaction.execute(delete).await?;
-        transaction.commit().await
-    };
-    loop {
-        retry::until_ok("the clean-up of traffic", clean).await;
-        tokio::time::sleep(CLEAN_EVERY).await;
-    }
+pub fn delete_old_traffic(now_ms: i64) -> Sql {
+    sql("DELETE FROM traffic WHERE at_secs < ?").bind((now_ms - millis(KEEP_TRAFFIC_FOR)) / 1000)
 }

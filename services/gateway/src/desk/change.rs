@@ -29,6 +29,16 @@ impl From<Unavailable> for ChangeError {
     }
 }
 
+impl From<Refusal> for ChangeError {
+    fn from(Refusal { status, conflict, detail }: Refusal) -> Self {
+        Self::Refused(if conflict.is_empty() {
+            Status::new(Code::from(status), detail)
+        } else {
+            grpc::conflict(&conflict, detail)
+        })
+    }
+}
+
 impl Desk {
     /// An order that is still queued is waited for, briefly.
     pub async fn change(
@@ -57,7 +67,7 @@ impl Desk {
                     change.gate = Some(self.reserve_again(order).await?)
                 }
                 Some(change_result::Kind::Refused(refusal)) => {
-                    return Err(ChangeError::Refused(status_of(refusal)));
+                    return Err(refusal.into());
                 }
                 None => break,
             }
@@ -75,9 +85,7 @@ impl Desk {
             return Ok(GateAnswer { granted: true, order_version: order.version });
         }
         // An entry for this order that came after the reservation would clear it.
-        let catch_up =
-            |desk: Arc<Self>, waiting| async move { desk.catch_up().await.map(|_| waiting) };
-        self.catching_up.enqueue((), self, catch_up).answer().await?;
+        self.catch_up_together().await?;
         let wish = [Reservation {
             order_id: order.id,
             holder: order.holder,
@@ -107,13 +115,5 @@ impl Desk {
             self.parts.upstream.ledger().change_orders(request).await?.into_inner().results;
         self.show_changes().await;
         Ok(results)
-    }
-}
-
-fn status_of(Refusal { status, conflict, detail }: Refusal) -> Status {
-    if conflict.is_empty() {
-        Status::new(Code::from(status), detail)
-    } else {
-        grpc::conflict(&conflict, detail)
     }
 }

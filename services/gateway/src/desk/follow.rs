@@ -2,7 +2,10 @@
 //! this one path. Gateways take turns to spare each other the work; it is the gate's position that
 //! decides whose page counts.
 
-use std::{sync::atomic::Ordering, time::Duration};
+use std::{
+    sync::{Arc, atomic::Ordering},
+    time::Duration,
+};
 
 use seckill_platform::{clock, retry::Outage};
 use seckill_proto::ReadLogRequest;
@@ -117,6 +120,13 @@ impl Desk {
             status = self.gate_status().await?;
         }
         Ok(status)
+    }
+
+    /// Like [`Self::catch_up`], with one visit to the log for all who ask meanwhile.
+    pub async fn catch_up_together(self: &Arc<Self>) -> Result<(), Unavailable> {
+        let catch_up =
+            |desk: Arc<Self>, waiting| async move { desk.catch_up().await.map(|_| waiting) };
+        self.catching_up.enqueue((), self, catch_up).answer().await
     }
 
     /// Makes a call that needs the gate open, and has the gate loaded if it is not.

@@ -2,12 +2,15 @@
 
 mod audit;
 mod change;
+mod entries;
 mod follow;
 mod lookup;
 mod offer;
 mod purchase;
 mod repair;
 mod retire;
+mod room;
+mod standing;
 mod submission;
 mod sweep;
 
@@ -25,7 +28,10 @@ pub use change::ChangeError;
 pub use offer::{Offer, Rendered, SaleState};
 pub use purchase::{Purchase, Wish};
 use seckill_platform::metrics::{Counter, Counters, Gauge, Histogram, Metrics};
-use seckill_proto::{ChangeResult, Order, OrderChange, Reservation, Sale};
+use seckill_proto::{
+    Buyer, ChangeResult, Entry, EntryChange, EntryResult, Order, OrderChange, Reservation, Sale,
+    Standing,
+};
 pub use submission::Submissions;
 use tokio::{
     sync::{Mutex, Notify, watch},
@@ -37,6 +43,7 @@ use crate::{
     batcher::Batcher,
     gate::{Gate, GateId, Holder, Holding, Position},
     ids::OrderIds,
+    room::{Lots, Place, Room, Visit},
     submit::Submitter,
     traffic::Tally,
     upstream::Upstream,
@@ -45,6 +52,8 @@ use crate::{
 /// What all desks share.
 pub struct Parts {
     pub gate: Arc<dyn Gate>,
+    pub room: Arc<dyn Room>,
+    pub lots: Lots,
     pub submitter: Arc<dyn Submitter>,
     pub submissions: Submissions,
     /// How many sales have reservations pending.
@@ -102,11 +111,14 @@ pub struct Desk {
     offer: ArcSwap<Offer>,
 
     reserving: Batcher<Reservation, Outcome>,
-
     changing: Batcher<OrderChange, ChangeResult>,
     catching_up: Batcher<(), ()>,
     finding_orders: Batcher<i64, Found>,
     finding_holders: Batcher<Holder, Option<Holding>>,
+    visiting: Batcher<Visit, Place>,
+    finding_standings: Batcher<Buyer, Standing>,
+    changing_entries: Batcher<EntryChange, EntryResult>,
+    finding_entries: Batcher<Holder, Option<Entry>>,
 
     /// As the catalog last heard it.
     log_head: AtomicI64,
@@ -138,11 +150,14 @@ impl Desk {
             log_head: AtomicI64::new(sale.log_head),
             offer: ArcSwap::from_pointee(Offer::new(Arc::new(sale), None)),
             reserving: Batcher::new("reserve"),
-
             changing: Batcher::new("change orders"),
             catching_up: Batcher::new("catch up"),
             finding_orders: Batcher::new("find orders"),
             finding_holders: Batcher::new("find holders"),
+            visiting: Batcher::new("visit the room"),
+            finding_standings: Batcher::new("find standings"),
+            changing_entries: Batcher::new("change entries"),
+            finding_entries: Batcher::new("find entries"),
             position: watch::Sender::default(),
             following: Mutex::default(),
             no_turn_until: Instant::now().into(),

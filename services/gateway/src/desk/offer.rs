@@ -1,10 +1,13 @@
 //! A sale as buyers find it at one moment.
 
-use std::sync::{Arc, OnceLock};
+use std::{
+    borrow::Cow,
+    sync::{Arc, OnceLock},
+};
 
 use axum::http::HeaderValue;
 use bytes::Bytes;
-use seckill_proto::{Sale, Terms, Variant};
+use seckill_proto::{Eligibility, Rules, Sale, Terms, Variant, WAITING_LIST_OUTLASTS_MS};
 use serde::Serialize;
 use utoipa::ToSchema;
 
@@ -37,6 +40,7 @@ impl Rendered {
 pub struct Offer {
     pub sale: Arc<Sale>,
     pub terms: Terms,
+    pub rules: Rules,
     /// From the gate, while it is open and within reach.
     pub(super) counters: Option<Vec<i64>>,
     /// By state, the one thing that changes with time alone.
@@ -46,7 +50,8 @@ pub struct Offer {
 impl Offer {
     pub fn new(sale: Arc<Sale>, counters: Option<Vec<i64>>) -> Self {
         let terms = sale.terms.clone().unwrap_or_default();
-        Self { sale, terms, counters, rendered: Default::default() }
+        let rules = terms.rules.clone().unwrap_or_default();
+        Self { sale, terms, rules, counters, rendered: Default::default() }
     }
 
     pub fn variant(&self, id: i64) -> Option<&Variant> {
@@ -59,6 +64,30 @@ impl Offer {
             let counter = self.counters.as_ref().and_then(|counters| counters.get(index));
             (variant, counter.copied().unwrap_or(variant.available).max(0))
         })
+    }
+
+    /// Of one variant, or of all.
+    pub fn units_left(&self, variant_id: Option<i64>) -> i64 {
+        let wanted =
+            self.remaining().filter(|(variant, _)| variant_id.is_none_or(|id| id == variant.id));
+        wanted.map(|(_, units)| units).sum()
+    }
+
+    pub fn eligibility(&self) -> Cow<'_, Eligibility> {
+        self.rules.eligibility.as_ref().map_or_else(Cow::default, Cow::Borrowed)
+    }
+
+    /// Whether anybody who is signed in gets a pass just by asking.
+    pub fn is_open_to_all(&self) -> bool {
+        !self.screens_buyers() && self.rules.waiting_room.is_none()
+    }
+
+    pub fn screens_buyers(&self) -> bool {
+        self.rules.challenge_work > 0 || self.rules.eligibility.is_some() || self.sale.blocked > 0
+    }
+
+    pub fn serves_waiting_list(&self, now_ms: i64) -> bool {
+        self.rules.waiting_list && now_ms < self.terms.ends_at_ms + WAITING_LIST_OUTLASTS_MS
     }
 
     /// Why nothing can be bought, whatever the stock.
@@ -76,8 +105,7 @@ impl Offer {
 
     pub fn state(&self, now_ms: i64) -> SaleState {
         self.closed(now_ms).unwrap_or_else(|| {
-            let any_left = self.remaining().any(|(_, units)| units > 0);
-            if any_left { SaleState::Open } else { SaleState::SoldOut }
+            if self.units_left(None) > 0 { SaleState::Open } else { SaleState::SoldOut }
         })
     }
 

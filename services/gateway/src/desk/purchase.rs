@@ -19,6 +19,21 @@ pub struct Wish<'a> {
     pub quantity: i64,
 }
 
+impl Wish<'_> {
+    pub(super) fn into_reservation(self, order_id: i64, now_ms: i64) -> Reservation {
+        Reservation {
+            order_id,
+            holder: self.who.holder.to_vec(),
+            buyer: Some(self.who.buyer),
+            variant_id: self.variant.id,
+            quantity: self.quantity,
+            amount: self.variant.price.saturating_mul(self.quantity),
+            created_at_ms: now_ms,
+            revival: false,
+        }
+    }
+}
+
 pub enum Purchase {
     New(Box<Order>),
     Existing(Box<Order>),
@@ -35,28 +50,15 @@ impl Desk {
         wish: Wish<'_>,
         now_ms: i64,
     ) -> Result<Purchase, Unavailable> {
-        let (order_id, variant_id, quantity) =
-            (self.parts.ids.next(now_ms)?, wish.variant.id, wish.quantity);
-        let amount = wish.variant.price.saturating_mul(quantity);
-        let anonymous = || Reservation {
-            order_id,
-            variant_id,
-            quantity,
-            amount,
-            created_at_ms: now_ms,
-            ..Default::default()
-        };
-        let wish = Reservation {
-            holder: wish.who.holder.to_vec(),
-            buyer: Some(wish.who.buyer),
-            ..anonymous()
-        };
+        let wish = wish.into_reservation(self.parts.ids.next(now_ms)?, now_ms);
+        // The answer names nobody, so the buyer need not be copied for it.
+        let accepted = Reservation { holder: Vec::new(), buyer: None, ..wish };
         let mut ticket = self.reserving.enqueue_for(wish, self, Self::reserve_batch);
         let mut has_caught_up = false;
         loop {
             let (holding, wish) = match ticket.answer().await? {
                 (Decision::Reserved, _) => {
-                    return Ok(Purchase::New(self.queued_order(anonymous()).into()));
+                    return Ok(Purchase::New(self.queued_order(accepted).into()));
                 }
                 (Decision::SoldOut, _) => return Ok(Purchase::SoldOut),
                 (Decision::TooFew, _) => return Ok(Purchase::TooFew),

@@ -1,7 +1,7 @@
 //! Local accounts and their sessions.
 
 use axum::{
-    Json,
+    Extension, Json,
     extract::State,
     http::{HeaderMap, Method, StatusCode},
 };
@@ -19,7 +19,10 @@ use super::{
     problem::{Answer, Problem},
     views::Time,
 };
-use crate::identity::{SESSION_LASTS, SignedIn};
+use crate::{
+    identity::{SESSION_LASTS, SignedIn},
+    limits::{Attempt, Origin},
+};
 
 #[derive(Deserialize, ToSchema)]
 pub struct Registration {
@@ -89,6 +92,7 @@ pub struct Session {
 )]
 pub async fn register(
     State(app): AppState,
+    Extension(origin): Extension<Origin>,
     headers: HeaderMap,
     Body(Registration { email, password, name, locale }): Body<Registration>,
 ) -> Answer<(StatusCode, Json<AccountView>)> {
@@ -98,6 +102,7 @@ pub async fn register(
             "this shop's buyers sign in at the shop",
         ));
     }
+    app.limits.check_attempt(origin, Attempt::Registration).await?;
     let locale = locale.or_else(|| accepted_language(&headers).map(str::to_owned));
     let request = RegisterRequest { email, password, name: name.unwrap_or_default(), locale };
     Ok((
@@ -167,8 +172,10 @@ pub async fn verify_email(
 )]
 pub async fn ask_for_reset(
     State(app): AppState,
+    Extension(origin): Extension<Origin>,
     Body(Address { email }): Body<Address>,
 ) -> Answer<StatusCode> {
+    app.limits.check_attempt(origin, Attempt::Reset).await?;
     request_mail(&app, email, Event::ResetPassword).await
 }
 
@@ -179,12 +186,22 @@ pub async fn ask_for_reset(
     post, path = "/api/v1/password-resets/confirm", tag = "accounts", request_body = Reset,
     responses((status = 204, description = "Done.")),
 )]
-pub async fn confirm_reset(State(app): AppState, Body(reset): Body<Reset>) -> Answer<StatusCode> {
-    reset_password(&app, reset.token, reset.password).await.map(|()| StatusCode::NO_CONTENT)
+pub async fn confirm_reset(
+    State(app): AppState,
+    Extension(origin): Extension<Origin>,
+    Body(reset): Body<Reset>,
+) -> Answer<StatusCode> {
+    reset_password(&app, origin, reset.token, reset.password).await.map(|()| StatusCode::NO_CONTENT)
 }
 
 /// The sessions end first: the token is spent with the password, and could not be used to try again.
-pub async fn reset_password(app: &App, token: String, password: String) -> Answer<()> {
+pub async fn reset_password(
+    app: &App,
+    origin: Origin,
+    token: String,
+    password: String,
+) -> Answer<()> {
+    app.limits.check_attempt(origin, Attempt::Reset).await?;
     let request = ResetPasswordRequest { token, password, dry_run: true };
     let account = app.upstream.accounts().reset_password(request.clone()).await?.into_inner();
     app.identity.end_sessions_below(&account.id, account.generation).await?;
@@ -195,7 +212,13 @@ pub async fn reset_password(app: &App, token: String, password: String) -> Answe
     Ok(())
 }
 
-pub async fn check_password(app: &App, email: String, password: String) -> Answer<Account> {
+pub async fn check_password(
+    app: &App,
+    origin: Origin,
+    email: String,
+    password: String,
+) -> Answer<Account> {
+    app.limits.check_attempt(origin, Attempt::SignIn { email: &email }).await?;
     let checked =
         app.upstream.accounts().check_password(CheckPasswordRequest { email, password }).await?;
     checked
@@ -211,9 +234,10 @@ pub async fn check_password(app: &App, email: String, password: String) -> Answe
 )]
 pub async fn sign_in(
     State(app): AppState,
+    Extension(origin): Extension<Origin>,
     Body(Credentials { email, password }): Body<Credentials>,
 ) -> Answer<(StatusCode, Json<Session>)> {
-    let account = check_password(&app, email, password).await?;
+    let account = check_password(&app, origin, email, password).await?;
     let (token, expires_ms) = app.identity.open_session(account, SESSION_LASTS).await?;
     Ok((StatusCode::CREATED, Json(Session { token, expires_at: Time(expires_ms) })))
 }

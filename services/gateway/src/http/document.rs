@@ -57,17 +57,21 @@ pub fn complete(document: &mut OpenApi) {
     for operation in operations.flatten() {
         add_errors(operation);
         // No body counts as the empty object.
-        if let Some(RefOr::T(body)) = &mut operation.request_body
-&& body.content.values().any(|content| matches!(content, RefOr::T(content) if content.schema.as_ref().is_some_and(may_be_empty))) {
-body.required = Some(Required::False);
-}
+        let Some(RefOr::T(body)) = &mut operation.request_body else { continue };
+        let mut schemas = body.content.values().filter_map(|content| match content {
+            RefOr::T(content) => content.schema.as_ref(),
+            RefOr::Ref(_) => None,
+        });
+        if schemas.any(may_be_empty) {
+            body.required = Some(Required::False);
+        }
     }
 }
 
 /// Adds the errors that any route may give, and gives every error its body.
 fn add_errors(operation: &mut Operation) {
     let common = "400 or 422 `invalid_request`, 401 `unauthenticated`, 404 `not_found`, \
-                  413 `too_large`, or 503 `unavailable` with `Retry-After`.";
+                  413 `too_large`, or 429 `rate_limited` and 503 `unavailable` with `Retry-After`.";
     let responses = &mut operation.responses.responses;
     responses.insert("default".into(), ResponseBuilder::new().description(common).build().into());
     for (status, response) in responses {

@@ -1,7 +1,7 @@
 //! What every request passes first. Each kind of request has its own places, so that a flood of one
 //! kind is refused without starving the others.
 
-use std::{convert::Infallible, sync::Arc};
+use std::{convert::Infallible, net::IpAddr, sync::Arc};
 
 use axum::{
     Router,
@@ -71,8 +71,9 @@ fn kind_of(method: &Method, path: &str) -> Option<Kind> {
 }
 
 pub struct Edge {
+    app: Arc<App>,
     router: Router,
-    short_cut: Option<Arc<App>>,
+    takes_short_cut: bool,
     cors: Option<CorsLayer>,
     observer: Observer,
     places: [Semaphore; PLACES.len()],
@@ -81,14 +82,16 @@ pub struct Edge {
 
 impl Edge {
     pub(super) fn new(
+        app: Arc<App>,
         router: Router,
-        short_cut: Option<Arc<App>>,
+        takes_short_cut: bool,
         cors: Option<CorsLayer>,
         metrics: &Metrics,
     ) -> Self {
         Self {
+            app,
             router,
-            short_cut,
+            takes_short_cut,
             cors,
             observer: Observer::new(metrics),
             places: PLACES.map(|(_, places)| Semaphore::new(places)),
@@ -96,14 +99,22 @@ impl Edge {
         }
     }
 
-    async fn admit(&self, request: Request<Incoming>) -> Response {
+    async fn admit(&self, mut request: Request<Incoming>, peer: IpAddr) -> Response {
         let (method, path) = (request.method(), request.uri().path());
         let (hot, mut _place) = (Hot::of(method, path), None);
+        // Knowing a hot request's kind saves reading its path again.
         let kind = match hot {
             Some(Hot::Sale(_)) => None,
             Some(Hot::Pass(_) | Hot::Purchase(_)) => Some(Kind::Purchase),
             None => kind_of(method, path),
         };
+        let origin = self.app.limits.origin(peer, request.headers());
+        // Pages and probes cost no more than a refusal, and a checkout reports a whole rush from one address.
+        let is_limited =
+            (method == Method::POST || path.starts_with("/api/")) && kind != Some(Kind::Callback);
+        if is_limited && let Err(exceeded) = self.app.limits.check_address(origin) {
+            return Problem::from(exceeded).into_response();
+        }
         if let Some(kind) = kind {
             _place = self.places[kind as usize].try_acquire().ok();
             if _place.is_none() {
@@ -112,29 +123,29 @@ impl Edge {
                 return Problem::from(Unavailable::busy(name)).into_response();
             }
         }
-        if let Some((app, hot)) = self.short_cut.as_ref().zip(hot) {
+        if let Some(hot) = hot.filter(|_| self.takes_short_cut) {
             let (headers, body) = {
                 let (head, body) = request.into_parts();
                 (head.headers, body)
             };
-            return hot.answer(app, headers, body).await.into_response();
+            return hot.answer(&self.app, headers, body).await.into_response();
         }
+        request.extensions_mut().insert(origin);
         let Ok(response) = Box::pin(self.router.clone().oneshot(request.map(Body::new))).await;
         response
     }
 }
 
 impl net::Site for Edge {
-    async fn answer(self: Arc<Self>, request: Request<Incoming>) -> Response {
+    async fn answer(self: Arc<Self>, request: Request<Incoming>, peer: IpAddr) -> Response {
         let started = std::time::Instant::now();
         let mut response = match &self.cors {
-            None => self.admit(request).await,
+            None => self.admit(request, peer).await,
             Some(cors) => {
                 let edge = &*self;
-                let admit =
-                    service_fn(
-                        |request| async move { Ok::<_, Infallible>(edge.admit(request).await) },
-                    );
+                let admit = service_fn(|request| async move {
+                    Ok::<_, Infallible>(edge.admit(request, peer).await)
+                });
                 let Ok(response) = cors.layer(admit).oneshot(request).boxed().await;
                 response
             }

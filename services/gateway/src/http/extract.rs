@@ -31,7 +31,7 @@ impl FromRequestParts<Arc<App>> for SignedIn {
     type Rejection = Problem;
 
     async fn from_request_parts(parts: &mut Parts, app: &Arc<App>) -> Answer<Self> {
-        Ok(app.identity.authenticate(buyer_token(&parts.method, &parts.headers)?).await?)
+        app.buyer(buyer_token(&parts.method, &parts.headers)?).await
     }
 }
 
@@ -147,11 +147,15 @@ pub struct Paging {
     after: Option<Id>,
 }
 
+pub fn page_limit(asked: Option<usize>) -> Answer<usize> {
+    Some(asked.unwrap_or(DEFAULT_PAGE))
+        .filter(|limit| (1..=MAX_PAGE).contains(limit))
+        .ok_or_else(|| Problem::invalid(format!("limit: must be from 1 to {MAX_PAGE}")))
+}
+
 impl Paging {
     pub fn limit(&self) -> Answer<usize> {
-        Some(self.limit.unwrap_or(DEFAULT_PAGE))
-            .filter(|limit| (1..=MAX_PAGE).contains(limit))
-            .ok_or_else(|| Problem::invalid(format!("limit: must be from 1 to {MAX_PAGE}")))
+        page_limit(self.limit)
     }
 
     pub fn after(&self) -> Option<i64> {

@@ -5,15 +5,15 @@ use std::sync::Arc;
 use axum::{
     extract::State,
     http::{HeaderMap, Method},
-    response::{IntoResponse, Response},
+    response::Response,
 };
-
 use hyper::body::Incoming;
 
 use super::{
     App,
     credentials::buyer_token,
     extract::{Body, MAX_BODY_BYTES, VisibleSale, parse_json, read_body},
+    passes,
     problem::Answer,
     purchases, sales,
     views::Id,
@@ -50,16 +50,15 @@ impl Hot {
         if let Self::Sale(_) = self {
             return Ok(sales::get_sale(VisibleSale::find(app, id).await?, headers).await);
         }
-        let who = app.identity.authenticate(buyer_token(&Method::POST, &headers)?).await?;
+        let who = app.buyer(buyer_token(&Method::POST, &headers)?).await?;
+        let (app, sale) = (State(app.clone()), VisibleSale::find(app, id).await?);
+        if let Self::Pass(_) = self {
+            let request = Body(parse_json(&read_body(body, MAX_BODY_BYTES).await?)?);
+            return passes::issue_pass(app, who, sale, headers, request).await;
+        }
         // hyper reads the next request into the same buffer, if nothing points into it any more.
         drop(headers);
-        let (app, sale) = (State(app.clone()), VisibleSale::find(app, id).await?);
         let body = read_body(body, MAX_BODY_BYTES).await?;
-        if let Self::Pass(_) = self {
-            return Ok(purchases::issue_pass(app, who, sale, Body(parse_json(&body)?))
-                .await
-                .into_response());
-        }
         let request = Body(parse_json(&body)?);
         drop(body);
         purchases::purchase(app, who, sale, request).await

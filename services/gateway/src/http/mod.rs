@@ -3,20 +3,24 @@
 mod accounts;
 mod admin;
 mod caching;
+mod codes;
 mod cors;
 mod credentials;
 mod document;
 mod edge;
+mod entries;
 mod extract;
 mod hot;
 mod observe;
 mod orders;
 mod page_sessions;
 mod pages;
+mod passes;
 mod payments;
 mod pictures;
 mod problem;
 mod purchases;
+mod raffles;
 mod sales;
 mod views;
 
@@ -37,7 +41,7 @@ use tokio::sync::Semaphore;
 use utoipa_axum::{router::OpenApiRouter, routes};
 use utoipa_swagger_ui::{Config, SwaggerUi};
 
-use self::problem::Problem;
+use self::problem::{Answer, Problem};
 pub use self::{
     edge::Edge,
     pages::{Brand, Colour, Site},
@@ -45,7 +49,9 @@ pub use self::{
 use crate::{
     Checkout,
     catalog::Catalog,
-    identity::{Identity, Roster},
+    challenge::Challenges,
+    identity::{Identity, Roster, SignedIn},
+    limits::Limits,
     pass::Passes,
     redis_link::RedisLink,
     upstream::Upstream,
@@ -68,10 +74,21 @@ pub struct App {
     pub payment_key: Option<SigningKey>,
     pub order_keys: OrderKeys,
     pub passes: Passes,
+    pub challenges: Challenges,
+    pub limits: Arc<Limits>,
     pub roster: Roster,
     pub lifecycle: Lifecycle,
     pub long_polls: Semaphore,
     pub purchases: Counters,
+}
+
+impl App {
+    /// Signs a request's buyer in, and counts it against their rate limit.
+    async fn buyer(&self, token: &str) -> Answer<SignedIn> {
+        let who = self.identity.authenticate(token).await?;
+        self.limits.check_buyer(&who.holder)?;
+        Ok(who)
+    }
 }
 
 type AppState = axum::extract::State<Arc<App>>;
@@ -105,7 +122,12 @@ fn api() -> (Router<Arc<App>>, utoipa::openapi::OpenApi) {
             page_sessions::end_operator_session
         ))
         .routes(routes!(pictures::upload_picture))
-        .routes(routes!(purchases::issue_pass))
+        .routes(routes!(passes::issue_challenge))
+        .routes(routes!(passes::issue_pass))
+        .routes(routes!(entries::enter))
+        .routes(routes!(entries::get_current_entry, entries::withdraw))
+        .routes(routes!(raffles::list_tickets))
+        .routes(routes!(codes::list_codes))
         .routes(routes!(purchases::purchase))
         .routes(routes!(orders::get_order, orders::set_metadata))
         .routes(routes!(orders::get_current_order))
@@ -140,10 +162,11 @@ pub fn edge(app: App, cors_origins: Vec<HeaderValue>, metrics: &Metrics) -> Edge
         .merge(probes)
         .merge(SwaggerUi::new("/docs").url("/openapi.json", document).config(page));
     // Spans are named by the router.
-    let short_cut = (!is_traced).then_some(app);
+    let takes_short_cut = !is_traced;
     Edge::new(
+        app,
         router,
-        short_cut,
+        takes_short_cut,
         (!cors_origins.is_empty()).then(|| cors::layer(cors_origins)),
         metrics,
     )

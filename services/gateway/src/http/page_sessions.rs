@@ -1,7 +1,7 @@
 //! Signing in and out with a cookie, for our own pages. Each change needs `X-Seckill-Page`.
 
 use axum::{
-    Json,
+    Extension, Json,
     extract::State,
     http::{HeaderMap, StatusCode},
 };
@@ -17,8 +17,9 @@ use super::{
     problem::{Answer, Problem},
     views::Time,
 };
-use crate::identity::{
-    CONSOLE_SESSION_LASTS, PAGE_SESSION_LASTS, SignInError, SignedIn, expiry_ms_of,
+use crate::{
+    identity::{CONSOLE_SESSION_LASTS, PAGE_SESSION_LASTS, SignInError, SignedIn, expiry_ms_of},
+    limits::Origin,
 };
 
 /// Browsers drop a cookie of more than 4,096 bytes without a word.
@@ -99,6 +100,7 @@ pub async fn get_page_session(
 )]
 pub async fn open_page_session(
     State(app): AppState,
+    Extension(origin): Extension<Origin>,
     headers: HeaderMap,
     Body(sign_in): Body<BuyerSignIn>,
 ) -> Done {
@@ -106,7 +108,10 @@ pub async fn open_page_session(
     let token = match (sign_in.email, sign_in.password, sign_in.token) {
         (Some(email), Some(password), None) => {
             app.identity
-                .open_session(check_password(&app, email, password).await?, PAGE_SESSION_LASTS)
+                .open_session(
+                    check_password(&app, origin, email, password).await?,
+                    PAGE_SESSION_LASTS,
+                )
                 .await?
                 .0
         }

@@ -14,8 +14,11 @@ use utoipa::ToSchema;
 use super::views::{OrderView, json_response};
 use crate::{
     Unavailable,
+    challenge::ProofError,
     desk::{ChangeError, SaleState},
+    eligibility::Ineligible,
     identity::SignInError,
+    limits::LimitError,
 };
 
 pub const PROBLEM_JSON: &str = "application/problem+json";
@@ -28,6 +31,7 @@ pub struct Problem {
     detail: Cow<'static, str>,
     order: Option<Box<OrderView>>,
     cause: Option<Unavailable>,
+    retry_after_secs: Option<u32>,
 }
 
 #[derive(Serialize, ToSchema)]
@@ -51,7 +55,14 @@ impl Problem {
         code: impl Into<Cow<'static, str>>,
         detail: impl Into<Cow<'static, str>>,
     ) -> Self {
-        Self { status, code: code.into(), detail: detail.into(), order: None, cause: None }
+        Self {
+            status,
+            code: code.into(),
+            detail: detail.into(),
+            order: None,
+            cause: None,
+            retry_after_secs: None,
+        }
     }
 
     /// The request cannot be read.
@@ -110,7 +121,7 @@ impl Problem {
     }
 
     pub fn already_ordered(order: OrderView) -> Self {
-        let detail = "the buyer has an order in this sale, of another variant or quantity";
+        let detail = "the buyer has another order in this sale";
         Self { order: Some(Box::new(order)), ..Self::conflict("already_ordered", detail) }
     }
 
@@ -136,6 +147,7 @@ impl From<Unavailable> for Problem {
         let detail = format!("{}; try again in a moment", error.summary);
         Self {
             cause: Some(error),
+            retry_after_secs: Some(1),
             ..Self::new(StatusCode::SERVICE_UNAVAILABLE, "unavailable", detail)
         }
     }
@@ -147,6 +159,47 @@ impl From<SignInError> for Problem {
             SignInError::Refused(detail) => Self::unauthenticated(detail),
             SignInError::Unavailable(error) => error.into(),
         }
+    }
+}
+
+impl From<LimitError> for Problem {
+    fn from(error: LimitError) -> Self {
+        match error {
+            LimitError::Exceeded { detail, retry_after } => Self {
+                retry_after_secs: Some(retry_after.as_secs() as u32 + 1),
+                ..Self::new(StatusCode::TOO_MANY_REQUESTS, "rate_limited", detail)
+            },
+            LimitError::Unavailable(error) => error.into(),
+        }
+    }
+}
+
+impl From<ProofError> for Problem {
+    fn from(error: ProofError) -> Self {
+        match error {
+            ProofError::Refused(detail) => Self::forbidden("invalid_proof", detail),
+            ProofError::Unavailable(error) => error.into(),
+        }
+    }
+}
+
+impl From<Ineligible> for Problem {
+    fn from(reason: Ineligible) -> Self {
+        let (code, detail) = match reason {
+            Ineligible::Blocked => ("blocked", "this buyer may not take part in this sale"),
+            Ineligible::TooManyLapses => {
+                ("too_many_lapses", "this buyer has left too many orders unpaid in this sale")
+            }
+            Ineligible::Unverified => {
+                ("unverified_email", "this sale needs a verified mail address")
+            }
+            Ineligible::AccountTooNew => ("account_too_new", "this sale is for older accounts"),
+            Ineligible::NotInvited => ("not_invited", "this sale is by invitation"),
+            Ineligible::MissingClaim => {
+                ("missing_claim", "this sale needs a claim that the buyer's token does not have")
+            }
+        };
+        Self::forbidden(code, detail)
     }
 }
 
@@ -186,8 +239,8 @@ impl IntoResponse for Problem {
         if self.status == StatusCode::UNAUTHORIZED {
             headers.insert(header::WWW_AUTHENTICATE, HeaderValue::from_static("Bearer"));
         }
+        headers.extend(self.retry_after_secs.map(|secs| (header::RETRY_AFTER, secs.into())));
         if let Some(cause) = self.cause {
-            headers.insert(header::RETRY_AFTER, HeaderValue::from_static("1"));
             response.extensions_mut().insert(cause);
         }
         response

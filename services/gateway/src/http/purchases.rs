@@ -1,40 +1,32 @@
-//! The pass and the purchase. All that can be refused from memory is, before the gate is asked.
+//! The purchase. All that can be refused from memory is, before the gate is asked.
 
 use std::sync::Arc;
 
 use axum::{
-    Json,
     extract::State,
     http::{HeaderValue, StatusCode, header},
     response::Response,
 };
 use seckill_platform::clock;
 use seckill_proto::{Order, Variant};
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 use utoipa::ToSchema;
 
 use super::{
     App, AppState,
     extract::{Body, VisibleSale},
     problem::{Answer, Problem},
-    views::{Id, OrderView, Time, json_response},
+    views::{Id, OrderView, json_response},
 };
 use crate::{
     desk::{Desk, Offer, Purchase, SaleState, Wish},
+    eligibility,
+    gate::Holder,
     identity::SignedIn,
     traffic::ACCEPTED,
 };
 
 const REPEATED: &str = "repeated";
-
-#[derive(Deserialize, ToSchema)]
-pub struct PassRequest {}
-
-#[derive(Serialize, ToSchema)]
-pub struct Pass {
-    pass: String,
-    expires_at: Time,
-}
 
 #[derive(Deserialize, ToSchema)]
 pub struct PurchaseRequest {
@@ -47,29 +39,27 @@ pub struct PurchaseRequest {
     quantity: Option<i64>,
 }
 
-/// Get a pass.
-///
-/// It is bound to this buyer and this sale, and good for 10 minutes and any number of tries.
-/// It is also issued while the sale is sold out, since units come back.
-#[utoipa::path(
-    post, path = "/api/v1/sales/{sale}/passes", tag = "orders", security(("buyer" = [])),
-    params(("sale" = Id, Path)), request_body = PassRequest,
-    responses((status = 201, body = Pass), (status = 409, description = "`not_started`, `ended` or `paused`")),
-)]
-pub async fn issue_pass(
-    State(app): AppState,
-    who: SignedIn,
-    VisibleSale(desk): VisibleSale,
-    _: Body<PassRequest>,
-) -> Answer<(StatusCode, Json<Pass>)> {
-    let now_ms = clock::now_ms();
-    if let Some(state) = desk.offer().closed(now_ms) {
-        let refusal = Problem::closed(state);
-        desk.tally.count(refusal.label(), now_ms);
-        return Err(refusal);
+impl PurchaseRequest {
+    /// Checks the pass, the variant and the quantity.
+    pub fn into_wish<'a>(
+        self,
+        app: &App,
+        offer: &'a Offer,
+        who: SignedIn,
+        now_ms: i64,
+    ) -> Answer<Wish<'a>> {
+        if !app.passes.is_valid(&self.pass, offer.sale.id, &who.holder, now_ms) {
+            return Err(offer.closed(now_ms).map_or_else(Problem::invalid_pass, Problem::closed));
+        }
+        let variant = chosen_variant(offer, self.variant_id)?;
+        let (quantity, most) = (self.quantity.unwrap_or(1), offer.terms.max_quantity);
+        if !(1..=most).contains(&quantity) {
+            return Err(Problem::invalid(format!(
+                "quantity: must be from 1 to {most} in this sale"
+            )));
+        }
+        Ok(Wish { who, variant, quantity })
     }
-    let (pass, expires_ms) = app.passes.issue(desk.sale_id(), &who.holder, now_ms);
-    Ok((StatusCode::CREATED, Json(Pass { pass, expires_at: Time(expires_ms) })))
 }
 
 /// Buy.
@@ -82,9 +72,9 @@ pub async fn issue_pass(
         (status = 202, body = OrderView, description = "A new order, queued.",
             headers(("Location" = String, description = "Where to poll it."))),
         (status = 200, body = OrderView, description = "The order that the buyer already has."),
-        (status = 403, description = "`invalid_pass`"),
+        (status = 403, description = "`invalid_pass`, `blocked` or `too_many_lapses`"),
         (status = 409, description = "`sold_out`, `insufficient_stock`, `not_started`, `ended`, \
-            `paused`, or `already_ordered` with `order`"),
+            `paused`, `raffle`, `on_waiting_list`, or `already_ordered` with `order`"),
     ),
 )]
 pub async fn purchase(
@@ -120,30 +110,21 @@ async fn buy(
     request: PurchaseRequest,
     now_ms: i64,
 ) -> Answer<(StatusCode, Box<Order>)> {
-    let offer = desk.offer();
-    let closed = offer.closed(now_ms);
-    if !app.passes.is_valid(&request.pass, desk.sale_id(), &who.holder, now_ms) {
-        return Err(closed.map_or_else(Problem::invalid_pass, Problem::closed));
-    }
-    let variant = chosen_variant(&offer, request.variant_id)?;
-    let (quantity, most) = (request.quantity.unwrap_or(1), offer.terms.max_quantity);
-    if !(1..=most).contains(&quantity) {
-        return Err(Problem::invalid(format!("quantity: must be from 1 to {most} in this sale")));
-    }
-
-    let purchase = match closed {
+    let (offer, holder) = (desk.offer(), who.holder);
+    let wish = request.into_wish(app, &offer, who, now_ms)?;
+    let wanted = (wish.variant.id, wish.quantity);
+    let purchase = match offer.closed(now_ms) {
         Some(state) if desk.is_halted() => return Err(Problem::closed(state)),
         // Somebody who bought at the last moment and lost the answer must still find the order.
-        Some(state) => Purchase::Existing(
-            Box::pin(desk.order_of(who.holder)).await?.ok_or(Problem::closed(state))?.into(),
-        ),
-        None => desk.purchase(Wish { who, variant, quantity }, now_ms).await?,
+        Some(state) => Box::pin(existing_or(desk, holder, Problem::closed(state))).await?,
+        None if offer.terms.rules.is_none() && offer.sale.blocked == 0 => {
+            desk.purchase(wish, now_ms).await?
+        }
+        None => Box::pin(purchase_under_rules(desk, &offer, wish, now_ms)).await?,
     };
     match purchase {
         Purchase::New(order) => Ok((StatusCode::ACCEPTED, order)),
-        Purchase::Existing(order)
-            if (order.variant_id, order.quantity) == (variant.id, quantity) =>
-        {
+        Purchase::Existing(order) if (order.variant_id, order.quantity) == wanted => {
             Ok((StatusCode::OK, order))
         }
         Purchase::Existing(order) => Err(Problem::already_ordered((*order).into())),
@@ -154,7 +135,48 @@ async fn buy(
     }
 }
 
-fn chosen_variant(offer: &Offer, id: Option<Id>) -> Answer<&Variant> {
+async fn existing_or(desk: &Arc<Desk>, holder: Holder, refusal: Problem) -> Answer<Purchase> {
+    Ok(Purchase::Existing(desk.order_of(holder).await?.ok_or(refusal)?.into()))
+}
+
+async fn purchase_under_rules(
+    desk: &Arc<Desk>,
+    offer: &Offer,
+    wish: Wish<'_>,
+    now_ms: i64,
+) -> Answer<Purchase> {
+    let (holder, rules) = (wish.who.holder, offer.eligibility());
+    if offer.rules.is_raffle() {
+        return Err(Problem::conflict("raffle", "this sale is a raffle; enter it instead"));
+    }
+    // An offer from the list could otherwise overtake the buyer's own purchase, and have it rejected.
+    let may_be_waiting = offer.rules.waiting_list
+        && offer.sale.open_entries > 0
+        && offer.units_left(Some(wish.variant.id)) > 0;
+    if offer.sale.blocked > 0 || rules.max_lapses.is_some() || may_be_waiting {
+        let standing = desk.standing(&wish.who.buyer).await?;
+        // Not left to the gate: the order may lapse on the way there, and that lapse was not counted.
+        if let Some(order_id) = standing.live_order_id {
+            return Ok(Purchase::Existing(
+                desk.order(order_id).await?.ok_or(Problem::not_found("order"))?.into(),
+            ));
+        }
+        if let Err(reason) = eligibility::check_conduct(&rules, &standing) {
+            return existing_or(desk, holder, reason.into()).await;
+        }
+        if standing.waiting && offer.rules.waiting_list {
+            return Err(Problem::conflict(
+                "on_waiting_list",
+                "the buyer is on the waiting list; leave it to buy",
+            ));
+        }
+    }
+    let purchase = desk.purchase(wish, now_ms).await?;
+    desk.end_turn(holder);
+    Ok(purchase)
+}
+
+pub fn chosen_variant(offer: &Offer, id: Option<Id>) -> Answer<&Variant> {
     match (id, offer.sale.variants.as_slice()) {
         (None, [only]) => Ok(only),
         (None, _) => Err(Problem::invalid("variant_id: this sale has several variants; name one")),

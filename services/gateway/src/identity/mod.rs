@@ -12,8 +12,8 @@ use moka::sync::Cache;
 pub(crate) use roster::{CONSOLE_SESSION_LASTS, Roster, new_token};
 use seckill_platform::clock;
 use seckill_proto::{Account, Buyer, BuyerKind, Session};
-pub(crate) use shop_tokens::expiry_ms_of;
 pub use shop_tokens::{SharedKey, ShopTokens};
+pub(crate) use shop_tokens::{claims_of, expiry_ms_of};
 use uuid::Uuid;
 
 use self::sessions::{Sessions, TokenHash};

@@ -77,11 +77,13 @@ struct Claims {
 }
 
 /// Without a look at the signature.
+pub(crate) fn claims_of(token: &str) -> Option<Value> {
+    serde_json::from_slice(&URL_SAFE_NO_PAD.decode(token.split('.').nth(1)?).ok()?).ok()
+}
+
 pub(crate) fn expiry_ms_of(token: &str) -> Option<i64> {
-    let claims: Claims =
-        serde_json::from_slice(&URL_SAFE_NO_PAD.decode(token.split('.').nth(1)?).ok()?).ok()?;
     // Far enough, and still a time that can be written.
-    Some((claims.exp?.min(1e11) * 1000.0) as i64)
+    Some((claims_of(token)?["exp"].as_f64()?.min(1e11) * 1000.0) as i64)
 }
 
 impl ShopTokens {

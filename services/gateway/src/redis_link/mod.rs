@@ -5,7 +5,7 @@ mod servers;
 
 use std::{sync::Arc, time::Duration};
 
-use redis::{Cmd, FromRedisValue, RedisError, RedisResult};
+use redis::{Cmd, FromRedisValue, RedisError, RedisResult, ScriptInvocation};
 use seckill_platform::{lifecycle::Lifecycle, retry};
 use servers::Connection;
 pub use servers::RedisServer;
@@ -53,6 +53,13 @@ impl RedisLink {
         self.run(|mut redis| async move { command.query_async(&mut redis).await }).await
     }
 
+    pub(crate) async fn invoke<T: FromRedisValue>(
+        &self,
+        call: &ScriptInvocation<'_>,
+    ) -> Result<T, Unavailable> {
+        self.run(|mut redis| async move { call.invoke_async(&mut redis).await }).await
+    }
+
     /// In a cluster, every primary must answer.
     pub(crate) async fn is_up(&self) -> bool {
         self.query::<()>(&redis::cmd("PING")).await.is_ok()
@@ -73,6 +80,11 @@ impl RedisLink {
             }
         }
     }
+}
+
+/// The braces put all of a sale's keys in one slot of a cluster.
+pub(crate) fn sale_key(sale_id: i64, name: &str) -> String {
+    format!("seckill:v1:{{{sale_id}}}:{name}")
 }
 
 fn needs_new_connection(error: &RedisError) -> bool {

@@ -1,7 +1,7 @@
 //! What each mail says, in the buyer's language.
 
 use seckill_platform::{clock, language::Language, links, money};
-use seckill_proto::{Account, Event, Order, OrderStatus, Sale};
+use seckill_proto::{Account, Event, Order, OrderSource, OrderStatus, Sale};
 
 use super::MailSettings;
 
@@ -24,7 +24,11 @@ pub fn about_order(
     let language = Language::of(order.buyer.as_ref().and_then(|buyer| buyer.locale.as_deref()));
     let say = |english, chinese| language.pick(english, chinese);
     let is_payable = order.status() == OrderStatus::Unpaid;
-    let won = say("You got it: ", "抢购成功：");
+    let won = match order.source() {
+        OrderSource::Unspecified => say("You got it: ", "抢购成功："),
+        OrderSource::WaitingList => say("Your turn has come: ", "候补成功："),
+        OrderSource::Raffle => say("You won the raffle: ", "恭喜中签："),
+    };
     let (heading, lead) = match event {
         Event::Created if is_payable => (
             won,
@@ -75,6 +79,11 @@ pub fn about_order(
     }
     facts.push((say("Quantity", "数量"), order.quantity.to_string()));
     facts.push((say("Total", "合计"), money::display(order.amount, &order.currency)));
+    if order.status().is_live() {
+        let share = order.share.map(|share| money::display(share, &order.currency));
+        facts.extend(share.map(|share| (say("Your share", "红包金额"), share)));
+        facts.extend(order.codes.iter().map(|code| (say("Code", "券码"), code.text.clone())));
+    }
     let mut paragraphs = vec![lead.to_owned()];
     if is_payable {
         let zone = sale.terms.as_ref().map_or("", |terms| &terms.time_zone);

@@ -5,7 +5,7 @@ mod outbox;
 pub mod store;
 mod tokens;
 
-pub use outbox::keep_cleaning;
+pub use outbox::delete_served_requests;
 use seckill_platform::{clock, database::Database, email, secret::Secret};
 use seckill_proto::{
     Account, AccountMail, AccountMails, CheckPasswordRequest, CheckPasswordResponse, Event,

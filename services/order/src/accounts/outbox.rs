@@ -4,8 +4,7 @@ use std::time::Duration;
 
 use seckill_platform::{
     clock,
-    database::{Connection, Database, Row, sql},
-    retry,
+    database::{Connection, Database, Row, Sql, sql},
 };
 use seckill_proto::{AccountMail, Event, Named};
 
@@ -14,7 +13,6 @@ use crate::error::Result;
 /// However often somebody asks, an address gets each kind of mail no more often than this.
 const AT_MOST_EVERY: Duration = Duration::from_secs(60);
 const MAILS_PER_TAKE: i64 = 256;
-const CLEAN_EVERY: Duration = Duration::from_secs(3600);
 
 pub async fn request(transaction: &mut Connection, account_id: &str, event: Event) -> Result<()> {
     let now_ms = clock::now_ms();
@@ -64,15 +62,7 @@ pub async fn take(database: &Database, stored: Vec<AccountMail>) -> Result<Vec<A
 }
 
 /// A request that has been taken serves only to hold back the next one.
-pub async fn keep_cleaning(database: Database) {
-    let clean = || async {
-        let delete = sql("DELETE FROM account_mails WHERE taken = 1 AND requested_at_ms < ?");
-        let mut transaction = database.transaction().await?.for_scans();
-        transaction.execute(delete.bind(clock::now_ms() - clock::millis(AT_MOST_EVERY))).await?;
-        transaction.commit().await
-    };
-    loop {
-        retry::until_ok("the clean-up of account mails", clean).await;
-        tokio::time::sleep(CLEAN_EVERY).await;
-    }
+pub fn delete_served_requests(now_ms: i64) -> Sql {
+    sql("DELETE FROM account_mails WHERE taken = 1 AND requested_at_ms < ?")
+        .bind(now_ms - clock::millis(AT_MOST_EVERY))
 }

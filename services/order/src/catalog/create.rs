@@ -2,18 +2,19 @@
 
 use seckill_platform::database::{Connection, DatabaseError};
 use seckill_proto::{
-    CreateItemRequest, CreateSalesRequest, Item, MAX_PAGE, NewSale, Sale, SaleList, new_sale::Of,
+    CreateItemRequest, CreateSalesRequest, Item, MAX_PAGE, NewSale, Rules, Sale, SaleList,
+    new_sale::Of,
 };
 
-use super::{rules, store};
+use super::{rules, sale_rules, store};
 use crate::{
     error::{Error, Result, require, require_in},
     ledger::{Ledger, LockedSale},
-    operators,
+    operators, raffle,
 };
 
 /// Random, so that an unlisted sale cannot be guessed, and always 18 digits long.
-fn new_id() -> i64 {
+pub fn new_id() -> i64 {
     rand::random_range(10_i64.pow(17)..10_i64.pow(18))
 }
 
@@ -64,10 +65,13 @@ async fn insert_sale(
     mut new: NewSale,
     operator: &str,
 ) -> Result<(Connection, Sale)> {
-    new.terms.get_or_insert_default().currency.make_ascii_uppercase();
-    let terms = new.terms.clone().unwrap_or_default();
+    let mut terms = new.terms.take().unwrap_or_default();
+    terms.currency.make_ascii_uppercase();
+    terms.rules = terms.rules.and_then(sale_rules::tidy);
+    new.terms = Some(terms.clone());
     rules::check_terms(&terms)?;
     rules::check_variants(&new.variants)?;
+    sale_rules::check_new(&terms, &new.variants)?;
     if let Some(reference) = &terms.reference
         && let Some(earlier) = store::sale_by_reference(&mut transaction, reference).await?
     {
@@ -92,6 +96,9 @@ async fn insert_sale(
     new.variants.iter_mut().for_each(|variant| variant.id = new_id());
     let sale_id = new_id();
     store::insert_sale(&mut transaction, sale_id, item_id, &terms, &new.variants).await?;
+    if terms.rules.as_ref().is_some_and(Rules::is_raffle) {
+        raffle::store::save(&mut transaction, sale_id, &raffle::new()).await?;
+    }
     operators::log(
         &mut transaction,
         vec![operators::action(operator, "sale.create", Some(sale_id), "")],

@@ -2,13 +2,14 @@
 
 use seckill_platform::clock;
 use seckill_proto::{
-    ChangeSaleRequest, Item, Named, Sale, SaleEdit, SetStock, UpdateItemRequest, Variant,
-    change_sale_request::Kind,
+    ChangeSaleRequest, CodeSource, Item, Named, Rules, RulesEdit, Sale, SaleEdit, SetStock,
+    UpdateItemRequest, Variant, change_sale_request::Kind,
 };
 
-use super::{restored, rules, store};
+use super::{restored, rules, sale_rules, store};
 use crate::{
-    error::{Error, Result, require_in},
+    codes,
+    error::{Error, Result, require, require_in},
     ledger::{Ledger, LockedSale},
     operators,
 };
@@ -72,7 +73,7 @@ pub async fn sale(ledger: &Ledger, request: ChangeSaleRequest) -> Result<Sale> {
             "sale.edit"
         }
         Kind::SetStock(change) => {
-            set_stock(&mut locked, &mut sale, change, &mut edits)?;
+            set_stock(&mut locked, &mut sale, change, &mut edits).await?;
             "sale.stock"
         }
         Kind::SetPaused(paused) => {
@@ -89,6 +90,11 @@ pub async fn sale(ledger: &Ledger, request: ChangeSaleRequest) -> Result<Sale> {
             let terms = sale.terms.get_or_insert_default();
             terms.ends_at_ms = terms.ends_at_ms.min(locked.now_ms);
             terms.starts_at_ms = terms.starts_at_ms.min(terms.ends_at_ms - 1);
+            // Ending a raffle draws it. Whoever ends another sale wants no more orders.
+            if sale.raffle.is_none() {
+                let close = RulesEdit { waiting_list: Some(false), ..RulesEdit::default() };
+                terms.rules = sale_rules::edited(terms.rules.take(), close);
+            }
             "sale.end"
         }
     };
@@ -99,7 +105,7 @@ pub async fn sale(ledger: &Ledger, request: ChangeSaleRequest) -> Result<Sale> {
     store::sale(&mut ledger.database.snapshot().await?, sale.id).await
 }
 
-fn variant_of(sale: &mut Sale, id: Option<i64>) -> Result<&mut Variant> {
+pub fn variant_of(sale: &mut Sale, id: Option<i64>) -> Result<&mut Variant> {
     match (id, sale.variants.as_mut_slice()) {
         (None, [only]) => Ok(only),
         (None, _) => {
@@ -113,20 +119,65 @@ fn variant_of(sale: &mut Sale, id: Option<i64>) -> Result<&mut Variant> {
     }
 }
 
-fn set_stock(
+/// A draw gives out the stock that it began with.
+pub fn require_stock_unfrozen(sale: &Sale) -> Result<()> {
+    match &sale.raffle {
+        Some(raffle) if raffle.closed_at_ms.is_some() && raffle.drawn_at_ms.is_none() => Err(
+            Error::conflict("drawing", "stock: the raffle is being drawn; try again afterwards"),
+        ),
+        _ => Ok(()),
+    }
+}
+
+async fn set_stock(
     locked: &mut LockedSale,
     sale: &mut Sale,
     change: SetStock,
     edits: &mut Edits,
 ) -> Result<()> {
     require_in("stock", change.stock, 0..=rules::MAX_STOCK)?;
+    require_stock_unfrozen(sale)?;
     let variant = variant_of(sale, change.variant_id)?;
     edits.0.push(format!("stock of variant {}: {} to {}", variant.id, variant.stock, change.stock));
-    locked.set_stock(variant.id, change.stock)
+    locked.set_stock(variant.id, change.stock)?;
+
+    let stock = locked.stocks.get(variant.id);
+    let unclaimed = locked.rules.packet_total - locked.claimed;
+    require(!locked.rules.is_red_packet() || stock.available <= unclaimed, || {
+        format!("stock: {unclaimed} minor units are left, and each share needs one")
+    })?;
+    if locked.rules.codes() == CodeSource::Uploaded {
+        let spare = codes::count_spare(locked, variant.id).await?;
+        require(stock.available + stock.held <= spare, || {
+            format!("stock: {spare} codes are left, and each unit needs one; upload more")
+        })?;
+    }
+    Ok(())
+}
+
+/// For the operators' log.
+fn describe(rules: &Option<Rules>) -> String {
+    let Rules { challenge_work, waiting_room, waiting_list, eligibility, .. } =
+        rules.clone().unwrap_or_default();
+    let eligibility = eligibility.unwrap_or_default();
+    let parts = [
+        (challenge_work > 0).then(|| format!("challenge of {challenge_work}")),
+        waiting_room.map(|room| {
+            format!("waiting room at {}/s and {} s", room.passes_per_sec, room.turn_secs)
+        }),
+        waiting_list.then(|| "waiting list".into()),
+        eligibility.verified_email.then(|| "verified".into()),
+        eligibility.account_before_ms.map(|ms| format!("accounts before {}", time(&ms))),
+        eligibility.invited.then(|| "invited".into()),
+        eligibility.claim.map(|claim| format!("claim {}={}", claim.name, claim.value)),
+        eligibility.max_lapses.map(|most| format!("{most} lapses")),
+    ];
+    format!("[{}]", parts.into_iter().flatten().collect::<Vec<_>>().join(", "))
 }
 
 fn apply_edit(sale: &mut Sale, edit: SaleEdit, edits: &mut Edits) -> Result<()> {
     let terms = sale.terms.get_or_insert_default();
+    let window = (terms.starts_at_ms, terms.ends_at_ms);
     let mut visibility = terms.visibility();
     edits.set("visibility", &mut visibility, edit.visibility.map(|_| edit.visibility()), |each| {
         each.name().into()
@@ -138,7 +189,17 @@ fn apply_edit(sale: &mut Sale, edit: SaleEdit, edits: &mut Edits) -> Result<()> 
     edits.set("pay_within_secs", &mut terms.pay_within_secs, edit.pay_within_secs, i64::to_string);
     edits.set("time_zone", &mut terms.time_zone, edit.time_zone, String::clone);
     edits.set("send_mail", &mut terms.send_mail, edit.send_mail, bool::to_string);
+    let new_rules = edit.rules.map(|edit| sale_rules::edited(terms.rules.clone(), edit));
+    edits.set("rules", &mut terms.rules, new_rules, describe);
     rules::check_terms(terms)?;
+    let terms = terms.clone();
+    let is_closed = sale.raffle.as_ref().is_some_and(|raffle| raffle.closed_at_ms.is_some());
+    if is_closed && window != (terms.starts_at_ms, terms.ends_at_ms) {
+        return Err(Error::conflict(
+            "drawn",
+            "ends_at: a raffle's window is fixed once its draw has begun",
+        ));
+    }
 
     for edit in edit.variants {
         let variant = variant_of(sale, edit.id)?;
@@ -150,5 +211,6 @@ fn apply_edit(sale: &mut Sale, edit: SaleEdit, edits: &mut Edits) -> Result<()> 
         edits.set(&field("price"), &mut variant.price, edit.price, i64::to_string);
         edits.set(&field("list_price"), &mut variant.list_price, list_price, optional);
     }
-    rules::check_variants(&sale.variants)
+    rules::check_variants(&sale.variants)?;
+    sale_rules::check(&terms, &sale.variants)
 }

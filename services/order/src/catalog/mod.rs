@@ -5,10 +5,13 @@ mod edit;
 mod pictures;
 pub mod restored;
 pub mod rules;
+mod sale_rules;
 pub mod store;
 
 use std::time::Duration;
 
+pub use create::new_id;
+pub use edit::{require_stock_unfrozen, variant_of};
 use seckill_platform::clock;
 use seckill_proto::{
     ChangeSaleRequest, CreateItemRequest, CreateSalesRequest, CurrentSales, GetItemRequest,

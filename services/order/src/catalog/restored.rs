@@ -22,12 +22,14 @@ pub async fn halt(
     Ok(())
 }
 
-/// Pauses every sale that has not ended or has unpaid orders, and gives their ids.
+/// Pauses every sale that has not ended, has unpaid orders or is still to be drawn, and gives their ids.
 pub async fn halt_all(database: &Database) -> anyhow::Result<Vec<i64>> {
     let halted: Result<_> = async {
         let mut transaction = database.transaction().await?;
         let query = sql("SELECT id, version FROM sales
-            WHERE ends_at_ms > ? OR next_expiry_ms IS NOT NULL ORDER BY id");
+            WHERE ends_at_ms > ? OR next_expiry_ms IS NOT NULL
+                OR id IN (SELECT sale_id FROM raffles WHERE drawn = 0)
+            ORDER BY id");
         let query = query.bind(clock::now_ms()).for_update();
         let sales: Vec<(i64, i64)> =
             transaction.fetch_as(query, |row| Ok((row.get("id")?, row.get("version")?))).await?;

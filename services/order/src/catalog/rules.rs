@@ -17,11 +17,11 @@ const MAX_URL_CHARS: usize = 2_048;
 const MAX_VARIANTS: i64 = 200;
 pub const MAX_STOCK: i64 = 1_000_000_000;
 /// Times `MAX_QUANTITY`, this is still an exact number in JavaScript.
-const MAX_PRICE: i64 = 9_000_000_000_000;
+pub const MAX_PRICE: i64 = 9_000_000_000_000;
 pub const MAX_AMOUNT: i64 = MAX_PRICE * MAX_QUANTITY;
 pub const MAX_PAY_WITHIN_SECS: i64 = 90 * 24 * 3600;
 /// The end of the year 9999, the last that RFC 3339 can write.
-const LAST_TIME_MS: i64 = 253_402_300_799_999;
+pub const LAST_TIME_MS: i64 = 253_402_300_799_999;
 
 pub fn check_item(item: &Item) -> Result<()> {
     require_filled_line("name", &item.name, MAX_NAME_CHARS)?;

@@ -1,20 +1,24 @@
 use std::collections::HashMap;
 
+use prost::Message;
 use seckill_platform::{
     clock,
     database::{Connection, DatabaseError, Row, Sql, sql},
 };
-use seckill_proto::{CurrentSale, Item, Named, Sale, Terms, Variant, Visibility};
+use seckill_proto::{CurrentSale, Item, Named, Rules, Sale, Terms, Variant, Visibility};
 
 use super::CURRENT_FOR;
-use crate::error::{Error, Result};
+use crate::{
+    error::{Error, Result},
+    raffle,
+};
 
 const SELECT_ITEMS: &str = "SELECT id AS item_id, name, description, image_url FROM items ";
 const SELECT_SALES: &str = "SELECT s.id, s.item_id, s.reference, s.currency, s.starts_at_ms,
         s.ends_at_ms, s.max_quantity, s.pay_within_secs, s.visibility, s.time_zone, s.send_mail,
         s.paused_at_ms, s.version, s.log_head, s.active_until_ms, s.sold_out_at_ms,
-        i.name, i.description, i.image_url
-    FROM sales s JOIN items i ON i.id = s.item_id ";
+        s.rules, s.open_entries, s.blocked, s.claimed, r.record, i.name, i.description, i.image_url
+    FROM sales s JOIN items i ON i.id = s.item_id LEFT JOIN raffles r ON r.sale_id = s.id ";
 
 pub async fn insert_item(transaction: &mut Connection, item: &Item) -> Result<()> {
     let row = [
@@ -70,7 +74,7 @@ pub async fn update_sale(
 ) -> Result<()> {
     let terms = sale.terms.clone().unwrap_or_default();
     let update = sql("UPDATE sales SET starts_at_ms = ?, ends_at_ms = ?, max_quantity = ?,
-            pay_within_secs = ?, visibility = ?, time_zone = ?, send_mail = ?,
+            pay_within_secs = ?, visibility = ?, time_zone = ?, send_mail = ?, rules = ?,
             paused_at_ms = CASE WHEN ? THEN COALESCE(paused_at_ms, ?) END
         WHERE id = ?")
     .bind(terms.starts_at_ms)
@@ -79,7 +83,8 @@ pub async fn update_sale(
     .bind(terms.pay_within_secs)
     .bind(terms.visibility().name())
     .bind(terms.time_zone)
-    .bind(terms.send_mail);
+    .bind(terms.send_mail)
+    .bind(terms.rules.as_ref().map(Rules::encode_to_vec));
     transaction.execute(update.bind(sale.paused).bind(now_ms).bind(sale.id)).await?;
 
     for variant in sale.variants.iter().filter(|variant| !before.variants.contains(variant)) {
@@ -105,7 +110,7 @@ pub async fn insert_sale(
     variants: &[Variant],
 ) -> Result<()> {
     let head = "INSERT INTO sales (id, item_id, reference, currency, starts_at_ms, ends_at_ms,
-        max_quantity, pay_within_secs, visibility, time_zone, send_mail, version, log_head,
+        max_quantity, pay_within_secs, visibility, time_zone, send_mail, rules, version, log_head,
         active_until_ms)";
     let row = [
         id.into(),
@@ -119,6 +124,7 @@ pub async fn insert_sale(
         terms.visibility().name().into(),
         terms.time_zone.as_str().into(),
         terms.send_mail.into(),
+        terms.rules.as_ref().map(Rules::encode_to_vec).into(),
         0.into(),
         0.into(),
         terms.ends_at_ms.into(),
@@ -219,6 +225,11 @@ fn read_item(row: &Row) -> std::result::Result<Item, DatabaseError> {
     })
 }
 
+pub fn read_rules(row: &Row) -> std::result::Result<Option<Rules>, DatabaseError> {
+    let rules = row.get::<Option<&[u8]>>("rules")?.map(Rules::decode).transpose();
+    rules.map_err(|_| DatabaseError::Unreadable("rules"))
+}
+
 fn read_sale(row: &Row) -> std::result::Result<Sale, DatabaseError> {
     let terms = Terms {
         currency: row.get("currency")?,
@@ -230,6 +241,7 @@ fn read_sale(row: &Row) -> std::result::Result<Sale, DatabaseError> {
         time_zone: row.get("time_zone")?,
         send_mail: row.get("send_mail")?,
         reference: row.get("reference")?,
+        rules: read_rules(row)?,
     };
     Ok(Sale {
         id: row.get("id")?,
@@ -240,6 +252,10 @@ fn read_sale(row: &Row) -> std::result::Result<Sale, DatabaseError> {
         variants: Vec::new(),
         paused: row.get::<Option<i64>>("paused_at_ms")?.is_some(),
         sold_out_at_ms: row.get("sold_out_at_ms")?,
+        open_entries: row.get("open_entries")?,
+        blocked: row.get("blocked")?,
+        claimed: row.get("claimed")?,
+        raffle: raffle::store::read_public(row)?,
         current_until_ms: row.get::<i64>("active_until_ms")? + clock::millis(CURRENT_FOR),
     })
 }

@@ -8,7 +8,7 @@ use seckill_proto::{
     MAX_QUANTITY, Order, OrderStatus, Reservation,
 };
 
-use super::stocks::Stocks;
+use super::{red_packet, stocks::Stocks};
 use crate::error::{Result, require};
 
 /// Refuses what the tables could not take, before it shares a transaction with anything else.
@@ -36,6 +36,8 @@ pub struct Admission<'a> {
     pub pay_within_secs: i64,
     pub stocks: &'a mut Stocks,
     pub live_holders: HashSet<Vec<u8>>,
+    /// What is left in a red packet.
+    pub unclaimed: Option<i64>,
 }
 
 impl Admission<'_> {
@@ -50,6 +52,11 @@ impl Admission<'_> {
         } else if order.amount == 0 {
             order.set_status(OrderStatus::Paid);
             order.paid_at_ms = Some(self.now_ms);
+            if let Some(unclaimed) = &mut self.unclaimed {
+                let shares_left = self.stocks.get(order.variant_id).available;
+                order.share =
+                    Some(red_packet::take_share(unclaimed, shares_left, &mut rand::rng()));
+            }
         } else {
             order.set_status(OrderStatus::Unpaid);
             order.pay_by_ms = Some(self.now_ms + self.pay_within_secs * 1000);
@@ -80,13 +87,14 @@ mod tests {
             stock in 0..20_i64,
             wishes in prop::collection::vec((0..12_u8, 1..4_i64, 0..2_i64), 0..40),
         ) {
-            let mut stocks = Stocks([(1, Stock { stock, available: stock, held: 0 })].into());
+            let mut stocks = Stocks::from_iter([(1, Stock { stock, available: stock, held: 0 })]);
             let mut admission = Admission {
                 sale_id: 1,
                 now_ms: 5_000,
                 pay_within_secs: 60,
                 stocks: &mut stocks,
                 live_holders: HashSet::new(),
+                unclaimed: None,
             };
             let (mut left, mut held, mut winners) = (stock, 0, HashSet::new());
             for (buyer, quantity, amount) in wishes {
@@ -102,7 +110,7 @@ mod tests {
                 left -= if expected.0.is_live() { quantity } else { 0 };
                 held += if expected.0 == OrderStatus::Unpaid { quantity } else { 0 };
             }
-            prop_assert_eq!(stocks.0[&1], Stock { stock, available: left, held });
+            prop_assert_eq!(stocks.get(1), Stock { stock, available: left, held });
         }
     }
 }

@@ -5,8 +5,12 @@ use seckill_proto::{Books, Money, VariantBooks};
 
 use crate::error::{Error, Result};
 
-const SALE: &str = "SELECT s.log_head,
-        (SELECT COUNT(*) FROM sale_log l WHERE l.sale_id = s.id) AS log_records
+const SALE: &str = "SELECT s.log_head, s.claimed, s.open_entries,
+        (SELECT COUNT(*) FROM sale_log l WHERE l.sale_id = s.id) AS log_records,
+        (SELECT COUNT(*) FROM entries e
+            WHERE e.sale_id = s.id AND e.state IN ('entered', 'waiting')) AS counted_entries,
+        (SELECT COUNT(c.order_id) FROM codes c WHERE c.sale_id = s.id) AS issued_codes,
+        (SELECT COUNT(c.redeemed_at_ms) FROM codes c WHERE c.sale_id = s.id) AS redeemed_codes
     FROM sales s WHERE s.id = ?";
 
 const VARIANTS: &str = "SELECT k.variant_id, k.stock, k.available, k.held AS held_on_record,
@@ -21,14 +25,17 @@ const VARIANTS: &str = "SELECT k.variant_id, k.stock, k.available, k.held AS hel
     WHERE k.sale_id = ?";
 
 /// Counts by `holder`, so that it does not lean on the index that it checks.
-const BUYERS: &str = "SELECT COUNT(*) AS live_orders, COUNT(DISTINCT holder) AS live_buyers
+const BUYERS: &str = "SELECT COUNT(*) AS live_orders, COUNT(DISTINCT holder) AS live_buyers,
+        CAST(COALESCE(SUM(share), 0) AS SIGNED) AS claimed
     FROM orders WHERE sale_id = ? AND status IN ('unpaid', 'paid', 'fulfilled')";
 
 const ORDERS_MONEY: &str = "SELECT CAST(COALESCE(SUM(due), 0) AS SIGNED) AS revenue,
         CAST(COALESCE(SUM(refund_due), 0) AS SIGNED) AS refund_due,
+        CAST(COALESCE(SUM(paid_units), 0) AS SIGNED) AS paid_units,
         COUNT(CASE WHEN due <> applied THEN 1 END) AS mispaid_orders
     FROM (
         SELECT o.refund_due, COALESCE(p.amount, 0) AS applied,
+            CASE WHEN o.paid_at_ms IS NOT NULL THEN o.quantity END AS paid_units,
             CASE WHEN o.status IN ('paid', 'fulfilled') THEN o.amount ELSE 0 END AS due
         FROM orders o
         LEFT JOIN payments p ON p.sale_id = o.sale_id AND p.order_id = o.id AND p.state = 'applied'
@@ -73,6 +80,13 @@ pub async fn count(database: &Database, sale_id: i64) -> Result<Books> {
         mispaid_orders: money.get("mispaid_orders")?,
         log_head: sale.get("log_head")?,
         log_records: sale.get("log_records")?,
+        claimed_on_record: sale.get("claimed")?,
+        claimed: buyers.get("claimed")?,
+        open_entries_on_record: sale.get("open_entries")?,
+        open_entries: sale.get("counted_entries")?,
+        paid_units: money.get("paid_units")?,
+        issued_codes: sale.get("issued_codes")?,
+        redeemed_codes: sale.get("redeemed_codes")?,
         variants,
         live_orders: buyers.get("live_orders")?,
         live_buyers: buyers.get("live_buyers")?,

@@ -3,7 +3,7 @@
 use std::{collections::HashSet, time::Instant};
 
 use seckill_platform::database::DatabaseError;
-use seckill_proto::{Event, Order, OrderStatus, Reservation};
+use seckill_proto::{Event, Order, OrderSource, OrderStatus, Reservation};
 
 use super::{Ledger, LockedSale, admission::Admission};
 use crate::{
@@ -84,6 +84,18 @@ impl Ledger {
     }
 }
 
+/// For wishes that have waited as entries. The caller has checked that their units are free and that
+/// their buyers have no order.
+pub async fn make_orders(
+    sale: &mut LockedSale,
+    wishes: &[Reservation],
+    source: OrderSource,
+) -> Result<()> {
+    let mut orders = admit(sale, &wishes.iter().collect::<Vec<_>>(), HashSet::new())?;
+    orders.iter_mut().for_each(|order| order.set_source(source));
+    Ok(store::insert(&mut sale.transaction, orders).await?)
+}
+
 /// Books and logs the orders, which are still to be inserted.
 fn admit(
     sale: &mut LockedSale,
@@ -96,10 +108,12 @@ fn admit(
         pay_within_secs: sale.pay_within_secs,
         stocks: &mut sale.stocks,
         live_holders,
+        unclaimed: sale.rules.is_red_packet().then(|| sale.rules.packet_total - sale.claimed),
     };
     let orders = batch.iter().map(|&reservation| admission.admit(reservation.clone()));
     let orders = orders.collect::<Result<Vec<_>>>()?;
     for order in &orders {
+        sale.claimed += order.share();
         let rejected = order.status() == OrderStatus::Rejected;
         sale.log(order, if rejected { Event::Rejected } else { Event::Created });
     }

@@ -6,10 +6,16 @@ use seckill_platform::{
     database::{Connection, Row, sql},
     trace,
 };
-use seckill_proto::{Event, LogRecord, Order, OrderEntry, OrderStatus, StockEntry};
+use seckill_proto::{Event, LogRecord, Order, OrderEntry, OrderStatus, Rules, StockEntry};
 
 use super::stocks::{Stock, Stocks};
-use crate::error::{Error, Result};
+use crate::{
+    catalog::store::read_rules,
+    error::{Error, Result, require},
+};
+
+/// Each unit that is added may become an order in the same transaction.
+const MAX_RESTOCK_FOR_WAITING: i64 = 10_000;
 
 pub struct LockedSale {
     pub transaction: Connection,
@@ -17,7 +23,13 @@ pub struct LockedSale {
     /// Read after the lock was granted.
     pub now_ms: i64,
     pub pay_within_secs: i64,
+    pub ends_at_ms: i64,
+    pub rules: Rules,
     pub paused: bool,
+    /// `seckill.v1.Sale` explains these three.
+    pub open_entries: i64,
+    pub blocked: i64,
+    pub claimed: i64,
     /// No unpaid order is due before this. Only the expiry sweep moves it later.
     pub next_expiry_ms: Option<i64>,
     pub stocks: Stocks,
@@ -30,10 +42,10 @@ pub struct LockedSale {
 
 impl LockedSale {
     pub async fn lock(mut transaction: Connection, id: i64) -> Result<Self> {
-        let query =
-            sql("SELECT log_head, pay_within_secs, paused_at_ms, next_expiry_ms, sold_out_at_ms
+        let query = sql("SELECT log_head, pay_within_secs, ends_at_ms, rules, paused_at_ms,
+                open_entries, blocked, claimed, next_expiry_ms, sold_out_at_ms
             FROM sales WHERE id = ?")
-            .bind(id);
+        .bind(id);
         let sale = transaction.fetch_optional(query.for_update()).await?;
         let sale = sale.ok_or(Error::NotFound("sale"))?;
 
@@ -46,8 +58,8 @@ impl LockedSale {
             };
             Ok((row.get("variant_id")?, stock))
         };
-        let stocks =
-            Stocks(transaction.fetch_as(query.bind(id), read).await?.into_iter().collect());
+        let stocks: Stocks =
+            transaction.fetch_as(query.bind(id), read).await?.into_iter().collect();
 
         let now_ms = clock::now_ms();
         let record = LogRecord {
@@ -62,6 +74,11 @@ impl LockedSale {
             id,
             now_ms,
             pay_within_secs: sale.get("pay_within_secs")?,
+            ends_at_ms: sale.get("ends_at_ms")?,
+            rules: read_rules(&sale)?.unwrap_or_default(),
+            open_entries: sale.get("open_entries")?,
+            blocked: sale.get("blocked")?,
+            claimed: sale.get("claimed")?,
             paused: sale.get::<Option<i64>>("paused_at_ms")?.is_some(),
             next_expiry_ms: sale.get("next_expiry_ms")?,
             sold_out_at_ms: sale.get("sold_out_at_ms")?,
@@ -73,7 +90,16 @@ impl LockedSale {
     }
 
     pub fn set_stock(&mut self, variant_id: i64, stock: i64) -> Result<()> {
-        self.sold_out_at_ms.take_if(|_| stock > self.stocks.total(variant_id));
+        let added = stock - self.stocks.get(variant_id).stock;
+        require(
+            !self.rules.waiting_list || added.min(self.open_entries) <= MAX_RESTOCK_FOR_WAITING,
+            || {
+                format!(
+                    "stock: while so many wait, add at most {MAX_RESTOCK_FOR_WAITING} units at a time"
+                )
+            },
+        )?;
+        self.sold_out_at_ms.take_if(|_| added > 0);
         self.stocks.set(variant_id, stock)?;
         self.record.stocks.push(StockEntry { variant_id, stock });
         Ok(())
@@ -98,10 +124,18 @@ impl LockedSale {
         });
     }
 
+    /// The orders that have been paid here, or made with nothing to pay.
+    pub fn newly_paid(&self) -> impl Iterator<Item = &OrderEntry> {
+        self.record.orders.iter().filter(|entry| {
+            entry.status() == OrderStatus::Paid
+                && matches!(entry.event(), Event::Created | Event::Paid)
+        })
+    }
+
     /// Gives the transaction, still to commit, and the record that was appended if anything was logged.
     pub async fn write(mut self) -> Result<(Connection, Option<LogRecord>)> {
-        for (variant_id, stock) in &self.stocks.0 {
-            if self.stocks_as_read.0.get(variant_id) != Some(stock) {
+        for (variant_id, stock) in &self.stocks.by_variant {
+            if self.stocks_as_read.by_variant.get(variant_id) != Some(stock) {
                 let update = sql("UPDATE stocks SET stock = ?, available = ?, held = ?
                     WHERE sale_id = ? AND variant_id = ?");
                 let update = update.bind(stock.stock).bind(stock.available).bind(stock.held);
@@ -126,13 +160,16 @@ impl LockedSale {
             self.transaction.insert(head, vec![row]).await?;
         }
         let update = sql("UPDATE sales SET version = version + 1, log_head = log_head + ?,
-                next_expiry_ms = ?, sold_out_at_ms = ?,
+                next_expiry_ms = ?, sold_out_at_ms = ?, open_entries = ?, blocked = ?, claimed = ?,
                 active_until_ms = CASE WHEN ends_at_ms > ? THEN ends_at_ms ELSE ? END
             WHERE id = ?");
         let update = update
             .bind(entries > 0)
             .bind(self.next_expiry_ms)
             .bind(self.sold_out_at_ms)
+            .bind(self.open_entries)
+            .bind(self.blocked)
+            .bind(self.claimed)
             .bind(self.now_ms)
             .bind(self.now_ms)
             .bind(self.id);

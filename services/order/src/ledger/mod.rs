@@ -7,10 +7,13 @@ mod consumer;
 mod leases;
 mod locked_sale;
 mod log;
+mod red_packet;
 mod stocks;
 
 use std::{sync::Arc, time::Duration};
 
+pub use admission::check as check_reservations;
+pub use commit::make_orders;
 pub use consumer::KillHandler;
 pub use locked_sale::LockedSale;
 use seckill_platform::{
@@ -26,6 +29,7 @@ use seckill_proto::{
 use tonic::Request;
 
 use crate::{
+    codes, entries,
     error::{Reply, Result, reply},
     events::EventSink,
     lifecycle,
@@ -62,8 +66,14 @@ impl Ledger {
         LockedSale::lock(self.database.transaction().await?, sale_id).await
     }
 
-    /// Commits the changes to a sale, and announces its new log record.
-    pub async fn finish(&self, sale: LockedSale) -> Result<()> {
+    /// Commits the changes to a sale with all that follows from them, and announces its new log record.
+    pub async fn finish(&self, mut sale: LockedSale) -> Result<()> {
+        if sale.rules.waiting_list {
+            Box::pin(entries::serve_waiting_list(&mut sale)).await?;
+        }
+        if sale.rules.has_codes() {
+            Box::pin(codes::issue(&mut sale)).await?;
+        }
         let (transaction, record) = sale.write().await?;
         transaction.commit().await?;
         let Some(record) = record else { return Ok(()) };

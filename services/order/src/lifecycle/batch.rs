@@ -4,7 +4,8 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 
 use seckill_proto::{
     Action, ChangeAllRequest, ChangeAllResponse, ChangeOrdersRequest, ChangeOrdersResponse,
-    ChangeResult, Event, GateAnswer, HistoryEntry, MAX_PAGE, Order, OrderChange, OrderStatus,
+    ChangeResult, CodeSource, Event, GateAnswer, HistoryEntry, MAX_PAGE, Order, OrderChange,
+    OrderStatus,
     change::{Kind, Plain},
     change_result,
     order_change::Actor,
@@ -12,6 +13,7 @@ use seckill_proto::{
 
 use super::{rules, store};
 use crate::{
+    codes,
     error::{Error, Result, require_page_of_ids},
     ledger::{Ledger, LockedSale},
     operators, orders,
@@ -118,11 +120,14 @@ impl<'a> Batch<'a> {
 
     fn book(&mut self, order: &Order, before: OrderStatus, write_off: bool) -> Result<()> {
         self.sale.stocks.book(order, before)?;
-        if write_off {
-            self.sale.set_stock(
-                order.variant_id,
-                self.sale.stocks.total(order.variant_id) - order.quantity,
-            )?;
+        let is_refund = before.is_live() && order.status() == OrderStatus::Refunded;
+        // An uploaded code is the unit, and has gone out.
+        if write_off || (is_refund && self.sale.rules.codes() == CodeSource::Uploaded) {
+            let stock = self.sale.stocks.get(order.variant_id).stock;
+            self.sale.set_stock(order.variant_id, stock - order.quantity)?;
+        }
+        if is_refund {
+            self.sale.claimed -= order.share();
         }
         if order.status().is_live() {
             self.live_holders.insert(order.holder.clone());
@@ -166,8 +171,16 @@ impl Ledger {
         let orders =
             orders::store::load(&mut sale.transaction, orders::store::by_ids(sale.id, &ids))
                 .await?;
-        let results = Batch::run(&mut sale, orders, &request.changes).await?;
+        let mut results = Batch::run(&mut sale, orders, &request.changes).await?;
+        let has_codes = sale.rules.has_codes();
         self.finish(sale).await?;
+        if has_codes {
+            let done = results.iter_mut().filter_map(|result| match result {
+                Ok(change_result::Kind::Done(order)) => Some(order),
+                _ => None,
+            });
+            codes::attach(&mut self.database.read().await?, done.collect()).await?;
+        }
         let results = results.into_iter().map(|result| ChangeResult {
             kind: Some(result.unwrap_or_else(|error| change_result::Kind::Refused(error.into()))),
         });

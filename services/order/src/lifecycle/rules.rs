@@ -102,7 +102,7 @@ pub fn apply(order: &mut Order, change: &Kind, now_ms: i64, can_revive: bool) ->
 }
 
 fn wrong_status(detail: impl Into<String>) -> Error {
-    Error::Conflict { code: "wrong_status", detail: detail.into() }
+    Error::conflict("wrong_status", detail)
 }
 
 fn enter(order: &mut Order, status: OrderStatus, event: Event) -> Effect {

@@ -1,5 +1,5 @@
 //! Removes what names a buyer. Orders, payments and the holder's hash stay, so the books add up and
-//! the buyer still gets one order in a sale.
+//! the buyer still gets one order in a sale. So do block lists, which are the operator's to keep.
 
 use std::collections::{BTreeSet, HashSet};
 
@@ -12,7 +12,9 @@ use seckill_proto::{Buyer, BuyerKind, EraseBuyerRequest, Erasure, erase_buyer_re
 use crate::{
     accounts,
     error::{Error, Result},
-    ledger::Ledger,
+    ledger::{Ledger, LockedSale},
+    lists::member_key,
+    raffle,
 };
 
 pub async fn erase(ledger: &Ledger, request: EraseBuyerRequest) -> Result<Erasure> {
@@ -28,6 +30,11 @@ pub async fn erase(ledger: &Ledger, request: EraseBuyerRequest) -> Result<Erasur
             holders_with(&mut connection, address).await?,
         ),
     };
+    let (Who::Buyer(given) | Who::Email(given)) = &who;
+    let mut names = vec![given.trim().to_owned()];
+    names.extend(
+        account.iter().flat_map(|stored| [stored.account.id.clone(), stored.account.email.clone()]),
+    );
     let account_ids: Vec<String> = account.into_iter().map(|stored| stored.account.id).collect();
     if request.dry_run {
         return Ok(Erasure { orders: 0, account_ids });
@@ -38,10 +45,23 @@ pub async fn erase(ledger: &Ledger, request: EraseBuyerRequest) -> Result<Erasur
         account_ids.iter().chain(named).map(|id| Buyer::holder_of(BuyerKind::Account, id).to_vec()),
     );
 
-    let query = sql("SELECT sale_id FROM orders WHERE holder IN ").list(holders.clone());
-    let sale_ids: BTreeSet<i64> =
-        connection.fetch_as(query, |row| row.get("sale_id")).await?.into_iter().collect();
+    let query =
+        sql("SELECT sale_id, buyer, email FROM orders WHERE holder IN ").list(holders.clone());
+    let query = query
+        .push(" UNION SELECT sale_id, buyer, email FROM entries WHERE holder IN ")
+        .list(holders.clone());
+    let mut sale_ids: BTreeSet<i64> = BTreeSet::new();
+    for row in connection.fetch_all(query).await? {
+        sale_ids.insert(row.get("sale_id")?);
+        names.extend([row.get("buyer")?, row.get::<Option<String>>("email")?.unwrap_or_default()]);
+    }
     drop(connection);
+
+    // First, while the orders still tell which names are the buyer's.
+    let mut transaction = ledger.database.transaction().await?.for_scans();
+    let delete = sql("DELETE FROM list_members WHERE list = 'invited' AND who IN ");
+    transaction.execute(delete.list(names.iter().map(|name| member_key(name)))).await?;
+    transaction.commit().await?;
 
     let mut orders = 0;
     for sale_id in sale_ids {
@@ -55,6 +75,7 @@ pub async fn erase(ledger: &Ledger, request: EraseBuyerRequest) -> Result<Erasur
             .execute(update.bind(sale_id).list(holders.clone()))
             .await?
             .cast_signed();
+        erase_entries(&mut sale, &holders).await?;
         ledger.finish(sale).await?;
     }
 
@@ -72,10 +93,34 @@ pub async fn erase(ledger: &Ledger, request: EraseBuyerRequest) -> Result<Erasur
     Ok(Erasure { orders, account_ids })
 }
 
+/// A ticket in a raffle's public list stays, and names nobody.
+async fn erase_entries(sale: &mut LockedSale, holders: &[Vec<u8>]) -> Result<()> {
+    let (sale_id, is_closed) = (sale.id, raffle::is_closed(sale).await?);
+    let theirs = |start| {
+        sql(start).push(" sale_id + 0 = ? AND holder IN ").bind(sale_id).list(holders.to_vec())
+    };
+    let transaction = &mut sale.transaction;
+    let mut gone = transaction
+        .execute(theirs("UPDATE entries SET state = 'withdrawn' WHERE state = 'waiting' AND"))
+        .await?;
+    if !is_closed {
+        gone +=
+            transaction.execute(theirs("DELETE FROM entries WHERE state = 'entered' AND")).await?;
+    }
+    transaction
+        .execute(theirs("UPDATE entries SET buyer = '', email = NULL, locale = NULL WHERE"))
+        .await?;
+    sale.open_entries -= gone.cast_signed();
+    Ok(())
+}
+
 async fn holders_with(connection: &mut Connection, address: &str) -> Result<Vec<Vec<u8>>> {
     // SQLite lowers only ASCII, so there every other address is a candidate.
     let query = sql("SELECT holder, email FROM orders
+        WHERE LOWER(email) = LOWER(?) OR LENGTH(email) <> OCTET_LENGTH(email)
+        UNION ALL SELECT holder, email FROM entries
         WHERE LOWER(email) = LOWER(?) OR LENGTH(email) <> OCTET_LENGTH(email)")
+    .bind(address.trim())
     .bind(address.trim());
     let read = |row: &Row| Ok((row.get("holder")?, row.get("email")?));
     let found: Vec<(Vec<u8>, String)> = connection.fetch_as(query, read).await?;

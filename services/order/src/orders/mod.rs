@@ -10,7 +10,7 @@ use seckill_platform::{
 };
 use seckill_proto::{
     FindOrdersRequest, GetHistoryRequest, GetOrdersRequest, History, HistoryEntry,
-    ListBuyerOrdersRequest, Named, OrderList, OrderStatus, orders_server::Orders,
+    ListBuyerOrdersRequest, Named, OrderList, OrderSource, OrderStatus, orders_server::Orders,
 };
 use tonic::Request;
 
@@ -76,13 +76,17 @@ impl OrdersService {
             (None, 0) => OrderStatus::Paid,
             (None, _) => OrderStatus::Unpaid,
         };
-        let (action, actor) = ("create".into(), "buyer".into());
+        let (action, actor) = match order.source() {
+            OrderSource::Unspecified => ("create", "buyer"),
+            OrderSource::WaitingList => ("offer", "system"),
+            OrderSource::Raffle => ("draw", "system"),
+        };
         let mut entries = vec![HistoryEntry {
             version: 1,
             at_ms: order.created_at_ms,
             status: status.into(),
-            action,
-            actor,
+            action: action.into(),
+            actor: actor.into(),
         }];
 
         let query = sql("SELECT version, at_ms, status, action, actor FROM order_history

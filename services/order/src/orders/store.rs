@@ -1,11 +1,15 @@
 use seckill_platform::database::{Connection, DatabaseError, Row, Sql, Value, sql};
 use seckill_proto::{
-    Buyer, BuyerKind, FindOrdersRequest, ListBuyerOrdersRequest, Named, Order, OrderStatus,
+    Buyer, BuyerKind, FindOrdersRequest, ListBuyerOrdersRequest, Named, Order, OrderSource,
+    OrderStatus,
 };
+
+use crate::codes;
 
 const SELECT_ORDERS: &str = "SELECT o.sale_id, o.id, o.variant_id, o.holder, o.buyer_kind, o.buyer,
         o.email, o.locale, o.status, o.version, o.quantity, o.amount, o.created_at_ms, o.pay_by_ms,
-        o.paid_at_ms, o.reason, o.refund_due, o.metadata, v.sku, s.currency
+        o.paid_at_ms, o.reason, o.refund_due, o.metadata, o.source, o.share, v.sku, s.currency,
+        s.rules IS NOT NULL AS has_rules
     FROM orders o
     JOIN sales s ON s.id = o.sale_id
     JOIN variants v ON v.sale_id = o.sale_id AND v.id = o.variant_id ";
@@ -96,13 +100,18 @@ pub fn metadata_column(order: &Order) -> Option<String> {
 }
 
 pub async fn load(connection: &mut Connection, query: Sql) -> Result<Vec<Order>, DatabaseError> {
-    connection.fetch_as(query, read).await
+    let read = |row: &Row| Ok((read(row)?, row.get::<i64>("has_rules")? != 0));
+    let mut orders = connection.fetch_as(query, read).await?;
+    let may_have_codes = orders.iter_mut().filter(|(_, has_rules)| *has_rules);
+    codes::attach(connection, may_have_codes.map(|(order, _)| order).collect()).await?;
+    Ok(orders.into_iter().map(|(order, _)| order).collect())
 }
 
 pub async fn insert(transaction: &mut Connection, orders: Vec<Order>) -> Result<(), DatabaseError> {
-    // Every parameter costs MySQL time, so an unpaid order, the usual kind, leaves out what it can.
+    // Every parameter costs MySQL time, so an unpaid purchase, the usual kind, leaves out what it can.
     let (mut unpaid, mut others) = (Vec::with_capacity(orders.len()), Vec::new());
     for order in orders {
+        let source = Some(order.source()).filter(|source| *source != OrderSource::Unspecified);
         let (status, buyer) = (order.status(), order.buyer.unwrap_or_default());
         let row: [Value; 12] = [
             order.sale_id.into(),
@@ -118,27 +127,25 @@ pub async fn insert(transaction: &mut Connection, orders: Vec<Order>) -> Result<
             order.created_at_ms.into(),
             order.pay_by_ms.into(),
         ];
-        if status == OrderStatus::Unpaid {
+        if status == OrderStatus::Unpaid && source.is_none() {
             unpaid.push(row);
         } else {
             let mut values = row.into_iter().chain([
                 status.name().into(),
                 order.paid_at_ms.into(),
                 order.reason.into(),
+                source.map(Named::name).into(),
+                order.share.into(),
             ]);
-            others.push(std::array::from_fn::<_, 15, _>(|_| values.next().unwrap_or(Value::Null)));
+            others.push(std::array::from_fn::<_, 17, _>(|_| values.next().unwrap_or(Value::Null)));
         }
     }
-    macro_rules! insert {
-($more:literal) => {
-concat!(
-"INSERT INTO orders (sale_id, id, variant_id, holder, buyer_kind, buyer, email, locale, ",
-"quantity, amount, created_at_ms, pay_by_ms", $more, ")"
-)
-};
-}
-    transaction.insert(insert!(""), unpaid).await?;
-    transaction.insert(insert!(", status, paid_at_ms, reason"), others).await
+    let head = "INSERT INTO orders (sale_id, id, variant_id, holder, buyer_kind, buyer, email, \
+        locale, quantity, amount, created_at_ms, pay_by_ms)";
+    transaction.insert(head, unpaid).await?;
+    let head = "INSERT INTO orders (sale_id, id, variant_id, holder, buyer_kind, buyer, email, \
+        locale, quantity, amount, created_at_ms, pay_by_ms, status, paid_at_ms, reason, source, share)";
+    transaction.insert(head, others).await
 }
 
 /// Those of `holders` that have a live order in the sale.
@@ -158,13 +165,17 @@ pub async fn live_holders(
     Ok(found.into_iter().filter(|(_, of)| *of == sale_id).map(|(holder, _)| holder).collect())
 }
 
-fn read(row: &Row) -> Result<Order, DatabaseError> {
-    let buyer = Buyer {
+pub fn read_buyer(row: &Row) -> Result<Buyer, DatabaseError> {
+    Ok(Buyer {
         kind: row.parse("buyer_kind", BuyerKind::from_name)?.into(),
         id: row.get("buyer")?,
         email: row.get("email")?,
         locale: row.get("locale")?,
-    };
+    })
+}
+
+fn read(row: &Row) -> Result<Order, DatabaseError> {
+    let source = row.get::<Option<&str>>("source")?.and_then(OrderSource::from_name);
     let metadata = row.get::<Option<&str>>("metadata")?.map(serde_json::from_str).transpose();
     Ok(Order {
         id: row.get("id")?,
@@ -172,7 +183,7 @@ fn read(row: &Row) -> Result<Order, DatabaseError> {
         variant_id: row.get("variant_id")?,
         sku: row.get("sku")?,
         holder: row.get("holder")?,
-        buyer: Some(buyer),
+        buyer: Some(read_buyer(row)?),
         status: row.parse("status", OrderStatus::from_name)?.into(),
         version: row.get("version")?,
         quantity: row.get("quantity")?,
@@ -184,6 +195,9 @@ fn read(row: &Row) -> Result<Order, DatabaseError> {
         reason: row.get("reason")?,
         refund_due: row.get("refund_due")?,
         metadata: metadata.map_err(|_| DatabaseError::Unreadable("metadata"))?.unwrap_or_default(),
+        source: source.unwrap_or_default().into(),
+        share: row.get("share")?,
         payments: Vec::new(),
+        codes: Vec::new(),
     })
 }

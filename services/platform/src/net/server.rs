@@ -1,6 +1,6 @@
 //! HTTP on a listening socket.
 
-use std::{convert::Infallible, sync::Arc, time::Duration};
+use std::{convert::Infallible, net::IpAddr, sync::Arc, time::Duration};
 
 use axum::{
     Router,
@@ -34,12 +34,15 @@ const TURN_AWAY_TIMEOUT: Duration = Duration::from_secs(1);
 const FULL: &str = r#"{"title":"Service Unavailable","status":503,"code":"unavailable","detail":"the service has too many connections; try again in a moment"}"#;
 
 pub trait Site: Send + Sync + 'static {
-    fn answer(self: Arc<Self>, request: Request<Incoming>)
-    -> impl Future<Output = Response> + Send;
+    fn answer(
+        self: Arc<Self>,
+        request: Request<Incoming>,
+        peer: IpAddr,
+    ) -> impl Future<Output = Response> + Send;
 }
 
 impl Site for Router {
-    async fn answer(self: Arc<Self>, request: Request<Incoming>) -> Response {
+    async fn answer(self: Arc<Self>, request: Request<Incoming>, _: IpAddr) -> Response {
         let Ok(response) = Router::clone(&self).oneshot(request.map(Body::new)).await;
         response
     }
@@ -62,9 +65,14 @@ pub async fn serve_http(
     let closing = CancellationToken::new();
     let accept = async {
         loop {
-            let (stream, _) = retry::until_ok("a free socket", || listener.accept()).await;
+            let (stream, peer) = retry::until_ok("a free socket", || listener.accept()).await;
             if connections.len() < limit.most {
-                connections.spawn(serve_connection(stream, site.clone(), closing.child_token()));
+                connections.spawn(serve_connection(
+                    stream,
+                    peer.ip(),
+                    site.clone(),
+                    closing.child_token(),
+                ));
                 continue;
             }
             limit.refused.inc();
@@ -111,14 +119,19 @@ fn in_pieces(mut response: Response) -> Response {
 }
 
 /// A broken connection is the client's business, so errors are not reported.
-async fn serve_connection(stream: TcpStream, site: Arc<impl Site>, closing: CancellationToken) {
+async fn serve_connection(
+    stream: TcpStream,
+    peer: IpAddr,
+    site: Arc<impl Site>,
+    closing: CancellationToken,
+) {
     let _ = stream.set_nodelay(true);
     let watchdog = &Watchdog::default();
     let service = service_fn(|request| {
         watchdog.enter(Stage::Handling);
         let site = site.clone();
         async move {
-            let response = site.answer(request).await;
+            let response = site.answer(request, peer).await;
             watchdog.enter(Stage::Idle);
             Ok::<_, Infallible>(in_pieces(response))
         }
@@ -134,9 +147,9 @@ async fn serve_connection(stream: TcpStream, site: Arc<impl Site>, closing: Canc
     // In a set of its own, it is polled only when it has news, and not with every request.
     let mut alarm = FuturesUnordered::from_iter([alarm]);
     tokio::select! {
-    biased;
-    _ = connection.as_mut() => return,
-    is_out_of_patience = alarm.next() => if is_out_of_patience == Some(true) { return },
+        biased;
+        _ = connection.as_mut() => return,
+        is_out_of_patience = alarm.next() => if is_out_of_patience == Some(true) { return },
     }
     connection.as_mut().graceful_shutdown();
     let _ = tokio::time::timeout(DRAIN_TIMEOUT, connection).await;

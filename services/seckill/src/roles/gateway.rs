@@ -1,8 +1,8 @@
 use std::{sync::Arc, time::Duration};
 
 use seckill_gateway::{
-    Gateway, gate::RedisGate, identity::sessions::RedisSessions, redis_link::RedisServer,
-    submit::QueueSubmitter,
+    Gateway, counts::RedisCounts, gate::RedisGate, identity::sessions::RedisSessions,
+    redis_link::RedisServer, room::RedisRoom, submit::QueueSubmitter,
 };
 use seckill_platform::amqp::Topic;
 
@@ -73,6 +73,8 @@ pub async fn run(args: Args) -> anyhow::Result<()> {
             broker: Some(broker),
             redis: Some(redis.clone()),
             gate: Arc::new(RedisGate::new(redis.clone(), args.gateway.max_backlog.get())),
+            room: Arc::new(RedisRoom::new(redis.clone())),
+            counts: Arc::new(RedisCounts::new(redis.clone())),
             sessions: Arc::new(RedisSessions(redis.clone())),
             submitter: Arc::new(QueueSubmitter(publisher.clone())),
         };

@@ -3,6 +3,7 @@
 
 mod check;
 pub mod env_file;
+mod limits;
 mod pages;
 pub mod secret_files;
 mod services;

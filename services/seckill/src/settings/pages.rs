@@ -1,10 +1,13 @@
 //! How the storefront and the console look.
 
-use anyhow::ensure;
 use clap::Args;
 use seckill_gateway::Brand;
 
-use super::{Check, given, services::WEB, url_with};
+use super::{
+    Check, given,
+    services::{WEB, base_url},
+    url_with,
+};
 
 #[derive(Args)]
 #[command(next_help_heading = "Pages")]
@@ -45,14 +48,7 @@ impl PageArgs {
             terms_url: check.optional("SECKILL_TERMS_URL", &self.terms_url, web_or_own),
             privacy_url: check.optional("SECKILL_PRIVACY_URL", &self.privacy_url, web_or_own),
             sign_in_url: check.optional("SECKILL_SIGN_IN_URL", &self.sign_in_url, web),
-            asset_url: check.optional("SECKILL_ASSET_URL", &self.asset_url, |text| {
-                let url = url_with(WEB, text)?;
-                ensure!(
-                    url.query().is_none() && url.fragment().is_none(),
-                    "it must have no ? or #"
-                );
-                Ok(url)
-            }),
+            asset_url: check.optional("SECKILL_ASSET_URL", &self.asset_url, base_url),
             accent: accent?,
         })
     }

@@ -17,10 +17,17 @@ use seckill_notification::{
 };
 use seckill_platform::{links::OrderKeys, secret::Secret, signatures::SigningKey};
 
-use super::{Check, check::given, pages::PageArgs, url_with};
+use super::{Check, check::given, limits::LimitArgs, pages::PageArgs, url_with};
 
 const MIN_TOKEN_BYTES: usize = 16;
 pub(super) const WEB: &[&str] = &["http", "https"];
+
+/// An address that paths are appended to.
+pub(super) fn base_url(text: &str) -> anyhow::Result<url::Url> {
+    let url = url_with(WEB, text)?;
+    ensure!(url.query().is_none() && url.fragment().is_none(), "it must have no ? or #");
+    Ok(url)
+}
 
 fn long_enough(text: &str) -> anyhow::Result<&str> {
     ensure!(text.len() >= MIN_TOKEN_BYTES, "it needs {MIN_TOKEN_BYTES} bytes or more");
@@ -65,9 +72,7 @@ pub struct Shop {
 impl ShopArgs {
     pub fn check(&self, check: &mut Check) -> Shop {
         let public_url = check.optional("SECKILL_PUBLIC_URL", &self.public_url, |text| {
-            let url = url_with(WEB, text)?;
-            ensure!(url.query().is_none() && url.fragment().is_none(), "it must have no ? or #");
-            Ok(url.as_str().trim_end_matches('/').to_owned())
+            Ok(base_url(text)?.as_str().trim_end_matches('/').to_owned())
         });
         Shop { public_url, payment_instructions: given(&self.payment_instructions) }
     }
@@ -135,6 +140,8 @@ pub struct GatewayArgs {
     max_connections: NonZeroUsize,
     #[command(flatten)]
     pages: PageArgs,
+    #[command(flatten)]
+    pub limits: LimitArgs,
 }
 
 impl GatewayArgs {
@@ -167,7 +174,7 @@ impl GatewayArgs {
         });
         let (shop_tokens, checkout) =
             (self.check_tokens(check), self.check_checkout(check, payment_key.clone(), shop));
-        let brand = self.pages.check(check);
+        let (brand, limits) = (self.pages.check(check), self.limits.check(check));
         Some(seckill_gateway::Settings {
             secret: secret?,
             admin_tokens: [admin_token?].into_iter().chain(previous_token).collect(),
@@ -178,6 +185,7 @@ impl GatewayArgs {
             public_url: shop.public_url.clone(),
             checkout,
             payment_key,
+            limits,
             max_connections: self.max_connections.get().min(room_for_connections()),
         })
     }

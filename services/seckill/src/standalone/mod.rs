@@ -11,7 +11,8 @@ use std::{
 };
 
 use seckill_gateway::{
-    Gateway, gate::MemoryGate, identity::sessions::SqliteSessions, submit::CommitSubmitter,
+    Gateway, counts::MemoryCounts, gate::MemoryGate, identity::sessions::SqliteSessions,
+    room::MemoryRoom, submit::CommitSubmitter,
 };
 use seckill_notification::{
     Notification,
@@ -162,6 +163,8 @@ impl Services {
             broker: None,
             redis: None,
             gate: Arc::new(MemoryGate::new(args.gateway.max_backlog.get())),
+            room: Arc::new(MemoryRoom::default()),
+            counts: Arc::new(MemoryCounts::default()),
             sessions: Arc::new(SqliteSessions(database)),
             submitter: Arc::new(CommitSubmitter::new(order_service.clone())?),
             order_service,

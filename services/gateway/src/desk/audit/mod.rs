@@ -2,7 +2,7 @@
 
 mod holders;
 
-use seckill_proto::{Books, CountBooksRequest, Money, VariantBooks};
+use seckill_proto::{Books, CountBooksRequest, Money, Rules, VariantBooks};
 use serde::Serialize;
 use utoipa::ToSchema;
 
@@ -34,6 +34,12 @@ pub struct Audit {
     pub revenue: i64,
     /// The payment rows, added up for each currency.
     pub payments: Vec<PaymentTotals>,
+    /// In a sale with codes.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub codes: Option<CodeTotals>,
+    /// In a red packet.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub packet: Option<PacketTotals>,
     /// Whether nothing was in flight. Only then must the gate equal the books.
     pub at_rest: bool,
     pub consistent: bool,
@@ -48,6 +54,19 @@ pub struct PaymentTotals {
     pub refunded: i64,
 }
 
+#[derive(Debug, Serialize, ToSchema)]
+pub struct CodeTotals {
+    pub issued: i64,
+    pub redeemed: i64,
+}
+
+/// Counted from the order rows.
+#[derive(Debug, Serialize, ToSchema)]
+pub struct PacketTotals {
+    pub claimed: i64,
+    pub unclaimed: i64,
+}
+
 impl Desk {
     pub async fn audit(&self) -> Result<Audit, Unavailable> {
         let mut attempts_left = ATTEMPTS;
@@ -58,7 +77,7 @@ impl Desk {
             let gate = self.catch_up().await?;
             attempts_left -= 1;
             if gate.position.cursor == books.log_head || attempts_left == 0 {
-                let mut audit = compare(&books, &gate, &self.gate_id);
+                let mut audit = compare(&books, &gate, &self.gate_id, &self.offer().rules);
                 if audit.at_rest
                     && (!audit.consistent || books.live_orders <= MAX_ORDERS_ALWAYS_COMPARED)
                 {
@@ -74,7 +93,7 @@ impl Desk {
     }
 }
 
-fn compare(books: &Books, gate: &GateStatus, id: &GateId) -> Audit {
+fn compare(books: &Books, gate: &GateStatus, id: &GateId, rules: &Rules) -> Audit {
     let is_level = gate.phase == Phase::Open && gate.position.cursor == books.log_head;
     let at_rest = is_level && gate.pending == 0;
     let mut problems = Vec::new();
@@ -124,6 +143,7 @@ fn compare(books: &Books, gate: &GateStatus, id: &GateId) -> Audit {
     }
 
     problems.extend(money_problems(books));
+    problems.extend(rule_problems(books, rules));
 
     let total = |figure: fn(&VariantBooks) -> i64| books.variants.iter().map(figure).sum();
     Audit {
@@ -149,6 +169,13 @@ fn compare(books: &Books, gate: &GateStatus, id: &GateId) -> Audit {
                 refunded,
             })
             .collect(),
+        codes: rules
+            .has_codes()
+            .then_some(CodeTotals { issued: books.issued_codes, redeemed: books.redeemed_codes }),
+        packet: rules.is_red_packet().then_some(PacketTotals {
+            claimed: books.claimed,
+            unclaimed: rules.packet_total - books.claimed,
+        }),
         at_rest,
         consistent: problems.is_empty(),
         problems,
@@ -171,6 +198,33 @@ fn money_problems(books: &Books) -> Vec<String> {
         (
             books.mispaid_orders == 0,
             format!("{} orders do not match their applied payment", books.mispaid_orders),
+        ),
+    ];
+    checks.into_iter().filter(|(holds, _)| !holds).map(|(_, problem)| problem).collect()
+}
+
+fn rule_problems(books: &Books, rules: &Rules) -> Vec<String> {
+    let Books { claimed, claimed_on_record, open_entries, open_entries_on_record, .. } = *books;
+    let checks = [
+        (
+            claimed == claimed_on_record && claimed <= rules.packet_total,
+            format!(
+                "the orders have shares of {claimed}, the sale's row of {claimed_on_record}, out of {}",
+                rules.packet_total
+            ),
+        ),
+        (
+            open_entries == open_entries_on_record,
+            format!(
+                "{open_entries} entries are open, and the sale's row has {open_entries_on_record}"
+            ),
+        ),
+        (
+            !rules.has_codes() || books.issued_codes == books.paid_units,
+            format!(
+                "{} units were paid for, and have {} codes",
+                books.paid_units, books.issued_codes
+            ),
         ),
     ];
     checks.into_iter().filter(|(holds, _)| !holds).map(|(_, problem)| problem).collect()

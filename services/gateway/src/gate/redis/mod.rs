@@ -2,14 +2,17 @@
 
 use async_trait::async_trait;
 use prost::Message;
-use redis::{FromRedisValue, Script, ScriptInvocation, Value};
+use redis::{Script, ScriptInvocation, Value};
 use seckill_proto::{LogPage, Reservation};
 
 use super::{
     Claim, Decision, Gate, GateId, GateStatus, Holder, Holding, Loss, Phase, Position, Retired,
     SCAN_COUNT, TURN_LASTS, new_epoch,
 };
-use crate::{Unavailable, redis_link::RedisLink};
+use crate::{
+    Unavailable,
+    redis_link::{RedisLink, sale_key},
+};
 
 const CLAIM_BYTES: usize = 36;
 const USUAL_RECORD_BYTES: usize = 192;
@@ -45,13 +48,6 @@ impl RedisGate {
         }
     }
 
-    async fn invoke<T: FromRedisValue>(
-        &self,
-        call: &ScriptInvocation<'_>,
-    ) -> Result<T, Unavailable> {
-        self.link.run(|mut redis| async move { call.invoke_async(&mut redis).await }).await
-    }
-
     async fn read_status(
         &self,
         gate: &GateId,
@@ -68,7 +64,7 @@ impl RedisGate {
             _,
             _,
             Option<String>,
-        ) = self.invoke(&call).await?;
+        ) = self.link.invoke(&call).await?;
         let phase = match phase.as_str() {
             "open" => Phase::Open,
             "loading" => Phase::Loading,
@@ -103,9 +99,8 @@ impl RedisGate {
     }
 }
 
-/// The braces put all of a sale's keys in one slot of a cluster.
 fn key(gate: &GateId, name: &str) -> String {
-    format!("seckill:v1:{{{}}}:{name}", gate.sale_id)
+    sale_key(gate.sale_id, name)
 }
 
 fn prepare<'a>(script: &'a Script, gate: &GateId) -> ScriptInvocation<'a> {
@@ -184,7 +179,9 @@ impl Gate for RedisGate {
         for wish in wishes {
             call.arg(&wish.holder[..]);
         }
-        let Some(values): Option<Vec<Value>> = self.invoke(&call).await? else { return Ok(None) };
+        let Some(values): Option<Vec<Value>> = self.link.invoke(&call).await? else {
+            return Ok(None);
+        };
         values
             .into_iter()
             .cycle()
@@ -203,7 +200,7 @@ impl Gate for RedisGate {
         for holder in holders {
             call.arg(&holder[..]);
         }
-        let found: Option<Vec<Option<Vec<u8>>>> = self.invoke(&call).await?;
+        let found: Option<Vec<Option<Vec<u8>>>> = self.link.invoke(&call).await?;
         Ok(found.map(|found| found.into_iter().map(|bytes| read_holding(&bytes?)).collect()))
     }
 
@@ -239,12 +236,12 @@ impl Gate for RedisGate {
 
     async fn take_turn(&self, gate: &GateId, follower: u64) -> Result<bool, Unavailable> {
         let mut call = self.take_turn.key(key(gate, "turn"));
-        self.invoke(call.arg(follower).arg(TURN_LASTS.as_millis() as u64)).await
+        self.link.invoke(call.arg(follower).arg(TURN_LASTS.as_millis() as u64)).await
     }
 
     async fn retire(&self, gate: &GateId) -> Result<Retired, Unavailable> {
         let outcome: String =
-            self.invoke(prepare(&self.retire, gate).key(key(gate, "turn"))).await?;
+            self.link.invoke(prepare(&self.retire, gate).key(key(gate, "turn"))).await?;
         Ok(match outcome.as_str() {
             "retired" => Retired::Yes,
             "followed" => Retired::NotWhileFollowed,
@@ -293,6 +290,6 @@ impl Gate for RedisGate {
             "loading"
         };
         call.arg(from.epoch).arg(from.cursor).arg(to.cursor).arg(to.stamp_ms).arg(outcome);
-        self.invoke(call.arg(stocks).arg(orders)).await
+        self.link.invoke(call.arg(stocks).arg(orders)).await
     }
 }

@@ -35,7 +35,7 @@ struct Sheet {
 const ORDERS: Sheet = Sheet {
     name: "orders",
     header: "id,status,item,variant,sku,quantity,amount,amount_minor,currency,buyer,email,\
-             created_at,pay_by,paid_at,reason,refund_due,payments,metadata",
+             created_at,pay_by,paid_at,reason,refund_due,payments,metadata,source,share,codes",
     rows: order_row,
 };
 
@@ -83,6 +83,9 @@ fn order_row(sale: &Sale, order: Order) -> Vec<Vec<String>> {
         money::to_decimal(order.refund_due, &order.currency),
         text(&payment_ids.join(" ")),
         metadata.ok().filter(|_| !order.metadata.is_empty()).unwrap_or_default(),
+        order.source().name().into(),
+        order.share.map(|share| money::to_decimal(share, &order.currency)).unwrap_or_default(),
+        text(&order.codes.iter().map(|code| code.text.as_str()).collect::<Vec<_>>().join(" ")),
     ]]
 }
 

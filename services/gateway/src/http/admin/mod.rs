@@ -2,11 +2,15 @@
 
 mod audit;
 mod buyers;
+mod codes;
 mod dead_letters;
 mod deliveries;
+mod entries;
 mod exports;
 mod health;
 mod items;
+mod list_file;
+mod lists;
 mod log;
 mod new_sales;
 mod operators;
@@ -34,6 +38,12 @@ pub fn routes() -> OpenApiRouter<Arc<App>> {
         .routes(routes!(sales::pause))
         .routes(routes!(sales::resume))
         .routes(routes!(sales::end))
+        .routes(routes!(lists::read_list, lists::add_to_list))
+        .routes(routes!(lists::remove_from_list))
+        .routes(routes!(entries::list_entries))
+        .routes(routes!(entries::count_room))
+        .routes(routes!(codes::check_code))
+        .routes(routes!(codes::redeem_code))
         .routes(routes!(orders::search_orders))
         .routes(routes!(orders::list_sale_orders))
         .routes(routes!(orders::get_order_history))

@@ -1,7 +1,9 @@
 use std::sync::Arc;
 
 use axum::{Json, extract::State, http::StatusCode};
-use seckill_proto::{CreateSalesRequest, Terms, Variant, Visibility, new_sale::Of};
+use seckill_proto::{
+    CodeSource, CreateSalesRequest, Rules, SaleKind, Terms, Variant, Visibility, new_sale::Of,
+};
 use serde::{Deserialize, Serialize};
 use tonic::Status;
 use utoipa::ToSchema;
@@ -13,7 +15,10 @@ use crate::{
         AppState,
         extract::{Body, Operator, RawBody, parse_json},
         problem::{Answer, Problem},
-        views::{Id, SaleView, Time, VisibilityView},
+        views::{
+            ChallengeRule, CodesView, EligibilityView, Id, KindView, RoomView, SaleView, Time,
+            VisibilityView,
+        },
     },
 };
 
@@ -49,6 +54,16 @@ pub struct NewSale {
     send_mail: Option<bool>,
     /// Unique. The same request sent again gives the same sale.
     reference: Option<String>,
+    kind: Option<KindView>,
+    /// The sum in a red packet, whose `stock` is the number of shares. It needs no `price`.
+    packet_total: Option<i64>,
+    /// With `uploaded`, each code that is uploaded adds a unit, so there is no `stock`.
+    codes: Option<CodesView>,
+    challenge: Option<ChallengeRule>,
+    waiting_room: Option<RoomView>,
+    /// By default, only a raffle has one.
+    waiting_list: Option<bool>,
+    eligibility: Option<EligibilityView>,
 }
 
 #[derive(Deserialize, ToSchema)]
@@ -85,7 +100,20 @@ impl TryFrom<NewSale> for seckill_proto::NewSale {
             (None, Some(item)) => Of::Item(item.into()),
             _ => return Err("item_id: give either it or item"),
         };
-        let variants = match (new.variants, new.price, new.stock, new.list_price, new.sku) {
+        let kind = new.kind.unwrap_or_default();
+        let is_lone = new.variants.is_none();
+        let price = new.price.or((is_lone && kind == KindView::RedPacket).then_some(0));
+        let stock = new.stock.or((is_lone && new.codes == Some(CodesView::Uploaded)).then_some(0));
+        let rules = Rules {
+            kind: SaleKind::from(kind).into(),
+            packet_total: new.packet_total.unwrap_or(0),
+            codes: new.codes.map_or(CodeSource::Unspecified, Into::into).into(),
+            challenge_work: new.challenge.map_or(0, |challenge| challenge.work),
+            waiting_room: new.waiting_room.map(Into::into),
+            waiting_list: new.waiting_list.unwrap_or(kind == KindView::Raffle),
+            eligibility: new.eligibility.map(Into::into),
+        };
+        let variants = match (new.variants, price, stock, new.list_price, new.sku) {
             (Some(variants), None, None, None, None) => variants,
             (None, Some(price), Some(stock), list_price, sku) => {
                 vec![NewVariant { name: String::new(), price, stock, list_price, sku }]
@@ -112,6 +140,7 @@ impl TryFrom<NewSale> for seckill_proto::NewSale {
             time_zone: new.time_zone.unwrap_or_else(|| "UTC".into()),
             send_mail: new.send_mail.unwrap_or(true),
             reference: new.reference,
+            rules: Some(rules),
         };
         Ok(Self { of: Some(of), terms: Some(terms), variants: variants.collect() })
     }

@@ -2,8 +2,8 @@ use std::sync::Arc;
 
 use axum::{Json, extract::State};
 use seckill_proto::{
-    ChangeSaleRequest, EndNow, ListSalesRequest, Sale, SaleEdit, SetStock, VariantEdit, Visibility,
-    change_sale_request::Kind,
+    ChangeSaleRequest, EndNow, ListSalesRequest, RulesEdit, Sale, SaleEdit, SetStock, VariantEdit,
+    Visibility, change_sale_request::Kind,
 };
 use serde::Deserialize;
 use utoipa::ToSchema;
@@ -15,7 +15,9 @@ use crate::{
         App, AppState,
         extract::{AnySale, Body, Operator, Paging, Params},
         problem::Answer,
-        views::{Id, Page, SaleView, Time, VisibilityView},
+        views::{
+            ChallengeRule, EligibilityView, Id, Page, RoomView, SaleView, Time, VisibilityView,
+        },
     },
 };
 
@@ -38,6 +40,14 @@ pub struct SalePatch {
     sku: Option<Option<String>>,
     #[serde(default)]
     variants: Vec<VariantPatch>,
+    /// This and the next two are replaced whole, and null switches them off.
+    #[serde(default, deserialize_with = "nullable")]
+    challenge: Option<Option<ChallengeRule>>,
+    #[serde(default, deserialize_with = "nullable")]
+    waiting_room: Option<Option<RoomView>>,
+    #[serde(default, deserialize_with = "nullable")]
+    eligibility: Option<Option<EligibilityView>>,
+    waiting_list: Option<bool>,
 }
 
 #[derive(Deserialize, ToSchema)]
@@ -86,6 +96,14 @@ impl From<SalePatch> for SaleEdit {
             visibility: patch.visibility.map(|each| Visibility::from(each).into()),
             time_zone: patch.time_zone,
             send_mail: patch.send_mail,
+            rules: Some(RulesEdit {
+                challenge_work: patch.challenge.map(|rule| rule.map_or(0, |rule| rule.work)),
+                waiting_room: patch
+                    .waiting_room
+                    .map(|room| room.map(Into::into).unwrap_or_default()),
+                waiting_list: patch.waiting_list,
+                eligibility: patch.eligibility.map(|rules| rules.unwrap_or_default().into()),
+            }),
             variants: variants.filter(|edit| *edit != VariantEdit::default()).collect(),
         }
     }
@@ -185,7 +203,7 @@ macro_rules! switch {
 switch! {
     #[doc = "Pause a sale: nothing is sold and nothing expires, but orders can be paid."]
     pause, "/api/v1/admin/sales/{sale}/pause", Kind::SetPaused(true);
-    #[doc = "End a sale now. Its orders can still be paid."]
+    #[doc = "End a sale now, and its waiting list; a raffle is drawn. Its orders can still be paid."]
     end, "/api/v1/admin/sales/{sale}/end", Kind::EndNow(EndNow {});
 }
 

@@ -1,14 +1,17 @@
 //! Opening a link changes nothing, since mail scanners open them too.
 
-use axum::{Form, extract::State};
+use axum::{Extension, Form, extract::State};
 use seckill_proto::VerifyEmailRequest;
 use serde::Deserialize;
 
 use super::message::{Page, Reader};
-use crate::http::{
-    AppState,
-    accounts::{Token, reset_password},
-    extract::Params,
+use crate::{
+    http::{
+        AppState,
+        accounts::{Token, reset_password},
+        extract::Params,
+    },
+    limits::Origin,
 };
 
 #[derive(Deserialize)]
@@ -48,10 +51,11 @@ pub async fn offer_reset(reader: Reader) -> Page {
 pub async fn reset(
     State(app): AppState,
     reader: Reader,
+    Extension(origin): Extension<Origin>,
     Params(Token { token }): Params<Token>,
     Form(NewPassword { password }): Form<NewPassword>,
 ) -> Page {
-    match reset_password(&app, token, password).await {
+    match reset_password(&app, origin, token, password).await {
         Ok(()) => {
             let lead = reader.say("Sign in with your new password.", "请使用新密码登录。");
             let mut page = reader.page(reader.say("Done", "重置成功"), lead);

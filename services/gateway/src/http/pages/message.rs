@@ -21,6 +21,8 @@ pub struct Page {
     pub(super) status: StatusCode,
     pub(super) paragraphs: Vec<String>,
     pub(super) facts: Vec<(&'static str, String)>,
+    /// Each with its picture.
+    pub(super) codes: Vec<(String, String)>,
     pub(super) link: Option<(&'static str, String)>,
     /// Posts to the page's own address.
     pub(super) button: Option<&'static str>,
@@ -55,6 +57,7 @@ impl Reader {
             title: title.to_owned(),
             paragraphs: vec![lead.to_owned()],
             facts: Vec::new(),
+            codes: Vec::new(),
             link: None,
             button: None,
             password_prompt: None,
@@ -62,7 +65,10 @@ impl Reader {
     }
 
     pub(super) fn failure(&self, problem: &Problem) -> Page {
-        let lead = if problem.status() == StatusCode::SERVICE_UNAVAILABLE {
+        let lead = if matches!(
+            problem.status(),
+            StatusCode::SERVICE_UNAVAILABLE | StatusCode::TOO_MANY_REQUESTS
+        ) {
             self.say("We are busy. Please try again in a moment.", "系统繁忙，请稍后再试。")
         } else {
             self.say("This link is not valid, or no longer is.", "链接无效或已失效。")

@@ -19,6 +19,7 @@ use crate::{
     desk::Desk,
     http::{
         App, AppState,
+        codes::qr_picture,
         extract::{AnySale, OrderId, Params},
         payments::way_to_pay,
         problem::{Answer, Problem},
@@ -83,6 +84,15 @@ impl LinkedOrder {
             (reader.say("Quantity", "数量"), order.quantity.to_string()),
             (reader.say("Total", "合计"), money::display(order.amount, &order.currency)),
         ];
+        if order.status().is_live() {
+            let share = order.share.map(|share| money::display(share, &order.currency));
+            page.facts.extend(share.map(|share| (reader.say("Your share", "红包金额"), share)));
+            page.codes = order
+                .codes
+                .iter()
+                .map(|code| (code.text.clone(), qr_picture(&code.text)))
+                .collect();
+        }
         if order.status() == OrderStatus::Unpaid {
             page.facts.push((
                 reader.say("Pay by", "付款截止"),

@@ -1,6 +1,8 @@
 //! What the API shows.
 
+mod entry;
 mod order;
+mod rules;
 mod sale;
 mod scalars;
 
@@ -9,7 +11,9 @@ use axum::{
     http::{HeaderValue, StatusCode, header::CONTENT_TYPE},
     response::Response,
 };
-pub use order::{OperatorOrderView, OrderView};
+pub use entry::{EntryView, OperatorEntryView};
+pub use order::{CodeView, OperatorOrderView, OrderView};
+pub use rules::{ChallengeRule, CodesView, EligibilityView, KindView, RoomView};
 pub use sale::{ItemView, SaleView, VisibilityView};
 pub use scalars::{Id, Time};
 use serde::Serialize;

@@ -1,6 +1,6 @@
 use std::collections::BTreeMap;
 
-use seckill_proto::{Named, Order, Payment};
+use seckill_proto::{Code, Named, Order, Payment};
 use serde::Serialize;
 use utoipa::ToSchema;
 
@@ -31,12 +31,34 @@ pub struct OrderView {
     /// The amount owed back to the buyer.
     refund_due: i64,
     metadata: BTreeMap<String, String>,
+    /// How the buyer came by it: `purchase`, `waiting_list` or `raffle`.
+    source: &'static str,
+    /// Of a red packet, once the order is committed.
+    share: Option<i64>,
+    /// One for each unit, once it is paid, in a sale that has codes.
+    codes: Vec<CodeView>,
+}
+
+#[derive(Serialize, ToSchema)]
+#[schema(as = Code)]
+pub struct CodeView {
+    code: String,
+    redeemed_at: Option<Time>,
+}
+
+impl From<Code> for CodeView {
+    fn from(code: Code) -> Self {
+        Self { code: code.text, redeemed_at: code.redeemed_at_ms.map(Time) }
+    }
 }
 
 impl From<Order> for OrderView {
     fn from(order: Order) -> Self {
         Self {
             status: order.status().name(),
+            source: order.source().name(),
+            share: order.share,
+            codes: order.codes.into_iter().map(Into::into).collect(),
             id: Id(order.id),
             sale_id: Id(order.sale_id),
             variant_id: Id(order.variant_id),

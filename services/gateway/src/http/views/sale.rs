@@ -2,7 +2,10 @@ use seckill_proto::{Item, Visibility};
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use super::{Id, Time};
+use super::{
+    Id, Time,
+    rules::{RaffleView, RulesView},
+};
 use crate::desk::{Desk, Offer, SaleState};
 
 #[derive(Serialize, ToSchema)]
@@ -74,6 +77,14 @@ pub struct SaleView {
     pay_within_secs: i64,
     visibility: VisibilityView,
     state: SaleState,
+    #[serde(flatten)]
+    rules: RulesView,
+    /// Entries that wait for the draw, or on the waiting list.
+    entries: i64,
+    raffle: Option<RaffleView>,
+    /// For operators only: what is left in a red packet.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    unclaimed: Option<i64>,
     /// For operators only: units in paid and fulfilled orders.
     #[serde(skip_serializing_if = "Option::is_none")]
     sold: Option<i64>,
@@ -129,6 +140,10 @@ impl SaleView {
                 Visibility::Draft | Visibility::Unspecified => VisibilityView::Draft,
             },
             state,
+            rules: (&offer.rules).into(),
+            entries: sale.open_entries,
+            raffle: sale.raffle.as_ref().map(Into::into),
+            unclaimed: None,
             sold: None,
             sold_out_at: None,
             backlog: None,
@@ -153,6 +168,10 @@ impl SaleView {
                     .sum(),
             ),
             sold_out_at: offer.sale.sold_out_at_ms.map(Time),
+            unclaimed: offer
+                .rules
+                .is_red_packet()
+                .then(|| offer.rules.packet_total - offer.sale.claimed),
             backlog: Some(backlog),
             paused: Some(offer.sale.paused),
             send_mail: Some(offer.terms.send_mail),

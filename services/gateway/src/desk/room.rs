@@ -1,0 +1,68 @@
+//! Visits to the sale's waiting room, batched.
+
+use std::sync::Arc;
+
+use seckill_platform::clock;
+
+use super::{Desk, Offer};
+use crate::{
+    Unavailable,
+    gate::Holder,
+    room::{Door, Errand, Headcount, Place, Visit},
+};
+
+impl Offer {
+    fn door(&self, now_ms: i64) -> Door {
+        let room = self.rules.waiting_room.unwrap_or_default();
+        let turns = match self.units_left(None) {
+            // Guests go on to the waiting list in the room's order, and not in that of their speed.
+            0 if self.rules.waiting_list => i32::MAX.into(),
+            units => (units + self.terms.max_quantity - 1) / self.terms.max_quantity.max(1),
+        };
+        Door {
+            sale_id: self.sale.id,
+            now_ms,
+            starts_at_ms: self.terms.starts_at_ms,
+            passes_per_sec: room.passes_per_sec.max(1),
+            turn_ms: room.turn_secs * 1000,
+            turns,
+        }
+    }
+}
+
+impl Desk {
+    pub async fn visit_room(
+        self: &Arc<Self>,
+        holder: Holder,
+        errand: Errand,
+    ) -> Result<Place, Unavailable> {
+        self.visiting.enqueue(Visit { holder, errand }, self, Self::visit_batch).answer().await
+    }
+
+    pub async fn join_room(self: &Arc<Self>, holder: Holder) -> Result<Place, Unavailable> {
+        let lot = self.parts.lots.of(self.sale_id(), &holder);
+        match self.visit_room(holder, Errand::Join { lot }).await? {
+            Place::Unknown => Err(Unavailable::busy("guests in a waiting room")),
+            place => Ok(place),
+        }
+    }
+
+    /// Nobody waits for it: a turn ends by itself too.
+    pub fn end_turn(self: &Arc<Self>, holder: Holder) {
+        if self.offer.load().rules.waiting_room.is_some() {
+            self.visiting.enqueue(
+                Visit { holder, errand: Errand::EndTurn },
+                self,
+                Self::visit_batch,
+            );
+        }
+    }
+
+    pub async fn headcount(&self) -> Result<Headcount, Unavailable> {
+        self.parts.room.count(self.sale_id()).await
+    }
+
+    async fn visit_batch(self: Arc<Self>, visits: Vec<Visit>) -> Result<Vec<Place>, Unavailable> {
+        self.parts.room.visit(self.offer().door(clock::now_ms()), &visits).await
+    }
+}

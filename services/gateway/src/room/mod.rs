@@ -1,0 +1,107 @@
+//! The seam that keeps waiting rooms.
+//!
+//! A room has no clock and no leader: each visit first lets in whoever is due. A guest keeps one
+//! score for good, which is a lot if they came before the start and their number after that. The
+//! head of the line is *called* while the rate allows it and fewer turns are running than there are
+//! units to buy. A guest who has stopped asking is skipped, so that they hold nobody up, and is back
+//! in line with the same score when they ask again.
+
+mod line;
+mod memory;
+mod redis;
+
+use async_trait::async_trait;
+use seckill_platform::secret::{Keys, Secret};
+
+pub use self::{memory::MemoryRoom, redis::RedisRoom};
+use crate::{Unavailable, gate::Holder};
+
+/// Lots are below it. Redis keeps scores as doubles, which hold 53 bits.
+const FIRST_LATE_SCORE: i64 = 1 << 52;
+/// About 200 bytes each.
+const MAX_GUESTS: usize = 2_000_000;
+/// How late a guest may ask again, and still count as present.
+const GRACE_MS: i64 = 10_000;
+/// A turn outlasts its purchase until every gateway has seen the stock fall.
+const SETTLE_MS: i64 = 400;
+const LONGEST_RETRY_BEFORE_START_SECS: i64 = 30;
+const LONGEST_RETRY_SECS: i64 = 10;
+/// Called or skipped in one visit.
+const MAX_STEPS: usize = 2_000;
+/// How long a room outlasts its last visit or its start, whichever is later.
+const KEEP_FOR_MS: i64 = 24 * 3600 * 1000;
+
+/// The sale, as the visiting gateway sees it.
+#[derive(Clone, Copy, Debug)]
+pub struct Door {
+    pub sale_id: i64,
+    pub now_ms: i64,
+    pub starts_at_ms: i64,
+    pub passes_per_sec: i64,
+    pub turn_ms: i64,
+    /// How many turns may run at once.
+    pub turns: i64,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Visit {
+    pub holder: Holder,
+    pub errand: Errand,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Errand {
+    /// Takes a place if the guest has none.
+    Join {
+        lot: i64,
+    },
+    Ask,
+    /// What the guest wants is gone, so they are not to be called until they ask again.
+    StandAside,
+    EndTurn,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Place {
+    /// Also the answer to a guest who could not join, because the room is full.
+    Unknown,
+    /// Before the start, `position` is the length of the line.
+    InLine {
+        position: i64,
+        retry_after_secs: i64,
+    },
+    Aside,
+    /// For good.
+    Admitted,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Headcount {
+    pub arrived: i64,
+    pub in_line: i64,
+}
+
+/// Each call is atomic, also among gateways, and safe to repeat. A room that is lost with its store
+/// starts empty.
+#[async_trait]
+pub trait Room: Send + Sync {
+    /// One place for each visit.
+    async fn visit(&self, door: Door, visits: &[Visit]) -> Result<Vec<Place>, Unavailable>;
+
+    async fn count(&self, sale_id: i64) -> Result<Headcount, Unavailable>;
+}
+
+/// Shuffles the early guests. Nobody can work a lot out ahead, and asking again gives the same one.
+pub struct Lots(Keys);
+
+impl Lots {
+    pub fn new(secret: &Secret) -> Self {
+        Self(secret.keys("seckill v1 lot"))
+    }
+
+    pub fn of(&self, sale_id: i64, holder: &Holder) -> i64 {
+        let hash = self.0.sign(&[&sale_id.to_be_bytes()[..], holder].concat());
+        let first = hash.as_bytes().first_chunk().copied().unwrap_or_default();
+        i64::from_be_bytes(first).rem_euclid(FIRST_LATE_SCORE)
+    }
+}

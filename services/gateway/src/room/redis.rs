@@ -1,0 +1,69 @@
+//! The rooms in Redis. `visit.lua` describes their keys.
+
+use async_trait::async_trait;
+use redis::{Script, cmd};
+
+use super::{
+    Door, Errand, FIRST_LATE_SCORE, GRACE_MS, Headcount, KEEP_FOR_MS,
+    LONGEST_RETRY_BEFORE_START_SECS, LONGEST_RETRY_SECS, MAX_GUESTS, MAX_STEPS, Place, Room,
+    SETTLE_MS, Visit,
+};
+use crate::{
+    Unavailable,
+    redis_link::{RedisLink, sale_key},
+};
+
+const GUESTS: &str = "room:guests";
+const LINE: &str = "room:line";
+
+pub struct RedisRoom {
+    link: RedisLink,
+    visit: Script,
+}
+
+impl RedisRoom {
+    pub fn new(link: RedisLink) -> Self {
+        Self { link, visit: Script::new(include_str!("visit.lua")) }
+    }
+}
+
+#[async_trait]
+impl Room for RedisRoom {
+    async fn visit(&self, door: Door, visits: &[Visit]) -> Result<Vec<Place>, Unavailable> {
+        let mut call = self.visit.prepare_invoke();
+        for name in [GUESTS, LINE, "room:turns", "room:spent"] {
+            call.key(sale_key(door.sale_id, name));
+        }
+        call.arg(&[door.now_ms, door.starts_at_ms, door.passes_per_sec, door.turn_ms, door.turns])
+            .arg(&[FIRST_LATE_SCORE, MAX_GUESTS as i64, GRACE_MS, SETTLE_MS])
+            .arg(&[
+                LONGEST_RETRY_BEFORE_START_SECS,
+                LONGEST_RETRY_SECS,
+                MAX_STEPS as i64,
+                KEEP_FOR_MS,
+            ]);
+        for Visit { holder, errand } in visits {
+            call.arg(&holder[..]).arg(match errand {
+                Errand::Join { lot } => ("join", *lot),
+                Errand::Ask => ("ask", 0),
+                Errand::StandAside => ("stand aside", 0),
+                Errand::EndTurn => ("end turn", 0),
+            });
+        }
+        let places: Vec<[i64; 2]> = self.link.invoke(&call).await?;
+        let read = |[position, retry_after_secs]: [i64; 2]| match position {
+            0 => Place::Unknown,
+            -1 => Place::Aside,
+            -2 => Place::Admitted,
+            _ => Place::InLine { position, retry_after_secs },
+        };
+        Ok(places.into_iter().map(read).collect())
+    }
+
+    async fn count(&self, sale_id: i64) -> Result<Headcount, Unavailable> {
+        Ok(Headcount {
+            arrived: self.link.query(cmd("HLEN").arg(sale_key(sale_id, GUESTS))).await?,
+            in_line: self.link.query(cmd("ZCARD").arg(sale_key(sale_id, LINE))).await?,
+        })
+    }
+}
