@@ -7,7 +7,7 @@ use std::{
 
 use anyhow::{Context, ensure};
 use chrono::{DateTime, TimeDelta, Utc};
-use seckill_platform::api_client::{ApiClient, text};
+use seckill_platform::api_client::{ApiClient, Method, text};
 use serde::Serialize;
 use serde_json::{Value, json};
 
@@ -16,7 +16,7 @@ use crate::{
     baselines::BareServer,
     connection::Target,
     crowd::{Crowd, Visit, Wave},
-    scenarios::{Browse, Journey, Opening, Passes, Purchases, SalePaths},
+    scenarios::{Browse, Journey, Opening, Passes, Purchases, SalePaths, WaitingRoom},
     tally::SharedTally,
     usage::Usage,
     watch::{self, Sales},
@@ -26,6 +26,9 @@ const SALE_LASTS: TimeDelta = TimeDelta::hours(24);
 /// The longest allowed, so that no wave of expiries disturbs a later run or a real sale.
 const PAY_WITHIN: TimeDelta = TimeDelta::days(90);
 const OPENS_IN: TimeDelta = TimeDelta::seconds(3);
+const SIZES_IN_A_ROOM: usize = 8;
+/// Until everybody has arrived.
+const ROOM_OPENS_IN: TimeDelta = TimeDelta::hours(1);
 const POLLING_CONNECTIONS: usize = 32;
 const AUDIT_PATIENCE: Duration = Duration::from_secs(30);
 
@@ -37,6 +40,7 @@ pub enum Scenario {
     Opening,
     Journey,
     Browse,
+    Room,
 }
 
 #[derive(Clone, Copy, Serialize)]
@@ -74,10 +78,14 @@ impl Run {
         let crowd = Crowd::connect(&targets, connections.min(buyers)).await?;
 
         // An opening must not be kept waiting for the tokens.
-        let tokens = if scenario == Scenario::Opening { buyers } else { 0 };
+        let (tokens, opens_in) = match scenario {
+            Scenario::Opening => (buyers, OPENS_IN),
+            Scenario::Room => (buyers, ROOM_OPENS_IN),
+            _ => (0, -TimeDelta::minutes(1)),
+        };
         let bearers =
             (0..tokens).map(|number| self.shop.token(number)).collect::<Result<_, _>>()?;
-        let starts_at = Utc::now() + if tokens > 0 { OPENS_IN } else { -TimeDelta::minutes(1) };
+        let starts_at = Utc::now() + opens_in;
         let sale_ids = match &self.sale_id {
             Some(id) => vec![id.clone()],
             None => self.create_sales(starts_at).await?,
@@ -97,13 +105,23 @@ impl Run {
 
     /// Off the public list. Buyer `n` goes to sale `n % sales`, and the stock is dealt out alike.
     async fn create_sales(&self, starts_at: DateTime<Utc>) -> anyhow::Result<Vec<String>> {
-        let Plan { sales, stock, mail, .. } = self.plan;
+        let Plan { scenario, sales, stock, mail, .. } = self.plan;
+        let part = |whole: usize, index: usize, parts: usize| (whole - index).div_ceil(parts);
         let sale = |index: usize| {
-            json!({
-                "item": { "name": "Load test" }, "currency": "USD", "price": 100,
-                "stock": (stock - index).div_ceil(sales), "starts_at": starts_at, "ends_at": starts_at + SALE_LASTS,
-                "pay_within_secs": PAY_WITHIN.num_seconds(), "visibility": "unlisted", "send_mail": mail,
-            })
+            let mut sale = json!({
+                "item": { "name": "Load test" }, "currency": "USD", "visibility": "unlisted",
+                "starts_at": starts_at, "ends_at": starts_at + SALE_LASTS,
+                "pay_within_secs": PAY_WITHIN.num_seconds(), "send_mail": mail,
+            });
+            if scenario == Scenario::Room {
+                let sizes = SIZES_IN_A_ROOM.min(stock);
+                let size = |at| json!({ "name": format!("Size {at}"), "price": 100, "stock": part(stock, at, sizes) });
+                (sale["variants"], sale["waiting_room"]) =
+                    ((0..sizes).map(size).collect(), json!({}));
+            } else {
+                (sale["price"], sale["stock"]) = (json!(100), json!(part(stock, index, sales)));
+            }
+            sale
         };
         let request = json!({ "sales": (0..sales).map(sale).collect::<Value>() });
         let created = self.api.post("/admin/sales/import", &request).await?;
@@ -144,6 +162,7 @@ impl Stage<'_> {
                 tokio::time::sleep((starts_at - Utc::now()).to_std().unwrap_or_default()).await;
                 self.measure(Opening { sales, bearers }.into(), async { Ok(()) }).await
             }
+            Scenario::Room => self.play_room(bearers).await,
             Scenario::Journey => {
                 let journey = Journey::new(sales, api.clone(), shop.payment_key.clone());
                 self.journey = Some(journey.clone());
@@ -155,6 +174,27 @@ impl Stage<'_> {
                 self.compare_with_bare(report, Browse(sales)).await
             }
         }
+    }
+
+    async fn play_room(&mut self, bearers: Vec<String>) -> anyhow::Result<Report> {
+        let (api, [sale_id]) = (&self.run.api, self.sale_ids.as_slice()) else {
+            anyhow::bail!("a waiting room is tried with one sale")
+        };
+        let path = format!("/admin/sales/{sale_id}");
+        let sale = api.get(&path).await?;
+        let variants = sale["variants"].as_array().into_iter().flatten();
+        let variant_ids = variants.map(|variant| Ok(text(variant, "id")?.to_owned()));
+        let room = WaitingRoom::new(
+            SalePaths::of(sale_id),
+            variant_ids.collect::<anyhow::Result<_>>()?,
+            bearers,
+        );
+        self.prepare("arriving", room.arrivals()).await?;
+        api.call(Method::PATCH, &path, Some(&json!({ "starts_at": Utc::now() + OPENS_IN })))
+            .await?;
+        tokio::time::sleep(OPENS_IN.to_std()?).await;
+        room.open();
+        self.measure(room, async { Ok(()) }).await
     }
 
     async fn clear(&self) -> anyhow::Result<()> {

@@ -66,6 +66,10 @@ impl Report {
             .retries
             .iter()
             .map(|(cause, count)| format!("{count} requests were sent again after {cause}."));
+        let limited = self.retries.contains_key("429").then(|| {
+            "To measure past the rate limits, add this machine to SECKILL_UNLIMITED_ADDRESSES."
+                .to_owned()
+        });
         let lag = (self.accepted.count > 0).then(|| {
             format!("The last commit was seen {:.2} s after the last 202.", self.commit_lag_secs)
         });
@@ -75,7 +79,7 @@ impl Report {
                 self.read.per_sec.max(self.refused.per_sec) / bare.per_sec
             )
         });
-        refusals.chain(retries).chain(lag).chain(ratio).collect()
+        refusals.chain(retries).chain(limited).chain(lag).chain(ratio).collect()
     }
 }
 

@@ -2,11 +2,13 @@
 
 mod journey;
 mod purchases;
+mod room;
 
 use std::time::Instant;
 
 pub use journey::Journey;
 pub use purchases::{Opening, Passes, Purchases};
+pub use room::WaitingRoom;
 
 use crate::{
     crowd::{Lane, Visit},

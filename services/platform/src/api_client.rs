@@ -46,9 +46,11 @@ impl ApiClient {
 
     /// Gives the address for an item's `image_url`.
     pub async fn upload_picture(&self, content: Vec<u8>) -> anyhow::Result<String> {
-        let answer =
-            self.finish(self.request(Method::POST, "/admin/pictures").body(content)).await?;
-        Ok(text(&answer.json().await?, "url")?.to_owned())
+        Ok(text(&self.upload("/admin/pictures", content).await?, "url")?.to_owned())
+    }
+
+    pub async fn upload(&self, path: &str, content: Vec<u8>) -> anyhow::Result<Value> {
+        Ok(self.finish(self.request(Method::POST, path).body(content)).await?.json().await?)
     }
 
     fn request(&self, method: Method, path: &str) -> RequestBuilder {
@@ -98,7 +100,11 @@ impl ApiClient {
         loop {
             items.extend(page["items"].as_array().into_iter().flatten().cloned());
             let Some(next) = page["next"].as_str() else { return Ok(items) };
-            page = self.get(&format!("{first}&after={next}")).await?;
+            page = self
+                .finish(self.request(Method::GET, &first).query(&[("after", next)]))
+                .await?
+                .json()
+                .await?;
         }
     }
 }

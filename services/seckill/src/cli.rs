@@ -7,7 +7,7 @@ use clap::{CommandFactory, Parser, Subcommand};
 use crate::{
     doctor, loadtest,
     operator::{self, ClientArgs},
-    output, probe, roles,
+    output, probe, raffle, roles,
     settings::env_file,
     standalone,
 };
@@ -74,6 +74,21 @@ pub enum Command {
     #[command(after_help = "Example:\n  seckill orders list ann@example.com")]
     Orders(ClientArgs<operator::orders::Verb>),
 
+    /// Upload and see a sale's invitation list, block list and codes
+    #[command(after_help = "Example:\n  seckill lists add 482113907154420377 invited guests.csv")]
+    Lists(ClientArgs<operator::lists::Verb>),
+
+    /// Check and redeem the codes of coupons and tickets
+    #[command(after_help = "Example:\n  seckill codes redeem 7QJ4-M2XD-90KB-TZ5E")]
+    Codes(ClientArgs<operator::codes::Verb>),
+
+    /// Check a raffle's draw from its public data; needs no token
+    #[command(
+        subcommand,
+        after_help = "Example:\n  seckill raffle verify 482113907154420377 --url https://sale.example.com"
+    )]
+    Raffle(raffle::Verb),
+
     /// See mails and webhooks, and send them again
     #[command(after_help = "Example:\n  seckill deliveries list --state failed")]
     Deliveries(ClientArgs<operator::records::DeliveryVerb>),
@@ -123,6 +138,9 @@ impl Command {
             Self::Migrate(args) => roles::migrate::run(args).await,
             Self::Sale(args) => operator::sale::run(args).await,
             Self::Orders(args) => operator::orders::run(args).await,
+            Self::Lists(args) => operator::lists::run(args).await,
+            Self::Codes(args) => operator::codes::run(args).await,
+            Self::Raffle(verb) => raffle::run(verb).await,
             Self::Deliveries(args) => operator::records::deliveries(args).await,
             Self::DeadLetters(args) => operator::records::dead_letters(args).await,
             Self::Doctor(args) => doctor::run(args).await,

@@ -6,6 +6,7 @@ mod loadtest;
 mod operator;
 mod output;
 mod probe;
+mod raffle;
 mod roles;
 mod settings;
 mod standalone;

@@ -9,12 +9,14 @@ import { explain, read, run, send, showFailure } from "./frame.js";
 import { keepShowingHealth } from "./health.js";
 import { saleBadge, table, when, words } from "./parts.js";
 import { saleActions } from "./sale-actions.js";
+import { ruleFacts } from "./sale-rules.js";
 
 const path = `/sales/${location.pathname.split("/")[3]}`;
 /** An audit counts every order, so a large sale gets one less often. */
 const AUDIT_SHARE_OF_TIME = 0.02;
 
 let sale;
+let room;
 let auditTookMs = 0;
 
 const once = (rest) => call("GET", `/admin${path}${rest}`);
@@ -56,6 +58,9 @@ function showSale(next) {
   setText(byId("of-stock"), `of ${count(sale.stock)}`);
   setText(byId("sold-out"), soldOutText());
   setText(byId("sold-out-at"), when(sale.sold_out_at, sale.time_zone) ?? "");
+  const rules = ruleFacts(sale, sale.waiting_room && room);
+  fill(byId("rules"), rules).parentElement.hidden = !rules.hasChildNodes();
+  byId("entries-link").hidden = !(sale.raffle || sale.waiting_list || sale.entries);
   const columns = [
     ["Variant", (variant) => variant.name || sale.item.name],
     ["Price", (variant) => money(variant.price, sale.currency)],
@@ -86,6 +91,7 @@ async function showTraffic() {
 
 async function refresh() {
   try {
+    if (sale.waiting_room) room = await once("/waiting-room").catch(() => undefined);
     showSale(await once(""));
     await showTraffic();
     notify(byId("notice"), "");
@@ -99,10 +105,11 @@ async function refresh() {
 async function audit() {
   const started = performance.now();
   try {
-    const { consistent, problems, revenue } = await send("GET", `${path}/audit`);
+    const { consistent, problems, revenue, codes } = await send("GET", `${path}/audit`);
     const verdict = consistent ? badge("Consistent", "good") : badge("Inconsistent", "bad");
     const lines = [
       ["Revenue", money(revenue, sale.currency)],
+      ["Codes redeemed", codes && `${count(codes.redeemed)} of ${count(codes.issued)}`],
       ["Checked", when(now(), sale.time_zone)],
     ];
     fill(

@@ -120,6 +120,12 @@ async function show() {
     ["Buyer", order.buyer ? `${order.buyer} (${order.buyer_kind})` : "Erased"],
     ["Email", order.email],
     ["Pay by", isUnpaid(order) && when(order.pay_by)],
+    ["From the", order.source !== "purchase" && words(order.source)],
+    ["Share", order.share && money(order.share, order.currency)],
+    ...order.codes.map(({ code, redeemed_at }) => [
+      redeemed_at ? `Code, redeemed ${when(redeemed_at)}` : "Code",
+      code,
+    ]),
     ["Rejected as", order.reason && words(order.reason)],
     ...Object.entries(order.metadata).map(([name, value]) => [`From the buyer: ${name}`, value]),
   ];

@@ -72,6 +72,12 @@ export function filterOf(form) {
   return filter;
 }
 
+/** Only what was edited is sent, so that a form that was open for long undoes nobody's change. @param {object} before @param {object} after */
+export function changes(before, after) {
+  const isChanged = ([name, value]) => JSON.stringify(value) !== JSON.stringify(before[name]);
+  return Object.fromEntries(Object.entries(after).filter(isChanged));
+}
+
 /** Hidden from read-only operators. @param {string} label @param {() => void} onclick */
 export const adminButton = (label, onclick) =>
   el("button.button.for-admins", { type: "button", onclick }, label);

@@ -14,7 +14,10 @@ const SWITCHES = {
     "Resume",
     "Selling goes on at once. Holds whose time ran out during the pause expire now.",
   ],
-  end: ["End", "Nobody can buy any more. Orders can still be paid."],
+  end: [
+    "End",
+    "Nobody can buy any more, and the waiting list closes; a raffle is drawn. Orders can still be paid.",
+  ],
 };
 
 function restock(sale, onChange) {

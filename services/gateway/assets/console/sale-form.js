@@ -4,7 +4,8 @@ import { byId, el, leaveFor, onSubmit, setText } from "../common/dom.js";
 import { now } from "../common/time.js";
 import { explain, read, run, send } from "./frame.js";
 import { itemFields } from "./item-fields.js";
-import { when } from "./parts.js";
+import { changes, when } from "./parts.js";
+import { adaptFields, readKind, readRules, showRules } from "./rule-fields.js";
 import { addVariant, readVariants } from "./variant-fields.js";
 import { toInstant, toWallClock } from "./zones.js";
 
@@ -34,6 +35,7 @@ function readTerms() {
     visibility: fields.visibility.value,
     send_mail: fields.send_mail.checked,
     variants: readVariants(fields.currency.value.toUpperCase()),
+    ...readRules(zone),
   };
 }
 
@@ -47,15 +49,6 @@ function spellOutStart() {
   } catch (error) {
     setText(byId("start-is"), fields.starts_at.value && error.message);
   }
-}
-
-/** Only what was edited is sent, so that a form that was open for long undoes nobody's change. */
-function changes(before, after) {
-  return Object.fromEntries(
-    Object.entries(after).filter(
-      ([name, value]) => JSON.stringify(value) !== JSON.stringify(before[name]),
-    ),
-  );
 }
 
 /** @param {any} [existing] Gives a function that saves the edits to it. */
@@ -84,11 +77,15 @@ async function prepareNew() {
   });
   addVariant();
   byId("add-variant").hidden = false;
-  byId("add-variant").onclick = () => addVariant();
+  byId("add-variant").onclick = () => {
+    addVariant();
+    adaptFields();
+  };
   // With it, saving again after a lost answer makes no second sale.
   const reference = `console-${crypto.getRandomValues(new BigUint64Array(1))[0]}`;
   return async () => {
-    const terms = { ...readTerms(), currency: fields.currency.value, reference };
+    const currency = fields.currency.value.toUpperCase();
+    const terms = { ...readTerms(), ...readKind(currency), currency, reference };
     if (Date.parse(terms.ends_at) <= now()) throw new Error("The sale would have ended already.");
     if (itemId) await saveItem();
     return send("POST", "/sales", {
@@ -103,11 +100,16 @@ async function prepareEdit(id) {
   const saveItem = await editItem(sale.item);
   // UTC has no time that comes twice.
   showTerms({ ...sale, time_zone: isWritable(sale) ? sale.time_zone : "UTC" });
+  showRules(sale, fields.time_zone.value);
   fields.currency.disabled = true;
   for (const variant of sale.variants) addVariant(variant, sale.currency);
   const before = readTerms();
   return async () => {
     const edits = changes(before, readTerms());
+    edits.variants &&= edits.variants.map((each, at) => ({
+      id: each.id,
+      ...changes(before.variants[at], each),
+    }));
     await saveItem();
     return Object.keys(edits).length ? send("PATCH", `/sales/${id}`, edits) : sale;
   };
@@ -127,6 +129,8 @@ run(async () => {
   const id = location.pathname.split("/")[3];
   const save = await (id === "new" ? prepareNew() : prepareEdit(id));
   spellOutStart();
+  adaptFields();
   form.addEventListener("input", spellOutStart);
+  form.addEventListener("input", adaptFields);
   onSubmit(form, async () => leaveFor(`/admin/sales/${(await save()).id}`), explain);
 });

@@ -1,10 +1,10 @@
 import { call } from "../common/api.js";
-import { byId, nextPage, onSubmit } from "../common/dom.js";
+import { byId, leaveFor, nextPage, onSubmit } from "../common/dom.js";
 import { explain } from "./frame.js";
 
 async function signIn({ token }) {
   await call("POST", "/operator-session", { token: token.trim() });
-  location.replace(nextPage("/admin"));
+  return leaveFor(nextPage("/admin"));
 }
 
 onSubmit(byId("sign-in"), signIn, (error) =>

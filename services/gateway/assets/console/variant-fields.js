@@ -7,7 +7,7 @@ import { field } from "./parts.js";
 const rows = byId("variants");
 
 /** Nothing is ever rounded. @param {string} text @param {string} currency @param {string} label */
-function toMinorUnits(text, currency, label) {
+export function toMinorUnits(text, currency, label) {
   const decimals = decimalsOf(currency);
   const [, whole, fraction = ""] = text.trim().match(/^(\d+)(?:[.,](\d+))?$/) ?? [];
   const mayBeThousands = text.includes(",") && fraction.length === 3;

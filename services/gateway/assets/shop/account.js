@@ -1,18 +1,18 @@
 // Signing in, registering, and asking for a new password.
 
 import { call, patiently } from "../common/api.js";
-import { byId, nextPage, notify, onSubmit } from "../common/dom.js";
+import { byId, leaveFor, nextPage, notify, onSubmit } from "../common/dom.js";
 import { firstBuyer } from "./frame.js";
 import { t } from "./language.js";
 import { explain } from "./refusals.js";
 
 const form = byId("account");
 const post = (path, body) => patiently(() => call("POST", path, body));
-const goOn = () => location.replace(nextPage("/"));
+const goOn = () => leaveFor(nextPage("/"));
 
 async function signIn({ email, password }) {
   await post("/page-session", { email, password });
-  goOn();
+  return goOn();
 }
 
 async function register({ email, password, name }) {
@@ -23,7 +23,7 @@ async function register({ email, password, name }) {
     // The account may be this buyer's own, from a try whose answer was lost.
     return signIn({ email, password }).catch(() => Promise.reject(error));
   }
-  await signIn({ email, password });
+  return signIn({ email, password });
 }
 
 async function askForReset({ email }) {

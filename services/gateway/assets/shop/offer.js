@@ -3,7 +3,7 @@
 import { byId, el, fill, setText } from "../common/dom.js";
 import { count, dateTime, splitDuration, twoDigits } from "../common/format.js";
 import { t } from "./language.js";
-import { price, stateBadge, timeLeft } from "./parts.js";
+import { offerPrice, stateBadge, timeLeft } from "./parts.js";
 
 const form = byId("purchase");
 
@@ -40,14 +40,29 @@ function drawVariants(sale) {
   }
 }
 
+function conditionsOf({ eligibility }) {
+  const { invited, claim, verified_email, account_before, max_lapses } = eligibility ?? {};
+  return [
+    invited && t("This sale is by invitation."),
+    claim && t("This sale is for some of the shop's customers only."),
+    verified_email && t("You need a confirmed mail address."),
+    account_before &&
+      t("Your account must be from before {time}.", { time: dateTime(account_before) }),
+    max_lapses === 1 && t("If your order lapses unpaid, you cannot order again."),
+    max_lapses > 1 &&
+      t("Once {times} of your orders have lapsed unpaid, you cannot order again.", {
+        times: count(max_lapses),
+      }),
+  ].filter(Boolean);
+}
+
 /** @param {any} sale @param {string} state */
 export function drawOffer(sale, state) {
   drawVariants(sale);
-  const variant = chosenVariant(sale);
-  const cheapest = sale.variants.find((each) => each.price === sale.price);
-  const hasRange = !variant && sale.variants.some((each) => each.price !== sale.price);
-  fill(byId("price"), price(variant ?? cheapest, sale.currency, hasRange));
-  fill(byId("state"), stateBadge(state));
+  fill(byId("price"), offerPrice(sale, chosenVariant(sale)));
+  fill(byId("state"), stateBadge(sale, state));
+  setText(byId("conditions"), conditionsOf(sale).join(" "));
+  byId("conditions").hidden = !sale.eligibility;
   byId("quantity-field").hidden = sale.max_quantity === 1;
   form.quantity.max = sale.max_quantity;
   setText(byId("limit"), t("Up to {units} for each buyer", { units: count(sale.max_quantity) }));
@@ -58,7 +73,7 @@ export function drawOffer(sale, state) {
     byId("stock-text"),
     t("{units} of {stock} left", { units: count(sale.remaining), stock: count(sale.stock) }),
   );
-  byId("may-return").hidden = !(state === "sold_out" && sale.held > 0);
+  byId("may-return").hidden = !(state === "sold_out" && sale.held > 0) || sale.waiting_list;
   byId("countdown").hidden = state !== "upcoming";
   setText(byId("starts-at"), dateTime(sale.starts_at));
 }

@@ -1,7 +1,7 @@
 // An order, with what its buyer can do about it.
 
-import { call, pathOf, patiently } from "../common/api.js";
-import { ask, badge, el, facts, notify, setText } from "../common/dom.js";
+import { call, get, pathOf, patiently } from "../common/api.js";
+import { ask, badge, el, facts, fill, notify, setText } from "../common/dom.js";
 import { count, dateTime, money } from "../common/format.js";
 import { ORDER_STATES } from "../common/states.js";
 import { now, onReturn } from "../common/time.js";
@@ -21,8 +21,18 @@ const LEADS = {
     t("We are sorry: we accepted your order, but could not keep it. You owe nothing."),
 };
 
+const SOURCES = {
+  waiting_list: () => t("Your turn has come."),
+  raffle: () => t("You have won the raffle!"),
+};
+
+const isOwned = ({ status }) => status === "paid" || status === "fulfilled";
+
 /** @param {any} order */
-export const leadOf = (order) => LEADS[order.status]();
+export function leadOf(order) {
+  const news = (order.status === "unpaid" || isOwned(order)) && SOURCES[order.source]?.();
+  return [news, LEADS[order.status]()].filter(Boolean).join(" ");
+}
 
 const READ_UNPAID_EVERY_MS = 20000;
 const readAt = new Map();
@@ -73,6 +83,23 @@ function buttons(order, notice, onChange) {
   );
 }
 
+/** The text shows at once, and is enough if the pictures do not come. */
+function codes(order) {
+  const figure = ({ code, redeemed_at, qr }) =>
+    el(
+      "figure.code",
+      {},
+      qr && !redeemed_at ? el("img", { src: qr, alt: "" }) : null,
+      el("figcaption", {}, el("code", {}, code), redeemed_at && badge(t("Redeemed"), "plain")),
+    );
+  const list = el("div.codes", {}, order.codes.map(figure));
+  get(`${pathOf(order)}/codes`).then(
+    ({ items }) => fill(list, items.map(figure)),
+    () => {},
+  );
+  return list;
+}
+
 /** @param {any} order @param {any} sale Missing if it is hidden now. @param {(order: any) => void} onChange */
 export function orderDetails(order, sale, onChange) {
   const [label, tone] = ORDER_STATES[order.status];
@@ -82,6 +109,15 @@ export function orderDetails(order, sale, onChange) {
   return [
     el("p.row", {}, badge(t(label), tone), el("span.muted", {}, dateTime(order.created_at))),
     el("p", {}, leadOf(order)),
+    isOwned(order) &&
+      order.share &&
+      el(
+        "p.share",
+        {},
+        el("span.muted", {}, t("Your share")),
+        el("strong", {}, money(order.share, order.currency)),
+      ),
+    isOwned(order) && order.codes.length > 0 && codes(order),
     facts([
       [
         t("Time left to pay"),
@@ -90,7 +126,8 @@ export function orderDetails(order, sale, onChange) {
       [t("Option"), variant?.name || null],
       [t("Quantity"), count(order.quantity)],
       [t("Total"), money(order.amount, order.currency)],
-      [t("Owed back to you"), order.refund_due > 0 && money(order.refund_due, order.currency)],
+      // No figure: a stray payment may be in another currency than the order.
+      [t("Refund"), order.refund_due > 0 && t("A payment is owed back to you")],
       [t("Order"), order.id],
     ]),
     isUnpaid && buttons(order, notice, onChange),

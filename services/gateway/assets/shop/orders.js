@@ -1,6 +1,6 @@
 // My orders.
 
-import { get, Problem, withQuery } from "../common/api.js";
+import { get, Problem, pathOf, withQuery } from "../common/api.js";
 import { byId, el, fill } from "../common/dom.js";
 import { keepDoing } from "../common/time.js";
 import { firstBuyer, showFailure, signInAddress, tokenFromShop, useServerClock } from "./frame.js";
@@ -45,9 +45,7 @@ async function showPage(after) {
 
 function refresh() {
   const waiting = [...shown.values()].map(({ order }) => order).filter(isWorthReading);
-  return Promise.all(
-    waiting.map((order) => get(`/sales/${order.sale_id}/orders/${order.id}`).then(show)),
-  );
+  return Promise.all(waiting.map((order) => get(pathOf(order)).then(show)));
 }
 
 async function start() {

@@ -1,7 +1,7 @@
 // Pieces that several pages show.
 
 import { badge, el } from "../common/dom.js";
-import { money, splitDuration, twoDigits } from "../common/format.js";
+import { count, money, splitDuration, twoDigits } from "../common/format.js";
 import { SALE_STATES } from "../common/states.js";
 import { t } from "./language.js";
 
@@ -16,7 +16,7 @@ export function picture({ name, image_url }) {
 }
 
 /** @param {{price: number, list_price: number | null}} variant @param {string} currency */
-export function price({ price, list_price }, currency, isLowest = false) {
+function price({ price, list_price }, currency, isLowest) {
   const amount = price ? money(price, currency) : t("Free");
   const saved = list_price > price && Math.floor(100 - (100 * price) / list_price);
   return [
@@ -27,8 +27,25 @@ export function price({ price, list_price }, currency, isLowest = false) {
   ];
 }
 
-/** @param {string} state */
-export const stateBadge = (state) => badge(t(SALE_STATES[state][0]), SALE_STATES[state][1]);
+/** @param {any} sale @param {any} [chosen] Without one, the cheapest variant stands for all. */
+export function offerPrice(sale, chosen) {
+  if (sale.kind === "red_packet") {
+    const shares = t("in {shares} random shares", { shares: count(sale.stock) });
+    return [
+      el("strong", {}, money(sale.packet_total, sale.currency)),
+      el("span.muted", {}, shares),
+    ];
+  }
+  const cheapest = sale.variants.find((each) => each.price === sale.price);
+  const hasRange = !chosen && sale.variants.some((each) => each.price !== sale.price);
+  return price(chosen ?? cheapest, sale.currency, hasRange);
+}
+
+/** @param {any} sale @param {string} state */
+export const stateBadge = ({ raffle }, state) =>
+  raffle && state === "open"
+    ? badge(t("Raffle"), "good")
+    : badge(t(SALE_STATES[state][0]), SALE_STATES[state][1]);
 
 /** @param {number} ms */
 export function timeLeft(ms) {

@@ -1,31 +1,68 @@
-// One press of the button: the pass, the purchase, and the wait for its commit. Each is safe to repeat.
+// One press of the button: the pass, the purchase or the entry, and the wait for its commit. Each is safe to repeat.
 
 import { call, pathOf, patiently } from "../common/api.js";
 import { sleep } from "../common/time.js";
+import { takeProof } from "./challenge.js";
 
 export const KEEP_TRYING_MS = 120000;
 /** Our idea of the server's clock may be a little ahead, and gateways' clocks differ. */
-const TOO_EARLY_TRIES = 15;
+const MOST_REFUSALS = 15;
 const POLL_SECS = 10;
 
-/**
- * @param {string} saleId @param {{variant_id: string, quantity: number}} wish
- * @param {() => void} onRetry @returns {Promise<any>} The buyer's order, which may be queued.
- */
-export async function purchase(saleId, wish, onRetry) {
-  const post = (path, body) =>
-    patiently(() => call("POST", `/sales/${saleId}/${path}`, body), {
-      forMs: KEEP_TRYING_MS,
-      onRetry,
-    });
-  for (let tries = 1; ; tries++) {
+/** @typedef {{variant_id: string, quantity: number}} Wish */
+/** @typedef {{onRetry: () => void, onWait: (place: any) => Promise<void>}} Listeners */
+
+const poster = (sale, onRetry) => (path, body) =>
+  patiently(() => call("POST", `/sales/${sale.id}/${path}`, body), {
+    forMs: KEEP_TRYING_MS,
+    onRetry,
+  });
+
+/** @param {any} sale @param {Wish} wish @param {Listeners} listeners @returns {Promise<string>} */
+async function getPass(sale, { variant_id }, { onRetry, onWait }) {
+  let needsProof = Boolean(sale.challenge);
+  let proof;
+  let place;
+  for (let refusals = 0; ; ) {
+    if (needsProof) proof = await takeProof(sale.id);
+    needsProof = false;
     try {
-      const { pass } = await post("passes", {});
-      return await post("orders", { pass, ...wish });
+      const answer = await poster(sale, onRetry)("passes", { variant_id, proof });
+      if (answer.pass) return answer.pass;
+      [place, proof, refusals] = [answer, undefined, 0];
     } catch (error) {
-      if (error.order) return error.order;
-      if (!["not_started", "invalid_pass"].includes(error.code) || tries === TOO_EARLY_TRIES)
-        throw error;
+      if (!(place && error.code === "paused")) {
+        needsProof = ["challenge_required", "invalid_proof"].includes(error.code);
+        if (!(needsProof || error.code === "not_started") || ++refusals === MOST_REFUSALS)
+          throw error;
+        await sleep(50 + Math.random() * 60 * refusals);
+        continue;
+      }
+    }
+    await onWait(place);
+  }
+}
+
+/**
+ * @param {any} sale @param {Wish} wish @param {boolean} isEntry For a raffle or a waiting list.
+ * @param {Listeners} listeners @returns {Promise<{order?: any, entry?: any}>} An order may be queued.
+ */
+export async function takePart(sale, wish, isEntry, listeners) {
+  const post = poster(sale, listeners.onRetry);
+  let pass;
+  for (let tries = 1; ; tries++) {
+    pass ??= await getPass(sale, wish, listeners);
+    try {
+      const answer = await post(isEntry ? "entries" : "orders", { pass, ...wish });
+      return isEntry ? { entry: answer } : { order: answer };
+    } catch (error) {
+      if (error.order) return { order: error.order };
+      if (tries === MOST_REFUSALS) throw error;
+      if (error.code === "invalid_pass") pass = undefined;
+      else if (error.code === "not_sold_out") isEntry = false;
+      // Whoever has stood in line keeps their turn on the list.
+      else if (error.code === "sold_out" && sale.waiting_room && sale.waiting_list) isEntry = true;
+      else if (error.code !== "not_started") throw error;
       await sleep(50 + Math.random() * 60 * tries);
     }
   }

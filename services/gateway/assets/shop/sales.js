@@ -7,7 +7,7 @@ import { stateAt } from "../common/states.js";
 import { keepDoing, now } from "../common/time.js";
 import { showFailure, useServerClock } from "./frame.js";
 import { t } from "./language.js";
-import { picture, price, stateBadge, timeLeft } from "./parts.js";
+import { offerPrice, picture, stateBadge, timeLeft } from "./parts.js";
 
 const ORDER = ["open", "upcoming", "paused", "sold_out", "ended"];
 
@@ -16,21 +16,13 @@ let sales = [];
 const cards = new Map();
 
 function cardOf(sale) {
-  const cheapest = sale.variants.find((variant) => variant.price === sale.price);
-  const hasRange = sale.variants.some((variant) => variant.price !== sale.price);
   const state = stateAt(sale, now());
-  const drawnFrom = JSON.stringify([
-    sale.item,
-    cheapest.price,
-    cheapest.list_price,
-    hasRange,
-    state,
-  ]);
+  const amounts = el("p.price", {}, offerPrice(sale));
+  const drawnFrom = JSON.stringify([sale.item, amounts.textContent, state]);
   const card = cards.get(sale.id) ?? el("a.card.offer", { href: `/sales/${sale.id}` });
   cards.set(sale.id, card);
   if (card.drawnFrom !== drawnFrom) {
-    const amounts = el("p.price", {}, price(cheapest, sale.currency, hasRange));
-    const status = el("p.row", {}, stateBadge(state), el("span.muted.detail"));
+    const status = el("p.row", {}, stateBadge(sale, state), el("span.muted.detail"));
     fill(
       card,
       picture(sale.item),

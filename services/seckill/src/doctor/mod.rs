@@ -12,7 +12,7 @@ use seckill_notification::{Sender, mailer::SmtpMailer};
 use seckill_platform::{amqp::Broker, api_client::ApiClient, clock};
 
 use self::report::Report;
-use crate::settings::{Check, mysql_url, url_with};
+use crate::settings::{Check, WEB, mysql_url, url_with};
 
 const PATIENCE: Duration = Duration::from_secs(20);
 /// Gateways open a sale by their own clocks, and order services end holds by theirs.
@@ -56,7 +56,7 @@ pub async fn run(args: Args) -> anyhow::Result<()> {
     let mailer = check.optional("SECKILL_SMTP_URL", &args.smtp_url, SmtpMailer::new);
     let sender = check.optional("SECKILL_MAIL_FROM", &args.mail_from, |text| Ok(text.parse()?));
     let gateway = check.optional("SECKILL_URL", &args.url, |url| {
-        url_with(&["http", "https"], url)?;
+        url_with(WEB, url)?;
         ApiClient::new(url, "none")
     });
     check.finish(|| Some(()))?;

@@ -22,6 +22,9 @@ pub enum Verb {
     /// Each buyer has a connection, and fetches a pass and buys at the opening second
     #[command(after_help = "Example:\n  seckill loadtest opening --buyers 15000 --stock 1000")]
     Opening(scenarios::Args),
+    /// Buyers wait in a waiting room for a few units in eight sizes, until each has an answer
+    #[command(after_help = "Example:\n  seckill loadtest room --buyers 80000 --stock 500")]
+    Room(scenarios::Args),
     /// Buyers with accounts sign in, look, get a pass, buy, poll and pay
     #[command(after_help = "Example:\n  seckill loadtest journey --buyers 500 --rate 20 --mail")]
     Journey(scenarios::Args),
@@ -52,6 +55,7 @@ pub async fn run(verb: Verb) -> anyhow::Result<()> {
         Verb::Rush(args) => scenarios::run(Scenario::Rush, args).await,
         Verb::Stampede(args) => scenarios::run(Scenario::Stampede, args).await,
         Verb::Opening(args) => scenarios::run(Scenario::Opening, args).await,
+        Verb::Room(args) => scenarios::run(Scenario::Room, args).await,
         Verb::Journey(args) => scenarios::run(Scenario::Journey, args).await,
         Verb::Browse(args) => scenarios::run(Scenario::Browse, args).await,
         Verb::Textbook(args) => experiments::textbook(args).await,

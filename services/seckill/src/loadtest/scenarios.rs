@@ -20,10 +20,10 @@ const BUYERS_A_UNIT_IN_A_STAMPEDE: usize = 100;
 #[derive(clap::Args)]
 #[group(skip)]
 pub struct Args {
-    /// How many come [default: 100000; 10000 to an opening, 200 on a journey]
+    /// How many come [default: 100000; 80000 to a room, 10000 to an opening, 200 on a journey]
     #[arg(long)]
     buyers: Option<NonZeroUsize>,
-    /// Units in all [default: one each; a thousandth in a stampede, a tenth at an opening]
+    /// Units in all [default: one each; a thousandth in a stampede, one for 160 in a room, a tenth at an opening]
     #[arg(long)]
     stock: Option<NonZeroUsize>,
     /// How many sales share the buyers and the units
@@ -79,6 +79,7 @@ impl Args {
             Scenario::Rush | Scenario::Browse => (100_000, 1),
             Scenario::Stampede => (100_000, 1_000),
             Scenario::Opening => (10_000, 10),
+            Scenario::Room => (80_000, 160),
             Scenario::Journey => (200, 1),
         };
         let buyers = or(self.buyers, buyers);
@@ -95,6 +96,10 @@ impl Args {
         ensure!(
             !self.against_bare || matches!(scenario, Scenario::Stampede | Scenario::Browse),
             "--against-bare goes with stampede or browse; a rush's baseline is `seckill loadtest textbook`"
+        );
+        ensure!(
+            scenario != Scenario::Room || (self.sales == 1 && self.rate.is_none()),
+            "a room has one sale, and sets the buyers' pace itself"
         );
         let (connections, rate) =
             (or(self.connections, connections), self.rate.map(|rate| rate.get().into()));

@@ -1,7 +1,8 @@
 //! The commands that are clients of the operators' API.
 
 pub mod audit;
-
+pub mod codes;
+pub mod lists;
 pub mod orders;
 pub mod people;
 pub mod records;
@@ -13,7 +14,7 @@ use std::path::PathBuf;
 use seckill_platform::api_client::ApiClient;
 
 use crate::{
-    settings::{Check, url_with},
+    settings::{Check, WEB, given, url_with},
     standalone::data_folder::{self, DataFolder},
 };
 
@@ -34,7 +35,7 @@ pub struct ClientArgs<V: clap::Subcommand> {
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Connection")]
-pub struct ApiArgs {
+pub struct GatewayUrlArgs {
     /// A gateway's address [default: http:// and --http-addr]
     #[arg(long, global = true, env = "SECKILL_URL")]
     url: Option<String>,
@@ -42,6 +43,24 @@ pub struct ApiArgs {
     /// Where a gateway on this machine listens
     #[arg(long, global = true, env = "SECKILL_HTTP_ADDR", default_value = "127.0.0.1:8080")]
     http_addr: String,
+}
+
+impl GatewayUrlArgs {
+    pub fn check(&self, check: &mut Check, token: Option<String>) -> Option<ApiClient> {
+        let url = given(&self.url).or_else(|| Some(format!("http://{}", self.http_addr)));
+        let client = check.required("SECKILL_URL", &url, |url| {
+            url_with(WEB, url)?;
+            token.map(|token| ApiClient::new(url, &token)).transpose()
+        });
+        client.flatten()
+    }
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Connection")]
+pub struct ApiArgs {
+    #[command(flatten)]
+    gateway: GatewayUrlArgs,
 
     /// The operators' bearer token
     #[arg(long, global = true, env = "SECKILL_ADMIN_TOKEN", hide_env_values = true)]
@@ -53,8 +72,8 @@ pub struct ApiArgs {
 }
 
 impl ApiArgs {
-    pub fn secret(&self, check: &mut Check, name: &str, given: &Option<String>) -> Option<String> {
-        let value = given.clone().filter(|text| !text.is_empty()).or_else(|| {
+    pub fn secret(&self, check: &mut Check, name: &str, typed: &Option<String>) -> Option<String> {
+        let value = given(typed).or_else(|| {
             let generated = DataFolder::new(&self.data_dir).generated_secrets();
             let generated =
                 generated.map_err(|error| check.refuse("SECKILL_DATA_DIR", &error)).ok()?;
@@ -65,13 +84,7 @@ impl ApiArgs {
 
     pub fn check(&self, check: &mut Check) -> Option<ApiClient> {
         let token = self.secret(check, "SECKILL_ADMIN_TOKEN", &self.admin_token);
-        let url = self.url.clone().filter(|url| !url.is_empty());
-        let url = url.or_else(|| Some(format!("http://{}", self.http_addr)));
-        let client = check.required("SECKILL_URL", &url, |url| {
-            url_with(&["http", "https"], url)?;
-            token.map(|token| ApiClient::new(url, &token)).transpose()
-        });
-        client.flatten()
+        self.gateway.check(check, token)
     }
 
     fn client(&self) -> anyhow::Result<ApiClient> {
@@ -82,7 +95,7 @@ impl ApiArgs {
 }
 
 /// An id goes into a path, so it may hold nothing but digits.
-fn parse_id(text: &str) -> Result<String, &'static str> {
+pub fn parse_id(text: &str) -> Result<String, &'static str> {
     let is_id = !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit());
     if is_id { Ok(text.to_owned()) } else { Err("an id consists of digits") }
 }

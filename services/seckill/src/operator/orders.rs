@@ -153,12 +153,16 @@ fn print_orders(orders: &[Value]) -> anyhow::Result<()> {
     let row = |order: &Value| {
         let [id, status, quantity, buyer, email] =
             ["id", "status", "quantity", "buyer", "email"].map(|name| cell(&order[name]));
+        // A stray payment may be in another currency than its order.
+        let payments = order["payments"].as_array().into_iter().flatten();
+        let owed = payments.filter(|payment| payment["state"] == "refund_due");
+        let owed: Vec<_> = owed.map(|payment| amount(payment, &payment["amount"])).collect();
         vec![
             id,
             status,
             quantity,
             amount(order, &order["amount"]),
-            amount(order, &order["refund_due"]),
+            if owed.is_empty() { "-".into() } else { owed.join(" + ") },
             buyer,
             email,
         ]
@@ -172,9 +176,19 @@ fn print_orders(orders: &[Value]) -> anyhow::Result<()> {
 fn print_details(order: &Value) -> anyhow::Result<()> {
     print_orders(std::slice::from_ref(order))?;
     print("")?;
-    let facts = ["sale_id", "sku", "pay_by", "reason", "metadata"];
+    let facts = ["sale_id", "sku", "source", "pay_by", "reason", "metadata"];
     print_table(&[], facts.map(|name| vec![name.to_owned(), cell(&order[name])]))?;
     let list = |name: &str| order[name].as_array().cloned().unwrap_or_default();
+    if !order["share"].is_null() {
+        print(format_args!(
+            "\nIts share of the red packet is {}.",
+            amount(order, &order["share"])
+        ))?;
+    }
+    if !list("codes").is_empty() {
+        print("")?;
+        print_fields(&["code", "redeemed_at"], &list("codes"))?;
+    }
     if !list("payments").is_empty() {
         print("")?;
         let row = |payment: &Value| {

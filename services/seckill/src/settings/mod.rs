@@ -19,6 +19,8 @@ use seckill_platform::{
 };
 pub use services::{GatewayArgs, NotificationArgs, ShopArgs};
 
+pub const WEB: &[&str] = &["http", "https"];
+
 #[derive(Args)]
 #[command(next_help_heading = "Logs")]
 pub struct LogArgs {
@@ -146,7 +148,7 @@ impl OrderUrlArgs {
 /// `None` if the secret is missing, which is reported by itself.
 pub fn link_to(url: &str, secret: Option<&Secret>) -> anyhow::Result<Option<Link>> {
     for url in hosts::one_url_each(url) {
-        url_with(&["http", "https"], &url)?;
+        url_with(WEB, &url)?;
     }
     secret.map(|secret| Link::remote(url, secret)).transpose()
 }

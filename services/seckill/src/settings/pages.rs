@@ -3,11 +3,7 @@
 use clap::Args;
 use seckill_gateway::Brand;
 
-use super::{
-    Check, given,
-    services::{WEB, base_url},
-    url_with,
-};
+use super::{Check, WEB, given, services::base_url, url_with};
 
 #[derive(Args)]
 #[command(next_help_heading = "Pages")]

@@ -17,10 +17,9 @@ use seckill_notification::{
 };
 use seckill_platform::{links::OrderKeys, secret::Secret, signatures::SigningKey};
 
-use super::{Check, check::given, limits::LimitArgs, pages::PageArgs, url_with};
+use super::{Check, WEB, check::given, limits::LimitArgs, pages::PageArgs, url_with};
 
 const MIN_TOKEN_BYTES: usize = 16;
-pub(super) const WEB: &[&str] = &["http", "https"];
 
 /// An address that paths are appended to.
 pub(super) fn base_url(text: &str) -> anyhow::Result<url::Url> {

@@ -58,6 +58,10 @@ pub async fn run(mut args: Args) -> anyhow::Result<()> {
     );
     let gateway = &mut args.services.gateway;
     gateway.sandbox_checkout.get_or_insert(given(&gateway.checkout_url).is_none());
+    if args.crowd.is_some() {
+        // The whole crowd comes from one address.
+        gateway.limits.rate_limit_per_ip.get_or_insert("0".into());
+    }
     let Standalone { folder, services } = Standalone::prepare(data_dir, &mut args.services)?;
     files::write_private(&folder.demo_marker(), b"")?;
 

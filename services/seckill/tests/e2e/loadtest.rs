@@ -31,6 +31,7 @@ async fn every_scenario_counts_what_the_database_has(setup: Setup) {
         ("rush --buyers 20 --rate 100 --mail", [20, 20, 0, 20, 0]),
         ("stampede --buyers 400 --stock 4 --connections 16 --against-bare", [4, 4, 396, 0, 0]),
         ("opening --buyers 100", [10, 10, 90, 0, 0]),
+        ("room --buyers 200 --stock 16 --connections 16", [16, 16, 184, 0, 0]),
         ("journey --buyers 5 --stock 3", [3, 3, 2, 0, 0]),
         (&format!("journey --buyers 2 --payment-secret {PAYMENT_SECRET}"), [2, 2, 0, 0, 0]),
         ("browse --buyers 300 --connections 8 --against-bare", [0, 0, 0, 0, 300]),

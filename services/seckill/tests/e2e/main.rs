@@ -19,6 +19,7 @@ mod deployment;
 mod doctor;
 mod drills;
 mod example_shop;
+mod fair;
 mod grpc;
 mod holds;
 mod identity;

@@ -26,6 +26,9 @@ pub fn routes(site: &Site) -> Router<Arc<App>> {
         "/admin/sales/{sale}/edit" => "Edit the sale", "console/sale-form.html", "console/sale-form.js";
         "/admin/sales/{sale}/orders" => "Orders", "console/orders.html", "console/orders.js";
         "/admin/sales/{sale}/orders/{order}" => "Order", "console/order.html", "console/order.js";
+        "/admin/sales/{sale}/entries" => "Entries", "console/entries.html", "console/entries.js";
+        "/admin/sales/{sale}/lists" => "Lists", "console/lists.html", "console/lists.js";
+        "/admin/codes" => "Redeem a code", "console/codes.html", "console/codes.js";
         "/admin/items" => "Items", "console/items.html", "console/items.js";
         "/admin/items/new" => "New item", "console/item-form.html", "console/item-form.js";
         "/admin/items/{item}" => "Edit the item", "console/item-form.html", "console/item-form.js";

@@ -1,9 +1,11 @@
 //! A sale's optional rules, as operators write them and everybody reads them.
 
+use std::num::NonZeroI64;
+
 use seckill_proto::{
     CodeSource, Eligibility, Prize, Raffle, RequiredClaim, Rules, SaleKind, WaitingRoom,
 };
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize};
 use utoipa::ToSchema;
 
 use super::{Id, Time};
@@ -69,9 +71,15 @@ impl Default for ChallengeRule {
 #[serde(default, deny_unknown_fields)]
 #[schema(as = WaitingRoom)]
 pub struct RoomView {
+    #[serde(deserialize_with = "not_zero")]
     passes_per_sec: i64,
     /// How long a unit is kept for a buyer who has had a pass, before the next is called.
     turn_secs: i64,
+}
+
+/// The order service takes a room of zeros for none.
+fn not_zero<'de, D: Deserializer<'de>>(field: D) -> Result<i64, D::Error> {
+    NonZeroI64::deserialize(field).map(NonZeroI64::get)
 }
 
 impl Default for RoomView {

@@ -4,6 +4,7 @@ use chrono_tz::Tz;
 use seckill_platform::{api_client::ApiClient, money};
 use serde_json::{Value, json};
 
+use super::rules::RuleArgs;
 use crate::operator::{parse_id, when};
 
 #[derive(clap::Args)]
@@ -26,7 +27,7 @@ pub struct Args {
     item: Option<String>,
 
     /// The price of a unit, such as 19.99
-    #[arg(long, required_unless_present = "variant")]
+    #[arg(long, required_unless_present_any = ["variant", "red_packet"])]
     price: Option<String>,
 
     /// The usual price, to show beside it
@@ -38,7 +39,7 @@ pub struct Args {
     currency: String,
 
     /// How many units are on sale
-    #[arg(long, required_unless_present = "variant", conflicts_with = "variant")]
+    #[arg(long, required_unless_present_any = ["variant", "codes"], conflicts_with = "variant")]
     stock: Option<u64>,
 
     /// The shop's own code for the item
@@ -84,6 +85,21 @@ pub struct Args {
     /// A name that no other sale may have, so that a script run twice makes one sale
     #[arg(long)]
     reference: Option<String>,
+
+    /// Take entries during the window, and draw the winners at its end
+    #[arg(long)]
+    raffle: bool,
+
+    /// Split this sum at random into --stock free shares
+    #[arg(long, value_name = "AMOUNT", conflicts_with_all = ["raffle", "price", "variant"])]
+    red_packet: Option<String>,
+
+    /// A code for each paid unit; uploaded ones make the stock, with `seckill lists add`
+    #[arg(long, value_parser = ["generated", "uploaded"])]
+    codes: Option<String>,
+
+    #[command(flatten)]
+    rules: RuleArgs,
 }
 
 pub async fn run(api: &ApiClient, args: &Args) -> anyhow::Result<Value> {
@@ -98,7 +114,9 @@ pub async fn run(api: &ApiClient, args: &Args) -> anyhow::Result<Value> {
     match &args.item {
         Some(id) => sale["item_id"] = json!(id),
         None => {
-            sale["item"] = json!({ "name": args.name, "description": args.description, "image_url": args.image_url })
+            let Args { name, description, image_url, .. } = args;
+            sale["item"] =
+                json!({ "name": name, "description": description, "image_url": image_url })
         }
     }
     api.post("/admin/sales", &sale).await
@@ -119,6 +137,15 @@ impl Args {
             "pay_within_secs": self.pay_within.map(|time| time.num_seconds()),
             "visibility": self.visibility, "send_mail": !self.no_mail, "reference": self.reference,
         });
+        sale["packet_total"] =
+            json!(self.amount(self.red_packet.as_deref()).context("--red-packet")?);
+        sale["kind"] = json!(
+            self.red_packet.as_ref().map(|_| "red_packet").or(self.raffle.then_some("raffle"))
+        );
+        sale["codes"] = json!(self.codes);
+        for (name, rule) in self.rules.fields(&Value::Null, self.tz)? {
+            sale[name] = rule;
+        }
         let price = self.amount(self.price.as_deref()).context("--price")?;
         let list_price = self.amount(self.list_price.as_deref()).context("--list-price")?;
         if self.variant.is_empty() {

@@ -7,7 +7,7 @@ use seckill_platform::{
 };
 use serde_json::{Value, json};
 
-use super::SaleId;
+use super::{SaleId, rules::RuleArgs};
 use crate::operator::when;
 
 #[derive(clap::Args)]
@@ -71,6 +71,9 @@ pub struct Args {
     /// Whether buyers get mail
     #[arg(long, value_name = "true|false", hide_possible_values = true)]
     send_mail: Option<bool>,
+
+    #[command(flatten)]
+    rules: RuleArgs,
 }
 
 /// `None` lets the server take the only variant, or say that there are several.
@@ -106,7 +109,7 @@ pub async fn run(api: &ApiClient, args: &Args) -> anyhow::Result<Value> {
     if let Some(variant) = &mut variant {
         variant["id"] = json!(variant_id(&sale, args.variant.as_deref())?);
     }
-    let terms = given(json!({
+    let mut terms = given(json!({
         "starts_at": time(&args.starts).context("--starts")?,
         "ends_at": time(&args.ends).context("--ends")?,
         "time_zone": args.tz.map(Tz::name),
@@ -116,6 +119,9 @@ pub async fn run(api: &ApiClient, args: &Args) -> anyhow::Result<Value> {
         "send_mail": args.send_mail,
         "variants": variant.map(|variant| [variant]),
     }));
+    for (name, rule) in args.rules.fields(&sale, args.tz)? {
+        terms.get_or_insert_default()[name] = rule;
+    }
     let item = given(
         json!({ "name": args.name, "description": args.description, "image_url": args.image_url }),
     );

@@ -4,12 +4,15 @@ mod create;
 mod edit;
 mod export;
 mod import;
+mod rules;
 mod show;
 
+pub use edit::variant_id;
 use seckill_platform::api_client::Method;
 use serde_json::json;
 
 use super::{ClientArgs, parse_id};
+use crate::output::{print_fields, print_json};
 
 #[derive(clap::Subcommand)]
 pub enum Verb {
@@ -17,7 +20,10 @@ pub enum Verb {
     #[command(after_help = "Examples:\n  \
         seckill sale create --name Keyboard --price 19.99 --stock 100 --starts \"in 10m\" --for 1h\n  \
         seckill sale create --name Shoe --price 699 --currency CNY --variant 41=20 --variant 42=30 \\\n    \
-        --starts \"2030-11-11 00:00\" --tz Asia/Shanghai --for 30m")]
+        --starts \"2030-11-11 00:00\" --tz Asia/Shanghai --for 30m --waiting-room --waiting-list\n  \
+        seckill sale create --name Print --price 40 --stock 50 --raffle --for 2d --verified-only\n  \
+        seckill sale create --name Coupon --price 0 --stock 500 --codes generated --challenge\n  \
+        seckill sale create --name Luck --red-packet 888 --currency CNY --stock 100")]
     Create(Box<create::Args>),
 
     /// Create the sales in a spreadsheet's CSV file, all of them or none
@@ -62,9 +68,13 @@ pub enum Verb {
     #[command(after_help = "Example:\n  seckill sale resume 482113907154420377")]
     Resume(SaleId),
 
-    /// End a sale now; its orders can still be paid
+    /// End a sale and its waiting list now, or draw a raffle; its orders can still be paid
     #[command(after_help = "Example:\n  seckill sale end 482113907154420377")]
     End(SaleId),
+
+    /// List a raffle's entries, or a waiting list
+    #[command(after_help = "Example:\n  seckill sale entries 482113907154420377")]
+    Entries(SaleId),
 
     /// Write a sale's orders or payments as CSV for a spreadsheet
     #[command(
@@ -99,7 +109,8 @@ pub async fn run(ClientArgs { verb, json, api }: ClientArgs<Verb>) -> anyhow::Re
         Verb::Edit(args) => show::sale(&edit::run(&api, &args).await?, json),
         Verb::Stock { sale, total, variant } => {
             let before = api.get(&sale.path()).await?;
-            let stock = json!({ "stock": total, "variant_id": edit::variant_id(&before, variant.as_deref())? });
+            let variant_id = variant_id(&before, variant.as_deref())?;
+            let stock = json!({ "stock": total, "variant_id": variant_id });
             show::sale(
                 &api.call(Method::PUT, &format!("{}/stock", sale.path()), Some(&stock)).await?,
                 json,
@@ -108,6 +119,14 @@ pub async fn run(ClientArgs { verb, json, api }: ClientArgs<Verb>) -> anyhow::Re
         Verb::Pause(id) => switch(id, "pause").await,
         Verb::Resume(id) => switch(id, "resume").await,
         Verb::End(id) => switch(id, "end").await,
+        Verb::Entries(id) => {
+            let mut entries = api.list(&format!("{}/entries", id.path())).await?;
+            entries.sort_by_cached_key(|entry| {
+                (entry["variant_id"].to_string(), entry["place"].as_i64())
+            });
+            let fields = ["id", "variant_id", "quantity", "status", "place", "buyer", "email"];
+            if json { print_json(&entries) } else { print_fields(&fields, &entries) }
+        }
         Verb::Export(args) => export::run(&api, &args).await,
     }
 }

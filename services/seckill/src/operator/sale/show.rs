@@ -65,6 +65,7 @@ pub fn sale(sale: &Value, as_json: bool) -> anyhow::Result<()> {
             ),
         ),
     ];
+    let facts = facts.into_iter().chain(rule_facts(sale));
     print_table(&[], facts.map(|(name, value)| vec![name.to_owned(), value]))?;
     print("")?;
     let row = |variant: &Value| {
@@ -79,4 +80,51 @@ pub fn sale(sale: &Value, as_json: bool) -> anyhow::Result<()> {
     };
     let variants = sale["variants"].as_array().into_iter().flatten();
     print_table(&["variant", "name", "sku", "price", "list price", "left"], variants.map(row))
+}
+
+/// Only for the rules that the sale has.
+fn rule_facts(sale: &Value) -> impl Iterator<Item = (&'static str, String)> {
+    let describe = |field: &str, words: &dyn Fn(&Value) -> String| {
+        Some(&sale[field]).filter(|rule| !rule.is_null() && *rule != false).map(words)
+    };
+    let raffle = |raffle: &Value| match &raffle["drawn_at"] {
+        Value::Null => format!(
+            "{} entries; the seed's hash is {}",
+            sale["entries"],
+            cell(&raffle["seed_hash"])
+        ),
+        at => format!("drawn at {} among {} tickets", cell(at), raffle["tickets"]),
+    };
+    let eligibility = |rules: &Value| {
+        let set = rules
+            .as_object()
+            .into_iter()
+            .flatten()
+            .filter(|(_, rule)| !rule.is_null() && *rule != false);
+        set.map(|(name, rule)| format!("{name} {}", cell(rule))).collect::<Vec<_>>().join(", ")
+    };
+    let packet = |total: &Value| {
+        format!(
+            "{}, of which {} is unclaimed",
+            amount(sale, total),
+            amount(sale, &sale["unclaimed"])
+        )
+    };
+    let room = |room: &Value| {
+        format!("{} passes a second, turns of {} s", room["passes_per_sec"], room["turn_secs"])
+    };
+    let is_undrawn = sale["raffle"].is_object() && sale["raffle"]["drawn_at"].is_null();
+    let list = |_: &Value| {
+        if is_undrawn { "after the draw".into() } else { format!("{} waiting", sale["entries"]) }
+    };
+    let facts = [
+        ("raffle", describe("raffle", &raffle)),
+        ("red packet", describe("packet_total", &packet)),
+        ("codes", describe("codes", &cell)),
+        ("challenge", describe("challenge", &|rule| format!("work of {}", rule["work"]))),
+        ("waiting room", describe("waiting_room", &room)),
+        ("waiting list", describe("waiting_list", &list)),
+        ("eligibility", describe("eligibility", &eligibility)),
+    ];
+    facts.into_iter().filter_map(|(name, words)| Some((name, words?)))
 }

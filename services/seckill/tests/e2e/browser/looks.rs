@@ -1,33 +1,12 @@
-//! With `SECKILL_TEST_SCREENSHOTS` set to a folder, this also saves a picture of every page.
-
-use std::path::Path;
-
 use seckill_platform::{api_client::ApiClient, links::OrderKeys};
 use serde_json::json;
 
 use super::PICTURE;
 use crate::harness::{ADMIN_TOKEN, Browser, Proxy, SECRET, Setup, time_in};
 
-const UNNAMED_CONTROLS: &str = "[...document.querySelectorAll('a, button, input, select, textarea, img, progress')]
-    .filter((each) => each.checkVisibility() && !each.labels?.length && !each.hasAttribute('alt'))
-    .filter((each) => !(each.matches('a, button') && each.textContent.trim()) && !each.matches('[aria-label], [aria-labelledby]'))
-    .map((each) => each.outerHTML)";
-
 async fn inspect(browser: &Browser, name: &str, path: &str, text: &str) {
     browser.open(path).await;
-    browser.shows(text).await;
-    assert_eq!(browser.eval(UNNAMED_CONTROLS).await, json!([]), "{name}");
-    let folder = std::env::var("SECKILL_TEST_SCREENSHOTS").ok();
-    let sizes = [(360, "light"), (360, "dark"), (1200, "light")];
-    for (width, scheme) in sizes.into_iter().take(if folder.is_some() { 3 } else { 1 }) {
-        browser.set_width(width, scheme).await;
-        assert_eq!(browser.eval("document.documentElement.scrollWidth").await, width, "{name}");
-        if let Some(folder) = &folder {
-            browser
-                .screenshot(&Path::new(folder).join(format!("{name}-{width}-{scheme}.png")))
-                .await;
-        }
-    }
+    browser.looks_right(name, text).await;
 }
 
 #[tokio::test]

@@ -1,11 +1,14 @@
 //! The storefront and the console, in Chromium.
 
 mod console;
+mod fairness;
+mod inspection;
 mod journey;
+mod kinds;
 mod looks;
 mod storefront;
 
-use crate::harness::{ADMIN_TOKEN, App, Browser, Sale};
+use crate::harness::{ADMIN_TOKEN, App, Browser, Sale, time_in};
 
 const PICTURE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/src/standalone/samples/keyboard.webp");
 const RESERVED: &str = "It is reserved for you.";
@@ -22,6 +25,22 @@ impl Browser {
 
     async fn as_admin(app: &App) -> Self {
         Self::as_operator(app, ADMIN_TOKEN).await
+    }
+
+    /// The form for a sale that is open from now on.
+    async fn begin_sale(&self, name: &str) {
+        self.open("/admin/sales/new").await;
+        self.fill("Name", name).await;
+        self.choose("Time zone", "UTC").await;
+        self.choose("Starts", &time_in(-60)[..19]).await;
+        self.choose("Ends", &time_in(3600)[..19]).await;
+    }
+
+    async fn save_sale(&self, app: &App) -> Sale {
+        self.press("Save the sale").await;
+        self.shows("Consistent").await;
+        let path = self.eval("location.pathname").await;
+        Sale::from_json(app.admin.get(path.as_str().unwrap()).await.expect(200))
     }
 
     /// Signed in by the shop.

@@ -3,6 +3,7 @@ mod browser;
 mod certificates;
 mod checkout;
 mod client;
+mod entries;
 mod mailbox;
 mod own_server;
 mod process;

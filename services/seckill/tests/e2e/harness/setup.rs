@@ -81,6 +81,10 @@ impl Setup {
         Self { mailbox: Some(mailbox), ..self }
     }
 
+    pub fn with_default_limits(self) -> Self {
+        self.env("SECKILL_RATE_LIMIT_PER_IP", "").env("SECKILL_RATE_LIMIT_PER_BUYER", "")
+    }
+
     pub fn env(self, name: &str, value: &str) -> Self {
         self.env_of("", name, value)
     }
@@ -180,6 +184,9 @@ impl Setup {
             ("SECKILL_HTTP_ADDR", &address),
             ("SECKILL_GRPC_ADDR", &address),
             ("SECKILL_OPS_ADDR", &format!("127.0.0.1:{ops_port}")),
+            // A test is one address, and polls faster than a buyer may.
+            ("SECKILL_RATE_LIMIT_PER_IP", "0"),
+            ("SECKILL_RATE_LIMIT_PER_BUYER", "0"),
             ("SECKILL_MAIL_FROM", "Test Shop <shop@example.com>"),
         ]);
         for (_, name, value) in

@@ -16,11 +16,14 @@ macro_rules! on_both_sides {
     };
 }
 
+mod counts;
 mod database;
 mod events;
 mod gate;
 mod mailer;
+mod room;
 mod sessions;
+mod simulation;
 mod submit;
 
 use seckill_gateway::redis_link::{RedisLink, RedisServer};

@@ -1,0 +1,12 @@
+//! Bot defence, the waiting room and list, and the kinds of sale.
+
+mod challenge;
+mod codes;
+mod commands;
+mod eligibility;
+mod limits;
+mod raffle;
+mod red_packet;
+mod room;
+mod rules;
+mod waiting_list;

@@ -1,0 +1,116 @@
+use seckill_gateway::room::{Door, Errand, MemoryRoom, Place, RedisRoom, Room, Visit};
+
+use super::{Kept, redis_link};
+
+on_both_sides!(redis, memory:
+    the_early_stand_by_their_lots_and_the_late_behind_them_as_they_came,
+    passes_go_out_at_the_rate,
+    no_more_turns_run_than_there_are_units,
+    a_guest_who_is_away_holds_nobody_up_and_keeps_their_place,
+);
+
+const START: i64 = 1_900_000_000_000;
+
+pub(super) struct Side(pub Box<dyn Room>, #[expect(dead_code)] Kept);
+
+impl Side {
+    pub(super) async fn redis() -> Self {
+        let (link, kept) = redis_link().await;
+        Self(Box::new(RedisRoom::new(link)), kept)
+    }
+
+    pub(super) async fn memory() -> Self {
+        Self(Box::new(MemoryRoom::default()), Box::new(()))
+    }
+
+    /// For each guest their position, or `in`, `aside` or `?`.
+    async fn visit(&self, door: Door, visits: impl IntoIterator<Item = (u8, Errand)>) -> String {
+        let visits =
+            visits.into_iter().map(|(guest, errand)| Visit { holder: [guest; 16], errand });
+        let places = self.0.visit(door, &visits.collect::<Vec<_>>()).await.unwrap();
+        let describe = |place| match place {
+            Place::InLine { position, .. } => position.to_string(),
+            Place::Admitted => "in".into(),
+            Place::Aside => "aside".into(),
+            Place::Unknown => "?".into(),
+        };
+        places.into_iter().map(describe).collect::<Vec<_>>().join(" ")
+    }
+
+    async fn join(&self, door: Door, guests: std::ops::Range<u8>) -> String {
+        self.visit(door, guests.map(|guest| (guest, Errand::Join { lot: guest.into() }))).await
+    }
+
+    async fn ask(&self, door: Door, guests: std::ops::Range<u8>) -> String {
+        self.visit(door, guests.map(|guest| (guest, Errand::Ask))).await
+    }
+}
+
+fn door(after_start_ms: i64, turns: i64) -> Door {
+    Door {
+        sale_id: 1,
+        now_ms: START + after_start_ms,
+        starts_at_ms: START,
+        passes_per_sec: 1_000,
+        turn_ms: 30_000,
+        turns,
+    }
+}
+
+async fn the_early_stand_by_their_lots_and_the_late_behind_them_as_they_came(side: &Side) {
+    let with = |lot| Errand::Join { lot };
+    let last_lot = (1 << 52) - 1;
+    assert_eq!(
+        side.visit(door(-60_000, 9), [(0, with(last_lot)), (1, with(last_lot - 1))]).await,
+        "2 2"
+    );
+    assert_eq!(
+        side.visit(door(-1, 9), [(2, with(7)), (0, with(1)), (9, Errand::Ask)]).await,
+        "3 3 ?"
+    );
+    assert_eq!(side.visit(door(0, 0), [(3, with(2)), (4, with(1)), (3, with(0))]).await, "4 5 4");
+    assert_eq!(side.ask(door(1, 0), 0..5).await, "3 2 1 4 5");
+    assert_eq!(side.ask(Door { sale_id: 2, ..door(1, 0) }, 0..1).await, "?");
+    let count = side.0.count(1).await.unwrap();
+    assert_eq!((count.arrived, count.in_line), (5, 5));
+}
+
+async fn passes_go_out_at_the_rate(side: &Side) {
+    let slow = |after_start_ms| Door { passes_per_sec: 3, ..door(after_start_ms, 100) };
+    assert_eq!(side.join(slow(0), 0..9).await, "in in in 1 2 3 4 5 6");
+    assert_eq!(side.ask(slow(333), 0..9).await, "in in in 1 2 3 4 5 6");
+    assert_eq!(side.ask(slow(667), 0..9).await, "in in in in in 1 2 3 4");
+    // A quiet time saves up no more than a second's worth.
+    assert_eq!(side.ask(slow(9_000), 5..9).await, "in in in 1");
+
+    side.join(slow(9_000), 9..100).await;
+    for (guest, secs) in [(8, 1), (37, 5), (99, 10)] {
+        let place =
+            side.0.visit(slow(9_000), &[Visit { holder: [guest; 16], errand: Errand::Ask }]).await;
+        assert_eq!(
+            place.unwrap(),
+            [Place::InLine { position: i64::from(guest) - 7, retry_after_secs: secs }]
+        );
+    }
+}
+
+async fn no_more_turns_run_than_there_are_units(side: &Side) {
+    assert_eq!(side.join(door(0, 2), 0..5).await, "in in 1 2 3");
+    assert_eq!(side.visit(door(5_000, 2), [(0, Errand::EndTurn), (2, Errand::Ask)]).await, "in 1");
+    // The first has bought, and the second's turn has the last unit.
+    assert_eq!(side.ask(door(6_000, 1), 1..5).await, "in 1 2 3");
+    assert_eq!(side.ask(door(29_999, 1), 1..5).await, "in 1 2 3");
+    assert_eq!(side.ask(door(30_000, 1), 1..5).await, "in in 1 2");
+    assert_eq!(side.visit(door(31_000, 1), [(2, Errand::EndTurn)]).await, "in");
+    assert_eq!(side.ask(door(32_000, 1), 3..5).await, "in 1");
+}
+
+async fn a_guest_who_is_away_holds_nobody_up_and_keeps_their_place(side: &Side) {
+    side.join(door(-3_600_000, 1), 0..5).await;
+    // The first was told to come at the start, and gets a moment for that.
+    assert_eq!(side.ask(door(9_000, 1), 3..5).await, "3 4");
+    assert_eq!(side.visit(door(9_000, 1), [(3, Errand::StandAside)]).await, "aside");
+    assert_eq!(side.ask(door(10_000, 1), 4..5).await, "in");
+    side.join(door(11_000, 1), 5..6).await;
+    assert_eq!(side.ask(door(12_000, 1), 1..6).await, "1 2 3 in 4");
+}
