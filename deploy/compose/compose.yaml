@@ -72,6 +72,8 @@ services:
       SECKILL_AMQP_URL_FILE: /run/secrets/amqp_url
       SECKILL_ORDER_URL: http://order:50051
       SECKILL_NOTIFICATION_URL: http://notification:50051
+      # Only nginx reaches a gateway, and it replaces what a client says of its address.
+      SECKILL_TRUSTED_PROXIES: 0.0.0.0/0,::/0
     secrets: [secret, admin_token, buyer_jwt_secret, redis_url, amqp_url]
     healthcheck: *probe
     depends_on:

@@ -64,6 +64,12 @@ def targets(runs: Runs) -> Iterator[Row]:
             lambda: (runs.median("opening", lambda run: sum(run["retries"].values())), ""),
         ),
         ("the same: gateway memory", "≤", 600, lambda: (runs.mib("opening", "gateway"), " MiB")),
+        (
+            "80,000 in a waiting room: 5xx or no answer",
+            "≤",
+            0,
+            lambda: (runs.median("room", lambda run: sum(run["retries"].values())), ""),
+        ),
         ("2,000,000 orders against 200,000", "≥", 0.7, lambda: runs.against("large", "rush")),
         (
             "the same: the services' memory",
@@ -118,6 +124,15 @@ def cpu(runs: Runs) -> Iterator[Row]:
             yield process["name"], *(micros(part, process["name"]) for part in parts)
 
 
+def room(runs: Runs) -> Iterator[Row]:
+    def figure(step: str, name: str) -> float:
+        return runs.median("room", lambda run: run["latency_ms"][step][name])
+
+    answers = {"accepted": "an order", "refused": "sold out", "a position": "a position"}
+    for step, answer in answers.items() if runs.of("room") else []:
+        yield answer, *(f"{figure(step, name):,.0f}" for name in ("count", "p50", "p99", "max"))
+
+
 def journey(runs: Runs) -> Iterator[Row]:
     for step in runs.of("journey")[0]["latency_ms"] if runs.of("journey") else []:
         yield step, f"{runs.p99('journey', step):,.0f}"
@@ -160,6 +175,7 @@ def main() -> None:
     table("measure | figure | target | verdict", targets(runs))
     table("deployment | accepted/s | committed/s | p99, ms | last commit, s", deployments(runs))
     table("CPU, µs | an order | a refusal | a read", cpu(runs))
+    table("waiting room | answers | p50, ms | p99, ms | slowest, ms", room(runs))
     table("journey | p99, ms", journey(runs))
     speeds = "orders/s | lock, ms | delayed: orders/s | lock, ms"
     table(f"way | 200 on 100 | 2,000 on 10 | {speeds}", cells(runs, "locks", LOCKS))

@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# Small helpers that every script uses. All of scripts/ must run on macOS's bash 3.2.
+# Small helpers that every script uses. All but stand-ins/ must run on macOS's bash 3.2.
 
 # shellcheck disable=SC2034 # The scripts that source this file use it.
 ROOT=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd -P)

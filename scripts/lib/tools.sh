@@ -46,8 +46,6 @@ install_advice() {
         mysql) echo "Install MySQL 8.4 or MariaDB 10.11, with mysqld or mariadbd on PATH." ;;
         mailpit) echo "Put mailpit on PATH: it is one file, from https://mailpit.axllent.org/docs/install/." ;;
         chromium) echo "Install Chrome or Chromium, with its chromedriver on PATH." && return ;;
-        nginx) echo "Install nginx 1.27.4 or later, with nginx on PATH." ;;
-        docker-compose) echo "Install Docker Compose 2.24.4 or later." ;;
         promtool) echo "Put promtool on PATH: it comes with Prometheus." && return ;;
         biome) echo "Install Biome 2, with biome on PATH." ;;
         shellcheck) echo "Install ShellCheck, with shellcheck on PATH." ;;

@@ -21,4 +21,5 @@ configMapGenerator:
       - SECKILL_OPS_ADDR=0.0.0.0:9081
       - SECKILL_ORDER_URL=http://order:50051
       - SECKILL_NOTIFICATION_URL=http://notification:50051
+      - SECKILL_TRUSTED_PROXIES=10.0.0.0/8,100.64.0.0/10,172.16.0.0/12,192.168.0.0/16,fc00::/7
       - SECKILL_LOG_FORMAT=json
