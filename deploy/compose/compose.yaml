@@ -73,7 +73,7 @@ services:
       SECKILL_ORDER_URL: http://order:50051
       SECKILL_NOTIFICATION_URL: http://notification:50051
       # Only nginx reaches a gateway, and it replaces what a client says of its address.
-      SECKILL_TRUSTED_PROXIES: 0.0.0.0/0,::/0
+      SECKILL_TRUSTED_PROXIES: 10.0.0.0/8,172.16.0.0/12,192.168.0.0/16,fc00::/7
     secrets: [secret, admin_token, buyer_jwt_secret, redis_url, amqp_url]
     healthcheck: *probe
     depends_on:

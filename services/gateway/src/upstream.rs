@@ -2,12 +2,16 @@
 
 use std::time::Duration;
 
+use futures_util::{Stream, stream};
 use seckill_platform::grpc::{Link, MAX_MESSAGE_BYTES};
 use seckill_proto::{
-    accounts_client::AccountsClient, catalog_client::CatalogClient, entries_client::EntriesClient,
-    ledger_client::LedgerClient, lists_client::ListsClient, monitor_client::MonitorClient,
-    operators_client::OperatorsClient, orders_client::OrdersClient,
+    FindOrdersRequest, MAX_PAGE, Order, accounts_client::AccountsClient,
+    catalog_client::CatalogClient, entries_client::EntriesClient, ledger_client::LedgerClient,
+    lists_client::ListsClient, monitor_client::MonitorClient, operators_client::OperatorsClient,
+    orders_client::OrdersClient,
 };
+
+use crate::Unavailable;
 
 /// Password hashes wait their turn.
 const ACCOUNTS_DEADLINE: Duration = Duration::from_secs(20);
@@ -56,6 +60,29 @@ impl Upstream {
 
     pub fn operators(&self) -> OperatorsClient<Link> {
         OperatorsClient::new(self.0.clone()).max_decoding_message_size(MAX_MESSAGE_BYTES)
+    }
+
+    /// All of a sale's orders, a page at a time.
+    pub fn order_pages(
+        &self,
+        sale_id: i64,
+        may_lag: bool,
+    ) -> impl Stream<Item = Result<Vec<Order>, Unavailable>> + use<> {
+        let client = self.for_scans().orders();
+        stream::try_unfold(Some(0), move |after_id| {
+            let mut client = client.clone();
+            async move {
+                if after_id.is_none() {
+                    return Ok(None);
+                }
+                let (sale_id, limit) = (Some(sale_id), MAX_PAGE as i64);
+                let request =
+                    FindOrdersRequest { sale_id, limit, after_id, may_lag, ..Default::default() };
+                let orders = client.find_orders(request).await?.into_inner().orders;
+                let next = orders.get(MAX_PAGE - 1).map(|order| order.id);
+                Ok(Some((orders, next)))
+            }
+        })
     }
 
     pub fn orders(&self) -> OrdersClient<Link> {

@@ -3,7 +3,16 @@
 use async_trait::async_trait;
 use seckill_proto::{Channel, Delivery, Named, Order, Sale};
 
-use crate::mailer::SendError;
+/// The texts hold no personal data: a server's own words are left out, as they name the address.
+#[derive(Debug, PartialEq, Eq)]
+pub enum SendError {
+    /// This delivery will never be taken.
+    Refused(String),
+    /// This one may be taken later; others may be now.
+    Later(String),
+    /// Nothing is being taken. This one may have got through.
+    Unreachable(String),
+}
 
 /// Fetched only at the time of sending, so that the delivery table holds nothing personal.
 pub struct Subject<'a> {

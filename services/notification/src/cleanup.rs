@@ -39,11 +39,7 @@ async fn clean(database: &Database) -> Result<(), DatabaseError> {
         };
         let delete = sql("DELETE FROM deliveries WHERE id > ? AND id <= ? AND state <> 'pending'
             AND trying_since_ms < CASE WHEN state = 'failed' THEN ? ELSE ? END");
-        let mut transaction = database.transaction().await?;
-        transaction
-            .execute(delete.bind(after).bind(last).bind(failed_before).bind(sent_before))
-            .await?;
-        transaction.commit().await?;
+        database.write(delete.bind(after).bind(last).bind(failed_before).bind(sent_before)).await?;
         after = last;
     }
 }

@@ -16,8 +16,7 @@ use tokio::sync::Notify;
 use tracing::Instrument;
 
 use crate::{
-    carrier::{Carrier, Subject},
-    mailer::SendError,
+    carrier::{Carrier, SendError, Subject},
     store::{self, Outcome},
     upstream::Upstream,
 };

@@ -34,7 +34,7 @@ impl Recorder {
     pub(crate) async fn keep_up(self, news: Arc<Notify>) {
         let mut outage = Outage::of("the sales' logs");
         loop {
-            outage.observe(self.read_all_logs().await);
+            outage.observe(self.catch_up().await);
             tokio::time::sleep(GATHER_NEWS_FOR).await;
             let _ = tokio::time::timeout(CHECK_LOGS_EVERY, news.notified()).await;
         }
@@ -64,7 +64,7 @@ impl Recorder {
         Ok(())
     }
 
-    async fn read_all_logs(&self) -> anyhow::Result<()> {
+    async fn catch_up(&self) -> anyhow::Result<()> {
         self.record_account_mails().await?;
         let sales = self.upstream.current_sales().await?;
         let cursors = store::cursors(&self.database, sales.iter().map(|sale| sale.id)).await?;

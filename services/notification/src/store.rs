@@ -136,9 +136,7 @@ pub async fn claim(
 }
 
 pub async fn extend_claim(database: &Database, claimed: &[Delivery], until_ms: i64) -> Result<()> {
-    let mut transaction = database.transaction().await?;
-    transaction.execute(postpone(claimed, until_ms)).await?;
-    transaction.commit().await
+    database.write(postpone(claimed, until_ms)).await.map(drop)
 }
 
 fn postpone(claimed: &[Delivery], until_ms: i64) -> Sql {

@@ -14,10 +14,7 @@ use seckill_platform::{
 use seckill_proto::{Channel, Code, Delivery, Named, Order, Payment};
 use serde_json::{Value, json};
 
-use crate::{
-    carrier::{Carrier, Subject, message_id},
-    mailer::SendError,
-};
+use crate::carrier::{Carrier, SendError, Subject, message_id};
 
 const ANSWER_TIMEOUT: Duration = Duration::from_secs(10);
 

@@ -3,18 +3,19 @@
 
 mod accounts;
 mod catalog;
+mod changes;
 mod clean_up;
 mod codes;
 mod entries;
 mod error;
 pub mod events;
 mod ledger;
-mod lifecycle;
 mod lists;
 mod monitor;
 mod operators;
 mod orders;
 pub mod raffle;
+mod require;
 
 use std::{sync::Arc, time::Duration};
 
@@ -74,7 +75,7 @@ impl OrderService {
         metrics: &Metrics,
     ) -> Self {
         let ledger = Ledger::new(database, events, lease_lasts, metrics);
-        lifecycle.spawn_worker("expiry", lifecycle::keep_expiring(ledger.clone()));
+        lifecycle.spawn_worker("expiry", changes::keep_expiring(ledger.clone()));
         lifecycle.spawn_worker("raffles", raffle::keep_drawing(ledger.clone()));
         lifecycle.spawn_worker("clean-up", clean_up::keep_cleaning(ledger.database.clone()));
         let replica_reads = metrics.counters(
@@ -105,6 +106,7 @@ impl OrderService {
             .with(OrdersServer::new(OrdersService {
                 database: database.clone(),
                 for_buyers: share(),
+                for_scans: share(),
                 replica: self.replica.clone(),
                 replica_reads: self.replica_reads.clone(),
             }))

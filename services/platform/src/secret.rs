@@ -4,6 +4,11 @@ use std::{fmt, str::FromStr, sync::Arc};
 
 pub const MIN_SECRET_BYTES: usize = 32;
 
+/// 256 random bits, in hexadecimal.
+pub fn generate() -> String {
+    format!("{:032x}{:032x}", rand::random::<u128>(), rand::random::<u128>())
+}
+
 #[derive(Clone)]
 pub struct Secret {
     current: String,

@@ -101,7 +101,7 @@ pub enum Command {
     Operators(ClientArgs<operator::people::Verb>),
     /// Show what operators did
     #[command(after_help = "Example:\n  seckill log --sale 482113907154420377")]
-    Log(operator::records::LogArgs),
+    Log(operator::records::ActionLogArgs),
 
     /// Erase a buyer's personal data for good; the books stay whole
     #[command(after_help = "Example:\n  seckill erase --email ann@example.com")]

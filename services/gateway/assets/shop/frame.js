@@ -29,7 +29,7 @@ export const tokenFromShop = new URLSearchParams(location.hash.slice(1)).get("to
 async function arriveFromShop() {
   history.replaceState(null, "", location.pathname + location.search);
   const signIn = (replace) =>
-    patiently(() => call("POST", "/page-session", { token: tokenFromShop, replace }), {
+    patiently(() => call("POST", "/page-session/from-shop", { token: tokenFromShop, replace }), {
       forMs: 120000,
     });
   try {

@@ -215,8 +215,7 @@ pub async fn reset_password(
 pub async fn check_password(
     app: &App,
     origin: Origin,
-    email: String,
-    password: String,
+    Credentials { email, password }: Credentials,
 ) -> Answer<Account> {
     app.limits.check_attempt(origin, Attempt::SignIn { email: &email }).await?;
     let checked =
@@ -235,14 +234,14 @@ pub async fn check_password(
 pub async fn sign_in(
     State(app): AppState,
     Extension(origin): Extension<Origin>,
-    Body(Credentials { email, password }): Body<Credentials>,
+    Body(credentials): Body<Credentials>,
 ) -> Answer<(StatusCode, Json<Session>)> {
-    let account = check_password(&app, origin, email, password).await?;
+    let account = check_password(&app, origin, credentials).await?;
     let (token, expires_ms) = app.identity.open_session(account, SESSION_LASTS).await?;
     Ok((StatusCode::CREATED, Json(Session { token, expires_at: Time(expires_ms) })))
 }
 
-/// Sign out. Every gateway knows within 5 s.
+/// Sign out. Every gateway knows within 3 s.
 #[utoipa::path(
     delete, path = "/api/v1/sessions/current", tag = "accounts", security(("buyer" = [])),
     responses((status = 204, description = "Signed out.")),

@@ -12,7 +12,7 @@ pub fn layer(origins: Vec<HeaderValue>) -> CorsLayer {
     let any = origins.iter().any(|origin| origin == "*");
     CorsLayer::new()
         .allow_origin(if any { AllowOrigin::any() } else { AllowOrigin::list(origins) })
-        .allow_methods([Method::GET, Method::POST, Method::PATCH, Method::DELETE])
+        .allow_methods([Method::GET, Method::POST, Method::PUT, Method::PATCH, Method::DELETE])
         .allow_headers([header::AUTHORIZATION, header::CONTENT_TYPE, header::IF_NONE_MATCH])
         .expose_headers([header::LOCATION, header::RETRY_AFTER, header::ETAG])
         .max_age(KEEP_PREFLIGHT_FOR)

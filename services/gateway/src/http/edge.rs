@@ -58,7 +58,8 @@ fn kind_of(method: &Method, path: &str) -> Option<Kind> {
         ["payments", ..] => Some(Kind::Callback),
         ["admin" | "operator-session", ..] => Some(Kind::Operator),
         ["pictures", ..] => Some(Kind::Picture),
-        ["page-session", ..] => Some(if is_post { Kind::Password } else { Kind::Order }),
+        ["page-session", "", ..] if is_post => Some(Kind::Password),
+        ["page-session", ..] => Some(Kind::Order),
         ["accounts" | "sessions", "", ..] | ["password-resets", "confirm", ..] => {
             Some(Kind::Password)
         }
@@ -172,6 +173,8 @@ mod tests {
             ("POST /api/v1/payments/callback", Some(Callback)),
             ("POST /api/v1/sessions", Some(Password)),
             ("POST /api/v1/accounts", Some(Password)),
+            ("POST /api/v1/page-session", Some(Password)),
+            ("POST /api/v1/page-session/from-shop", Some(Order)),
             ("POST /reset-password", Some(Password)),
             ("GET /api/v1/orders", Some(Account)),
             ("POST /api/v1/password-resets", Some(Account)),

@@ -121,6 +121,7 @@ fn api() -> (Router<Arc<App>>, utoipa::openapi::OpenApi) {
             page_sessions::open_operator_session,
             page_sessions::end_operator_session
         ))
+        .routes(routes!(page_sessions::arrive_from_shop))
         .routes(routes!(pictures::upload_picture))
         .routes(routes!(passes::issue_challenge))
         .routes(routes!(passes::issue_pass))

@@ -10,7 +10,7 @@ use utoipa::ToSchema;
 
 use super::{
     App, AppState,
-    accounts::check_password,
+    accounts::{Credentials, check_password},
     admin::OperatorView,
     credentials::{BUYER, OPERATOR, SetCookie, require_our_page},
     extract::Body,
@@ -27,13 +27,10 @@ const MAX_TOKEN_BYTES: usize = 4_000;
 
 type Done = Answer<(StatusCode, SetCookie)>;
 
-/// Give either `email` and `password`, or `token`.
 #[derive(Deserialize, ToSchema)]
-pub struct BuyerSignIn {
-    email: Option<String>,
-    password: Option<String>,
-    /// A JWT from the shop. The sign-in ends when it expires.
-    token: Option<String>,
+pub struct Arrival {
+    /// A JWT from the shop. The sign-in ends when it expires, or after a day.
+    token: String,
     /// Whether `token` may sign out another buyer. Anybody can send a link with a token of their own.
     #[serde(default)]
     replace: bool,
@@ -88,9 +85,32 @@ pub async fn get_page_session(
     Ok(Json(PageSession { buyer }))
 }
 
-/// Sign in to the storefront, for up to a day.
+/// Sign in to the storefront, for a day.
 #[utoipa::path(
-    post, path = "/api/v1/page-session", tag = "pages", request_body = BuyerSignIn,
+    post, path = "/api/v1/page-session", tag = "pages", request_body = Credentials,
+    params(("x-seckill-page" = String, Header)),
+    responses(
+        (status = 204, description = "The cookie is set."),
+        (status = 403, description = "`cross_site`"),
+    ),
+)]
+pub async fn open_page_session(
+    State(app): AppState,
+    Extension(origin): Extension<Origin>,
+    headers: HeaderMap,
+    Body(credentials): Body<Credentials>,
+) -> Done {
+    require_our_page(&headers)?;
+    let account = check_password(&app, origin, credentials).await?;
+    let (token, _) = app.identity.open_session(account, PAGE_SESSION_LASTS).await?;
+    Ok((StatusCode::NO_CONTENT, BUYER.set(&token, PAGE_SESSION_LASTS, &app, &headers)))
+}
+
+/// Sign in to the storefront with the shop's JWT.
+///
+/// It is a route of its own so that it never waits behind passwords.
+#[utoipa::path(
+    post, path = "/api/v1/page-session/from-shop", tag = "pages", request_body = Arrival,
     params(("x-seckill-page" = String, Header)),
     responses(
         (status = 204, description = "The cookie is set."),
@@ -98,44 +118,20 @@ pub async fn get_page_session(
         (status = 409, description = "`another_buyer`"),
     ),
 )]
-pub async fn open_page_session(
+pub async fn arrive_from_shop(
     State(app): AppState,
-    Extension(origin): Extension<Origin>,
     headers: HeaderMap,
-    Body(sign_in): Body<BuyerSignIn>,
+    Body(Arrival { token, replace }): Body<Arrival>,
 ) -> Done {
     require_our_page(&headers)?;
-    let token = match (sign_in.email, sign_in.password, sign_in.token) {
-        (Some(email), Some(password), None) => {
-            app.identity
-                .open_session(
-                    check_password(&app, origin, email, password).await?,
-                    PAGE_SESSION_LASTS,
-                )
-                .await?
-                .0
-        }
-        (None, None, Some(token)) if token.len() <= MAX_TOKEN_BYTES => {
-            let arriving = app.identity.authenticate(&token).await?;
-            if !sign_in.replace
-                && present_buyer(&app, &headers)
-                    .await?
-                    .is_some_and(|who| who.holder != arriving.holder)
-            {
-                return Err(Problem::conflict(
-                    "another_buyer",
-                    "token: another buyer is signed in",
-                ));
-            }
-            token
-        }
-        (None, None, Some(_)) => {
-            return Err(Problem::invalid(format!(
-                "token: must have at most {MAX_TOKEN_BYTES} bytes"
-            )));
-        }
-        _ => return Err(Problem::invalid("token: give either it, or email and password")),
-    };
+    if token.len() > MAX_TOKEN_BYTES {
+        return Err(Problem::invalid(format!("token: must have at most {MAX_TOKEN_BYTES} bytes")));
+    }
+    let arriving = app.identity.authenticate(&token).await?;
+    let is_another = |who: SignedIn| who.holder != arriving.holder;
+    if !replace && present_buyer(&app, &headers).await?.is_some_and(is_another) {
+        return Err(Problem::conflict("another_buyer", "token: another buyer is signed in"));
+    }
     Ok((StatusCode::NO_CONTENT, BUYER.set(&token, PAGE_SESSION_LASTS, &app, &headers)))
 }
 

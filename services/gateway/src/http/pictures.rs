@@ -28,6 +28,8 @@ const MAX_PICTURE_BYTES: usize = 5 << 20;
 const MAX_SIDE_PIXELS: usize = 8_192;
 const MAX_CACHED_BYTES: u64 = 64 << 20;
 const WAIT_FOR_TURN: Duration = Duration::from_secs(3);
+const MAX_MISSING: u64 = 1_000;
+const MISSING_FOR: Duration = Duration::from_secs(1);
 const NAME_DIGITS: usize = 32;
 /// No SVG, which can hold scripts.
 const KINDS: [(ImageType, &str, &str); 4] = [
@@ -39,6 +41,8 @@ const KINDS: [(ImageType, &str, &str); 4] = [
 
 pub struct Pictures {
     cached: Cache<String, Rendered>,
+    /// So that a crowd on a page with a wrong address does not keep the others from their turn.
+    missing: Cache<String, ()>,
     /// One at a time, so that a crowd costs the database one query.
     fetching: Mutex<()>,
 }
@@ -48,7 +52,11 @@ impl Default for Pictures {
         let cached = Cache::builder()
             .max_capacity(MAX_CACHED_BYTES)
             .weigher(|_, picture: &Rendered| picture.body.len() as u32);
-        Self { cached: cached.build(), fetching: Mutex::default() }
+        Self {
+            cached: cached.build(),
+            missing: Cache::builder().max_capacity(MAX_MISSING).time_to_live(MISSING_FOR).build(),
+            fetching: Mutex::default(),
+        }
     }
 }
 
@@ -87,18 +95,27 @@ pub async fn upload_picture(
 }
 
 async fn find(app: &App, name: &str) -> Answer<Rendered> {
-    let Pictures { cached, fetching } = &app.pictures;
-    if let Some(picture) = cached.get(name) {
-        return Ok(picture);
+    let Pictures { cached, missing, fetching } = &app.pictures;
+    let known = || {
+        cached
+            .get(name)
+            .map(Ok)
+            .or_else(|| missing.get(name).map(|()| Err(Problem::not_found("picture"))))
+    };
+    if let Some(answer) = known() {
+        return answer;
     }
-    let _turn = tokio::time::timeout(WAIT_FOR_TURN, fetching.lock())
-        .await
-        .map_err(|_| Unavailable::busy("pictures"))?;
-    if let Some(picture) = cached.get(name) {
-        return Ok(picture);
+    let turn = tokio::time::timeout(WAIT_FOR_TURN, fetching.lock()).await;
+    let _turn = turn.map_err(|_| Unavailable::busy("pictures"))?;
+    if let Some(answer) = known() {
+        return answer;
     }
     let stored =
-        app.upstream.catalog().get_picture(GetPictureRequest { name: name.to_owned() }).await?;
+        app.upstream.catalog().get_picture(GetPictureRequest { name: name.to_owned() }).await;
+    if stored.as_ref().is_err_and(|status| status.code() == tonic::Code::NotFound) {
+        missing.insert(name.to_owned(), ());
+    }
+    let stored = stored?;
     let picture = Rendered::new(stored.into_inner().content.into());
     cached.insert(name.to_owned(), picture.clone());
     Ok(picture)

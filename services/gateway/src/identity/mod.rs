@@ -44,6 +44,12 @@ pub(crate) enum SignInError {
     Unavailable(Unavailable),
 }
 
+impl From<Unavailable> for SignInError {
+    fn from(error: Unavailable) -> Self {
+        Self::Unavailable(error)
+    }
+}
+
 pub(crate) struct Identity {
     sessions: Arc<dyn Sessions>,
     lookups: Batcher<TokenHash, Option<Session>>,
@@ -71,7 +77,7 @@ impl Identity {
             sessions.get(&tokens).await
         };
         let found = self.lookups.enqueue(hash, &self.sessions, find).answer().await;
-        let buyer = found.map_err(SignInError::Unavailable)?.and_then(|session| session.buyer);
+        let buyer = found?.and_then(|session| session.buyer);
         let signed_in = SignedIn::new(buyer.ok_or(SignInError::Refused("the session has ended"))?);
         self.recent.insert(hash, signed_in.clone());
         Ok(signed_in)
@@ -82,7 +88,7 @@ impl Identity {
         &self,
         account: Account,
         lasts: Duration,
-    ) -> Result<(String, i64), Unavailable> {
+    ) -> Result<(String, i64), SignInError> {
         let buyer = Buyer {
             kind: BuyerKind::Account.into(),
             id: account.id,
@@ -92,6 +98,12 @@ impl Identity {
         let (token, now_ms) = (Uuid::new_v4(), clock::now_ms());
         let session = Session { buyer: Some(buyer), generation: account.generation };
         self.sessions.put(&hash(token), &session, lasts).await?;
+        // A reset that failed halfway has ended the sessions, and left the old password.
+        if self.sessions.get(&[hash(token)]).await?.iter().all(Option::is_none) {
+            return Err(SignInError::Refused(
+                "a reset of the password has begun; finish it with the link in the mail",
+            ));
+        }
         Ok((token.to_string(), now_ms + clock::millis(lasts)))
     }
 

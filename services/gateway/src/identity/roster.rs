@@ -40,7 +40,7 @@ struct Known {
 
 /// Only its hash is stored. It is too long to guess, so that hash need not be slow.
 pub fn new_token() -> (String, Vec<u8>) {
-    let token = format!("op_{:032x}{:032x}", rand::random::<u128>(), rand::random::<u128>());
+    let token = format!("op_{}", seckill_platform::secret::generate());
     let hash = blake3::hash(token.as_bytes());
     (token, hash.as_bytes().to_vec())
 }

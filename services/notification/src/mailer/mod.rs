@@ -7,6 +7,8 @@ use async_trait::async_trait;
 pub use folder::FolderMailer;
 pub use smtp::SmtpMailer;
 
+pub use crate::carrier::SendError;
+
 pub struct Mail {
     /// Letters, digits, `-` and `_`; the same for every attempt at this mail.
     pub id: String,
@@ -14,17 +16,6 @@ pub struct Mail {
     pub to: String,
     /// The whole message, as RFC 5322 has it.
     pub content: Vec<u8>,
-}
-
-/// The texts hold no personal data: a server's own words are left out, as they name the address.
-#[derive(Debug, PartialEq, Eq)]
-pub enum SendError {
-    /// This mail will never be taken.
-    Refused(String),
-    /// This mail may be taken later; others may be now.
-    Later(String),
-    /// No mail is being taken. This one may have got through.
-    Unreachable(String),
 }
 
 #[async_trait]

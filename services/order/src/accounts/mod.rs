@@ -16,7 +16,10 @@ use tonic::Request;
 use uuid::Uuid;
 
 use self::{hasher::Hasher, store::Stored, tokens::Tokens};
-use crate::error::{Error, Reply, Result, reply, require, require_line};
+use crate::{
+    error::{Error, Reply, Result, reply},
+    require::{require, require_line},
+};
 
 const MAX_NAME_CHARS: usize = 200;
 const MIN_PASSWORD_CHARS: usize = 8;

@@ -41,13 +41,8 @@ pub async fn take(database: &Database, stored: Vec<AccountMail>) -> Result<Vec<A
         let update = sql(
             "UPDATE account_mails SET taken = 1 WHERE event = ? AND account_id = ? AND requested_at_ms = ?",
         );
-        let mut transaction = database.transaction().await?;
-        transaction
-            .execute(
-                update.bind(mail.event().name()).bind(mail.account_id).bind(mail.requested_at_ms),
-            )
-            .await?;
-        transaction.commit().await?;
+        let update = update.bind(mail.event().name()).bind(mail.account_id);
+        database.write(update.bind(mail.requested_at_ms)).await?;
     }
     let query =
         sql("SELECT account_id, event, requested_at_ms FROM account_mails WHERE taken = 0 LIMIT ?");

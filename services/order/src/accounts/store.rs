@@ -34,10 +34,9 @@ pub async fn insert(
     ];
     let head = "INSERT INTO accounts (id, email, email_key, name, locale, created_at_ms)";
     transaction.insert(head, vec![row]).await.map_err(|error| match error {
-        DatabaseError::Duplicate => Error::Conflict {
-            code: "email_taken",
-            detail: "email: an account with this address exists".into(),
-        },
+        DatabaseError::Duplicate => {
+            Error::conflict("email_taken", "email: an account with this address exists")
+        }
         other => other.into(),
     })?;
     let row = [

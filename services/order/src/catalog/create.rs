@@ -8,9 +8,10 @@ use seckill_proto::{
 
 use super::{rules, sale_rules, store};
 use crate::{
-    error::{Error, Result, require, require_in},
+    error::{Error, Result},
     ledger::{Ledger, LockedSale},
     operators, raffle,
+    require::{require, require_in},
 };
 
 /// Random, so that an unlisted sale cannot be guessed, and always 18 digits long.

@@ -9,9 +9,10 @@ use seckill_proto::{
 use super::{restored, rules, sale_rules, store};
 use crate::{
     codes,
-    error::{Error, Result, require, require_in},
+    error::{Error, Result},
     ledger::{Ledger, LockedSale},
     operators,
+    require::{require, require_in},
 };
 
 /// Sets fields, and remembers what changed for the operators' log.

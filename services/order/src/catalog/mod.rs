@@ -22,8 +22,9 @@ use seckill_proto::{
 use tonic::Request;
 
 use crate::{
-    error::{Error, Reply, Result, reply, require_page_limit, require_page_of_ids},
+    error::{Error, Reply, Result, reply},
     ledger::Ledger,
+    require::{require_page_limit, require_page_of_ids},
 };
 
 /// How long after its end or its last change a sale stays in the gateways' memory.

@@ -7,8 +7,9 @@ use seckill_platform::money;
 use seckill_proto::{Item, MAX_QUANTITY, NewSale, Sale, Terms, Variant, Visibility, new_sale::Of};
 use url::Url;
 
-use crate::error::{
-    Error, Result, require, require_at_most, require_filled_line, require_in, require_line,
+use crate::{
+    error::{Error, Result},
+    require::{require, require_at_most, require_filled_line, require_in, require_line},
 };
 
 const MAX_NAME_CHARS: usize = 200;
@@ -93,8 +94,8 @@ pub fn check_retry(request: &NewSale, earlier: &Sale) -> Result<()> {
     if is_retry {
         return Ok(());
     }
-    Err(Error::Conflict {
-        code: "reference_taken",
-        detail: format!("reference: sale {} has it, with other terms", earlier.id),
-    })
+    Err(Error::conflict(
+        "reference_taken",
+        format!("reference: sale {} has it, with other terms", earlier.id),
+    ))
 }

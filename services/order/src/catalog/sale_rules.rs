@@ -3,7 +3,10 @@
 use seckill_proto::{CodeSource, Eligibility, Rules, RulesEdit, Terms, Variant};
 
 use super::rules::{LAST_TIME_MS, MAX_PRICE};
-use crate::error::{Result, require, require_filled_line, require_in};
+use crate::{
+    error::Result,
+    require::{require, require_filled_line, require_in},
+};
 
 /// About a minute on a phone.
 const MAX_CHALLENGE_WORK: i64 = 200_000;

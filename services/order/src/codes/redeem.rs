@@ -8,9 +8,10 @@ use seckill_proto::{Action, CodeUse, Named, Order, UseCodeRequest};
 
 use super::as_generated;
 use crate::{
-    error::{Error, Result, require_filled_line},
+    error::{Error, Result},
     ledger::Ledger,
     operators, orders,
+    require::require_filled_line,
 };
 
 const MAX_REFERENCE_CHARS: usize = 200;

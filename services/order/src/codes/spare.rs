@@ -8,8 +8,9 @@ use seckill_proto::{ChangeListRequest, CodeSource, MAX_CODE_BYTES, MAX_PAGE};
 
 use crate::{
     catalog::{self, rules::MAX_STOCK},
-    error::{Error, Result, require, require_in},
+    error::{Error, Result},
     ledger::LockedSale,
+    require::{require, require_in},
 };
 
 fn spare(verb: &'static str, sale_id: i64, variant_id: i64) -> Sql {

@@ -10,9 +10,10 @@ use seckill_proto::{
 use super::{store, waiting_list};
 use crate::{
     catalog::new_id,
-    error::{Error, Result, require, require_in},
+    error::{Error, Result},
     ledger::{Ledger, LockedSale, check_reservations},
     orders, raffle,
+    require::{require, require_in},
 };
 
 /// A draw sorts them all in memory, at about 100 bytes each.

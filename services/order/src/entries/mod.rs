@@ -16,8 +16,9 @@ use tonic::Request;
 pub use waiting_list::serve as serve_waiting_list;
 
 use crate::{
-    error::{Reply, Result, reply, require_in, require_page_limit},
+    error::{Reply, Result, reply},
     ledger::Ledger,
+    require::{require_in, require_page_limit},
 };
 
 pub struct EntriesService {

@@ -9,7 +9,7 @@ use seckill_proto::{
 };
 
 use super::{red_packet, stocks::Stocks};
-use crate::error::{Result, require};
+use crate::{error::Result, require::require};
 
 /// Refuses what the tables could not take, before it shares a transaction with anything else.
 pub fn check(reservations: &[Reservation]) -> Result<()> {

@@ -53,7 +53,6 @@ pub async fn release(database: &Database, request: ReleaseWorkerRequest) -> Resu
     let until_ms = request.last_used_ms.max(lease.from_ms).max(clock::now_ms());
     let update = sql("UPDATE worker_leases SET until_ms = ?, token = ''
         WHERE number = ? AND token = ? AND token <> ''");
-    let mut transaction = database.transaction().await?;
-    transaction.execute(update.bind(until_ms).bind(lease.number).bind(lease.token)).await?;
-    Ok(transaction.commit().await?)
+    database.write(update.bind(until_ms).bind(lease.number).bind(lease.token)).await?;
+    Ok(())
 }

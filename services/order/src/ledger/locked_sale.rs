@@ -11,7 +11,8 @@ use seckill_proto::{Event, LogRecord, Order, OrderEntry, OrderStatus, Rules, Sto
 use super::stocks::{Stock, Stocks};
 use crate::{
     catalog::store::read_rules,
-    error::{Error, Result, require},
+    error::{Error, Result},
+    require::require,
 };
 
 /// Each unit that is added may become an order in the same transaction.

@@ -29,10 +29,9 @@ use seckill_proto::{
 use tonic::Request;
 
 use crate::{
-    codes, entries,
+    changes, codes, entries,
     error::{Reply, Result, reply},
     events::EventSink,
-    lifecycle,
 };
 
 #[derive(Clone)]
@@ -111,7 +110,7 @@ impl ledger_server::Ledger for Ledger {
 
     async fn heartbeat(&self, request: Request<HeartbeatRequest>) -> Reply<HeartbeatResponse> {
         reply(
-            lifecycle::beat(&self.database, request.get_ref().worker_number)
+            changes::beat(&self.database, request.get_ref().worker_number)
                 .await
                 .map(|()| HeartbeatResponse {}),
         )

@@ -60,10 +60,10 @@ impl Stocks {
         let stock = self.of(variant_id)?;
         let taken = stock.stock - stock.available;
         if total < taken {
-            return Err(Error::Conflict {
-                code: "below_sold",
-                detail: format!("stock: {taken} units are held or sold, so it cannot be {total}"),
-            });
+            return Err(Error::conflict(
+                "below_sold",
+                format!("stock: {taken} units are held or sold, so it cannot be {total}"),
+            ));
         }
         let added = total - stock.stock;
         *stock = Stock { stock: total, available: total - taken, held: stock.held };

@@ -8,7 +8,7 @@ use seckill_platform::{
 };
 use seckill_proto::{Buyer, ChangeListRequest, ListKind, MAX_BUYER_ID_BYTES, MAX_PAGE, Named};
 
-use crate::error::{Result, require};
+use crate::{error::Result, require::require};
 
 /// Addresses are compared without case, and ids exactly.
 pub fn member_key(text: &str) -> String {

@@ -13,9 +13,10 @@ use tonic::Request;
 
 use crate::{
     codes,
-    error::{Reply, Result, reply, require, require_in, require_page_limit},
+    error::{Reply, Result, reply},
     ledger::Ledger,
     operators,
+    require::{require, require_in, require_page_limit},
 };
 
 pub struct ListsService {

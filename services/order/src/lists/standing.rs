@@ -9,10 +9,7 @@ use seckill_proto::{
 };
 
 use super::Members;
-use crate::{
-    entries,
-    error::{Result, require_in},
-};
+use crate::{entries, error::Result, require::require_in};
 
 pub async fn find(database: &Database, request: GetStandingsRequest) -> Result<Standings> {
     let GetStandingsRequest { sale_id, buyers } = request;

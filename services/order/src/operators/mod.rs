@@ -15,8 +15,9 @@ use seckill_proto::{
 use tonic::Request;
 
 use crate::{
-    error::{Reply, Result, reply, require_page_limit},
+    error::{Reply, Result, reply},
     ledger::Ledger,
+    require::require_page_limit,
 };
 
 const MAX_DETAIL_CHARS: usize = 2_000;

@@ -9,7 +9,10 @@ use seckill_proto::{
     change_operator_request::Kind,
 };
 
-use crate::error::{Error, Result, require, require_filled_line};
+use crate::{
+    error::{Error, Result},
+    require::{require, require_filled_line},
+};
 
 const MAX_NAME_CHARS: usize = 100;
 const SELECT: &str = "SELECT name, role, token_hash, generation, created_at_ms FROM operators ";

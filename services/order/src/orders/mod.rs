@@ -1,4 +1,4 @@
-//! Reading orders.
+//! The order and payment rows, and the service that reads them.
 
 pub mod payments;
 mod replica;
@@ -14,11 +14,16 @@ use seckill_proto::{
 };
 use tonic::Request;
 
-use crate::error::{Error, Reply, Result, reply, require_page_limit, require_page_of_ids};
+use crate::{
+    error::{Error, Reply, Result, reply},
+    require::{require_page_limit, require_page_of_ids},
+};
 
 pub struct OrdersService {
     pub database: Database,
     pub for_buyers: Database,
+    /// A search without a sale may read every order.
+    pub for_scans: Database,
     pub replica: Option<Database>,
     pub replica_reads: Counters,
 }
@@ -51,7 +56,7 @@ impl OrdersService {
             }
             self.replica_reads.add("primary", 1);
         }
-        Self::find_in(self.database.snapshot().await?, &request).await
+        Self::find_in(self.for_scans.snapshot().await?, &request).await
     }
 
     async fn find_in(snapshot: Connection, request: &FindOrdersRequest) -> Result<OrderList> {

@@ -39,13 +39,16 @@ pub fn matching(request: &FindOrdersRequest) -> Sql {
     let mut query = sql(SELECT_ORDERS);
     if let Some(text) = request.search.as_deref() {
         // Each part uses an index but the last: one on addresses would slow every purchase.
+        let holders =
+            [BuyerKind::Shop, BuyerKind::Account].map(|kind| Buyer::holder_of(kind, text).to_vec());
         query = query
             .push("JOIN (SELECT sale_id, id FROM orders WHERE holder IN ")
-            .list([BuyerKind::Shop, BuyerKind::Account].map(|kind| Buyer::holder_of(kind, text).to_vec()))
+            .list(holders)
             .push(" AND buyer <> '' UNION SELECT sale_id, order_id FROM payments WHERE id = ?")
             .bind(text)
             .push_if(
-                " UNION SELECT n.sale_id, n.id FROM sales a CROSS JOIN orders n ON n.sale_id = a.id AND n.id = ?",
+                " UNION SELECT n.sale_id, n.id FROM sales a
+                CROSS JOIN orders n ON n.sale_id = a.id AND n.id = ?",
                 text.trim().parse::<i64>().ok(),
             );
         if text.contains('@') {
@@ -67,7 +70,8 @@ pub fn matching(request: &FindOrdersRequest) -> Sql {
 
 pub fn overdue(sale_id: i64, at_ms: i64, limit: i64) -> Sql {
     sql(SELECT_ORDERS)
-        .push("WHERE o.sale_id = ? AND o.status = 'unpaid' AND o.pay_by_ms <= ? ORDER BY o.pay_by_ms LIMIT ?")
+        .push("WHERE o.sale_id = ? AND o.status = 'unpaid' AND o.pay_by_ms <= ?")
+        .push(" ORDER BY o.pay_by_ms LIMIT ?")
         .bind(sale_id)
         .bind(at_ms)
         .bind(limit)

@@ -51,8 +51,7 @@ impl DatabaseError {
     }
 
     pub(super) fn is_read_only(&self) -> bool {
-        matches!(self, Self::ReadOnly)
-            || self.mysql_number().is_some_and(|number| READ_ONLY.contains(&number))
+        self.mysql_number().is_some_and(|number| READ_ONLY.contains(&number))
     }
 
     pub(super) fn is_refused_login(&self) -> bool {

@@ -80,6 +80,13 @@ impl Database {
         }
     }
 
+    /// A transaction of one statement. Gives the number of rows that matched.
+    pub async fn write(&self, statement: Sql) -> Result<u64, DatabaseError> {
+        let mut transaction = self.transaction().await?;
+        let rows = transaction.execute(statement).await?;
+        transaction.commit().await.map(|()| rows)
+    }
+
     /// Applies the migrations that are missing, one process at a time.
     pub async fn migrate(&self, mut migrator: Migrator) -> Result<(), MigrateError> {
         match &self.pools {

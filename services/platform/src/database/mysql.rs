@@ -65,7 +65,7 @@ async fn find_primary(servers: &[MySqlConnectOptions]) -> Result<usize, Database
     let examine = async |index: usize| {
         let mut connection = in_time(servers[index].connect()).await?;
         let takes_writes = in_time(is_writable(&mut connection)).await?;
-        in_time(connection.close()).await?;
+        let _ = in_time(connection.close()).await;
         if takes_writes { Ok(index) } else { Err(DatabaseError::ReadOnly) }
     };
     let mut found = join_all((0..servers.len()).map(examine)).await;

@@ -74,7 +74,7 @@ async fn examine_replication(
         )
     };
     if !value(GROUP_NAME).await?.is_empty() {
-        report.require("replication", "a group is configured", true, "");
+        report.require("replication", "a group is configured; see to it that it runs", true, "");
         return Ok(());
     }
     if value(SEMI_SYNC_STATUS).await? != "ON" {

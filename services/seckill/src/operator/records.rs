@@ -46,7 +46,7 @@ pub enum DeadLetterVerb {
 
 #[derive(clap::Args)]
 #[group(skip)]
-pub struct LogArgs {
+pub struct ActionLogArgs {
     /// Only what was done to this sale
     #[arg(long, value_parser = parse_id)]
     sale: Option<String>,
@@ -110,7 +110,7 @@ pub async fn dead_letters(args: ClientArgs<DeadLetterVerb>) -> anyhow::Result<()
     }
 }
 
-pub async fn log(args: LogArgs) -> anyhow::Result<()> {
+pub async fn log(args: ActionLogArgs) -> anyhow::Result<()> {
     let actions =
         args.api.client()?.list(&with_query("/admin/log", [("sale_id", args.sale)])).await?;
     show(&["at", "operator", "action", "sale_id", "order_id", "detail"], &actions, args.json)

@@ -122,7 +122,7 @@ impl LockedFolder {
             }
             let known = stored.iter().find(|(stored_name, _)| stored_name == name);
             *setting = Some(known.map(|(_, value)| value.clone()).unwrap_or_else(|| {
-                let value = new_secret();
+                let value = seckill_platform::secret::generate();
                 added += &format!("{name}={value}\n");
                 value
             }));
@@ -158,8 +158,4 @@ impl LockedFolder {
             database.close().await;
         }
     }
-}
-
-fn new_secret() -> String {
-    format!("{:032x}{:032x}", rand::random::<u128>(), rand::random::<u128>())
 }

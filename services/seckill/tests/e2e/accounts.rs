@@ -89,6 +89,16 @@ async fn a_session_works_on_every_gateway_until_it_is_ended(setup: Setup) {
 }
 
 #[tokio::test]
+async fn a_reset_that_failed_halfway_is_named_at_the_sign_in() {
+    let app = Setup::servers().start().await;
+    let (id, _) = register_and_sign_in(&app, "ann@example.com").await;
+    app.servers().redis.run::<()>(&["SET", &format!("seckill:v1:session-floor:{id}"), "2"]).await;
+    let credentials = json!({ "email": "ann@example.com", "password": PASSWORD });
+    let refused = app.gateway(0).post("/sessions", &credentials).await;
+    assert!(refused.expect_problem(401, "unauthenticated").contains("a reset"));
+}
+
+#[tokio::test]
 async fn redis_keeps_a_session_for_an_hour_and_not_its_token() {
     let app = Setup::servers().start().await;
     let token = register_and_sign_in(&app, "ann@example.com").await.1.token.unwrap();

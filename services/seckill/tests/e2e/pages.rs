@@ -38,7 +38,8 @@ async fn a_sale_page_is_small_the_same_for_everybody_and_follows_its_item() {
     let sale = app.sale(json!({})).await;
     let path = format!("/{}", sale.path);
     let page = app.gateway(0).get(&path).await;
-    let cookie = app.cookie_from("/page-session", json!({ "token": app.buyer(1).token })).await;
+    let cookie =
+        app.cookie_from("/page-session/from-shop", json!({ "token": app.buyer(1).token })).await;
     let personal = app
         .gateway(0)
         .request(Method::GET, &path)
@@ -144,7 +145,7 @@ async fn a_cookie_changes_nothing_from_another_site(setup: Setup) {
             .expect_problem(401, "unauthenticated");
     }
     let forged = json!({ "token": crate::harness::jwt("another shop's long secret", &json!({ "sub": "x", "exp": 9e9 })) });
-    app.with_cookie(Method::POST, "/page-session", "", forged)
+    app.with_cookie(Method::POST, "/page-session/from-shop", "", forged)
         .await
         .expect_problem(401, "unauthenticated");
 }

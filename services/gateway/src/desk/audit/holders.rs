@@ -2,7 +2,8 @@
 
 use std::collections::HashMap;
 
-use seckill_proto::{FindOrdersRequest, MAX_PAGE, Named, Order};
+use futures_util::TryStreamExt;
+use seckill_proto::{Named, Order};
 
 use crate::{
     Unavailable,
@@ -39,19 +40,9 @@ impl Desk {
     /// Means something only if neither the gate nor the orders changed meanwhile.
     pub(super) async fn misheld_units(&self) -> Result<Vec<String>, Unavailable> {
         let (mut held, mut faults) = (self.all_holders().await?, Vec::new());
-        let mut request = FindOrdersRequest {
-            sale_id: Some(self.sale_id()),
-            limit: MAX_PAGE as i64,
-            ..Default::default()
-        };
-        loop {
-            let mut client = self.parts.upstream.for_scans().orders();
-            let orders = client.find_orders(request.clone()).await?.into_inner().orders;
+        let mut pages = std::pin::pin!(self.parts.upstream.order_pages(self.sale_id(), false));
+        while let Some(orders) = pages.try_next().await? {
             faults.extend(orders.iter().filter_map(|order| fault(order, held.remove(&order.id))));
-            request.after_id = orders.get(MAX_PAGE - 1).map(|order| order.id);
-            if request.after_id.is_none() {
-                break;
-            }
         }
         faults.extend(held.into_iter().map(|(id, (_, claim))| {
             let held = units(claim.quantity, claim.variant_id);

@@ -154,7 +154,8 @@ pub async fn resend(
     by: Operator,
     DeliveryId(id): DeliveryId,
 ) -> Answer<Json<DeliveryView>> {
-    let delivery = client(&app)?.resend(ResendRequest { id }).await.map_err(failure)?.into_inner();
-    record(&app, by, "delivery.resend", delivery.sale_id, format!("delivery {id}")).await?;
+    let mut client = client(&app)?;
+    record(&app, by, "delivery.resend", None, format!("delivery {id}")).await?;
+    let delivery = client.resend(ResendRequest { id }).await.map_err(failure)?.into_inner();
     Ok(Json(delivery.into()))
 }

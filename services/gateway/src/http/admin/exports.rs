@@ -10,7 +10,7 @@ use axum::{
 };
 use futures_util::{StreamExt, stream};
 use seckill_platform::{clock::to_rfc3339, money};
-use seckill_proto::{FindOrdersRequest, MAX_PAGE, Named, Order, Sale};
+use seckill_proto::{Named, Order, Sale};
 
 use super::log::record;
 use crate::{
@@ -133,22 +133,9 @@ async fn export(
     record(&app, by, "sale.export", Some(sale.id), name.to_owned()).await?;
     let disposition = format!("attachment; filename=\"{name}-{}.csv\"", sale.id);
 
-    let pages = stream::try_unfold(Some(0), move |after_id| {
-        let (upstream, sale) = (app.upstream.for_scans(), sale.clone());
-        async move {
-            let Some(after_id) = after_id else { return Ok::<_, Unavailable>(None) };
-            let request = FindOrdersRequest {
-                sale_id: Some(sale.id),
-                after_id: Some(after_id),
-                limit: MAX_PAGE as i64,
-                may_lag: true,
-                ..Default::default()
-            };
-            let orders = upstream.orders().find_orders(request).await?.into_inner().orders;
-            let next = orders.last().filter(|_| orders.len() == MAX_PAGE).map(|order| order.id);
-            Ok(Some((encode(orders.into_iter().flat_map(|order| rows(&sale, order)))?, next)))
-        }
-    });
+    let pages = app.upstream.order_pages(sale.id, true);
+    let pages =
+        pages.map(move |orders| encode(orders?.into_iter().flat_map(|order| rows(&sale, order))));
     let head = stream::iter([Ok(format!("{BYTE_ORDER_MARK}{header}\r\n").into_bytes())]);
     let headers = [
         (header::CONTENT_TYPE, "text/csv; charset=utf-8".to_owned()),

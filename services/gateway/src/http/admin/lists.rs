@@ -17,7 +17,7 @@ use crate::http::{
     views::Id,
 };
 
-const MAX_FILE_BYTES: usize = 8 << 20;
+const MAX_FILE_BYTES: usize = 5 << 20;
 
 #[derive(ToSchema)]
 #[schema(value_type = String, pattern = "^(invited|blocked|codes)$")]

@@ -52,10 +52,11 @@ async fn find(
         sale_id,
         limit: limit as i64 + 1,
         after_id: paging.after(),
+        // Whoever asks for one order by its id may be about to change it.
+        may_lag: filter.q.as_deref().and_then(Id::parse).is_none(),
         search: filter.q.filter(|text| !text.is_empty()),
         status: named::<OrderStatus>("status", filter.status)?.map(Into::into),
         only_refund_due: filter.refund_due == Some(true),
-        may_lag: true,
     };
     let orders = app.upstream.for_scans().orders().find_orders(request).await?.into_inner().orders;
     Ok(Json(Page::of(orders, limit, |order| order.id, OperatorOrderView::from)))

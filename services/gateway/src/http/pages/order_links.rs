@@ -84,6 +84,11 @@ impl LinkedOrder {
             (reader.say("Quantity", "数量"), order.quantity.to_string()),
             (reader.say("Total", "合计"), money::display(order.amount, &order.currency)),
         ];
+        let variant = offer.variant(order.variant_id).filter(|variant| !variant.name.is_empty());
+        page.facts.splice(
+            1..1,
+            variant.map(|variant| (reader.say("Option", "规格"), variant.name.clone())),
+        );
         if order.status().is_live() {
             let share = order.share.map(|share| money::display(share, &order.currency));
             page.facts.extend(share.map(|share| (reader.say("Your share", "红包金额"), share)));

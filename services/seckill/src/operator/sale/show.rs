@@ -6,7 +6,7 @@ use serde_json::Value;
 
 use crate::output::{amount, cell, print, print_json, print_table};
 
-fn time(sale: &Value, field: &str) -> String {
+pub(super) fn time(sale: &Value, field: &str) -> String {
     let zone = sale["time_zone"].as_str().and_then(|name| name.parse().ok()).unwrap_or(Tz::UTC);
     match sale[field].as_str().map(DateTime::parse_from_rfc3339) {
         Some(Ok(time)) => time.with_timezone(&zone).format("%Y-%m-%d %H:%M:%S %:z").to_string(),

@@ -99,8 +99,7 @@ async fn passwords_have_stricter_limits_that_all_gateways_share(setup: Setup) {
         let request = app.gateway(turn).request(Method::POST, path).header("x-seckill-page", "1");
         Client::send(request.header("x-forwarded-for", format!("192.0.2.{from}")).json(&body)).await
     };
-    let with =
-        |email: String| json!({ "email": email, "password": "a wrong guess", "token": null });
+    let with = |email: String| json!({ "email": email, "password": "a wrong guess" });
     for (path, status) in [("/accounts", 201), ("/password-resets", 202), ("/page-session", 401)] {
         for turn in 0..4 {
             assert_eq!(

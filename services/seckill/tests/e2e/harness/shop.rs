@@ -50,7 +50,8 @@ impl Sale {
 pub fn count_outcomes(replies: &[Reply]) -> BTreeMap<String, usize> {
     let mut counts = BTreeMap::new();
     for reply in replies {
-        let code = reply.json["code"].as_str().map_or(reply.status.to_string(), str::to_owned);
+        let code = reply.json["code"].as_str().filter(|_| reply.status >= 400);
+        let code = code.map_or(reply.status.to_string(), str::to_owned);
         *counts.entry(code).or_default() += 1;
     }
     counts

@@ -1,12 +1,12 @@
 //! The sales as the gateway understood them, a line for each row of the file.
 
-use chrono::DateTime;
-use chrono_tz::Tz;
-use seckill_platform::money;
 use serde_json::Value;
 
 use super::sales::Sale;
-use crate::output::{self, cell};
+use crate::{
+    operator::sale::show::time,
+    output::{self, amount, cell},
+};
 
 const HEADER: [&str; 9] =
     ["row", "sale", "item", "variant", "price", "stock", "starts", "ends", "state"];
@@ -49,21 +49,15 @@ fn forget_ids(value: &mut Value) {
 }
 
 fn line(row: usize, sale: &Value, variant: &Value) -> Vec<String> {
-    let zone = sale["time_zone"].as_str().and_then(|name| name.parse().ok()).unwrap_or(Tz::UTC);
-    let time = |field: &str| {
-        let time = DateTime::parse_from_rfc3339(sale[field].as_str()?).ok()?;
-        Some(time.with_timezone(&zone).format("%Y-%m-%d %H:%M:%S %:z").to_string())
-    };
-    let price = variant["price"].as_i64().zip(sale["currency"].as_str());
     vec![
         row.to_string(),
         cell(&sale["id"]),
         cell(&sale["item"]["name"]),
         cell(&variant["name"]),
-        price.map(|(price, currency)| money::display(price, currency)).unwrap_or_default(),
+        amount(sale, &variant["price"]),
         cell(&variant["stock"]),
-        time("starts_at").unwrap_or_default(),
-        time("ends_at").unwrap_or_default(),
+        time(sale, "starts_at"),
+        time(sale, "ends_at"),
         cell(&sale["state"]),
     ]
 }

@@ -16,7 +16,8 @@ use seckill_proto::{
 
 use crate::{
     catalog::rules::{MAX_AMOUNT, MAX_PAY_WITHIN_SECS},
-    error::{Error, Result, require, require_in},
+    error::{Error, Result},
+    require::{require, require_in},
 };
 
 const MAX_PAYMENT_ID_BYTES: usize = 255;

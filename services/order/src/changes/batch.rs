@@ -14,9 +14,10 @@ use seckill_proto::{
 use super::{rules, store};
 use crate::{
     codes,
-    error::{Error, Result, require_page_of_ids},
+    error::{Error, Result},
     ledger::{Ledger, LockedSale},
     operators, orders,
+    require::require_page_of_ids,
 };
 
 pub struct Batch<'a> {
