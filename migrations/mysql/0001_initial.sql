@@ -190,7 +190,8 @@ CREATE TABLE list_members (
     sale_id BIGINT NOT NULL,
     list    VARCHAR(8) CHARACTER SET ascii NOT NULL,
     who     VARBINARY(512) NOT NULL,
-    PRIMARY KEY (sale_id, list, who)
+    PRIMARY KEY (sale_id, list, who),
+    INDEX list_members_by_who (who)
 ) ENGINE = InnoDB;
 
 -- The key is why no code goes out twice, in one sale or in several.

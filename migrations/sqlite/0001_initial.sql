@@ -197,6 +197,8 @@ CREATE TABLE list_members (
     PRIMARY KEY (sale_id, list, who)
 ) STRICT, WITHOUT ROWID;
 
+CREATE INDEX list_members_by_who ON list_members (who);
+
 CREATE TABLE codes (
     code           TEXT NOT NULL PRIMARY KEY,
     sale_id        INTEGER NOT NULL,

@@ -25,8 +25,6 @@ pub const MAX_QUANTITY: i64 = 1_000;
 pub const MAX_PAGE: usize = 1_000;
 /// The most values in one change to a list.
 pub const MAX_LIST_CHANGE: usize = 100_000;
-/// How long after a sale's end its waiting list is still served: holds lapse after the end too.
-pub const WAITING_LIST_OUTLASTS_MS: i64 = 7 * 24 * 3600 * 1000;
 
 /// The operator whose token is `SECKILL_ADMIN_TOKEN`.
 pub const FIRST_ADMIN: &str = "admin";
@@ -84,6 +82,13 @@ impl Rules {
     pub fn has_codes(&self) -> bool {
         self.codes() != CodeSource::Unspecified
     }
+}
+
+/// When a sale's waiting list stops being served: a week after its first holds can have lapsed.
+pub fn waiting_list_end_ms(ends_at_ms: i64, pay_within_secs: i64, raffle: Option<&Raffle>) -> i64 {
+    const WEEK_SECS: i64 = 7 * 24 * 3600;
+    let last_order_ms = raffle.map_or(ends_at_ms, |raffle| raffle.drawn_at_ms.unwrap_or(i64::MAX));
+    last_order_ms.saturating_add((pay_within_secs + WEEK_SECS) * 1000)
 }
 
 impl Reservation {

@@ -42,7 +42,7 @@ impl Challenges {
         })
     }
 
-    /// The answer is chosen here, within half of `work` either way, so that nobody is very unlucky.
+    /// The answer is chosen here, so that nobody needs more than twice the mean.
     pub fn issue(
         &self,
         sale_id: i64,
@@ -53,7 +53,7 @@ impl Challenges {
         let [for_challenge, for_answer] = self.secrets(sale_id, holder);
         let options = CreateChallengeOptions {
             cost: ITERATIONS,
-            counter: Some(rand::random_range(work / 2..=work + work / 2) as u32),
+            counter: Some(rand::random_range(0..2 * work) as u32),
             expires_at: Some((now_ms + clock::millis(GOOD_FOR)) / 1000),
             hmac_signature_secret: Some(for_challenge),
             hmac_key_signature_secret: Some(for_answer),

@@ -8,7 +8,7 @@ import { adminButton, field } from "./parts.js";
 const SWITCHES = {
   pause: [
     "Pause",
-    "Nothing is sold and no hold expires until you resume. Orders can still be paid.",
+    "Nothing is sold and no hold expires until you resume. Orders can still be paid or cancelled, and a waiting list gets what is freed.",
   ],
   resume: [
     "Resume",

@@ -19,6 +19,9 @@ function leadOf({ status, ticket }) {
   return t("You are no longer on the waiting list.");
 }
 
+/** A try whose answer was lost may have withdrawn it. */
+const unlessGone = (error) => error.status === 404 || Promise.reject(error);
+
 function withdrawButton(entry, onChange) {
   const withdraw = () => patiently(() => call("DELETE", `/sales/${entry.sale_id}/entries/current`));
   const label = entry.status === "entered" ? t("Withdraw") : t("Leave the list");
@@ -27,7 +30,10 @@ function withdrawButton(entry, onChange) {
     yes: label,
     no: t("Keep it"),
     danger: true,
-    action: () => withdraw().then(() => onChange()),
+    action: () =>
+      withdraw()
+        .catch(unlessGone)
+        .then(() => onChange()),
     explain,
   };
   return el(

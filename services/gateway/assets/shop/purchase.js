@@ -3,6 +3,7 @@
 import { call, pathOf, patiently } from "../common/api.js";
 import { sleep } from "../common/time.js";
 import { takeProof } from "./challenge.js";
+import { throwIfLeft } from "./room.js";
 
 export const KEEP_TRYING_MS = 120000;
 /** Our idea of the server's clock may be a little ahead, and gateways' clocks differ. */
@@ -20,7 +21,8 @@ const poster = (sale, onRetry) => (path, body) =>
 
 /** @param {any} sale @param {Wish} wish @param {Listeners} listeners @returns {Promise<string>} */
 async function getPass(sale, { variant_id }, { onRetry, onWait }) {
-  let needsProof = Boolean(sale.challenge);
+  // A room says when it needs one, which after a reload it does not.
+  let needsProof = Boolean(sale.challenge) && !sale.waiting_room;
   let proof;
   let place;
   for (let refusals = 0; ; ) {
@@ -28,6 +30,7 @@ async function getPass(sale, { variant_id }, { onRetry, onWait }) {
     needsProof = false;
     try {
       const answer = await poster(sale, onRetry)("passes", { variant_id, proof });
+      throwIfLeft();
       if (answer.pass) return answer.pass;
       [place, proof, refusals] = [answer, undefined, 0];
     } catch (error) {
@@ -60,7 +63,7 @@ export async function takePart(sale, wish, isEntry, listeners) {
       if (tries === MOST_REFUSALS) throw error;
       if (error.code === "invalid_pass") pass = undefined;
       else if (error.code === "not_sold_out") isEntry = false;
-      // Whoever has stood in line keeps their turn on the list.
+      // Whoever has stood in line goes on to the list.
       else if (error.code === "sold_out" && sale.waiting_room && sale.waiting_list) isEntry = true;
       else if (error.code !== "not_started") throw error;
       await sleep(50 + Math.random() * 60 * tries);

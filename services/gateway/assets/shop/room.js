@@ -5,16 +5,26 @@ import { count } from "../common/format.js";
 import { t } from "./language.js";
 
 let wake = () => {};
+let hasLeft = false;
 
 /** Has the guest ask again now, such as when the sale has sold out. */
 export const askAgainNow = () => wake();
 
-byId("leave-room").onclick = () => wake(true);
+byId("leave-room").onclick = () => {
+  hasLeft = true;
+  wake();
+};
+
+/** The guest may also leave while a request is under way. */
+export function throwIfLeft() {
+  if (hasLeft) throw Object.assign(new Error(), { code: "left_room" });
+}
 
 export const isInRoom = () => !byId("room").hidden;
 
 export function closeRoom() {
   byId("room").hidden = true;
+  hasLeft = false;
 }
 
 function leadOf({ started, sold_out }) {
@@ -35,9 +45,9 @@ export async function waitInRoom(place) {
   setText(byId("position-label"), place.started ? t("Your place in line") : t("People waiting"));
   setText(byId("position"), count(place.position));
   setText(byId("room-lead"), leadOf(place));
-  const hasLeft = await new Promise((resolve) => {
+  await new Promise((resolve) => {
     wake = resolve;
     setTimeout(resolve, 1000 * (place.retry_after_secs + Math.random() / 2));
   });
-  if (hasLeft) throw Object.assign(new Error(), { code: "left_room" });
+  throwIfLeft();
 }

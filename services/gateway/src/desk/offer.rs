@@ -7,7 +7,7 @@ use std::{
 
 use axum::http::HeaderValue;
 use bytes::Bytes;
-use seckill_proto::{Eligibility, Rules, Sale, Terms, Variant, WAITING_LIST_OUTLASTS_MS};
+use seckill_proto::{Eligibility, Rules, Sale, Terms, Variant, waiting_list_end_ms};
 use serde::Serialize;
 use utoipa::ToSchema;
 
@@ -87,7 +87,9 @@ impl Offer {
     }
 
     pub fn serves_waiting_list(&self, now_ms: i64) -> bool {
-        self.rules.waiting_list && now_ms < self.terms.ends_at_ms + WAITING_LIST_OUTLASTS_MS
+        let Terms { ends_at_ms, pay_within_secs, .. } = self.terms;
+        self.rules.waiting_list
+            && now_ms < waiting_list_end_ms(ends_at_ms, pay_within_secs, self.sale.raffle.as_ref())
     }
 
     /// Why nothing can be bought, whatever the stock.

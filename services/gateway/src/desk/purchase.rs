@@ -13,6 +13,7 @@ use crate::{
     identity::SignedIn,
 };
 
+#[derive(Clone)]
 pub struct Wish<'a> {
     pub who: SignedIn,
     pub variant: &'a Variant,

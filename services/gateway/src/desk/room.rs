@@ -14,10 +14,10 @@ use crate::{
 impl Offer {
     fn door(&self, now_ms: i64) -> Door {
         let room = self.rules.waiting_room.unwrap_or_default();
-        let turns = match self.units_left(None) {
-            // Guests go on to the waiting list in the room's order, and not in that of their speed.
-            0 if self.rules.waiting_list => i32::MAX.into(),
-            units => (units + self.terms.max_quantity - 1) / self.terms.max_quantity.max(1),
+        let turns = |(_, units)| match units {
+            // Only a few may race for the head of the list, and more at once as it grows.
+            0 if self.rules.waiting_list => 2 + self.sale.open_entries / 4,
+            _ => (units + self.terms.max_quantity - 1) / self.terms.max_quantity.max(1),
         };
         Door {
             sale_id: self.sale.id,
@@ -25,7 +25,7 @@ impl Offer {
             starts_at_ms: self.terms.starts_at_ms,
             passes_per_sec: room.passes_per_sec.max(1),
             turn_ms: room.turn_secs * 1000,
-            turns,
+            turns: self.remaining().map(turns).collect(),
         }
     }
 }
@@ -34,14 +34,23 @@ impl Desk {
     pub async fn visit_room(
         self: &Arc<Self>,
         holder: Holder,
+        variant_id: Option<i64>,
         errand: Errand,
     ) -> Result<Place, Unavailable> {
-        self.visiting.enqueue(Visit { holder, errand }, self, Self::visit_batch).answer().await
+        let wants = self.gate_id.variant_ids.iter().position(|id| Some(*id) == variant_id);
+        self.visiting
+            .enqueue(Visit { holder, wants, errand }, self, Self::visit_batch)
+            .answer()
+            .await
     }
 
-    pub async fn join_room(self: &Arc<Self>, holder: Holder) -> Result<Place, Unavailable> {
+    pub async fn join_room(
+        self: &Arc<Self>,
+        holder: Holder,
+        variant_id: Option<i64>,
+    ) -> Result<Place, Unavailable> {
         let lot = self.parts.lots.of(self.sale_id(), &holder);
-        match self.visit_room(holder, Errand::Join { lot }).await? {
+        match self.visit_room(holder, variant_id, Errand::Join { lot }).await? {
             Place::Unknown => Err(Unavailable::busy("guests in a waiting room")),
             place => Ok(place),
         }
@@ -51,7 +60,7 @@ impl Desk {
     pub fn end_turn(self: &Arc<Self>, holder: Holder) {
         if self.offer.load().rules.waiting_room.is_some() {
             self.visiting.enqueue(
-                Visit { holder, errand: Errand::EndTurn },
+                Visit { holder, wants: None, errand: Errand::EndTurn },
                 self,
                 Self::visit_batch,
             );
@@ -63,6 +72,6 @@ impl Desk {
     }
 
     async fn visit_batch(self: Arc<Self>, visits: Vec<Visit>) -> Result<Vec<Place>, Unavailable> {
-        self.parts.room.visit(self.offer().door(clock::now_ms()), &visits).await
+        self.parts.room.visit(&self.offer().door(clock::now_ms()), &visits).await
     }
 }

@@ -1,9 +1,9 @@
 //! A buyer's entry in a raffle, or their place on a waiting list.
 
-use std::sync::Arc;
+use std::{sync::Arc, time::Duration};
 
 use axum::{Json, extract::State, http::StatusCode};
-use seckill_platform::clock;
+use seckill_platform::{clock, grpc};
 use seckill_proto::Entry;
 use serde::Serialize;
 use utoipa::ToSchema;
@@ -16,11 +16,16 @@ use super::{
     views::{EntryView, Id},
 };
 use crate::{
-    desk::{Desk, Wish},
+    Unavailable,
+    desk::{ChangeError, Desk, Wish},
     eligibility,
     identity::SignedIn,
     traffic::ACCEPTED,
 };
+
+const NOT_SOLD_OUT: &str = "not_sold_out";
+const JOIN_ATTEMPTS: usize = 10;
+const JOIN_AGAIN_AFTER: Duration = Duration::from_millis(100);
 
 /// Enter a raffle, or join the waiting list of a variant that is sold out.
 ///
@@ -66,17 +71,17 @@ async fn make_entry(
     }
     let wish = request.into_wish(app, &offer, who, now_ms)?;
     let wanted = (wish.variant.id, wish.quantity);
-    let refusal = match offer.closed(now_ms) {
-        Some(state) => Some(Problem::closed(state)),
-        None => refusal(desk, &wish).await?,
+    let entered = match offer.closed(now_ms) {
+        Some(state) => Err(Problem::closed(state)),
+        None => enter_if_allowed(desk, wish, now_ms).await,
     };
-    let (entry, is_new) = match refusal {
-        None => desk.enter(wish, now_ms).await?,
+    let (entry, is_new) = match entered {
         // An earlier try may have got through.
-        Some(refusal) => {
+        Err(refusal) if refusal.status().is_client_error() => {
             let stands = |entry: &Entry| offer.rules.is_raffle() || entry.state().is_open();
             (desk.entry_of(holder).await?.filter(stands).ok_or(refusal)?, false)
         }
+        entered => entered?,
     };
     desk.end_turn(holder);
     if (entry.variant_id(), entry.quantity()) != wanted {
@@ -88,26 +93,41 @@ async fn make_entry(
     Ok((entry, is_new))
 }
 
-async fn refusal(desk: &Arc<Desk>, wish: &Wish<'_>) -> Answer<Option<Problem>> {
+async fn enter_if_allowed(desk: &Arc<Desk>, wish: Wish<'_>, now_ms: i64) -> Answer<(Entry, bool)> {
     let offer = desk.offer();
     let rules = offer.eligibility();
-    if (offer.sale.blocked > 0 || rules.max_lapses.is_some())
-        && let Err(reason) =
-            eligibility::check_conduct(&rules, &desk.standing(&wish.who.buyer).await?)
-    {
-        return Ok(Some(reason.into()));
+    if offer.sale.blocked > 0 || rules.max_lapses.is_some() {
+        let standing = desk.standing(&wish.who.buyer).await?;
+        eligibility::check_conduct(&rules, &standing)?;
+        // Not left to the gate: the order may lapse on the way there, and that lapse was not counted.
+        if let Some(order_id) = standing.live_order_id {
+            let order = desk.order(order_id).await?.ok_or(Problem::not_found("order"))?;
+            return Err(Problem::already_ordered(order.into()));
+        }
     }
     if offer.rules.is_raffle() {
-        return Ok(None);
+        return Ok(desk.enter(wish, now_ms).await?);
     }
-    // The list is served only when a unit is freed, so nobody must join it for one that is on sale.
-    desk.catch_up_together().await?;
-    // The gate also knows of an order that is still queued.
-    if let Some(order) = desk.order_of(wish.who.holder).await? {
-        return Ok(Some(Problem::already_ordered(order.into())));
+    for _ in 0..JOIN_ATTEMPTS {
+        desk.catch_up_together().await?;
+        // The gate also knows of an order that is still queued.
+        if let Some(order) = desk.order_of(wish.who.holder).await? {
+            return Err(Problem::already_ordered(order.into()));
+        }
+        if desk.offer().units_left(Some(wish.variant.id)) > 0 {
+            return Err(Problem::conflict(NOT_SOLD_OUT, "units are on sale; buy one instead"));
+        }
+        match desk.enter(wish.clone(), now_ms).await {
+            // A unit has just been freed, or the last ones are taken and not committed yet.
+            Err(ChangeError::Refused(status))
+                if grpc::conflict_code(&status) == Some(NOT_SOLD_OUT) =>
+            {
+                tokio::time::sleep(JOIN_AGAIN_AFTER).await;
+            }
+            entered => return Ok(entered?),
+        }
     }
-    let is_on_sale = desk.offer().units_left(Some(wish.variant.id)) > 0;
-    Ok(is_on_sale.then(|| Problem::conflict("not_sold_out", "units are on sale; buy one instead")))
+    Err(Unavailable::new("the last units are still being sold", "commits are behind").into())
 }
 
 #[derive(Serialize, ToSchema)]

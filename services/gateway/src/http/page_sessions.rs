@@ -161,7 +161,8 @@ pub async fn get_operator_session(
 
 /// Sign in to the console with an operator's token, for 12 hours.
 #[utoipa::path(
-    post, path = "/api/v1/operator-session", tag = "pages", request_body = OperatorSignIn, params(("x-seckill-page" = String, Header)),
+    post, path = "/api/v1/operator-session", tag = "pages", request_body = OperatorSignIn,
+    params(("x-seckill-page" = String, Header)),
     responses((status = 204, description = "The cookie is set."), (status = 403, description = "`cross_site`")),
 )]
 pub async fn open_operator_session(

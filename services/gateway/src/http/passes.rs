@@ -32,7 +32,7 @@ use crate::{
 pub struct PassRequest {
     /// A solved challenge: ALTCHA's payload, in base64. A waiting room needs it only for the first request.
     proof: Option<String>,
-    /// With it, a waiting room says `sold_out` as soon as this variant is gone.
+    /// With it, a waiting room keeps a unit of this variant for the turn, and says when it is gone.
     variant_id: Option<Id>,
 }
 
@@ -149,20 +149,23 @@ impl Applicant<'_> {
         }
         let variant =
             self.request.variant_id.map(|id| chosen_variant(offer, Some(id))).transpose()?;
+        let (holder, wants) = (who.holder, variant.map(|variant| variant.id));
         let started = clock::now_ms() >= offer.terms.starts_at_ms;
-        let sold_out = started && offer.units_left(variant.map(|variant| variant.id)) == 0;
+        let sold_out = started && offer.units_left(wants) == 0;
         let is_hopeless = sold_out && !offer.rules.waiting_list;
 
         let mut place = Place::Unknown;
         if is_hopeless {
-            place = desk.visit_room(who.holder, Errand::StandAside).await?;
+            place = desk.visit_room(holder, wants, Errand::StandAside).await?;
         } else if offer.screens_buyers() && self.request.proof.is_none() {
-            // Whoever has a place has been screened.
-            place = desk.visit_room(who.holder, Errand::Ask).await?;
+            place = desk.visit_room(holder, wants, Errand::Ask).await?;
         }
         if place == Place::Unknown && !is_hopeless {
             self.screen().await?;
-            place = desk.join_room(who.holder).await?;
+            place = desk.join_room(holder, wants).await?;
+        } else if place == Place::Admitted {
+            // The rules or the lists may have changed while the guest was waiting.
+            self.check_eligibility().await.inspect_err(|_| desk.end_turn(holder))?;
         }
         match place {
             Place::Admitted => Ok(None),
@@ -170,14 +173,13 @@ impl Applicant<'_> {
                 Ok(Some(PlaceInLine { position, retry_after_secs, started, sold_out }))
             }
             // The room was lost or is new, and buying again must still find the order.
-            Place::Unknown if desk.order_of(who.holder).await?.is_some() => Ok(None),
+            _ if desk.order_of(holder).await?.is_some() => Ok(None),
             Place::Unknown | Place::Aside => Err(Problem::closed(SaleState::SoldOut)),
         }
     }
 
-    /// Eligibility first, so that nobody solves a challenge in vain.
-    async fn screen(&self) -> Answer<()> {
-        let Self { app, desk, offer, who, .. } = self;
+    async fn check_eligibility(&self) -> Answer<()> {
+        let Self { desk, offer, who, .. } = self;
         let (rules, mut standing) = (offer.eligibility(), Standing::default());
         if offer.sale.blocked > 0 || eligibility::needs_standing(&rules, &who.buyer) {
             standing = desk.standing(&who.buyer).await?;
@@ -186,6 +188,13 @@ impl Applicant<'_> {
             let claims = claims_of(buyer_token(&Method::POST, &self.headers)?).unwrap_or_default();
             eligibility::check(&rules, &who.buyer, &claims, &standing)?;
         }
+        Ok(())
+    }
+
+    /// Eligibility first, so that nobody solves a challenge in vain.
+    async fn screen(&self) -> Answer<()> {
+        let Self { app, desk, offer, who, .. } = self;
+        self.check_eligibility().await?;
         match &self.request.proof {
             _ if offer.rules.challenge_work == 0 => Ok(()),
             Some(proof) => Ok(app.challenges.spend(desk.sale_id(), &who.holder, proof).await?),

@@ -120,7 +120,14 @@ async fn buy(
         None if offer.terms.rules.is_none() && offer.sale.blocked == 0 => {
             desk.purchase(wish, now_ms).await?
         }
-        None => Box::pin(purchase_under_rules(desk, &offer, wish, now_ms)).await?,
+        None => {
+            let purchase = Box::pin(purchase_under_rules(desk, &offer, wish, now_ms)).await;
+            // A buyer who is to try again keeps their turn.
+            if !purchase.as_ref().is_err_and(|problem| problem.status().is_server_error()) {
+                desk.end_turn(holder);
+            }
+            purchase?
+        }
     };
     match purchase {
         Purchase::New(order) => Ok((StatusCode::ACCEPTED, order)),
@@ -149,10 +156,11 @@ async fn purchase_under_rules(
     if offer.rules.is_raffle() {
         return Err(Problem::conflict("raffle", "this sale is a raffle; enter it instead"));
     }
-    // An offer from the list could otherwise overtake the buyer's own purchase, and have it rejected.
-    let may_be_waiting = offer.rules.waiting_list
-        && offer.sale.open_entries > 0
-        && offer.units_left(Some(wish.variant.id)) > 0;
+    // An offer from the list could overtake a purchase by somebody who waits, and have it rejected.
+    let may_be_waiting = offer.rules.waiting_list && offer.sale.open_entries > 0;
+    if may_be_waiting && offer.units_left(Some(wish.variant.id)) == 0 {
+        return existing_or(desk, holder, Problem::closed(SaleState::SoldOut)).await;
+    }
     if offer.sale.blocked > 0 || rules.max_lapses.is_some() || may_be_waiting {
         let standing = desk.standing(&wish.who.buyer).await?;
         // Not left to the gate: the order may lapse on the way there, and that lapse was not counted.
@@ -171,9 +179,7 @@ async fn purchase_under_rules(
             ));
         }
     }
-    let purchase = desk.purchase(wish, now_ms).await?;
-    desk.end_turn(holder);
-    Ok(purchase)
+    Ok(desk.purchase(wish, now_ms).await?)
 }
 
 pub fn chosen_variant(offer: &Offer, id: Option<Id>) -> Answer<&Variant> {

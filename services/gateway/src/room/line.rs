@@ -26,21 +26,17 @@ impl<T: Ord> Line<T> {
 
     pub fn remove(&mut self, element: &T) {
         let index = self.run_of(element);
-        if let Some(Ok(at)) = self.0.get(index).map(|run| run.binary_search(element)) {
-            self.take(index, at);
+        let Some(run) = self.0.get_mut(index) else { return };
+        if let Ok(at) = run.binary_search(element) {
+            run.remove(at);
         }
-    }
-
-    pub fn pop_first(&mut self) -> Option<T> {
-        (!self.0.is_empty()).then(|| self.take(0, 0))
-    }
-
-    fn take(&mut self, index: usize, at: usize) -> T {
-        let element = self.0[index].remove(at);
-        if self.0[index].is_empty() {
+        if run.is_empty() {
             self.0.remove(index);
         }
-        element
+    }
+
+    pub fn first(&self) -> Option<&T> {
+        self.0.first()?.first()
     }
 
     pub fn count_before(&self, element: &T) -> usize {
@@ -69,7 +65,7 @@ mod tests {
         for step in 0..20_000 {
             let element: u16 = random.random_range(0..12_000);
             match step % 10 {
-                0 => assert_eq!(line.pop_first(), set.pop_first()),
+                0 => assert_eq!(line.first(), set.first()),
                 1 => _ = (line.remove(&element), set.remove(&element)),
                 _ => _ = (line.insert(element), set.insert(element)),
             }
@@ -78,6 +74,10 @@ mod tests {
             }
         }
         assert!(line.0.len() > 2 && line.len() == set.len());
-        assert!(std::iter::from_fn(|| line.pop_first()).eq(set));
+        for element in set {
+            assert_eq!(line.first(), Some(&element));
+            line.remove(&element);
+        }
+        assert!(line.0.is_empty());
     }
 }

@@ -19,19 +19,23 @@ pub struct MemoryRoom(Mutex<HashMap<i64, SaleRoom>>);
 struct SaleRoom {
     guests: HashMap<Holder, Guest>,
     line: Line<(i64, Holder)>,
-    /// Each running turn, by its end.
-    turns: BTreeSet<(i64, Holder)>,
+    /// The running turns by what their guests want, each set in the order of their ends.
+    turns: HashMap<Option<usize>, BTreeSet<(i64, Holder)>>,
     /// The time up to which the rate has been used up.
     spent_until_ms: f64,
+    visited_ms: i64,
+    /// After a silence, nobody is due before this.
+    patient_until_ms: i64,
     keep_until_ms: i64,
 }
 
 #[derive(Clone, Copy)]
 struct Guest {
     score: i64,
-    /// While they wait, when they count as gone. After that, when their turn ends.
+    /// While they wait, when they are due to ask again. After that, when their turn ends.
     until_ms: i64,
     stage: Stage,
+    wants: Option<usize>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -42,7 +46,7 @@ enum Stage {
 }
 
 impl SaleRoom {
-    fn arrive(&mut self, door: Door, Visit { holder, errand }: Visit) {
+    fn arrive(&mut self, door: &Door, Visit { holder, wants, errand }: Visit) {
         let number = self.guests.len();
         if let Errand::Join { lot } = errand
             && number < MAX_GUESTS
@@ -56,12 +60,13 @@ impl SaleRoom {
                 score,
                 until_ms: 0,
                 stage: Stage::Waiting,
+                wants,
             });
         }
         let Some(guest) = self.guests.get_mut(&holder) else { return };
         match (guest.stage, errand) {
             (Stage::Waiting, Errand::Join { .. } | Errand::Ask) => {
-                guest.until_ms = door.now_ms + GRACE_MS;
+                (guest.until_ms, guest.wants) = (door.now_ms, wants);
                 self.line.insert((guest.score, holder));
             }
             (Stage::Waiting, _) => self.line.remove(&(guest.score, holder)),
@@ -75,32 +80,45 @@ impl SaleRoom {
 
     fn set_turn(&mut self, holder: Holder, stage: Stage, until_ms: i64) {
         if let Some(guest) = self.guests.get_mut(&holder) {
-            self.turns.remove(&(guest.until_ms, holder));
-            self.turns.insert((until_ms, holder));
+            let turns = self.turns.entry(guest.wants).or_default();
+            turns.remove(&(guest.until_ms, holder));
+            turns.insert((until_ms, holder));
             (guest.stage, guest.until_ms) = (stage, until_ms);
         }
     }
 
-    fn call_next(&mut self, door: Door) {
-        self.turns = self.turns.split_off(&(door.now_ms + 1, Holder::default()));
+    fn call_next(&mut self, door: &Door) {
+        if door.now_ms - self.visited_ms.max(door.starts_at_ms) > GRACE_MS && self.visited_ms > 0 {
+            self.patient_until_ms = door.now_ms + LONGEST_RETRY_SECS * 1000;
+        }
+        for turns in self.turns.values_mut() {
+            *turns = turns.split_off(&(door.now_ms + 1, Holder::default()));
+        }
         let (now_ms, each_ms) = (door.now_ms as f64, 1000.0 / door.passes_per_sec as f64);
         self.spent_until_ms = self.spent_until_ms.max(now_ms - 1000.0);
+        let all_turns: i64 = door.turns.iter().sum();
+
         for _ in 0..MAX_STEPS {
-            if self.turns.len() as i64 >= door.turns
-                || self.spent_until_ms + each_ms > now_ms + 0.01
-            {
-                return;
-            }
-            let Some((_, holder)) = self.line.pop_first() else { return };
-            let until_ms = self.guests.get(&holder).map_or(0, |guest| guest.until_ms);
-            if until_ms > door.now_ms {
-                self.set_turn(holder, Stage::Called, until_ms);
+            let Some(&(score, holder)) = self.line.first() else { return };
+            let Some(&Guest { until_ms, wants, .. }) = self.guests.get(&holder) else { return };
+            let gone_at_ms = until_ms.max(door.starts_at_ms).max(self.patient_until_ms) + GRACE_MS;
+            let most =
+                wants.and_then(|variant| door.turns.get(variant).copied()).unwrap_or(all_turns);
+            if gone_at_ms > door.now_ms && most > 0 {
+                let running = self.turns.get(&wants).map_or(0, BTreeSet::len) as i64;
+                let all_running = self.turns.values().map(BTreeSet::len).sum::<usize>() as i64;
+                let is_too_soon = self.spent_until_ms + each_ms > now_ms + 0.01;
+                if running >= most || all_running >= all_turns || is_too_soon {
+                    return;
+                }
+                self.set_turn(holder, Stage::Called, gone_at_ms);
                 self.spent_until_ms += each_ms;
             }
+            self.line.remove(&(score, holder));
         }
     }
 
-    fn answer(&mut self, door: Door, Visit { holder, errand }: Visit) -> Place {
+    fn answer(&mut self, door: &Door, Visit { holder, errand, .. }: Visit) -> Place {
         let Some(guest) = self.guests.get_mut(&holder) else { return Place::Unknown };
         match (guest.stage, errand) {
             (Stage::Admitted, _) => Place::Admitted,
@@ -112,13 +130,12 @@ impl SaleRoom {
             (Stage::Waiting, _) => {
                 let (position, retry_after_secs) = if door.now_ms < door.starts_at_ms {
                     let secs = (door.starts_at_ms - door.now_ms + 999) / 1000;
-                    (self.line.len() as i64, secs.min(LONGEST_RETRY_BEFORE_START_SECS))
+                    (self.line.len().max(1) as i64, secs.min(LONGEST_RETRY_BEFORE_START_SECS))
                 } else {
                     let position = self.line.count_before(&(guest.score, holder)) as i64 + 1;
                     (position, (position / door.passes_per_sec / 2).clamp(1, LONGEST_RETRY_SECS))
                 };
-                guest.until_ms =
-                    door.starts_at_ms.max(door.now_ms + retry_after_secs * 1000) + GRACE_MS;
+                guest.until_ms = door.now_ms + retry_after_secs * 1000;
                 Place::InLine { position, retry_after_secs }
             }
         }
@@ -127,7 +144,7 @@ impl SaleRoom {
 
 #[async_trait]
 impl Room for MemoryRoom {
-    async fn visit(&self, door: Door, visits: &[Visit]) -> Result<Vec<Place>, Unavailable> {
+    async fn visit(&self, door: &Door, visits: &[Visit]) -> Result<Vec<Place>, Unavailable> {
         let mut rooms = self.0.lock();
         rooms.retain(|_, room| door.now_ms < room.keep_until_ms);
         let room = rooms.entry(door.sale_id).or_default();
@@ -136,6 +153,7 @@ impl Room for MemoryRoom {
         if door.now_ms >= door.starts_at_ms {
             room.call_next(door);
         }
+        room.visited_ms = door.now_ms;
         Ok(visits.iter().map(|visit| room.answer(door, *visit)).collect())
     }
 

@@ -1,10 +1,12 @@
 //! The seam that keeps waiting rooms.
 //!
-//! A room has no clock and no leader: each visit first lets in whoever is due. A guest keeps one
-//! score for good, which is a lot if they came before the start and their number after that. The
-//! head of the line is *called* while the rate allows it and fewer turns are running than there are
-//! units to buy. A guest who has stopped asking is skipped, so that they hold nobody up, and is back
-//! in line with the same score when they ask again.
+//! A room has no clock and no leader: each visit first calls whoever is due. A guest keeps one score
+//! for good, which is a lot if they came before the start and their number after that.
+//!
+//! The head of the line is *called* if the rate allows it and fewer turns are running for the
+//! variant that they want than it has units. Otherwise all wait, also those who want another: a pass
+//! is good for any variant, so letting them by would reward a lie. A guest who has stopped asking,
+//! or whose variant is gone, is skipped, and is back in line with the same score on asking again.
 
 mod line;
 mod memory;
@@ -20,7 +22,8 @@ use crate::{Unavailable, gate::Holder};
 const FIRST_LATE_SCORE: i64 = 1 << 52;
 /// About 200 bytes each.
 const MAX_GUESTS: usize = 2_000_000;
-/// How late a guest may ask again, and still count as present.
+/// How late a guest may ask again, and still count as present. If nobody at all has asked for this
+/// long, that was a pause or an outage, and everybody gets the time to come back.
 const GRACE_MS: i64 = 10_000;
 /// A turn outlasts its purchase until every gateway has seen the stock fall.
 const SETTLE_MS: i64 = 400;
@@ -32,20 +35,22 @@ const MAX_STEPS: usize = 2_000;
 const KEEP_FOR_MS: i64 = 24 * 3600 * 1000;
 
 /// The sale, as the visiting gateway sees it.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 pub struct Door {
     pub sale_id: i64,
     pub now_ms: i64,
     pub starts_at_ms: i64,
     pub passes_per_sec: i64,
     pub turn_ms: i64,
-    /// How many turns may run at once.
-    pub turns: i64,
+    /// For each variant, how many turns may run at once.
+    pub turns: Vec<i64>,
 }
 
 #[derive(Clone, Copy, Debug)]
 pub struct Visit {
     pub holder: Holder,
+    /// The place of a variant in [`Door::turns`], or `None` for any.
+    pub wants: Option<usize>,
     pub errand: Errand,
 }
 
@@ -86,7 +91,7 @@ pub struct Headcount {
 #[async_trait]
 pub trait Room: Send + Sync {
     /// One place for each visit.
-    async fn visit(&self, door: Door, visits: &[Visit]) -> Result<Vec<Place>, Unavailable>;
+    async fn visit(&self, door: &Door, visits: &[Visit]) -> Result<Vec<Place>, Unavailable>;
 
     async fn count(&self, sale_id: i64) -> Result<Headcount, Unavailable>;
 }

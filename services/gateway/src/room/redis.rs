@@ -29,12 +29,15 @@ impl RedisRoom {
 
 #[async_trait]
 impl Room for RedisRoom {
-    async fn visit(&self, door: Door, visits: &[Visit]) -> Result<Vec<Place>, Unavailable> {
+    async fn visit(&self, door: &Door, visits: &[Visit]) -> Result<Vec<Place>, Unavailable> {
         let mut call = self.visit.prepare_invoke();
-        for name in [GUESTS, LINE, "room:turns", "room:spent"] {
+        for name in [GUESTS, LINE, "room:clock"] {
             call.key(sale_key(door.sale_id, name));
         }
-        call.arg(&[door.now_ms, door.starts_at_ms, door.passes_per_sec, door.turn_ms, door.turns])
+        for wants in 0..=door.turns.len() {
+            call.key(sale_key(door.sale_id, &format!("room:turns:{wants}")));
+        }
+        call.arg(&[door.now_ms, door.starts_at_ms, door.passes_per_sec, door.turn_ms])
             .arg(&[FIRST_LATE_SCORE, MAX_GUESTS as i64, GRACE_MS, SETTLE_MS])
             .arg(&[
                 LONGEST_RETRY_BEFORE_START_SECS,
@@ -42,8 +45,9 @@ impl Room for RedisRoom {
                 MAX_STEPS as i64,
                 KEEP_FOR_MS,
             ]);
-        for Visit { holder, errand } in visits {
-            call.arg(&holder[..]).arg(match errand {
+        call.arg(&door.turns);
+        for Visit { holder, wants, errand } in visits {
+            call.arg(&holder[..]).arg(wants.map_or(0, |variant| variant + 1)).arg(match errand {
                 Errand::Join { lot } => ("join", *lot),
                 Errand::Ask => ("ask", 0),
                 Errand::StandAside => ("stand aside", 0),

@@ -120,6 +120,10 @@ impl<'a> Changes<'a> {
         if !is_raffle && !self.sale.rules.waiting_list {
             return Err(Error::conflict("no_waiting_list", "this sale has no waiting list"));
         }
+        // The list is served only when a unit is freed, so nobody must wait for one that is free.
+        if !is_raffle && self.sale.stocks.covers(wish.variant_id, 1) {
+            return Err(Error::conflict("not_sold_out", "units are on sale; buy one instead"));
+        }
         if self.sale.open_entries >= MAX_OPEN_ENTRIES {
             return Err(Error::conflict(
                 "full",

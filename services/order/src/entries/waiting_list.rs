@@ -4,10 +4,10 @@
 use std::collections::BTreeMap;
 
 use seckill_platform::database::Connection;
-use seckill_proto::{Entry, EntryState, MAX_PAGE, OrderSource, WAITING_LIST_OUTLASTS_MS};
+use seckill_proto::{Entry, EntryState, MAX_PAGE, OrderSource, waiting_list_end_ms};
 
 use super::{Grants, store};
-use crate::{error::Result, ledger::LockedSale};
+use crate::{error::Result, ledger::LockedSale, raffle};
 
 /// Further back, a position also counts those who have withdrawn.
 const EXACT_POSITIONS: i64 = 1_000;
@@ -15,12 +15,17 @@ const EXACT_POSITIONS: i64 = 1_000;
 /// The head gets fewer units than it asked for rather than none, so that nobody behind it is served
 /// first and no unit is kept back.
 pub async fn serve(sale: &mut LockedSale) -> Result<()> {
-    if sale.now_ms >= sale.ends_at_ms + WAITING_LIST_OUTLASTS_MS {
+    let freed = sale.stocks.freed();
+    if freed.is_empty() || sale.open_entries == 0 {
         return Ok(());
     }
-    for (variant_id, mut units) in sale.stocks.freed() {
-        while units > 0 && sale.open_entries > 0 {
-            let limit = units.min(MAX_PAGE as i64);
+    let raffle = raffle::of(sale).await?;
+    if sale.now_ms >= waiting_list_end_ms(sale.ends_at_ms, sale.pay_within_secs, raffle.as_ref()) {
+        return Ok(());
+    }
+    for (variant_id, mut units) in freed {
+        let mut limit = units.min(MAX_PAGE as i64);
+        while units > 0 {
             let line =
                 store::first_in_line(&mut sale.transaction, sale.id, variant_id, limit).await?;
             if line.is_empty() {
@@ -33,6 +38,8 @@ pub async fn serve(sale: &mut LockedSale) -> Result<()> {
                 }
             }
             grants.write(sale, OrderSource::WaitingList).await?;
+            // Thousands who have been blocked may head the line.
+            limit = MAX_PAGE as i64;
         }
     }
     Ok(())

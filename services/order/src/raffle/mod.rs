@@ -14,8 +14,14 @@ pub(crate) fn new() -> Raffle {
     Raffle { seed_hash: recipe::seed_hash(&seed), seed, ..Raffle::default() }
 }
 
+pub(crate) async fn of(sale: &mut LockedSale) -> Result<Option<Raffle>> {
+    if !sale.rules.is_raffle() {
+        return Ok(None);
+    }
+    store::load(&mut sale.transaction, sale.id).await.map(Some)
+}
+
 /// Whether the sale is a raffle whose entries are fixed.
 pub(crate) async fn is_closed(sale: &mut LockedSale) -> Result<bool> {
-    Ok(sale.rules.is_raffle()
-        && store::load(&mut sale.transaction, sale.id).await?.closed_at_ms.is_some())
+    Ok(of(sale).await?.is_some_and(|raffle| raffle.closed_at_ms.is_some()))
 }

@@ -18,7 +18,8 @@ pub struct Args {
     #[arg(long, env = "SECKILL_OPS_ADDR", default_value = "127.0.0.1:9082")]
     ops_addr: String,
     /// How long a gateway can make order ids, and so sell, without an order service
-    #[arg(long, env = "SECKILL_WORKER_LEASE_SECS", default_value_t = seckill_order::DEFAULT_LEASE_SECS, value_parser = clap::value_parser!(u32).range(1..=604_800))]
+    #[arg(long, env = "SECKILL_WORKER_LEASE_SECS", default_value_t = seckill_order::DEFAULT_LEASE_SECS)]
+    #[arg(value_parser = clap::value_parser!(u32).range(1..=604_800))]
     worker_lease_secs: u32,
     /// A MySQL replica, for operators' lists and exports
     #[arg(long, env = "SECKILL_REPLICA_URL", hide_env_values = true)]

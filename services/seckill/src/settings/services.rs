@@ -110,7 +110,8 @@ pub struct GatewayArgs {
     pub jwt_audience: Option<String>,
 
     /// Whether buyers may create local accounts
-    #[arg(long, env = "SECKILL_REGISTRATION", value_name = "on|off", default_value = "on", value_parser = BoolishValueParser::new(), hide_possible_values = true)]
+    #[arg(long, env = "SECKILL_REGISTRATION", value_name = "on|off", default_value = "on")]
+    #[arg(value_parser = BoolishValueParser::new(), hide_possible_values = true)]
     registration: Option<bool>,
 
     /// Origins whose pages may call the API, separated by commas
@@ -129,7 +130,8 @@ pub struct GatewayArgs {
     previous_payment_secret: Option<String>,
 
     /// A checkout in which anybody pays with nothing [default: off; on for the demo]
-    #[arg(long, env = "SECKILL_SANDBOX_CHECKOUT", value_name = "on|off", value_parser = BoolishValueParser::new(), hide_possible_values = true)]
+    #[arg(long, env = "SECKILL_SANDBOX_CHECKOUT", value_name = "on|off")]
+    #[arg(value_parser = BoolishValueParser::new(), hide_possible_values = true)]
     pub sandbox_checkout: Option<bool>,
     /// The most accepted purchases that may wait for their commit in one sale
     #[arg(long, env = "SECKILL_MAX_BACKLOG", default_value = "100000")]

@@ -28,7 +28,7 @@ async fn a_purchase_is_queued_and_then_unpaid_with_a_deadline(setup: Setup) {
         "id": queued["id"], "sale_id": sale.id, "variant_id": sale.variant(0), "sku": "SN-1",
         "status": "queued", "version": 0, "quantity": 1, "amount": 1999, "currency": "USD",
         "created_at": queued["created_at"], "pay_by": null, "paid_at": null, "reason": null,
-        "refund_due": 0, "metadata": {},
+        "refund_due": 0, "metadata": {}, "source": "purchase", "share": null, "codes": [],
     });
     assert_eq!(queued, expected);
 

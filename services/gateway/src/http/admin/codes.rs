@@ -64,7 +64,10 @@ pub async fn check_code(
 #[utoipa::path(
     post, path = "/api/v1/admin/codes/redeem", tag = "operators: orders", security(("operator" = [])),
     request_body = Presented,
-    responses((status = 200, body = CodeWithOrder), (status = 409, description = "`already_redeemed`, or `wrong_status` after a refund")),
+    responses(
+        (status = 200, body = CodeWithOrder),
+        (status = 409, description = "`already_redeemed`, or `wrong_status` after a refund"),
+    ),
 )]
 pub async fn redeem_code(
     State(app): AppState,

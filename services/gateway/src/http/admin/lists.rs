@@ -72,7 +72,7 @@ pub struct ListPage {
 /// One of a sale's lists. `codes` has those that no order has yet.
 #[utoipa::path(
     get, path = "/api/v1/admin/sales/{sale}/lists/{list}", tag = "operators: catalog", security(("operator" = [])),
-    params(("sale" = Id, Path), ("list" = ListName, Path), ListPaging), responses((status = 200, body = ListPage)),
+    params(("sale" = Id, Path), ("list" = inline(ListName), Path), ListPaging), responses((status = 200, body = ListPage)),
 )]
 pub async fn read_list(
     State(app): AppState,
@@ -118,7 +118,7 @@ macro_rules! upload {
         $(#[doc = $doc])+
         #[utoipa::path(
             post, path = $path, tag = "operators: catalog", security(("operator" = [])),
-            params(("sale" = Id, Path), ("list" = ListName, Path), ForVariant),
+            params(("sale" = Id, Path), ("list" = inline(ListName), Path), ForVariant),
             request_body(content = String, content_type = "text/csv"),
             responses(
                 (status = 200, body = ListChange),

@@ -99,7 +99,8 @@ pub async fn list_operators(State(app): AppState, _: Operator) -> Answer<Json<Op
 
 /// Add an operator. The answer has their token, which is not shown again.
 #[utoipa::path(
-    post, path = "/api/v1/admin/operators", tag = "operators: people", security(("operator" = [])), request_body = NewOperator,
+    post, path = "/api/v1/admin/operators", tag = "operators: people", security(("operator" = [])),
+    request_body = NewOperator,
     responses((status = 201, body = OperatorView), (status = 409, description = "`name_taken`")),
 )]
 pub async fn add_operator(

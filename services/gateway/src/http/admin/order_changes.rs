@@ -107,7 +107,10 @@ actions! {
 /// It takes the same body. It works in steps: if it is cut short, send it again.
 #[utoipa::path(
     post, path = "/api/v1/admin/sales/{sale}/all-orders/{action}", tag = "operators: orders", security(("operator" = [])),
-    params(("sale" = Id, Path), ("action" = String, Path, pattern = "^(mark-paid|extend|cancel|fulfil|refund|mark-refunded)$")),
+    params(
+        ("sale" = Id, Path),
+        ("action" = String, Path, pattern = "^(mark-paid|extend|cancel|fulfil|refund|mark-refunded)$"),
+    ),
     request_body = Object, responses((status = 200, body = Changed)),
 )]
 pub async fn change_all(

@@ -25,15 +25,18 @@ pub struct RuleArgs {
     turn: Option<TimeDelta>,
 
     /// Offer freed units to those who wait, in order
-    #[arg(long, value_name = "true|false", num_args = 0..=1, default_missing_value = "true", hide_possible_values = true)]
+    #[arg(long, value_name = "true|false", num_args = 0..=1)]
+    #[arg(default_missing_value = "true", hide_possible_values = true)]
     waiting_list: Option<bool>,
 
     /// Only buyers whose address is verified
-    #[arg(long, value_name = "true|false", num_args = 0..=1, default_missing_value = "true", hide_possible_values = true)]
+    #[arg(long, value_name = "true|false", num_args = 0..=1)]
+    #[arg(default_missing_value = "true", hide_possible_values = true)]
     verified_only: Option<bool>,
 
     /// Only buyers on the invitation list; `seckill lists add` fills it
-    #[arg(long, value_name = "true|false", num_args = 0..=1, default_missing_value = "true", hide_possible_values = true)]
+    #[arg(long, value_name = "true|false", num_args = 0..=1)]
+    #[arg(default_missing_value = "true", hide_possible_values = true)]
     invited_only: Option<bool>,
 
     /// Only accounts that were made before this time, or off

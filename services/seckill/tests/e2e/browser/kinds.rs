@@ -61,7 +61,7 @@ async fn a_coupon_is_uploaded_claimed_shown_with_its_qr_code_and_redeemed_once()
     browser.looks_right("coupon-link", "<b>COFFEE-1").await;
 
     browser.open("/admin/codes").await;
-    for answer in ["Redeemed. Item Free coffee", "it was redeemed at"] {
+    for answer in ["<b>COFFEE-1: Redeemed. Item Free coffee", "it was redeemed at"] {
         browser.fill("Code", "<b>COFFEE-1").await;
         browser.press("Redeem").await;
         browser.looks_right("console-codes", answer).await;

@@ -114,3 +114,15 @@ async fn a_buyer_finds_their_order_after_redis_has_lost_the_room() {
     assert_eq!(app.buyer(0).buy(&sale).await.expect(200)["id"], order["id"]);
     app.buyer(1).ask_for_pass(&sale, json!({})).await.expect_problem(409, "sold_out");
 }
+
+#[tokio::test]
+async fn a_guest_who_has_lost_the_right_while_waiting_gets_no_pass_and_holds_no_turn() {
+    let app = Setup::standalone().start().await;
+    let sale = app.sale(json!({ "stock": 1, "waiting_room": { "turn_secs": 600 } })).await;
+    turn(&app.buyer(0), &sale).await;
+    app.buyer(1).ask_for_pass(&sale, json!({})).await.expect(202);
+    app.upload(&sale, "invited", "buyer-1").await.expect(200);
+    app.edit(&sale, json!({ "eligibility": { "invited": true } })).await.expect(200);
+    app.buyer(0).ask_for_pass(&sale, json!({})).await.expect_problem(403, "not_invited");
+    turn(&app.buyer(1), &sale).await;
+}

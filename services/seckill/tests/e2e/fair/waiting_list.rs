@@ -3,9 +3,13 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use futures_util::future::join_all;
 use reqwest::Method;
 use seckill_platform::database::sql;
+use seckill_proto::{
+    Buyer, BuyerKind, ChangeEntriesRequest, EntryChange, Reservation,
+    entries_client::EntriesClient, entry_change, entry_result,
+};
 use serde_json::{Value, json};
 
-use crate::harness::{App, Sale, Setup, time_in};
+use crate::harness::{App, SECRET, Sale, Setup, time_in};
 
 in_every_mode!(
     offer_cancel_offer_again_the_list_advances_in_order_and_nobody_jumps_it,
@@ -180,4 +184,27 @@ async fn the_list_takes_no_unit_that_was_on_sale_before() {
     app.set_stock(&sale, 2).await.expect(200);
     assert_eq!(line(&app, &sale, 0..2).await, "ordered 1");
     assert_eq!(app.buyer(9).win(&sale).await["status"], "unpaid");
+}
+
+/// As from a gateway that saw the sale sold out, a moment before a unit was freed.
+#[tokio::test]
+async fn nobody_is_put_on_the_list_while_a_unit_is_free() {
+    let app = Setup::servers().start().await;
+    let sale = app.sale(json!({ "stock": 1, "waiting_list": true })).await;
+    let wish = Reservation {
+        order_id: 1,
+        holder: vec![1; 16],
+        buyer: Some(Buyer { kind: BuyerKind::Shop.into(), id: "ann".into(), ..Buyer::default() }),
+        variant_id: sale.variant(0).parse().unwrap(),
+        quantity: 1,
+        ..Reservation::default()
+    };
+    let changes = vec![EntryChange { kind: Some(entry_change::Kind::Enter(wish)) }];
+    let request = ChangeEntriesRequest { sale_id: sale.id.parse().unwrap(), changes };
+    let answer = EntriesClient::new(app.order_link(SECRET)).change_entries(request).await.unwrap();
+    let result = answer.into_inner().results.remove(0).kind;
+    assert!(
+        matches!(&result, Some(entry_result::Kind::Refused(refusal)) if refusal.conflict == "not_sold_out"),
+        "{result:?}"
+    );
 }

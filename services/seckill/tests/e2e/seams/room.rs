@@ -7,6 +7,9 @@ on_both_sides!(redis, memory:
     passes_go_out_at_the_rate,
     no_more_turns_run_than_there_are_units,
     a_guest_who_is_away_holds_nobody_up_and_keeps_their_place,
+    the_line_waits_behind_a_size_whose_units_all_have_a_turn,
+    after_a_silence_everybody_gets_the_time_to_come_back,
+    a_start_that_is_brought_forward_waits_no_longer_for_the_absent,
 );
 
 const START: i64 = 1_900_000_000_000;
@@ -25,9 +28,8 @@ impl Side {
 
     /// For each guest their position, or `in`, `aside` or `?`.
     async fn visit(&self, door: Door, visits: impl IntoIterator<Item = (u8, Errand)>) -> String {
-        let visits =
-            visits.into_iter().map(|(guest, errand)| Visit { holder: [guest; 16], errand });
-        let places = self.0.visit(door, &visits.collect::<Vec<_>>()).await.unwrap();
+        let visits = visits.into_iter().map(|(guest, errand)| visit(guest, errand));
+        let places = self.0.visit(&door, &visits.collect::<Vec<_>>()).await.unwrap();
         let describe = |place| match place {
             Place::InLine { position, .. } => position.to_string(),
             Place::Admitted => "in".into(),
@@ -46,6 +48,11 @@ impl Side {
     }
 }
 
+/// Guests from 100 on want the second variant, and the others the first.
+fn visit(guest: u8, errand: Errand) -> Visit {
+    Visit { holder: [guest; 16], wants: Some(usize::from(guest / 100)), errand }
+}
+
 fn door(after_start_ms: i64, turns: i64) -> Door {
     Door {
         sale_id: 1,
@@ -53,7 +60,7 @@ fn door(after_start_ms: i64, turns: i64) -> Door {
         starts_at_ms: START,
         passes_per_sec: 1_000,
         turn_ms: 30_000,
-        turns,
+        turns: vec![turns, 0],
     }
 }
 
@@ -68,11 +75,11 @@ async fn the_early_stand_by_their_lots_and_the_late_behind_them_as_they_came(sid
         side.visit(door(-1, 9), [(2, with(7)), (0, with(1)), (9, Errand::Ask)]).await,
         "3 3 ?"
     );
-    assert_eq!(side.visit(door(0, 0), [(3, with(2)), (4, with(1)), (3, with(0))]).await, "4 5 4");
-    assert_eq!(side.ask(door(1, 0), 0..5).await, "3 2 1 4 5");
+    assert_eq!(side.visit(door(0, 1), [(3, with(2)), (4, with(1)), (3, with(0))]).await, "3 4 3");
+    assert_eq!(side.ask(door(1, 1), 0..5).await, "2 1 in 3 4");
     assert_eq!(side.ask(Door { sale_id: 2, ..door(1, 0) }, 0..1).await, "?");
     let count = side.0.count(1).await.unwrap();
-    assert_eq!((count.arrived, count.in_line), (5, 5));
+    assert_eq!((count.arrived, count.in_line), (5, 4));
 }
 
 async fn passes_go_out_at_the_rate(side: &Side) {
@@ -85,8 +92,7 @@ async fn passes_go_out_at_the_rate(side: &Side) {
 
     side.join(slow(9_000), 9..100).await;
     for (guest, secs) in [(8, 1), (37, 5), (99, 10)] {
-        let place =
-            side.0.visit(slow(9_000), &[Visit { holder: [guest; 16], errand: Errand::Ask }]).await;
+        let place = side.0.visit(&slow(9_000), &[visit(guest, Errand::Ask)]).await;
         assert_eq!(
             place.unwrap(),
             [Place::InLine { position: i64::from(guest) - 7, retry_after_secs: secs }]
@@ -113,4 +119,25 @@ async fn a_guest_who_is_away_holds_nobody_up_and_keeps_their_place(side: &Side) 
     assert_eq!(side.ask(door(10_000, 1), 4..5).await, "in");
     side.join(door(11_000, 1), 5..6).await;
     assert_eq!(side.ask(door(12_000, 1), 1..6).await, "1 2 3 in 4");
+}
+
+async fn the_line_waits_behind_a_size_whose_units_all_have_a_turn(side: &Side) {
+    let with = |after_start_ms, scarce| Door { turns: vec![scarce, 50], ..door(after_start_ms, 0) };
+    let line = [100, 0, 101, 1, 102].map(|guest| (guest, Errand::Join { lot: 0 }));
+    assert_eq!(side.visit(with(0, 1), line).await, "in in in 1 2");
+    // The scarce size is gone, and whoever wants it is skipped.
+    assert_eq!(side.ask(with(1_000, 0), 102..103).await, "in");
+}
+
+async fn after_a_silence_everybody_gets_the_time_to_come_back(side: &Side) {
+    side.join(door(-1_000, 1), 0..3).await;
+    assert_eq!(side.ask(door(600_000, 1), 2..3).await, "2");
+    assert_eq!(side.ask(door(610_000, 1), 2..3).await, "2");
+    assert_eq!(side.ask(door(620_000, 1), 2..3).await, "in");
+}
+
+async fn a_start_that_is_brought_forward_waits_no_longer_for_the_absent(side: &Side) {
+    side.join(Door { starts_at_ms: START + 3_600_000, ..door(-60_000, 1) }, 0..3).await;
+    assert_eq!(side.ask(door(0, 1), 2..3).await, "2");
+    assert_eq!(side.ask(door(10_000, 1), 2..3).await, "in");
 }

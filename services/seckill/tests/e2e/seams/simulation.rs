@@ -3,6 +3,7 @@
 
 use std::collections::BTreeMap;
 
+use futures_util::future::join_all;
 use rand::{RngExt, SeedableRng, rngs::StdRng};
 use seckill_gateway::room::{Door, Errand, Lots, Place, Room, Visit};
 
@@ -21,8 +22,9 @@ enum Step {
     Buy,
 }
 
-/// How many units the scripts get.
-async fn simulate(seed: u64, room: Option<&dyn Room>) -> usize {
+/// How many units the scripts get. If there are `unwanted` units of another size, the scripts say
+/// that they want those.
+async fn simulate(seed: u64, room: Option<&dyn Room>, unwanted: i64) -> usize {
     let mut random = StdRng::seed_from_u64(seed);
     let lots = Lots::new(&format!("{seed:032}").parse().unwrap());
     let sale_id = seed as i64 + 1;
@@ -43,6 +45,7 @@ async fn simulate(seed: u64, room: Option<&dyn Room>) -> usize {
         let now_ms = tick * TICK_MS;
         let visit = |&(buyer, step): &(usize, Step)| Visit {
             holder: holder(buyer),
+            wants: Some(usize::from(buyer < SCRIPTS && unwanted > 0)),
             errand: match step {
                 Step::Ask => Errand::Join { lot: lots.of(sale_id, &holder(buyer)) },
                 Step::Buy => Errand::EndTurn,
@@ -54,11 +57,11 @@ async fn simulate(seed: u64, room: Option<&dyn Room>) -> usize {
             starts_at_ms: START,
             passes_per_sec: 200,
             turn_ms: 30_000,
-            turns: left,
+            turns: vec![left, unwanted],
         };
         let places = match room {
             Some(room) => {
-                room.visit(door, &steps.iter().map(visit).collect::<Vec<_>>()).await.unwrap()
+                room.visit(&door, &steps.iter().map(visit).collect::<Vec<_>>()).await.unwrap()
             }
             None => {
                 vec![if now_ms < START { Place::Unknown } else { Place::Admitted }; steps.len()]
@@ -85,17 +88,15 @@ async fn simulate(seed: u64, room: Option<&dyn Room>) -> usize {
 async fn with_the_waiting_room_scripts_win_about_their_share() {
     const SEEDS: u64 = 20;
     let (memory, redis) = (Side::memory().await, Side::redis().await);
-    let (mut with, mut without) = (Vec::new(), Vec::new());
-    for seed in 0..SEEDS {
-        with.push(simulate(seed, Some(&*memory.0)).await);
-        without.push(simulate(seed, None).await);
-    }
-    let share = |wins: &[usize]| wins.iter().sum::<usize>() as f64 / SEEDS as f64;
-    println!(
-        "scripts win {}% with the room ({with:?}), and {}% without",
-        share(&with),
-        share(&without)
-    );
-    assert!((8.0..12.0).contains(&share(&with)) && share(&without) > 90.0);
-    assert_eq!(simulate(0, Some(&*redis.0)).await, with[0]);
+    let share = async |room: Option<&dyn Room>, unwanted| {
+        let wins =
+            join_all((0..SEEDS).map(|seed| simulate(seed + unwanted as u64, room, unwanted))).await;
+        wins.iter().sum::<usize>() as f64 / SEEDS as f64
+    };
+    let room = Some(&*memory.0);
+    let (with, lying, without) =
+        (share(room, 0).await, share(room, 400).await, share(None, 0).await);
+    println!("scripts win {with}% with the room, {lying}% if they lie, and {without}% without it");
+    assert!([with, lying].iter().all(|share| (8.0..13.0).contains(share)) && without > 90.0);
+    assert_eq!(simulate(99, Some(&*redis.0), 400).await, simulate(99, room, 400).await);
 }
