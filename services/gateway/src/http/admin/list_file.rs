@@ -21,6 +21,7 @@ const BUYER_HEADINGS: [&str; 13] = [
 ];
 const CODE_HEADINGS: [&str; 9] =
     ["code", "codes", "coupon", "coupons", "couponcode", "voucher", "ticket", "券码", "兑换码"];
+const MAX_TITLE_ROWS: usize = 20;
 const SEPARATORS: [char; 3] = ['\t', ';', ','];
 
 /// An error names the line, and never a value.
@@ -30,10 +31,17 @@ pub fn read(file: &[u8], list: ListKind) -> Result<Vec<String>, String> {
         _ => (&BUYER_HEADINGS, MAX_BUYER_ID_BYTES),
     };
     let rows = rows(&decode(file)?)?;
+    let column_in = |cells: &[String]| {
+        headings.iter().find_map(|heading| cells.iter().position(|cell| letters(cell) == *heading))
+    };
     let first = rows.first().map(|(_, cells)| cells.as_slice()).unwrap_or_default();
-    let named =
-        headings.iter().find_map(|heading| first.iter().position(|cell| letters(cell) == *heading));
+    let named = column_in(first);
     let width = named.map_or(1, |_| first.len());
+    // A title above the heading would otherwise go out as a code.
+    let mut top = rows.iter().take(if named.is_some() { 0 } else { MAX_TITLE_ROWS });
+    if let Some((line, _)) = top.find(|(_, cells)| column_in(cells).is_some()) {
+        return Err(format!("line {line}: it is a heading; delete the lines above it"));
+    }
 
     let mut values = Vec::new();
     for (line, cells) in rows.iter().skip(named.iter().len()) {
@@ -153,6 +161,7 @@ mod tests {
             (b"email\nAnn <a@x.org>", "line 2: write the address alone"),
             (b"sep=,\n1.23457E+15", "line 2: a spreadsheet has rounded"),
             (b"\"a@x.org\nb@x.org\n", "line 1: a value must be one line"),
+            (b"Guests\n\nemail\na@x.org", "line 3: it is a heading"),
             (b"caf\xe9", "the file is not text in UTF-8"),
             (b"email\n", "the file has no values"),
         ] {
