@@ -2,6 +2,7 @@
 
 use encoding_rs::{Encoding, UTF_8};
 use seckill_proto::{ListKind, MAX_BUYER_ID_BYTES, MAX_CODE_BYTES, MAX_LIST_CHANGE};
+use serde_json::Value;
 
 /// Compared by their letters alone. Of several columns, the one that is named first here is read.
 const BUYER_HEADINGS: [&str; 13] = [
@@ -30,7 +31,12 @@ pub fn read(file: &[u8], list: ListKind) -> Result<Vec<String>, String> {
         ListKind::Codes => (&CODE_HEADINGS, MAX_CODE_BYTES),
         _ => (&BUYER_HEADINGS, MAX_BUYER_ID_BYTES),
     };
-    let rows = rows(&decode(file)?)?;
+    let text = decode(file)?;
+    // The other routes take JSON, and here it would become a value.
+    if serde_json::from_str(&text).is_ok_and(|json: Value| json.is_object() || json.is_array()) {
+        return Err("the body is JSON; send one value on each line".into());
+    }
+    let rows = rows(&text)?;
     let column_in = |cells: &[String]| {
         headings.iter().find_map(|heading| cells.iter().position(|cell| letters(cell) == *heading))
     };
@@ -162,6 +168,7 @@ mod tests {
             (b"sep=,\n1.23457E+15", "line 2: a spreadsheet has rounded"),
             (b"\"a@x.org\nb@x.org\n", "line 1: a value must be one line"),
             (b"Guests\n\nemail\na@x.org", "line 3: it is a heading"),
+            (b"[\"a@x.org\"]", "the body is JSON"),
             (b"caf\xe9", "the file is not text in UTF-8"),
             (b"email\n", "the file has no values"),
         ] {
