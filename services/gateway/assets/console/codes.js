@@ -2,7 +2,7 @@
 
 import { byId, el, facts, fill, notify, onSubmit, setText } from "../common/dom.js";
 import { explain, read, run, send } from "./frame.js";
-import { linkTo, orderBadge, when } from "./parts.js";
+import { linkTo, newReference, orderBadge, when } from "./parts.js";
 
 const form = byId("redeem");
 /** Of a redemption that got no answer, so that sending it again is not taken for a second one. */
@@ -28,8 +28,7 @@ async function describe({ code, order }) {
 async function present({ code, sale_id, only_check }) {
   fill(byId("found")).dataset.code = "";
   form.elements.code.select();
-  if (unanswered.code !== code)
-    unanswered = { code, reference: `console-${crypto.getRandomValues(new BigUint64Array(1))[0]}` };
+  if (unanswered.code !== code) unanswered = { code, reference: newReference() };
   const request = { ...unanswered, sale_id: sale_id || null };
   const found = await send("POST", `/codes/${only_check ? "check" : "redeem"}`, request);
   unanswered = {};

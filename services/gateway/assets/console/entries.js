@@ -2,13 +2,12 @@
 
 import { byId } from "../common/dom.js";
 import { count } from "../common/format.js";
-import { read, run } from "./frame.js";
-import { linkTo, showList, when, words } from "./parts.js";
+import { run } from "./frame.js";
+import { linkTo, showList, showSaleLink, when, words } from "./parts.js";
 
 run(async () => {
   const path = `/sales/${location.pathname.split("/")[3]}`;
-  const sale = await read(path);
-  Object.assign(byId("sale-link"), { href: `/admin${path}`, textContent: sale.item.name });
+  const sale = await showSaleLink(path);
   const columns = [
     ["Buyer", (entry) => entry.email ?? entry.buyer ?? "Erased"],
     ["Variant", (entry) => sale.variants.find(({ id }) => id === entry.variant_id).name],

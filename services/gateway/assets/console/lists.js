@@ -4,7 +4,7 @@ import { withQuery } from "../common/api.js";
 import { byId, el, fill, notify, onSubmit } from "../common/dom.js";
 import { count } from "../common/format.js";
 import { explain, read, run, send } from "./frame.js";
-import { showList } from "./parts.js";
+import { showList, showSaleLink } from "./parts.js";
 
 const path = `/sales/${location.pathname.split("/")[3]}`;
 const form = byId("upload");
@@ -34,8 +34,7 @@ async function panel(sale, list) {
 }
 
 run(async () => {
-  const sale = await read(path);
-  Object.assign(byId("sale-link"), { href: `/admin${path}`, textContent: sale.item.name });
+  const sale = await showSaleLink(path);
   const fields = form.elements;
   if (sale.codes === "uploaded") fields.list.value = "codes";
   else fields.list.querySelector("[value=codes]").remove();

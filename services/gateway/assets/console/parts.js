@@ -1,7 +1,7 @@
 // Pieces that several console pages show.
 
 import { withQuery } from "../common/api.js";
-import { badge, el, fill } from "../common/dom.js";
+import { badge, byId, el, fill } from "../common/dom.js";
 import { dateTime } from "../common/format.js";
 import { ORDER_STATES, SALE_STATES } from "../common/states.js";
 import { read, showFailure } from "./frame.js";
@@ -76,6 +76,16 @@ export function filterOf(form) {
 export function changes(before, after) {
   const isChanged = ([name, value]) => JSON.stringify(value) !== JSON.stringify(before[name]);
   return Object.fromEntries(Object.entries(after).filter(isChanged));
+}
+
+/** Names a request, so that sending it again after a lost answer does nothing twice. */
+export const newReference = () => `console-${crypto.getRandomValues(new BigUint64Array(1))[0]}`;
+
+/** Reads a sale, and points the page's heading to it. @param {string} path */
+export async function showSaleLink(path) {
+  const sale = await read(path);
+  Object.assign(byId("sale-link"), { href: `/admin${path}`, textContent: sale.item.name });
+  return sale;
 }
 
 /** Hidden from read-only operators. @param {string} label @param {() => void} onclick */

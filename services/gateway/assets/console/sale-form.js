@@ -4,7 +4,7 @@ import { byId, el, leaveFor, onSubmit, setText } from "../common/dom.js";
 import { now } from "../common/time.js";
 import { explain, read, run, send } from "./frame.js";
 import { itemFields } from "./item-fields.js";
-import { changes, when } from "./parts.js";
+import { changes, newReference, when } from "./parts.js";
 import { adaptFields, readKind, readRules, showRules } from "./rule-fields.js";
 import { addVariant, readVariants } from "./variant-fields.js";
 import { toInstant, toWallClock } from "./zones.js";
@@ -81,8 +81,7 @@ async function prepareNew() {
     addVariant();
     adaptFields();
   };
-  // With it, saving again after a lost answer makes no second sale.
-  const reference = `console-${crypto.getRandomValues(new BigUint64Array(1))[0]}`;
+  const reference = newReference();
   return async () => {
     const currency = fields.currency.value.toUpperCase();
     const terms = { ...readTerms(), ...readKind(currency), currency, reference };

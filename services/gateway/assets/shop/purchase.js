@@ -13,6 +13,8 @@ const POLL_SECS = 10;
 /** @typedef {{variant_id: string, quantity: number}} Wish */
 /** @typedef {{onRetry: () => void, onWait: (place: any) => Promise<void>}} Listeners */
 
+const backOff = (refusals) => sleep(50 + Math.random() * 60 * refusals);
+
 const poster = (sale, onRetry) => (path, body) =>
   patiently(() => call("POST", `/sales/${sale.id}/${path}`, body), {
     forMs: KEEP_TRYING_MS,
@@ -38,7 +40,7 @@ async function getPass(sale, { variant_id }, { onRetry, onWait }) {
         needsProof = ["challenge_required", "invalid_proof"].includes(error.code);
         if (!(needsProof || error.code === "not_started") || ++refusals === MOST_REFUSALS)
           throw error;
-        await sleep(50 + Math.random() * 60 * refusals);
+        await backOff(refusals);
         continue;
       }
     }
@@ -66,7 +68,7 @@ export async function takePart(sale, wish, isEntry, listeners) {
       // Whoever has stood in line goes on to the list.
       else if (error.code === "sold_out" && sale.waiting_room && sale.waiting_list) isEntry = true;
       else if (error.code !== "not_started") throw error;
-      await sleep(50 + Math.random() * 60 * tries);
+      await backOff(tries);
     }
   }
 }

@@ -56,12 +56,19 @@ impl FromRequestParts<Arc<App>> for Operator {
     }
 }
 
-/// The id in the path's `{name}`. What is no id names nothing, so it is a 404.
-async fn path_id(parts: &mut Parts, name: &str) -> Answer<i64> {
+/// The path's `{name}`. What cannot be parsed names nothing, so it is a 404.
+pub async fn path_part<T>(
+    parts: &mut Parts,
+    name: &str,
+    parse: fn(&str) -> Option<T>,
+) -> Answer<T> {
     let parameters = RawPathParams::from_request_parts(parts, &()).await.ok();
     let text = parameters.iter().flatten().find(|(key, _)| *key == name);
-    let id = text.and_then(|(_, text)| Id::parse(text));
-    id.map(|id| id.0).ok_or_else(|| Problem::not_found(name))
+    text.and_then(|(_, text)| parse(text)).ok_or_else(|| Problem::not_found(name))
+}
+
+async fn path_id(parts: &mut Parts, name: &str) -> Answer<i64> {
+    path_part(parts, name, Id::parse).await.map(|id| id.0)
 }
 
 /// The sale in the path, drafts included.

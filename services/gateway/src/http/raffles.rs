@@ -15,7 +15,7 @@ use super::{
 #[derive(Serialize, ToSchema)]
 #[schema(as = Ticket)]
 pub struct TicketView {
-    /// Only its entrant knows whose it is.
+    /// Only its entrant and the operators know whose it is.
     ticket: Id,
     variant_id: Id,
     quantity: i64,

@@ -8,7 +8,6 @@ use crate::{
     require::{require, require_filled_line, require_in},
 };
 
-/// About a minute on a phone.
 const MAX_CHALLENGE_WORK: i64 = 200_000;
 const MAX_PASSES_PER_SEC: i64 = 100_000;
 /// As long as a pass is good.

@@ -226,8 +226,7 @@ fn read_item(row: &Row) -> std::result::Result<Item, DatabaseError> {
 }
 
 pub fn read_rules(row: &Row) -> std::result::Result<Option<Rules>, DatabaseError> {
-    let rules = row.get::<Option<&[u8]>>("rules")?.map(Rules::decode).transpose();
-    rules.map_err(|_| DatabaseError::Unreadable("rules"))
+    row.decode("rules", Rules::decode)
 }
 
 fn read_sale(row: &Row) -> std::result::Result<Sale, DatabaseError> {

@@ -88,10 +88,7 @@ async fn find(connection: &mut Connection, request: &UseCodeRequest) -> Result<I
 }
 
 async fn with_order(connection: &mut Connection, issued: &Issued) -> Result<CodeUse> {
-    let query = orders::store::by_ids(issued.sale_id, &[issued.order_id]);
-    let mut orders = orders::store::load(connection, query).await?;
-    orders::payments::attach(connection, &mut orders).await?;
-    let order = orders.pop().ok_or(Error::NotFound("order"))?;
+    let order = orders::with_payments(connection, issued.sale_id, issued.order_id).await?;
     let code = order.codes.iter().find(|code| code.text == issued.code).cloned();
     Ok(CodeUse { code, order: Some(order) })
 }

@@ -69,7 +69,9 @@ impl<'a> Changes<'a> {
                 Kind::Withdraw(holder) => holders.push(holder.clone()),
                 Kind::Enter(wish) => {
                     holders.push(wish.holder.clone());
-                    if let hash_map::Entry::Vacant(last) = last_places.entry(wish.variant_id) {
+                    if !sale.rules.is_raffle()
+                        && let hash_map::Entry::Vacant(last) = last_places.entry(wish.variant_id)
+                    {
                         last.insert(
                             store::last_place(transaction, sale.id, wish.variant_id).await?,
                         );

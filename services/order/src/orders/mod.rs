@@ -10,7 +10,8 @@ use seckill_platform::{
 };
 use seckill_proto::{
     FindOrdersRequest, GetHistoryRequest, GetOrdersRequest, History, HistoryEntry,
-    ListBuyerOrdersRequest, Named, OrderList, OrderSource, OrderStatus, orders_server::Orders,
+    ListBuyerOrdersRequest, Named, Order, OrderList, OrderSource, OrderStatus,
+    orders_server::Orders,
 };
 use tonic::Request;
 
@@ -18,6 +19,16 @@ use crate::{
     error::{Error, Reply, Result, reply},
     require::{require_page_limit, require_page_of_ids},
 };
+
+pub async fn with_payments(
+    connection: &mut Connection,
+    sale_id: i64,
+    order_id: i64,
+) -> Result<Order> {
+    let mut orders = store::load(connection, store::by_ids(sale_id, &[order_id])).await?;
+    payments::attach(connection, &mut orders).await?;
+    orders.pop().ok_or(Error::NotFound("order"))
+}
 
 pub struct OrdersService {
     pub database: Database,
@@ -71,9 +82,7 @@ impl OrdersService {
         GetHistoryRequest { sale_id, order_id }: GetHistoryRequest,
     ) -> Result<History> {
         let mut snapshot = self.database.snapshot().await?;
-        let mut orders = store::load(&mut snapshot, store::by_ids(sale_id, &[order_id])).await?;
-        payments::attach(&mut snapshot, &mut orders).await?;
-        let order = orders.pop().ok_or(Error::NotFound("order"))?;
+        let order = with_payments(&mut snapshot, sale_id, order_id).await?;
 
         // The first entry follows from the order's row, which spares the rush a second insert.
         let status = match (&order.reason, order.amount) {

@@ -5,12 +5,13 @@ pub mod recipe;
 pub(crate) mod store;
 
 pub(crate) use draw::keep_drawing;
+use seckill_platform::secret;
 use seckill_proto::Raffle;
 
 use crate::{error::Result, ledger::LockedSale};
 
 pub(crate) fn new() -> Raffle {
-    let seed = hex::encode(rand::random::<[u8; 32]>());
+    let seed = secret::generate();
     Raffle { seed_hash: recipe::seed_hash(&seed), seed, ..Raffle::default() }
 }
 

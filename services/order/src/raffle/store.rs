@@ -22,8 +22,7 @@ pub async fn due(connection: &mut Connection, now_ms: i64) -> Result<Vec<i64>> {
 }
 
 fn read(row: &Row) -> std::result::Result<Option<Raffle>, DatabaseError> {
-    let raffle = row.get::<Option<&[u8]>>("record")?.map(Raffle::decode).transpose();
-    raffle.map_err(|_| DatabaseError::Unreadable("record"))
+    row.decode("record", Raffle::decode)
 }
 
 /// Without the seed, until the draw is done.

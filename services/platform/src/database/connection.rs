@@ -255,4 +255,14 @@ impl Row {
     ) -> Result<T, DatabaseError> {
         parse(self.get(column)?).ok_or(DatabaseError::Unreadable(column))
     }
+
+    /// A binary column that holds an encoded message, or NULL.
+    pub fn decode<'r, T, E>(
+        &'r self,
+        column: &'static str,
+        decode: impl FnOnce(&'r [u8]) -> Result<T, E>,
+    ) -> Result<Option<T>, DatabaseError> {
+        let message = self.get::<Option<&[u8]>>(column)?.map(decode).transpose();
+        message.map_err(|_| DatabaseError::Unreadable(column))
+    }
 }

@@ -182,6 +182,10 @@ fn compare(books: &Books, gate: &GateStatus, id: &GateId, rules: &Rules) -> Audi
     }
 }
 
+fn unmet(checks: impl IntoIterator<Item = (bool, String)>) -> Vec<String> {
+    checks.into_iter().filter(|(holds, _)| !holds).map(|(_, problem)| problem).collect()
+}
+
 fn money_problems(books: &Books) -> Vec<String> {
     let sum =
         |figure: fn(&Money) -> i64| books.payments.iter().map(figure).fold(0, i64::saturating_add);
@@ -200,7 +204,7 @@ fn money_problems(books: &Books) -> Vec<String> {
             format!("{} orders do not match their applied payment", books.mispaid_orders),
         ),
     ];
-    checks.into_iter().filter(|(holds, _)| !holds).map(|(_, problem)| problem).collect()
+    unmet(checks)
 }
 
 fn rule_problems(books: &Books, rules: &Rules) -> Vec<String> {
@@ -227,5 +231,5 @@ fn rule_problems(books: &Books, rules: &Rules) -> Vec<String> {
             ),
         ),
     ];
-    checks.into_iter().filter(|(holds, _)| !holds).map(|(_, problem)| problem).collect()
+    unmet(checks)
 }

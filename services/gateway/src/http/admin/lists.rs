@@ -2,7 +2,7 @@
 
 use axum::{
     Json,
-    extract::{FromRequestParts, RawPathParams, State},
+    extract::{FromRequestParts, State},
     http::request::Parts,
 };
 use seckill_proto::{ChangeListRequest, GetSalesRequest, ListKind, Named, ReadListRequest};
@@ -12,7 +12,7 @@ use utoipa::{IntoParams, ToSchema};
 use super::{list_file, sales::shown};
 use crate::http::{
     App, AppState,
-    extract::{AnySale, Operator, Params, RawBody, page_limit},
+    extract::{AnySale, Operator, Params, RawBody, page_limit, path_part},
     problem::{Answer, Problem},
     views::Id,
 };
@@ -27,11 +27,7 @@ impl<S: Sync> FromRequestParts<S> for ListName {
     type Rejection = Problem;
 
     async fn from_request_parts(parts: &mut Parts, _: &S) -> Answer<Self> {
-        let parameters = RawPathParams::from_request_parts(parts, &()).await.ok();
-        let name = parameters.iter().flatten().find(|(key, _)| *key == "list");
-        name.and_then(|(_, name)| ListKind::from_name(name))
-            .map(Self)
-            .ok_or_else(|| Problem::not_found("list"))
+        path_part(parts, "list", ListKind::from_name).await.map(Self)
     }
 }
 
