@@ -27,7 +27,7 @@ use axum::http::HeaderValue;
 pub use checkout::Checkout;
 pub use http::{Brand, Colour};
 use seckill_platform::{
-    amqp::Broker, grpc::Link, lifecycle::Lifecycle, links::OrderKeys, metrics::Metrics, net,
+    amqp::Broker, grpc::RpcChannel, lifecycle::Lifecycle, links::OrderKeys, metrics::Metrics, net,
     secret::Secret, signatures::SigningKey,
 };
 use tokio::net::TcpListener;
@@ -44,7 +44,7 @@ use crate::{
     limits::{LimitSettings, Limits},
     pass::Passes,
     redis_link::RedisLink,
-    room::{Lots, Room},
+    room::{Room, ShuffleKey},
     submit::Submitter,
     upstream::Upstream,
 };
@@ -68,9 +68,9 @@ pub struct Settings {
 
 pub struct Gateway {
     pub settings: Settings,
-    pub order_service: Link,
+    pub order_service: RpcChannel,
     /// For the delivery log.
-    pub notification_service: Option<Link>,
+    pub notification_service: Option<RpcChannel>,
     /// For the dead letters.
     pub broker: Option<Broker>,
     /// For the health check.
@@ -99,7 +99,7 @@ impl Gateway {
             busy_sales: 0.into(),
             gate: self.gate,
             room: self.room,
-            lots: Lots::new(&self.settings.secret),
+            lots: ShuffleKey::new(&self.settings.secret),
             submitter: self.submitter,
             upstream: upstream.clone(),
             ids: ids.clone(),

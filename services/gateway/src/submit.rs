@@ -4,7 +4,7 @@ use std::io;
 
 use async_trait::async_trait;
 use prost::Message;
-use seckill_platform::{amqp::Publisher, grpc::Link};
+use seckill_platform::{amqp::Publisher, grpc::RpcChannel};
 use seckill_proto::KillBatch;
 use tokio::{
     runtime::{Builder, Handle},
@@ -43,7 +43,7 @@ pub struct CommitSubmitter {
 }
 
 impl CommitSubmitter {
-    pub fn new(order_service: Link) -> io::Result<Self> {
+    pub fn new(order_service: RpcChannel) -> io::Result<Self> {
         let runtime = Builder::new_current_thread().enable_all().build()?;
         let (thread, (_ends_thread, ended)) = (runtime.handle().clone(), oneshot::channel());
         std::thread::Builder::new().name("commit".into()).spawn(move || runtime.block_on(ended))?;

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use futures_util::{Stream, stream};
-use seckill_platform::grpc::{Link, MAX_MESSAGE_BYTES};
+use seckill_platform::grpc::{MAX_MESSAGE_BYTES, RpcChannel};
 use seckill_proto::{
     FindOrdersRequest, MAX_PAGE, Order, accounts_client::AccountsClient,
     catalog_client::CatalogClient, entries_client::EntriesClient, ledger_client::LedgerClient,
@@ -19,10 +19,10 @@ const ACCOUNTS_DEADLINE: Duration = Duration::from_secs(20);
 const SCAN_DEADLINE: Duration = Duration::from_secs(120);
 
 #[derive(Clone)]
-pub struct Upstream(Link);
+pub struct Upstream(RpcChannel);
 
 impl Upstream {
-    pub fn new(link: Link) -> Self {
+    pub fn new(link: RpcChannel) -> Self {
         Self(link)
     }
 
@@ -34,31 +34,31 @@ impl Upstream {
         self.within(SCAN_DEADLINE)
     }
 
-    pub fn accounts(&self) -> AccountsClient<Link> {
+    pub fn accounts(&self) -> AccountsClient<RpcChannel> {
         AccountsClient::new(self.0.with_deadline(ACCOUNTS_DEADLINE))
     }
 
-    pub fn catalog(&self) -> CatalogClient<Link> {
+    pub fn catalog(&self) -> CatalogClient<RpcChannel> {
         CatalogClient::new(self.0.clone()).max_decoding_message_size(MAX_MESSAGE_BYTES)
     }
 
-    pub fn entries(&self) -> EntriesClient<Link> {
+    pub fn entries(&self) -> EntriesClient<RpcChannel> {
         EntriesClient::new(self.0.clone())
     }
 
-    pub fn lists(&self) -> ListsClient<Link> {
+    pub fn lists(&self) -> ListsClient<RpcChannel> {
         ListsClient::new(self.0.clone())
     }
 
-    pub fn ledger(&self) -> LedgerClient<Link> {
+    pub fn ledger(&self) -> LedgerClient<RpcChannel> {
         LedgerClient::new(self.0.clone()).max_decoding_message_size(MAX_MESSAGE_BYTES)
     }
 
-    pub fn monitor(&self) -> MonitorClient<Link> {
+    pub fn monitor(&self) -> MonitorClient<RpcChannel> {
         MonitorClient::new(self.0.clone())
     }
 
-    pub fn operators(&self) -> OperatorsClient<Link> {
+    pub fn operators(&self) -> OperatorsClient<RpcChannel> {
         OperatorsClient::new(self.0.clone()).max_decoding_message_size(MAX_MESSAGE_BYTES)
     }
 
@@ -85,7 +85,7 @@ impl Upstream {
         })
     }
 
-    pub fn orders(&self) -> OrdersClient<Link> {
+    pub fn orders(&self) -> OrdersClient<RpcChannel> {
         OrdersClient::new(self.0.clone()).max_decoding_message_size(MAX_MESSAGE_BYTES)
     }
 }

@@ -18,7 +18,7 @@ pub use mail::{MailSettings, Sender};
 pub use recorder::Recorder;
 use seckill_platform::{
     database::Database,
-    grpc::{Link, Services},
+    grpc::{RpcChannel, Services},
     lifecycle::Lifecycle,
     metrics::Metrics,
 };
@@ -39,7 +39,7 @@ pub struct Settings {
 pub struct Notification {
     pub settings: Settings,
     pub database: Database,
-    pub order_service: Link,
+    pub order_service: RpcChannel,
     /// Wakes the service to read the logs now.
     pub news: Arc<Notify>,
 }

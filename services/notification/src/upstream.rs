@@ -1,7 +1,7 @@
 //! What this service asks of the order service.
 
 use anyhow::Context;
-use seckill_platform::grpc::{Link, MAX_MESSAGE_BYTES};
+use seckill_platform::grpc::{MAX_MESSAGE_BYTES, RpcChannel};
 use seckill_proto::{
     AccountMail, AccountMails, CurrentSale, GetOrdersRequest, GetSalesRequest,
     ListCurrentSalesRequest, LogRecord, Order, PreparedMail, ReadLogRequest, Sale,
@@ -10,14 +10,14 @@ use seckill_proto::{
 };
 
 #[derive(Clone)]
-pub struct Upstream(Link);
+pub struct Upstream(RpcChannel);
 
 impl Upstream {
-    pub fn new(link: Link) -> Self {
+    pub fn new(link: RpcChannel) -> Self {
         Self(link)
     }
 
-    fn catalog(&self) -> CatalogClient<Link> {
+    fn catalog(&self) -> CatalogClient<RpcChannel> {
         CatalogClient::new(self.0.clone()).max_decoding_message_size(MAX_MESSAGE_BYTES)
     }
 

@@ -4,6 +4,7 @@ pub mod amqp;
 pub mod api_client;
 pub mod clock;
 pub mod database;
+mod deprecated;
 pub mod email;
 pub mod files;
 pub mod grpc;

@@ -43,7 +43,7 @@ use crate::{
     batcher::Batcher,
     gate::{Gate, GateId, Holder, Holding, Position},
     ids::OrderIds,
-    room::{Lots, Place, Room, Visit},
+    room::{Place, Room, ShuffleKey, Visit},
     submit::Submitter,
     traffic::Tally,
     upstream::Upstream,
@@ -53,7 +53,7 @@ use crate::{
 pub struct Parts {
     pub gate: Arc<dyn Gate>,
     pub room: Arc<dyn Room>,
-    pub lots: Lots,
+    pub lots: ShuffleKey,
     pub submitter: Arc<dyn Submitter>,
     pub submissions: Submissions,
     /// How many sales have reservations pending.

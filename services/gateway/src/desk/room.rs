@@ -8,18 +8,18 @@ use super::{Desk, Offer};
 use crate::{
     Unavailable,
     gate::Holder,
-    room::{Door, Errand, Headcount, Place, Visit},
+    room::{Headcount, Place, RoomAction, RoomConfig, Visit},
 };
 
 impl Offer {
-    fn door(&self, now_ms: i64) -> Door {
+    fn door(&self, now_ms: i64) -> RoomConfig {
         let room = self.rules.waiting_room.unwrap_or_default();
         let turns = |(_, units)| match units {
             // Only a few may race for the head of the list, and more at once as it grows.
             0 if self.rules.waiting_list => 2 + self.sale.open_entries / 4,
             _ => (units + self.terms.max_quantity - 1) / self.terms.max_quantity.max(1),
         };
-        Door {
+        RoomConfig {
             sale_id: self.sale.id,
             now_ms,
             starts_at_ms: self.terms.starts_at_ms,
@@ -35,7 +35,7 @@ impl Desk {
         self: &Arc<Self>,
         holder: Holder,
         variant_id: Option<i64>,
-        errand: Errand,
+        errand: RoomAction,
     ) -> Result<Place, Unavailable> {
         let wants = self.gate_id.variant_ids.iter().position(|id| Some(*id) == variant_id);
         self.visiting
@@ -50,7 +50,7 @@ impl Desk {
         variant_id: Option<i64>,
     ) -> Result<Place, Unavailable> {
         let lot = self.parts.lots.of(self.sale_id(), &holder);
-        match self.visit_room(holder, variant_id, Errand::Join { lot }).await? {
+        match self.visit_room(holder, variant_id, RoomAction::Join { lot }).await? {
             Place::Unknown => Err(Unavailable::busy("guests in a waiting room")),
             place => Ok(place),
         }
@@ -60,7 +60,7 @@ impl Desk {
     pub fn end_turn(self: &Arc<Self>, holder: Holder) {
         if self.offer.load().rules.waiting_room.is_some() {
             self.visiting.enqueue(
-                Visit { holder, wants: None, errand: Errand::EndTurn },
+                Visit { holder, wants: None, errand: RoomAction::EndTurn },
                 self,
                 Self::visit_batch,
             );

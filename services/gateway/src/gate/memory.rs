@@ -7,7 +7,7 @@ use parking_lot::Mutex;
 use seckill_proto::{LogPage, OrderEntry, Reservation};
 
 use super::{
-    Claim, Decision, Gate, GateId, GateStatus, Holder, Holding, Loss, Phase, Position, Retired,
+    Decision, Gate, GateId, GateStatus, Hold, Holder, Holding, Loss, Phase, Position, Retired,
     SCAN_COUNT, new_epoch,
 };
 use crate::Unavailable;
@@ -23,7 +23,7 @@ struct SaleGate {
     stocks: HashMap<i64, i64>,
     /// Units of all holders, by variant.
     taken: HashMap<i64, i64>,
-    holders: HashMap<Holder, Claim>,
+    holders: HashMap<Holder, Hold>,
     pending: BTreeMap<i64, Reservation>,
 }
 
@@ -31,9 +31,9 @@ fn holder_in(bytes: &[u8]) -> Holder {
     bytes.try_into().unwrap_or_default()
 }
 
-fn claim_of(reservation: &Reservation) -> (Holder, Claim) {
+fn claim_of(reservation: &Reservation) -> (Holder, Hold) {
     let Reservation { order_id, variant_id, quantity, .. } = *reservation;
-    (holder_in(&reservation.holder), Claim { order_id, variant_id, quantity })
+    (holder_in(&reservation.holder), Hold { order_id, variant_id, quantity })
 }
 
 impl SaleGate {
@@ -52,14 +52,14 @@ impl SaleGate {
         self.stocks.get(variant_id).unwrap_or(&0) - self.taken.get(variant_id).unwrap_or(&0)
     }
 
-    fn holding(&self, claim: &Claim) -> Holding {
+    fn holding(&self, claim: &Hold) -> Holding {
         match self.pending.get(&claim.order_id) {
             Some(reservation) => Holding::Pending(Box::new(reservation.clone())),
             None => Holding::Committed { order_id: claim.order_id },
         }
     }
 
-    fn set_claim(&mut self, holder: Holder, claim: Option<Claim>) {
+    fn set_claim(&mut self, holder: Holder, claim: Option<Hold>) {
         let displaced = match claim {
             Some(claim) => self.holders.insert(holder, claim),
             None => self.holders.remove(&holder),
@@ -92,7 +92,7 @@ impl SaleGate {
         let holder = holder_in(&entry.holder);
         self.pending.remove(&order_id);
         if entry.status().is_live() {
-            self.set_claim(holder, Some(Claim { order_id, variant_id, quantity }));
+            self.set_claim(holder, Some(Hold { order_id, variant_id, quantity }));
         } else if self.holders.get(&holder).is_some_and(|held| held.order_id == order_id) {
             self.set_claim(holder, None);
         }
@@ -191,7 +191,7 @@ impl Gate for MemoryGate {
         &self,
         gate: &GateId,
         _: u64,
-    ) -> Result<(u64, Vec<(Holder, Claim)>), Unavailable> {
+    ) -> Result<(u64, Vec<(Holder, Hold)>), Unavailable> {
         self.with(gate, |gate| {
             (0, gate.holders.iter().map(|(holder, claim)| (*holder, *claim)).collect())
         })

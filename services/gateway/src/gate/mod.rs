@@ -71,7 +71,7 @@ pub enum Retired {
 
 /// The units that a holder has.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Claim {
+pub struct Hold {
     pub order_id: i64,
     pub variant_id: i64,
     pub quantity: i64,
@@ -156,7 +156,7 @@ pub trait Gate: Send + Sync {
         &self,
         gate: &GateId,
         from: u64,
-    ) -> Result<(u64, Vec<(Holder, Claim)>), Unavailable>;
+    ) -> Result<(u64, Vec<(Holder, Hold)>), Unavailable>;
 
     /// Whether `follower` is the one to follow the log, from now for [`TURN_LASTS`]. This only
     /// saves work: nothing goes wrong if several do.

@@ -29,7 +29,7 @@ use std::sync::Arc;
 use axum::{Router, http::HeaderValue, middleware, routing::get};
 use seckill_platform::{
     amqp::Broker,
-    grpc::Link,
+    grpc::RpcChannel,
     lifecycle::Lifecycle,
     links::OrderKeys,
     metrics::{Counters, Metrics},
@@ -63,7 +63,7 @@ const MAX_LONG_POLLS: usize = 20_000;
 pub struct App {
     pub catalog: Arc<Catalog>,
     pub upstream: Upstream,
-    pub notification_service: Option<Link>,
+    pub notification_service: Option<RpcChannel>,
     pub broker: Option<Broker>,
     pub identity: Identity,
     pub redis: Option<RedisLink>,

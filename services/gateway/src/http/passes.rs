@@ -25,7 +25,7 @@ use crate::{
     desk::{Desk, Offer, SaleState},
     eligibility,
     identity::{SignedIn, claims_of},
-    room::{Errand, Place},
+    room::{Place, RoomAction},
 };
 
 #[derive(Deserialize, ToSchema)]
@@ -156,9 +156,9 @@ impl Applicant<'_> {
 
         let mut place = Place::Unknown;
         if is_hopeless {
-            place = desk.visit_room(holder, wants, Errand::StandAside).await?;
+            place = desk.visit_room(holder, wants, RoomAction::StandAside).await?;
         } else if offer.screens_buyers() && self.request.proof.is_none() {
-            place = desk.visit_room(holder, wants, Errand::Ask).await?;
+            place = desk.visit_room(holder, wants, RoomAction::Ask).await?;
         }
         if place == Place::Unknown && !is_hopeless {
             self.screen().await?;

@@ -6,9 +6,9 @@ use async_trait::async_trait;
 use parking_lot::Mutex;
 
 use super::{
-    Door, Errand, FIRST_LATE_SCORE, GRACE_MS, Headcount, KEEP_FOR_MS,
-    LONGEST_RETRY_BEFORE_START_SECS, LONGEST_RETRY_SECS, MAX_GUESTS, MAX_STEPS, Place, Room,
-    SETTLE_MS, Visit, line::Line,
+    FIRST_LATE_SCORE, GRACE_MS, Headcount, KEEP_FOR_MS, LONGEST_RETRY_BEFORE_START_SECS,
+    LONGEST_RETRY_SECS, MAX_GUESTS, MAX_STEPS, Place, Room, RoomAction, RoomConfig, SETTLE_MS,
+    Visit, line::Line,
 };
 use crate::{Unavailable, gate::Holder};
 
@@ -46,9 +46,9 @@ enum Stage {
 }
 
 impl SaleRoom {
-    fn arrive(&mut self, door: &Door, Visit { holder, wants, errand }: Visit) {
+    fn arrive(&mut self, door: &RoomConfig, Visit { holder, wants, errand }: Visit) {
         let number = self.guests.len();
-        if let Errand::Join { lot } = errand
+        if let RoomAction::Join { lot } = errand
             && number < MAX_GUESTS
         {
             let score = if door.now_ms < door.starts_at_ms {
@@ -65,12 +65,12 @@ impl SaleRoom {
         }
         let Some(guest) = self.guests.get_mut(&holder) else { return };
         match (guest.stage, errand) {
-            (Stage::Waiting, Errand::Join { .. } | Errand::Ask) => {
+            (Stage::Waiting, RoomAction::Join { .. } | RoomAction::Ask) => {
                 (guest.until_ms, guest.wants) = (door.now_ms, wants);
                 self.line.insert((guest.score, holder));
             }
             (Stage::Waiting, _) => self.line.remove(&(guest.score, holder)),
-            (_, Errand::EndTurn | Errand::StandAside) => {
+            (_, RoomAction::EndTurn | RoomAction::StandAside) => {
                 let until_ms = guest.until_ms.min(door.now_ms + SETTLE_MS);
                 self.set_turn(holder, Stage::Admitted, until_ms);
             }
@@ -87,7 +87,7 @@ impl SaleRoom {
         }
     }
 
-    fn call_next(&mut self, door: &Door) {
+    fn call_next(&mut self, door: &RoomConfig) {
         if door.now_ms - self.visited_ms.max(door.starts_at_ms) > GRACE_MS && self.visited_ms > 0 {
             self.patient_until_ms = door.now_ms + LONGEST_RETRY_SECS * 1000;
         }
@@ -118,7 +118,7 @@ impl SaleRoom {
         }
     }
 
-    fn answer(&mut self, door: &Door, Visit { holder, errand, .. }: Visit) -> Place {
+    fn answer(&mut self, door: &RoomConfig, Visit { holder, errand, .. }: Visit) -> Place {
         let Some(guest) = self.guests.get_mut(&holder) else { return Place::Unknown };
         match (guest.stage, errand) {
             (Stage::Admitted, _) => Place::Admitted,
@@ -126,7 +126,7 @@ impl SaleRoom {
                 self.set_turn(holder, Stage::Admitted, door.now_ms + door.turn_ms);
                 Place::Admitted
             }
-            (Stage::Waiting, Errand::StandAside | Errand::EndTurn) => Place::Aside,
+            (Stage::Waiting, RoomAction::StandAside | RoomAction::EndTurn) => Place::Aside,
             (Stage::Waiting, _) => {
                 let (position, retry_after_secs) = if door.now_ms < door.starts_at_ms {
                     let secs = (door.starts_at_ms - door.now_ms + 999) / 1000;
@@ -144,7 +144,7 @@ impl SaleRoom {
 
 #[async_trait]
 impl Room for MemoryRoom {
-    async fn visit(&self, door: &Door, visits: &[Visit]) -> Result<Vec<Place>, Unavailable> {
+    async fn visit(&self, door: &RoomConfig, visits: &[Visit]) -> Result<Vec<Place>, Unavailable> {
         let mut rooms = self.0.lock();
         rooms.retain(|_, room| door.now_ms < room.keep_until_ms);
         let room = rooms.entry(door.sale_id).or_default();

@@ -18,7 +18,7 @@ use seckill_platform::secret::{Keys, Secret};
 pub use self::{memory::MemoryRoom, redis::RedisRoom};
 use crate::{Unavailable, gate::Holder};
 
-/// Lots are below it. Redis keeps scores as doubles, which hold 53 bits.
+/// ShuffleKey are below it. Redis keeps scores as doubles, which hold 53 bits.
 const FIRST_LATE_SCORE: i64 = 1 << 52;
 /// About 200 bytes each.
 const MAX_GUESTS: usize = 2_000_000;
@@ -36,7 +36,7 @@ const KEEP_FOR_MS: i64 = 24 * 3600 * 1000;
 
 /// The sale, as the visiting gateway sees it.
 #[derive(Clone, Debug)]
-pub struct Door {
+pub struct RoomConfig {
     pub sale_id: i64,
     pub now_ms: i64,
     pub starts_at_ms: i64,
@@ -49,13 +49,13 @@ pub struct Door {
 #[derive(Clone, Copy, Debug)]
 pub struct Visit {
     pub holder: Holder,
-    /// The place of a variant in [`Door::turns`], or `None` for any.
+    /// The place of a variant in [`RoomConfig::turns`], or `None` for any.
     pub wants: Option<usize>,
-    pub errand: Errand,
+    pub errand: RoomAction,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Errand {
+pub enum RoomAction {
     /// Takes a place if the guest has none.
     Join {
         lot: i64,
@@ -91,15 +91,15 @@ pub struct Headcount {
 #[async_trait]
 pub trait Room: Send + Sync {
     /// One place for each visit.
-    async fn visit(&self, door: &Door, visits: &[Visit]) -> Result<Vec<Place>, Unavailable>;
+    async fn visit(&self, door: &RoomConfig, visits: &[Visit]) -> Result<Vec<Place>, Unavailable>;
 
     async fn count(&self, sale_id: i64) -> Result<Headcount, Unavailable>;
 }
 
 /// Shuffles the early guests. Nobody can work a lot out ahead, and asking again gives the same one.
-pub struct Lots(Keys);
+pub struct ShuffleKey(Keys);
 
-impl Lots {
+impl ShuffleKey {
     pub fn new(secret: &Secret) -> Self {
         Self(secret.keys("seckill v1 lot"))
     }

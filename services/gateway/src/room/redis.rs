@@ -4,9 +4,9 @@ use async_trait::async_trait;
 use redis::{Script, cmd};
 
 use super::{
-    Door, Errand, FIRST_LATE_SCORE, GRACE_MS, Headcount, KEEP_FOR_MS,
-    LONGEST_RETRY_BEFORE_START_SECS, LONGEST_RETRY_SECS, MAX_GUESTS, MAX_STEPS, Place, Room,
-    SETTLE_MS, Visit,
+    FIRST_LATE_SCORE, GRACE_MS, Headcount, KEEP_FOR_MS, LONGEST_RETRY_BEFORE_START_SECS,
+    LONGEST_RETRY_SECS, MAX_GUESTS, MAX_STEPS, Place, Room, RoomAction, RoomConfig, SETTLE_MS,
+    Visit,
 };
 use crate::{
     Unavailable,
@@ -29,7 +29,7 @@ impl RedisRoom {
 
 #[async_trait]
 impl Room for RedisRoom {
-    async fn visit(&self, door: &Door, visits: &[Visit]) -> Result<Vec<Place>, Unavailable> {
+    async fn visit(&self, door: &RoomConfig, visits: &[Visit]) -> Result<Vec<Place>, Unavailable> {
         let mut call = self.visit.prepare_invoke();
         for name in [GUESTS, LINE, "room:clock"] {
             call.key(sale_key(door.sale_id, name));
@@ -48,10 +48,10 @@ impl Room for RedisRoom {
         call.arg(&door.turns);
         for Visit { holder, wants, errand } in visits {
             call.arg(&holder[..]).arg(wants.map_or(0, |variant| variant + 1)).arg(match errand {
-                Errand::Join { lot } => ("join", *lot),
-                Errand::Ask => ("ask", 0),
-                Errand::StandAside => ("stand aside", 0),
-                Errand::EndTurn => ("end turn", 0),
+                RoomAction::Join { lot } => ("join", *lot),
+                RoomAction::Ask => ("ask", 0),
+                RoomAction::StandAside => ("stand aside", 0),
+                RoomAction::EndTurn => ("end turn", 0),
             });
         }
         let places: Vec<[i64; 2]> = self.link.invoke(&call).await?;

@@ -1,14 +1,16 @@
 //! gRPC between the services: every call is authenticated, traced and has a deadline.
 
-mod link;
+mod balancer;
+mod channel;
 mod server;
-mod spread;
 
-pub use link::Link;
+pub use channel::RpcChannel;
 pub use server::{Listener, Services, serve};
 pub use tonic::transport::Identity;
 use tonic::{Code, Status, metadata::MetadataValue};
 
+#[allow(deprecated)]
+pub use crate::deprecated::Link;
 use crate::secret::Secret;
 
 /// The largest message either way: a thousand sales with long descriptions fit.

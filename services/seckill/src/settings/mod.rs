@@ -12,7 +12,7 @@ pub use check::{Check, given, url_with};
 use clap::{Args, ValueEnum};
 use seckill_platform::{
     amqp::Broker,
-    grpc::{Identity, Link},
+    grpc::{Identity, RpcChannel},
     hosts,
     secret::Secret,
     telemetry::{LogFormat, Telemetry},
@@ -140,15 +140,15 @@ pub struct OrderUrlArgs {
 }
 
 impl OrderUrlArgs {
-    pub fn check(&self, check: &mut Check, secret: Option<&Secret>) -> Option<Link> {
+    pub fn check(&self, check: &mut Check, secret: Option<&Secret>) -> Option<RpcChannel> {
         check.required("SECKILL_ORDER_URL", &self.order_url, |url| link_to(url, secret)).flatten()
     }
 }
 
 /// `None` if the secret is missing, which is reported by itself.
-pub fn link_to(url: &str, secret: Option<&Secret>) -> anyhow::Result<Option<Link>> {
+pub fn link_to(url: &str, secret: Option<&Secret>) -> anyhow::Result<Option<RpcChannel>> {
     for url in hosts::one_url_each(url) {
         url_with(WEB, &url)?;
     }
-    secret.map(|secret| Link::remote(url, secret)).transpose()
+    secret.map(|secret| RpcChannel::remote(url, secret)).transpose()
 }

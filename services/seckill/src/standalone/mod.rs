@@ -19,7 +19,7 @@ use seckill_notification::{
     mailer::{FolderMailer, Mailer},
 };
 use seckill_order::OrderService;
-use seckill_platform::grpc::Link;
+use seckill_platform::grpc::RpcChannel;
 use tokio::sync::Notify;
 use tracing::Level;
 
@@ -148,7 +148,7 @@ impl Services {
             lifecycle,
             metrics,
         );
-        let order_service = Link::in_process(order_service.services());
+        let order_service = RpcChannel::in_process(order_service.services());
         let notification = Notification {
             database: database.clone(),
             order_service: order_service.clone(),
@@ -156,7 +156,7 @@ impl Services {
             news,
         };
         let notification_service =
-            Link::in_process(notification.start(lifecycle, metrics).services);
+            RpcChannel::in_process(notification.start(lifecycle, metrics).services);
         let gateway = Gateway {
             settings: self.gateway,
             notification_service: Some(notification_service),

@@ -2,7 +2,7 @@ use std::collections::HashSet;
 
 use futures_util::future::join_all;
 use seckill_gateway::ids::{OrderIds, SEQUENCE_BITS, WORKER_BITS};
-use seckill_platform::{clock, database::sql, grpc::Link};
+use seckill_platform::{clock, database::sql, grpc::RpcChannel};
 use seckill_proto::{
     LeaseWorkerRequest, ReleaseWorkerRequest, WorkerLease, ledger_client::LedgerClient,
 };
@@ -15,12 +15,12 @@ fn worker_of(id: i64) -> i64 {
     (id >> SEQUENCE_BITS) % (1 << WORKER_BITS)
 }
 
-async fn lease(link: &Link, current: Option<WorkerLease>) -> Option<WorkerLease> {
+async fn lease(link: &RpcChannel, current: Option<WorkerLease>) -> Option<WorkerLease> {
     let answer = LedgerClient::new(link.clone()).lease_worker(LeaseWorkerRequest { current }).await;
     answer.ok().map(tonic::Response::into_inner)
 }
 
-async fn start_worker(link: &Link) -> OrderIds {
+async fn start_worker(link: &RpcChannel) -> OrderIds {
     let ids = OrderIds::default();
     ids.set_lease(eventually("a number is free", async || lease(link, None).await).await);
     ids

@@ -8,7 +8,7 @@ use seckill_proto::{Named, Order};
 use crate::{
     Unavailable,
     desk::Desk,
-    gate::{Claim, Holder},
+    gate::{Hold, Holder},
 };
 
 const MAX_NAMED: usize = 100;
@@ -18,7 +18,7 @@ fn units(quantity: i64, variant_id: i64) -> String {
 }
 
 /// `held` is what the gate has under this order's id.
-fn fault(order: &Order, held: Option<(Holder, Claim)>) -> Option<String> {
+fn fault(order: &Order, held: Option<(Holder, Hold)>) -> Option<String> {
     let (id, status) = (order.id, order.status().name());
     let ordered = || units(order.quantity, order.variant_id);
     let Some((holder, claim)) = held else {
@@ -56,7 +56,7 @@ impl Desk {
     }
 
     /// By order id.
-    async fn all_holders(&self) -> Result<HashMap<i64, (Holder, Claim)>, Unavailable> {
+    async fn all_holders(&self) -> Result<HashMap<i64, (Holder, Hold)>, Unavailable> {
         let (mut held, mut from) = (HashMap::new(), 0);
         loop {
             let (next, some) = self.parts.gate.scan_holders(&self.gate_id, from).await?;

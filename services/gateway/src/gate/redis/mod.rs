@@ -6,7 +6,7 @@ use redis::{Script, ScriptInvocation, Value};
 use seckill_proto::{LogPage, Reservation};
 
 use super::{
-    Claim, Decision, Gate, GateId, GateStatus, Holder, Holding, Loss, Phase, Position, Retired,
+    Decision, Gate, GateId, GateStatus, Hold, Holder, Holding, Loss, Phase, Position, Retired,
     SCAN_COUNT, TURN_LASTS, new_epoch,
 };
 use crate::{
@@ -120,10 +120,10 @@ fn write_claim(into: &mut Vec<u8>, holder: &[u8], order_id: i64, variant_id: i64
     into.extend((quantity as u32).to_be_bytes());
 }
 
-fn read_claim(holder: &[u8], holding: &[u8]) -> Option<(Holder, Claim)> {
+fn read_claim(holder: &[u8], holding: &[u8]) -> Option<(Holder, Hold)> {
     let (order_id, rest) = holding.split_first_chunk()?;
     let (variant_id, quantity) = rest.split_first_chunk()?;
-    let claim = Claim {
+    let claim = Hold {
         order_id: i64::from_be_bytes(*order_id),
         variant_id: i64::from_be_bytes(*variant_id),
         quantity: u32::from_be_bytes(quantity.try_into().ok()?).into(),
@@ -230,7 +230,7 @@ impl Gate for RedisGate {
         &self,
         gate: &GateId,
         from: u64,
-    ) -> Result<(u64, Vec<(Holder, Claim)>), Unavailable> {
+    ) -> Result<(u64, Vec<(Holder, Hold)>), Unavailable> {
         self.scan(key(gate, "holders"), from, read_claim).await
     }
 

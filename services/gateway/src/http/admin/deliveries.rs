@@ -1,5 +1,5 @@
 use axum::{Json, extract::State};
-use seckill_platform::grpc::Link;
+use seckill_platform::grpc::RpcChannel;
 use seckill_proto::{
     CountDeliveriesRequest, Delivery, DeliveryCount, DeliveryState, ListDeliveriesRequest, Named,
     ResendRequest, deliveries_client::DeliveriesClient,
@@ -64,7 +64,7 @@ impl From<Delivery> for DeliveryView {
     }
 }
 
-fn client(app: &App) -> Answer<DeliveriesClient<Link>> {
+fn client(app: &App) -> Answer<DeliveriesClient<RpcChannel>> {
     let unset = || {
         Problem::conflict(
             "not_configured",

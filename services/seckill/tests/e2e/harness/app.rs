@@ -4,7 +4,7 @@ use std::{path::Path, process::Command};
 
 use seckill_platform::{
     database::{Database, Sql},
-    grpc::Link,
+    grpc::RpcChannel,
 };
 
 use serde_json::Value;
@@ -191,9 +191,9 @@ impl App {
         &self.gateways[number % self.gateways.len()]
     }
 
-    pub fn order_link(&self, secret: &str) -> Link {
+    pub fn order_link(&self, secret: &str) -> RpcChannel {
         let url = format!("http://127.0.0.1:{}", self.service("order").port);
-        Link::remote(&url, &secret.parse().unwrap()).unwrap().with_deadline(super::PATIENCE)
+        RpcChannel::remote(&url, &secret.parse().unwrap()).unwrap().with_deadline(super::PATIENCE)
     }
 
     /// Runs a command of the operators' against the first gateway.

@@ -2,9 +2,8 @@ use std::{collections::BTreeSet, sync::LazyLock};
 
 use rand::{RngExt, SeedableRng, rngs::StdRng};
 use seckill_gateway::gate::{
-    Claim,
     Decision::{self, Backlog, Holds, Reserved, SoldOut, TooFew},
-    Gate, GateId, GateStatus, Holding, Loss, MemoryGate, Phase, Position, RedisGate, Retired,
+    Gate, GateId, GateStatus, Hold, Holding, Loss, MemoryGate, Phase, Position, RedisGate, Retired,
 };
 use seckill_proto::{
     LogPage, LogRecord, OrderEntry,
@@ -211,7 +210,7 @@ async fn a_gate_retires_only_when_nothing_is_pending(side: &Side) {
     side.reserve(&[&first]).await;
     assert_eq!(side.0.retire(&ID).await.unwrap(), Retired::NotWhilePending);
     side.follow(&[orders(&[(&first, Unpaid)])]).await;
-    let claim = Claim { order_id: BIG + 1, variant_id: BIG + 1, quantity: 2 };
+    let claim = Hold { order_id: BIG + 1, variant_id: BIG + 1, quantity: 2 };
     assert_eq!(
         side.0.scan_holders(&ID, 0).await.unwrap(),
         (0, vec![(1_u128.to_be_bytes(), claim)])

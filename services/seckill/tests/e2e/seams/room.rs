@@ -1,4 +1,4 @@
-use seckill_gateway::room::{Door, Errand, MemoryRoom, Place, RedisRoom, Room, Visit};
+use seckill_gateway::room::{MemoryRoom, Place, RedisRoom, Room, RoomAction, RoomConfig, Visit};
 
 use super::{Kept, redis_link};
 
@@ -27,7 +27,11 @@ impl Side {
     }
 
     /// For each guest their position, or `in`, `aside` or `?`.
-    async fn visit(&self, door: Door, visits: impl IntoIterator<Item = (u8, Errand)>) -> String {
+    async fn visit(
+        &self,
+        door: RoomConfig,
+        visits: impl IntoIterator<Item = (u8, RoomAction)>,
+    ) -> String {
         let visits = visits.into_iter().map(|(guest, errand)| visit(guest, errand));
         let places = self.0.visit(&door, &visits.collect::<Vec<_>>()).await.unwrap();
         let describe = |place| match place {
@@ -39,22 +43,22 @@ impl Side {
         places.into_iter().map(describe).collect::<Vec<_>>().join(" ")
     }
 
-    async fn join(&self, door: Door, guests: std::ops::Range<u8>) -> String {
-        self.visit(door, guests.map(|guest| (guest, Errand::Join { lot: guest.into() }))).await
+    async fn join(&self, door: RoomConfig, guests: std::ops::Range<u8>) -> String {
+        self.visit(door, guests.map(|guest| (guest, RoomAction::Join { lot: guest.into() }))).await
     }
 
-    async fn ask(&self, door: Door, guests: std::ops::Range<u8>) -> String {
-        self.visit(door, guests.map(|guest| (guest, Errand::Ask))).await
+    async fn ask(&self, door: RoomConfig, guests: std::ops::Range<u8>) -> String {
+        self.visit(door, guests.map(|guest| (guest, RoomAction::Ask))).await
     }
 }
 
 /// Guests from 100 on want the second variant, and the others the first.
-fn visit(guest: u8, errand: Errand) -> Visit {
+fn visit(guest: u8, errand: RoomAction) -> Visit {
     Visit { holder: [guest; 16], wants: Some(usize::from(guest / 100)), errand }
 }
 
-fn door(after_start_ms: i64, turns: i64) -> Door {
-    Door {
+fn door(after_start_ms: i64, turns: i64) -> RoomConfig {
+    RoomConfig {
         sale_id: 1,
         now_ms: START + after_start_ms,
         starts_at_ms: START,
@@ -65,25 +69,25 @@ fn door(after_start_ms: i64, turns: i64) -> Door {
 }
 
 async fn the_early_stand_by_their_lots_and_the_late_behind_them_as_they_came(side: &Side) {
-    let with = |lot| Errand::Join { lot };
+    let with = |lot| RoomAction::Join { lot };
     let last_lot = (1 << 52) - 1;
     assert_eq!(
         side.visit(door(-60_000, 9), [(0, with(last_lot)), (1, with(last_lot - 1))]).await,
         "2 2"
     );
     assert_eq!(
-        side.visit(door(-1, 9), [(2, with(7)), (0, with(1)), (9, Errand::Ask)]).await,
+        side.visit(door(-1, 9), [(2, with(7)), (0, with(1)), (9, RoomAction::Ask)]).await,
         "3 3 ?"
     );
     assert_eq!(side.visit(door(0, 1), [(3, with(2)), (4, with(1)), (3, with(0))]).await, "3 4 3");
     assert_eq!(side.ask(door(1, 1), 0..5).await, "2 1 in 3 4");
-    assert_eq!(side.ask(Door { sale_id: 2, ..door(1, 0) }, 0..1).await, "?");
+    assert_eq!(side.ask(RoomConfig { sale_id: 2, ..door(1, 0) }, 0..1).await, "?");
     let count = side.0.count(1).await.unwrap();
     assert_eq!((count.arrived, count.in_line), (5, 4));
 }
 
 async fn passes_go_out_at_the_rate(side: &Side) {
-    let slow = |after_start_ms| Door { passes_per_sec: 3, ..door(after_start_ms, 100) };
+    let slow = |after_start_ms| RoomConfig { passes_per_sec: 3, ..door(after_start_ms, 100) };
     assert_eq!(side.join(slow(0), 0..9).await, "in in in 1 2 3 4 5 6");
     assert_eq!(side.ask(slow(333), 0..9).await, "in in in 1 2 3 4 5 6");
     assert_eq!(side.ask(slow(667), 0..9).await, "in in in in in 1 2 3 4");
@@ -92,7 +96,7 @@ async fn passes_go_out_at_the_rate(side: &Side) {
 
     side.join(slow(9_000), 9..100).await;
     for (guest, secs) in [(8, 1), (37, 5), (99, 10)] {
-        let place = side.0.visit(&slow(9_000), &[visit(guest, Errand::Ask)]).await;
+        let place = side.0.visit(&slow(9_000), &[visit(guest, RoomAction::Ask)]).await;
         assert_eq!(
             place.unwrap(),
             [Place::InLine { position: i64::from(guest) - 7, retry_after_secs: secs }]
@@ -102,12 +106,15 @@ async fn passes_go_out_at_the_rate(side: &Side) {
 
 async fn no_more_turns_run_than_there_are_units(side: &Side) {
     assert_eq!(side.join(door(0, 2), 0..5).await, "in in 1 2 3");
-    assert_eq!(side.visit(door(5_000, 2), [(0, Errand::EndTurn), (2, Errand::Ask)]).await, "in 1");
+    assert_eq!(
+        side.visit(door(5_000, 2), [(0, RoomAction::EndTurn), (2, RoomAction::Ask)]).await,
+        "in 1"
+    );
     // The first has bought, and the second's turn has the last unit.
     assert_eq!(side.ask(door(6_000, 1), 1..5).await, "in 1 2 3");
     assert_eq!(side.ask(door(29_999, 1), 1..5).await, "in 1 2 3");
     assert_eq!(side.ask(door(30_000, 1), 1..5).await, "in in 1 2");
-    assert_eq!(side.visit(door(31_000, 1), [(2, Errand::EndTurn)]).await, "in");
+    assert_eq!(side.visit(door(31_000, 1), [(2, RoomAction::EndTurn)]).await, "in");
     assert_eq!(side.ask(door(32_000, 1), 3..5).await, "in 1");
 }
 
@@ -115,15 +122,16 @@ async fn a_guest_who_is_away_holds_nobody_up_and_keeps_their_place(side: &Side) 
     side.join(door(-3_600_000, 1), 0..5).await;
     // The first was told to come at the start, and gets a moment for that.
     assert_eq!(side.ask(door(9_000, 1), 3..5).await, "3 4");
-    assert_eq!(side.visit(door(9_000, 1), [(3, Errand::StandAside)]).await, "aside");
+    assert_eq!(side.visit(door(9_000, 1), [(3, RoomAction::StandAside)]).await, "aside");
     assert_eq!(side.ask(door(10_000, 1), 4..5).await, "in");
     side.join(door(11_000, 1), 5..6).await;
     assert_eq!(side.ask(door(12_000, 1), 1..6).await, "1 2 3 in 4");
 }
 
 async fn the_line_waits_behind_a_size_whose_units_all_have_a_turn(side: &Side) {
-    let with = |after_start_ms, scarce| Door { turns: vec![scarce, 50], ..door(after_start_ms, 0) };
-    let line = [100, 0, 101, 1, 102].map(|guest| (guest, Errand::Join { lot: 0 }));
+    let with =
+        |after_start_ms, scarce| RoomConfig { turns: vec![scarce, 50], ..door(after_start_ms, 0) };
+    let line = [100, 0, 101, 1, 102].map(|guest| (guest, RoomAction::Join { lot: 0 }));
     assert_eq!(side.visit(with(0, 1), line).await, "in in in 1 2");
     // The scarce size is gone, and whoever wants it is skipped.
     assert_eq!(side.ask(with(1_000, 0), 102..103).await, "in");
@@ -137,7 +145,7 @@ async fn after_a_silence_everybody_gets_the_time_to_come_back(side: &Side) {
 }
 
 async fn a_start_that_is_brought_forward_waits_no_longer_for_the_absent(side: &Side) {
-    side.join(Door { starts_at_ms: START + 3_600_000, ..door(-60_000, 1) }, 0..3).await;
+    side.join(RoomConfig { starts_at_ms: START + 3_600_000, ..door(-60_000, 1) }, 0..3).await;
     assert_eq!(side.ask(door(0, 1), 2..3).await, "2");
     assert_eq!(side.ask(door(10_000, 1), 2..3).await, "in");
 }

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 
 use futures_util::future::join_all;
 use rand::{RngExt, SeedableRng, rngs::StdRng};
-use seckill_gateway::room::{Door, Errand, Lots, Place, Room, Visit};
+use seckill_gateway::room::{Place, Room, RoomAction, RoomConfig, ShuffleKey, Visit};
 
 use super::room::Side;
 
@@ -26,7 +26,7 @@ enum Step {
 /// that they want those.
 async fn simulate(seed: u64, room: Option<&dyn Room>, unwanted: i64) -> usize {
     let mut random = StdRng::seed_from_u64(seed);
-    let lots = Lots::new(&format!("{seed:032}").parse().unwrap());
+    let lots = ShuffleKey::new(&format!("{seed:032}").parse().unwrap());
     let sale_id = seed as i64 + 1;
     let holder = |buyer: usize| (buyer as u128).to_be_bytes();
     let pause = |buyer: usize| PERSON_ASKS_EVERY_MS / if buyer < SCRIPTS { 100 } else { 1 };
@@ -47,11 +47,11 @@ async fn simulate(seed: u64, room: Option<&dyn Room>, unwanted: i64) -> usize {
             holder: holder(buyer),
             wants: Some(usize::from(buyer < SCRIPTS && unwanted > 0)),
             errand: match step {
-                Step::Ask => Errand::Join { lot: lots.of(sale_id, &holder(buyer)) },
-                Step::Buy => Errand::EndTurn,
+                Step::Ask => RoomAction::Join { lot: lots.of(sale_id, &holder(buyer)) },
+                Step::Buy => RoomAction::EndTurn,
             },
         };
-        let door = Door {
+        let door = RoomConfig {
             sale_id,
             now_ms,
             starts_at_ms: START,

@@ -5,7 +5,7 @@ use seckill_order::OrderService;
 use seckill_platform::{
     amqp::{Broker, Topic},
     database::Database,
-    grpc::Link,
+    grpc::RpcChannel,
     lifecycle::Lifecycle,
     metrics::Metrics,
 };
@@ -26,11 +26,11 @@ on_both_sides!(queue, commit: what_is_submitted_becomes_one_order_however_often_
 
 struct Side {
     submitter: Box<dyn Submitter>,
-    order_service: Link,
+    order_service: RpcChannel,
     _kept: Kept,
 }
 
-fn order_service(database: Database) -> (OrderService, Link) {
+fn order_service(database: Database) -> (OrderService, RpcChannel) {
     let service = OrderService::start(
         database,
         Arc::new(Notify::new()),
@@ -38,7 +38,7 @@ fn order_service(database: Database) -> (OrderService, Link) {
         &Lifecycle::default(),
         &Metrics::default(),
     );
-    let link = Link::in_process(service.services());
+    let link = RpcChannel::in_process(service.services());
     (service, link)
 }
 

@@ -36,7 +36,7 @@ const CHECK_SUSPECT_EVERY: Duration = Duration::from_millis(500);
 /// A caller who gives up sooner than this says nothing of the process.
 const SLOW_CALL: Duration = Duration::from_secs(1);
 
-pub struct Spread {
+pub struct Balancer {
     names: Vec<Name>,
     turn: AtomicUsize,
 }
@@ -136,7 +136,7 @@ impl Name {
     }
 }
 
-impl Spread {
+impl Balancer {
     pub fn new(url: &str) -> anyhow::Result<Arc<Self>> {
         let name = |url: &String| {
             anyhow::Ok(Name {

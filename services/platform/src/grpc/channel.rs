@@ -10,31 +10,31 @@ use tonic::{Status, body::Body, service::Routes};
 use tower::{Service, ServiceExt};
 use tracing::{Instrument, Span};
 
-use super::{Services, spread::Spread};
+use super::{Services, balancer::Balancer};
 use crate::{secret::Secret, trace};
 
 const CALL_DEADLINE: Duration = Duration::from_secs(5);
 
 /// The way to another service, for any generated client.
 #[derive(Clone)]
-pub struct Link {
+pub struct RpcChannel {
     transport: Transport,
     deadline: Duration,
 }
 
 #[derive(Clone)]
 enum Transport {
-    Remote { spread: Arc<Spread>, credential: HeaderValue },
+    Remote { balancer: Arc<Balancer>, credential: HeaderValue },
     InProcess(Routes),
 }
 
-impl Link {
+impl RpcChannel {
     /// Connects on the first call, and again whenever the connection is lost.
     pub fn remote(url: &str, secret: &Secret) -> anyhow::Result<Self> {
-        let spread = Spread::new(url)?;
+        let balancer = Balancer::new(url)?;
         let mut credential = HeaderValue::try_from(&super::credentials(secret)[0])?;
         credential.set_sensitive(true);
-        Ok(Self { transport: Transport::Remote { spread, credential }, deadline: CALL_DEADLINE })
+        Ok(Self { transport: Transport::Remote { balancer, credential }, deadline: CALL_DEADLINE })
     }
 
     /// Calls the services directly, with the same messages and no socket.
@@ -61,9 +61,9 @@ impl Link {
                 Transport::InProcess(routes) => {
                     routes.oneshot(request).await.map_err(|never| match never {})
                 }
-                Transport::Remote { spread, credential } => {
+                Transport::Remote { balancer, credential } => {
                     request.headers_mut().insert(AUTHORIZATION, credential);
-                    let response = spread.send(request).await;
+                    let response = balancer.send(request).await;
                     response.map_err(|error| match error.root_cause() {
                         // tonic watches the same deadline, and may see it pass first.
                         cause if cause.is::<tonic::TimeoutExpired>() => {
@@ -80,7 +80,7 @@ impl Link {
     }
 }
 
-impl Service<Request<Body>> for Link {
+impl Service<Request<Body>> for RpcChannel {
     type Response = Response<Body>;
     type Error = Status;
     type Future = BoxFuture<'static, Result<Response<Body>, Status>>;
