@@ -1,4 +1,4 @@
-use crate::{
+use crate::generated::{
     BuyerKind, Channel, DeliveryState, EntryState, Event, ListKind, OrderSource, OrderStatus,
     PaymentState, Role, Visibility,
 };
@@ -15,7 +15,6 @@ macro_rules! named {
             fn name(self) -> &'static str {
                 match self {
                     $(Self::$value => $name,)+
-                    #[allow(unreachable_patterns)]
                     Self::Unspecified => "unspecified",
                 }
             }
@@ -29,47 +28,6 @@ macro_rules! named {
         }
     };
 }
-
-named!(BuyerKind {
-    Account => "account",
-    Shop => "shop",
-});
-
-named!(Event {
-    Created => "created",
-    Rejected => "rejected",
-    Paid => "paid",
-    Cancelled => "cancelled",
-    Expired => "expired",
-    Fulfilled => "fulfilled",
-    RefundDue => "refund_due",
-    Refunded => "refunded",
-    VerifyEmail => "verify_email",
-    ResetPassword => "reset_password",
-});
-
-named!(OrderStatus {
-    Queued => "queued",
-    Unpaid => "unpaid",
-    Paid => "paid",
-    Fulfilled => "fulfilled",
-    Cancelled => "cancelled",
-    Expired => "expired",
-    Refunded => "refunded",
-    Rejected => "rejected",
-});
-
-named!(Visibility {
-    Public => "public",
-    Unlisted => "unlisted",
-    Draft => "draft",
-});
-
-named!(PaymentState {
-    Applied => "applied",
-    RefundDue => "refund_due",
-    Refunded => "refunded",
-});
 
 named!(Role {
     Admin => "admin",
@@ -88,22 +46,28 @@ named!(DeliveryState {
     Failed => "failed",
 });
 
-named!(OrderSource {
-    Unspecified => "purchase",
-    WaitingList => "waiting_list",
-    Raffle => "raffle",
-});
+/// For those that have a twin in the domain, which owns their names.
+macro_rules! named_by_domain {
+    ($($kind:ident),+) => {$(
+        impl Named for $kind {
+            fn name(self) -> &'static str {
+                seckill_domain::$kind::try_from(self).map_or("unspecified", seckill_domain::$kind::name)
+            }
 
-named!(EntryState {
-    Entered => "entered",
-    Waiting => "waiting",
-    Ordered => "ordered",
-    Withdrawn => "withdrawn",
-    PassedOver => "passed_over",
-});
+            fn from_name(name: &str) -> Option<Self> {
+                seckill_domain::$kind::from_name(name).map(Self::from)
+            }
+        }
+    )+};
+}
 
-named!(ListKind {
-    Invited => "invited",
-    Blocked => "blocked",
-    Codes => "codes",
-});
+named_by_domain!(
+    BuyerKind,
+    EntryState,
+    Event,
+    ListKind,
+    OrderSource,
+    OrderStatus,
+    PaymentState,
+    Visibility
+);

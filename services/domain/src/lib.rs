@@ -1,1 +1,36 @@
-//! The rules of a sale. No I/O, no clock and no protobuf.
+//! What a sale is, and its rules as pure functions. No I/O, no clock and no protobuf: whoever calls
+//! a rule brings the time and the facts.
+//!
+//! Times are milliseconds since 1970 in UTC. Amounts are in a currency's minor unit.
+
+mod buyer;
+mod change;
+pub mod eligibility;
+mod entry;
+mod ids;
+pub mod limits;
+pub mod money;
+mod names;
+mod order;
+mod refusal;
+mod rules;
+mod sale;
+mod sale_edit;
+mod snapshot;
+
+pub use buyer::{Buyer, BuyerKey, BuyerKind};
+pub use change::{Actor, Change, ChangeOutcome, GateAnswer, OrderChange, PaymentReport};
+pub use eligibility::EligibilityFacts;
+pub use entry::{Entry, EntryChange, EntryState};
+pub use ids::{ItemId, OrderId, SaleId, TicketId, VariantId};
+pub use money::Money;
+pub use order::{
+    Code, Event, HistoryEntry, Order, OrderSource, OrderStatus, Payment, PaymentState, Reservation,
+};
+pub use refusal::Refusal;
+pub use rules::{
+    CodeSource, Eligibility, ListKind, Prize, Raffle, RequiredClaim, Rules, SaleKind, WaitingRoom,
+};
+pub use sale::{Item, Sale, Terms, Variant, Visibility, waiting_list_end_ms};
+pub use sale_edit::{ItemEdit, NewSale, RulesEdit, SaleChange, SaleEdit, SaleItem, VariantEdit};
+pub use snapshot::{SaleSnapshot, SaleState};

@@ -1,0 +1,13 @@
+//! Conversions between messages and the domain's types. A message that lacks what the domain's type
+//! must have is [`Malformed`] here, and never a default further in.
+
+mod changes;
+mod entries;
+mod enums;
+mod malformed;
+mod orders;
+mod rules;
+mod sale_edits;
+mod sales;
+
+pub use malformed::{Malformed, convert_all, required};

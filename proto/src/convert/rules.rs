@@ -1,0 +1,85 @@
+use seckill_domain::{self as domain, VariantId};
+
+use crate::generated as proto;
+
+impl From<domain::Rules> for proto::Rules {
+    fn from(rules: domain::Rules) -> Self {
+        Self {
+            kind: proto::SaleKind::from(rules.kind).into(),
+            packet_total: rules.packet_total,
+            codes: rules.codes.map(proto::CodeSource::from).unwrap_or_default().into(),
+            challenge_work: rules.challenge_work,
+            waiting_room: rules.waiting_room.map(Into::into),
+            waiting_list: rules.waiting_list,
+            eligibility: rules.eligibility.map(Into::into),
+        }
+    }
+}
+
+impl From<proto::Rules> for domain::Rules {
+    fn from(rules: proto::Rules) -> Self {
+        Self {
+            kind: rules.kind().into(),
+            packet_total: rules.packet_total,
+            codes: rules.codes().try_into().ok(),
+            challenge_work: rules.challenge_work,
+            waiting_room: rules.waiting_room.map(Into::into),
+            waiting_list: rules.waiting_list,
+            eligibility: rules.eligibility.map(Into::into),
+        }
+    }
+}
+
+/// For types that have the same fields on both sides. Those after `;` are optional, and converted.
+macro_rules! same_fields {
+    ($kind:ident { $($plain:ident),* ; $($optional:ident),* }) => {
+        same_fields!(domain::$kind => proto::$kind { $($plain),* ; $($optional),* });
+        same_fields!(proto::$kind => domain::$kind { $($plain),* ; $($optional),* });
+    };
+    ($from:ty => $to:ty { $($plain:ident),* ; $($optional:ident),* }) => {
+        impl From<$from> for $to {
+            fn from(value: $from) -> Self {
+                Self { $($plain: value.$plain,)* $($optional: value.$optional.map(Into::into),)* }
+            }
+        }
+    };
+}
+
+same_fields!(WaitingRoom { passes_per_sec, turn_secs; });
+same_fields!(RequiredClaim { name, value; });
+same_fields!(Eligibility { verified_email, account_before_ms, invited, max_lapses; claim });
+same_fields!(RulesEdit { challenge_work, waiting_list; waiting_room, eligibility });
+
+impl From<domain::Raffle> for proto::Raffle {
+    fn from(raffle: domain::Raffle) -> Self {
+        let prize =
+            |domain::Prize { variant_id, units }| proto::Prize { variant_id: variant_id.0, units };
+        Self {
+            seed_hash: raffle.seed_hash,
+            seed: raffle.seed,
+            closed_at_ms: raffle.closed_at_ms,
+            prizes: raffle.prizes.into_iter().map(prize).collect(),
+            placed: raffle.placed,
+            entries_hash: raffle.entries_hash,
+            drawn_at_ms: raffle.drawn_at_ms,
+        }
+    }
+}
+
+impl From<proto::Raffle> for domain::Raffle {
+    fn from(raffle: proto::Raffle) -> Self {
+        let prize = |proto::Prize { variant_id, units }| domain::Prize {
+            variant_id: VariantId(variant_id),
+            units,
+        };
+        Self {
+            seed_hash: raffle.seed_hash,
+            seed: raffle.seed,
+            closed_at_ms: raffle.closed_at_ms,
+            prizes: raffle.prizes.into_iter().map(prize).collect(),
+            placed: raffle.placed,
+            entries_hash: raffle.entries_hash,
+            drawn_at_ms: raffle.drawn_at_ms,
+        }
+    }
+}

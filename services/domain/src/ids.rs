@@ -1,0 +1,33 @@
+//! Each kind of id has a type of its own, so that one cannot be passed for another.
+
+macro_rules! id {
+    ($(#[$doc:meta])* $name:ident) => {
+        $(#[$doc])*
+        #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        pub struct $name(pub i64);
+
+        impl From<$name> for i64 {
+            fn from(id: $name) -> Self {
+                id.0
+            }
+        }
+
+        impl std::fmt::Display for $name {
+            fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+                self.0.fmt(formatter)
+            }
+        }
+    };
+}
+
+id!(ItemId);
+id!(SaleId);
+id!(VariantId);
+id!(
+    /// Rises with the time at which a gateway made it.
+    OrderId
+);
+id!(
+    /// Random. It stands for an entry in a raffle's public list.
+    TicketId
+);

@@ -1,0 +1,111 @@
+//! Who may take part in a sale, in what order, and for what.
+
+use crate::{ids::VariantId, names::named_enum};
+
+/// A plain sale has the default.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Rules {
+    pub kind: SaleKind,
+    /// Of a red packet: the sum that is split into as many shares as there is stock.
+    pub packet_total: i64,
+    pub codes: Option<CodeSource>,
+    /// How many keys a browser derives, on average, before it gets a pass. 0 is no challenge.
+    pub challenge_work: i64,
+    pub waiting_room: Option<WaitingRoom>,
+    pub waiting_list: bool,
+    pub eligibility: Option<Eligibility>,
+}
+
+impl Rules {
+    pub fn is_plain(&self) -> bool {
+        *self == Self::default()
+    }
+
+    pub fn is_raffle(&self) -> bool {
+        self.kind == SaleKind::Raffle
+    }
+
+    pub fn is_red_packet(&self) -> bool {
+        self.kind == SaleKind::RedPacket
+    }
+
+    pub fn has_codes(&self) -> bool {
+        self.codes.is_some()
+    }
+
+    pub fn has_uploaded_codes(&self) -> bool {
+        self.codes == Some(CodeSource::Uploaded)
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum SaleKind {
+    /// Whoever buys first gets it.
+    #[default]
+    Sale,
+    Raffle,
+    RedPacket,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum CodeSource {
+    Generated,
+    Uploaded,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct WaitingRoom {
+    pub passes_per_sec: i64,
+    /// The purchase window: how long a unit is kept for a buyer who has had a pass, before the next
+    /// is called.
+    pub turn_secs: i64,
+}
+
+/// All that is set must hold.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Eligibility {
+    pub verified_email: bool,
+    pub account_before_ms: Option<i64>,
+    pub invited: bool,
+    pub claim: Option<RequiredClaim>,
+    /// A buyer with this many expired orders in the sale gets no other.
+    pub max_lapses: Option<i64>,
+}
+
+/// In the shop's JWT.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct RequiredClaim {
+    pub name: String,
+    pub value: String,
+}
+
+/// How far a raffle has come.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Raffle {
+    pub seed_hash: String,
+    /// It leaves the order service only after the draw.
+    pub seed: String,
+    /// From then on the entries and the prizes are fixed.
+    pub closed_at_ms: Option<i64>,
+    pub prizes: Vec<Prize>,
+    /// How many entries have been given their result, in drawn order.
+    pub placed: i64,
+    pub entries_hash: String,
+    pub drawn_at_ms: Option<i64>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Prize {
+    pub variant_id: VariantId,
+    pub units: i64,
+}
+
+named_enum!(
+    /// What operators upload to a sale.
+    ListKind {
+        Invited => "invited",
+        Blocked => "blocked",
+        /// The codes that no order has yet.
+        Codes => "codes",
+    }
+);
