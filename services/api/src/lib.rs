@@ -1,1 +1,71 @@
-//! The JSON types of the HTTP API and the webhooks.
+//! The JSON types of the HTTP API and the webhooks, one file for each resource.
+//!
+//! Doc comments on these types are published in the OpenAPI document.
+//!
+//! A command may talk to a gateway of another release. So a reader of an answer ignores the fields
+//! that it does not know, and a field that is added to an answer is an `Option` or has a default.
+//! For the same reason, a name such as an order's status is a text and not an enum.
+
+mod account;
+mod action;
+mod audit;
+mod buyer;
+mod code;
+mod dead_letter;
+mod delivery;
+mod entry;
+mod health;
+mod item;
+mod list;
+mod new_sale;
+mod operator;
+mod operator_order;
+mod order;
+mod order_change;
+mod page;
+mod page_session;
+mod pass;
+mod patch;
+mod payment;
+mod problem;
+mod raffle;
+mod rules;
+mod sale;
+mod sale_patch;
+mod scalars;
+mod server_time;
+mod tolerant;
+mod traffic;
+mod webhook;
+
+pub use account::{AccountView, Address, Credentials, Registration, Reset, Session, Token};
+pub use action::ActionView;
+pub use audit::{Audit, CodeTotals, PacketTotals, PaymentTotals};
+pub use buyer::{Erased, Whom};
+pub use code::{CodeWithOrder, PicturedCode, PicturedCodes, Presented};
+pub use dead_letter::{DeadLetterView, DeadLetters, Discarded};
+pub use delivery::{CountView, DeliveryCounts, DeliveryView};
+pub use entry::{CurrentEntry, EntryView, OperatorEntryView};
+pub use health::{Health, Part, PartState};
+pub use item::{ItemPatch, ItemView, NewItem, Uploaded};
+pub use list::{ListChange, ListPage};
+pub use new_sale::{Import, Imported, NewSale, NewVariant};
+pub use operator::{NewOperator, OperatorPatch, OperatorView, Operators, RoleView};
+pub use operator_order::{HistoryView, OperatorOrderView, OrderWithHistory};
+pub use order::{CodeView, CurrentOrder, OrderPatch, OrderView, PurchaseRequest};
+pub use order_change::{Changed, Extension, Nothing, PaidBack, Refund};
+pub use page::Page;
+pub use page_session::{Arrival, OperatorSession, OperatorSignIn, PageBuyer, PageSession};
+pub use pass::{Pass, PassRequest, PlaceInLine, RoomCounts};
+pub use payment::{Callback, CallbackType, PaymentView, WayToPay};
+pub use problem::ProblemBody;
+pub use raffle::{PrizeView, RaffleView, TicketView};
+pub use rules::{
+    ChallengeRule, ClaimView, CodesView, EligibilityView, KindView, RoomView, RulesView,
+};
+pub use sale::{SaleState, SaleView, VariantView, VisibilityView};
+pub use sale_patch::{NewStock, SalePatch, VariantPatch};
+pub use scalars::{Id, Time};
+pub use server_time::ServerTime;
+pub use traffic::Traffic;
+pub use webhook::OrderWebhook;

@@ -1,0 +1,186 @@
+//! A sale, as buyers and operators see it.
+
+use seckill_domain::{self as domain, SaleSnapshot, Visibility};
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+
+use crate::{
+    item::ItemView,
+    raffle::RaffleView,
+    rules::RulesView,
+    scalars::{Id, Time},
+};
+
+/// `unlisted` is found by its id only, and `draft` by operators only.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "snake_case")]
+#[schema(as = Visibility)]
+pub enum VisibilityView {
+    Public,
+    Unlisted,
+    Draft,
+}
+
+impl From<VisibilityView> for Visibility {
+    fn from(value: VisibilityView) -> Self {
+        match value {
+            VisibilityView::Public => Self::Public,
+            VisibilityView::Unlisted => Self::Unlisted,
+            VisibilityView::Draft => Self::Draft,
+        }
+    }
+}
+
+impl From<Visibility> for VisibilityView {
+    fn from(value: Visibility) -> Self {
+        match value {
+            Visibility::Public => Self::Public,
+            Visibility::Unlisted => Self::Unlisted,
+            Visibility::Draft => Self::Draft,
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum SaleState {
+    Upcoming,
+    Open,
+    SoldOut,
+    Paused,
+    Ended,
+}
+
+impl From<domain::SaleState> for SaleState {
+    fn from(value: domain::SaleState) -> Self {
+        match value {
+            domain::SaleState::Upcoming => Self::Upcoming,
+            domain::SaleState::Open => Self::Open,
+            domain::SaleState::SoldOut => Self::SoldOut,
+            domain::SaleState::Paused => Self::Paused,
+            domain::SaleState::Ended => Self::Ended,
+        }
+    }
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
+#[schema(as = Variant)]
+pub struct VariantView {
+    pub id: Id,
+    /// Empty in a sale that was made without variants.
+    pub name: String,
+    pub sku: Option<String>,
+    pub price: i64,
+    pub list_price: Option<i64>,
+    pub stock: i64,
+    pub remaining: i64,
+}
+
+/// The counts are sums over the variants, and may lag by a second.
+#[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
+#[schema(as = Sale)]
+pub struct SaleView {
+    pub id: Id,
+    pub item: ItemView,
+    pub variants: Vec<VariantView>,
+    /// The lowest of the variants'.
+    pub price: i64,
+    pub currency: String,
+    pub stock: i64,
+    pub remaining: i64,
+    /// Units in unpaid orders, which may yet come back.
+    pub held: i64,
+    pub max_quantity: i64,
+    pub starts_at: Time,
+    pub ends_at: Time,
+    pub time_zone: String,
+    pub pay_within_secs: i64,
+    pub visibility: VisibilityView,
+    pub state: SaleState,
+    #[serde(flatten)]
+    pub rules: RulesView,
+    /// Entries that wait for the draw, or on the waiting list.
+    pub entries: i64,
+    pub raffle: Option<RaffleView>,
+    /// For operators only: what is left in a red packet.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub unclaimed: Option<i64>,
+    /// For operators only: units in paid and fulfilled orders.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub sold: Option<i64>,
+    /// For operators only: when the last unit was first taken. Adding stock clears it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub sold_out_at: Option<Time>,
+    /// For operators only: accepted purchases that wait for their commit.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub backlog: Option<i64>,
+    /// For operators only. A sale that has ended can be paused too, so that its holds do not expire.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub paused: Option<bool>,
+    /// For operators only.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub send_mail: Option<bool>,
+    /// For operators only.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub reference: Option<String>,
+}
+
+impl SaleView {
+    pub fn for_buyers(snapshot: &SaleSnapshot, now_ms: i64) -> Self {
+        let (sale, terms) = (&snapshot.sale, snapshot.terms());
+        let variants: Vec<VariantView> = snapshot
+            .remaining()
+            .map(|(variant, remaining)| VariantView {
+                id: variant.id.into(),
+                name: variant.name.clone(),
+                sku: variant.sku.clone(),
+                price: variant.price,
+                list_price: variant.list_price,
+                stock: variant.stock,
+                remaining: remaining.min(variant.stock),
+            })
+            .collect();
+        Self {
+            id: sale.id.into(),
+            item: sale.item.clone().into(),
+            price: variants.iter().map(|variant| variant.price).min().unwrap_or(0),
+            currency: terms.currency.clone(),
+            stock: variants.iter().map(|variant| variant.stock).sum(),
+            remaining: variants.iter().map(|variant| variant.remaining).sum(),
+            held: sale.variants.iter().map(|variant| variant.held).sum(),
+            variants,
+            max_quantity: terms.max_quantity,
+            starts_at: Time(terms.starts_at_ms),
+            ends_at: Time(terms.ends_at_ms),
+            time_zone: terms.time_zone.clone(),
+            pay_within_secs: terms.pay_within_secs,
+            visibility: terms.visibility.into(),
+            state: snapshot.state(now_ms).into(),
+            rules: snapshot.rules().into(),
+            entries: sale.open_entries,
+            raffle: sale.raffle.as_ref().map(Into::into),
+            unclaimed: None,
+            sold: None,
+            sold_out_at: None,
+            backlog: None,
+            paused: None,
+            send_mail: None,
+            reference: None,
+        }
+    }
+
+    pub fn for_operators(snapshot: &SaleSnapshot, backlog: i64, now_ms: i64) -> Self {
+        let (sale, rules) = (&snapshot.sale, snapshot.rules());
+        let sold = sale.variants.iter().map(|each| each.stock - each.available - each.held);
+        Self {
+            sold: Some(sold.sum()),
+            sold_out_at: sale.sold_out_at_ms.map(Time),
+            unclaimed: rules.is_red_packet().then(|| rules.packet_total - sale.claimed),
+            backlog: Some(backlog),
+            paused: Some(sale.paused),
+            send_mail: Some(sale.terms.send_mail),
+            reference: sale.terms.reference.clone(),
+            ..Self::for_buyers(snapshot, now_ms)
+        }
+    }
+}
