@@ -2,11 +2,11 @@
 FROM rust:1.95.0-bookworm AS build
 WORKDIR /src
 COPY . .
-RUN cargo build --release --locked --package seckill && mkdir /empty
+RUN cargo build --profile dist --locked --package seckill && mkdir /empty
 
 # glibc, CA roots and time zones; no shell.
 FROM gcr.io/distroless/cc-debian12:nonroot
-COPY --from=build /src/target/release/seckill /usr/local/bin/seckill
+COPY --from=build /src/target/dist/seckill /usr/local/bin/seckill
 COPY LICENSE-MIT LICENSE-APACHE /usr/share/doc/seckill/
 # For `standalone`. A new volume that is mounted here takes this owner.
 COPY --from=build --chown=65532:65532 /empty /data
