@@ -3,7 +3,9 @@
 use std::time::Duration;
 
 use chrono::{DateTime, SecondsFormat, Utc};
-use chrono_tz::Tz;
+
+#[allow(deprecated)]
+pub use crate::deprecated::to_local;
 
 pub fn now_ms() -> i64 {
     Utc::now().timestamp_millis()
@@ -16,12 +18,6 @@ pub fn to_datetime(unix_ms: i64) -> DateTime<Utc> {
 /// RFC 3339 in UTC, as the API and webhooks write times.
 pub fn to_rfc3339(unix_ms: i64) -> String {
     to_datetime(unix_ms).to_rfc3339_opts(SecondsFormat::AutoSi, true)
-}
-
-/// For people, with the zone's name. A name that is not known counts as UTC.
-pub fn to_local(unix_ms: i64, zone: &str) -> String {
-    let zone: Tz = zone.parse().unwrap_or(Tz::UTC);
-    format!("{} ({zone})", to_datetime(unix_ms).with_timezone(&zone).format("%Y-%m-%d %H:%M:%S"))
 }
 
 pub const fn millis(duration: Duration) -> i64 {

@@ -2,3 +2,38 @@
 
 #[deprecated(note = "use `grpc::RpcChannel`")]
 pub type Link = crate::grpc::RpcChannel;
+
+/// Use `seckill_text::time::to_local`.
+pub fn to_local(unix_ms: i64, zone: &str) -> String {
+    seckill_text::time::to_local(unix_ms, zone)
+}
+
+/// Use `seckill_text::language`.
+pub mod language {
+    pub use seckill_text::language::Language;
+}
+
+/// Use `seckill_text::money`.
+pub mod money {
+    pub use seckill_text::money::BadAmount;
+
+    pub fn decimals(currency: &str) -> Option<u32> {
+        seckill_text::money::decimals(currency)
+    }
+
+    pub fn currencies() -> impl Iterator<Item = (&'static str, u32)> {
+        seckill_text::money::currencies()
+    }
+
+    pub fn to_decimal(amount: i64, currency: &str) -> String {
+        seckill_text::money::to_decimal(amount, currency)
+    }
+
+    pub fn display(amount: i64, currency: &str) -> String {
+        seckill_text::money::display(amount, currency)
+    }
+
+    pub fn parse(text: &str, currency: &str) -> Result<i64, BadAmount> {
+        seckill_text::money::parse(text, currency)
+    }
+}

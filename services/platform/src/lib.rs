@@ -10,11 +10,9 @@ pub mod files;
 pub mod grpc;
 pub mod hosts;
 pub mod http_client;
-pub mod language;
 pub mod lifecycle;
 pub mod links;
 pub mod metrics;
-pub mod money;
 pub mod net;
 pub mod ops;
 pub mod retry;
@@ -22,3 +20,6 @@ pub mod secret;
 pub mod signatures;
 pub mod telemetry;
 pub mod trace;
+
+#[allow(deprecated)]
+pub use deprecated::{language, money};

@@ -1,1 +1,5 @@
 //! Text that people type, save and read.
+
+pub mod language;
+pub mod money;
+pub mod time;
