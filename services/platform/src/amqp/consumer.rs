@@ -9,7 +9,7 @@ use lapin::{
     types::FieldTable,
 };
 
-use super::{Broker, CONNECT_TIMEOUT, Session, Topic};
+use super::broker::{Broker, CONNECT_TIMEOUT, Session, Topic};
 use crate::{
     lifecycle::Lifecycle,
     metrics::{Counter, Metrics},

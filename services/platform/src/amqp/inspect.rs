@@ -10,7 +10,7 @@ use lapin::{
     types::{AMQPValue, FieldTable},
 };
 
-use super::{Broker, Session, Topic};
+use super::broker::{Broker, Session, Topic};
 
 const MAX_LISTED: usize = 100;
 const CALL_TIMEOUT: Duration = Duration::from_secs(15);

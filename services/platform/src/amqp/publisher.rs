@@ -9,7 +9,7 @@ use lapin::{
 use tokio::sync::watch;
 use tracing::Instrument;
 
-use super::{Broker, Session, Topic};
+use super::broker::{Broker, Session, Topic};
 use crate::{lifecycle::Lifecycle, retry, trace};
 
 const CONFIRM_TIMEOUT: Duration = Duration::from_secs(2);

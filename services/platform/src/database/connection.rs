@@ -1,15 +1,18 @@
 use std::time::Duration;
 
 use sqlx::{
-    AssertSqlSafe, Decode, Encode, Executor, MySql, Row as _, Sqlite, Type, mysql::MySqlRow,
-    pool::PoolConnection, query::Query, sqlite::SqliteRow,
+    AssertSqlSafe, Decode, Encode, Executor, MySql, MySqlConnection, Row as _, Sqlite, Type,
+    mysql::MySqlRow, pool::PoolConnection, query::Query, sqlite::SqliteRow,
 };
 use tokio::sync::OwnedSemaphorePermit;
 
-use super::{DatabaseError, Sql, Value, sql};
+use super::{
+    error::DatabaseError,
+    statement::{Sql, Value, sql},
+};
 
 const STATEMENT_TIMEOUT: Duration = Duration::from_secs(10);
-/// For statements that count through a whole sale.
+/// For statements that go through very many rows.
 const SCAN_TIMEOUT: Duration = Duration::from_secs(60);
 const MAX_ROWS_PER_INSERT: usize = 256;
 
@@ -23,7 +26,8 @@ pub struct Connection {
     in_transaction: bool,
     interrupted: bool,
     timeout: Duration,
-    _turn: Option<OwnedSemaphorePermit>,
+    /// Its part in a share of the pool; see `Database::share`.
+    _permit: Option<OwnedSemaphorePermit>,
 }
 
 pub(super) enum Pooled {
@@ -32,17 +36,17 @@ pub(super) enum Pooled {
 }
 
 impl Connection {
-    pub(super) fn new(pooled: Pooled, turn: Option<OwnedSemaphorePermit>) -> Self {
+    pub(super) fn new(pooled: Pooled, permit: Option<OwnedSemaphorePermit>) -> Self {
         Self {
             pooled: Some(pooled),
             in_transaction: false,
             interrupted: false,
             timeout: STATEMENT_TIMEOUT,
-            _turn: turn,
+            _permit: permit,
         }
     }
 
-    /// Allows statements that read every order of a sale.
+    /// Allows statements that go through very many rows.
     pub fn for_scans(mut self) -> Self {
         self.timeout = SCAN_TIMEOUT;
         self
@@ -157,10 +161,15 @@ impl Drop for Connection {
     }
 }
 
+pub(super) async fn is_writable(connection: &mut MySqlConnection) -> sqlx::Result<bool> {
+    let row = connection.fetch_one("SELECT CAST(@@GLOBAL.read_only AS SIGNED)").await?;
+    Ok(row.try_get::<i64, _>(0)? == 0)
+}
+
 impl Pooled {
     async fn is_writable(&mut self) -> sqlx::Result<bool> {
         match self {
-            Self::MySql(connection) => super::mysql::is_writable(connection).await,
+            Self::MySql(connection) => is_writable(connection).await,
             Self::Sqlite(_) => Ok(true),
         }
     }

@@ -8,11 +8,15 @@ use std::{
 use futures_util::future::join_all;
 use parking_lot::Mutex;
 use sqlx::{
-    ConnectOptions, Connection, Executor, MySqlConnection, MySqlPool, Row,
+    ConnectOptions, Connection, Executor, MySqlPool,
     mysql::{MySqlConnectOptions, MySqlPoolOptions},
 };
 
-use super::{ACQUIRE_TIMEOUT, Database, DatabaseError, Pools};
+use super::{
+    connection::is_writable,
+    error::DatabaseError,
+    pools::{ACQUIRE_TIMEOUT, Database, Pools},
+};
 use crate::{
     hosts,
     retry::{self, Outage},
@@ -32,14 +36,14 @@ const LOOK_FOR_PRIMARY_EVERY: Duration = Duration::from_secs(1);
 
 /// What is known of a pool's server.
 #[derive(Default)]
-struct Standing {
+struct ServerState {
     /// Connections from before this lead to the wrong server.
     moved_at: Option<Instant>,
     /// Another server takes writes too.
     is_disputed: bool,
 }
 
-type Shared = Arc<Mutex<Standing>>;
+type Shared = Arc<Mutex<ServerState>>;
 
 fn parse(url: &str) -> Result<Vec<MySqlConnectOptions>, DatabaseError> {
     let ca_file = std::env::var_os("SSL_CERT_FILE")
@@ -49,11 +53,6 @@ fn parse(url: &str) -> Result<Vec<MySqlConnectOptions>, DatabaseError> {
         Ok(ca_file.iter().fold(options, MySqlConnectOptions::ssl_ca))
     };
     hosts::one_url_each(url).iter().map(parse_one).collect()
-}
-
-pub(super) async fn is_writable(connection: &mut MySqlConnection) -> sqlx::Result<bool> {
-    let row = connection.fetch_one("SELECT CAST(@@GLOBAL.read_only AS SIGNED)").await?;
-    Ok(row.try_get::<i64, _>(0)? == 0)
 }
 
 async fn in_time<T>(work: impl Future<Output = sqlx::Result<T>>) -> Result<T, DatabaseError> {
@@ -80,16 +79,16 @@ async fn follow_primary(
     servers: Vec<MySqlConnectOptions>,
     mut primary: usize,
     pool: MySqlPool,
-    standing: Shared,
+    state: Shared,
 ) {
     let mut outage = Outage::of("a MySQL primary");
     while !pool.is_closed() {
         tokio::time::sleep(LOOK_FOR_PRIMARY_EVERY).await;
         let found = find_primary(&servers).await;
-        let mut standing = standing.lock();
-        standing.is_disputed |= matches!(found, Err(DatabaseError::SeveralPrimaries));
+        let mut state = state.lock();
+        state.is_disputed |= matches!(found, Err(DatabaseError::SeveralPrimaries));
         let Some(found) = outage.observe(found) else { continue };
-        standing.is_disputed = false;
+        state.is_disputed = false;
         if std::mem::replace(&mut primary, found) != found {
             let server = &servers[found];
             tracing::warn!(
@@ -98,22 +97,22 @@ async fn follow_primary(
                 "MySQL has a new primary"
             );
             pool.set_connect_options(server.clone());
-            standing.moved_at = Some(Instant::now());
+            state.moved_at = Some(Instant::now());
         }
     }
 }
 
-fn pool(server: MySqlConnectOptions, must_be_writable: bool, standing: Shared) -> MySqlPool {
-    let for_new = standing.clone();
+fn pool(server: MySqlConnectOptions, must_be_writable: bool, state: Shared) -> MySqlPool {
+    let for_new = state.clone();
     MySqlPoolOptions::new()
         .max_connections(CONNECTIONS)
         .acquire_timeout(ACQUIRE_TIMEOUT)
         .idle_timeout(IDLE_TIMEOUT)
         .test_before_acquire(false)
         .before_acquire(move |connection, seen| {
-            let standing = standing.lock();
+            let state = state.lock();
             let is_outdated =
-                standing.is_disputed || standing.moved_at.is_some_and(|at| seen.age > at.elapsed());
+                state.is_disputed || state.moved_at.is_some_and(|at| seen.age > at.elapsed());
             Box::pin(async move {
                 if is_outdated {
                     // An error drops it at once. `false` would say goodbye to a server that may be frozen.
@@ -150,10 +149,10 @@ impl Database {
                 settled => Ok(settled),
             }
         };
-        let (primary, standing) = (retry::until_ok("MySQL", attempt).await?, Shared::default());
-        let pool = pool(servers[primary].clone(), true, standing.clone());
+        let (primary, state) = (retry::until_ok("MySQL", attempt).await?, Shared::default());
+        let pool = pool(servers[primary].clone(), true, state.clone());
         if servers.len() > 1 {
-            tokio::spawn(follow_primary(servers, primary, pool.clone(), standing));
+            tokio::spawn(follow_primary(servers, primary, pool.clone(), state));
         }
         Ok(Self { pools: Pools::MySql(pool), share: None })
     }

@@ -7,7 +7,10 @@ use sqlx::{
     sqlite::{SqliteConnectOptions, SqliteJournalMode, SqlitePoolOptions, SqliteSynchronous},
 };
 
-use super::{ACQUIRE_TIMEOUT, Database, DatabaseError, Pools};
+use super::{
+    error::DatabaseError,
+    pools::{ACQUIRE_TIMEOUT, Database, Pools},
+};
 
 const READERS: u32 = 4;
 /// Transactions queue for the one writer, in order.

@@ -38,7 +38,8 @@ const SLOW_CALL: Duration = Duration::from_secs(1);
 
 pub struct Balancer {
     names: Vec<Name>,
-    turn: AtomicUsize,
+    /// Counts the calls, so that each starts with the next process.
+    calls: AtomicUsize,
 }
 
 struct Name {
@@ -146,7 +147,7 @@ impl Balancer {
             })
         };
         let names = hosts::one_url_each(url).iter().map(name).collect::<Result<_, _>>()?;
-        Ok(Arc::new(Self { names, turn: AtomicUsize::new(0) }))
+        Ok(Arc::new(Self { names, calls: AtomicUsize::new(0) }))
     }
 
     /// In the order in which to try them.
@@ -158,12 +159,12 @@ impl Balancer {
             looked_up.into_iter().reduce(Result::or).transpose()?;
         }
         for index in (0..self.names.len()).filter(|index| self.names[*index].is_due()) {
-            let spread = self.clone();
-            tokio::spawn(async move { spread.names[index].look_up().await });
+            let balancer = self.clone();
+            tokio::spawn(async move { balancer.names[index].look_up().await });
         }
         let (mut peers, avoided): (Vec<_>, Vec<_>) =
             known().into_iter().partition(|peer| !peer.is_suspect.load(Ordering::Relaxed));
-        let first = self.turn.fetch_add(1, Ordering::Relaxed).checked_rem(peers.len());
+        let first = self.calls.fetch_add(1, Ordering::Relaxed).checked_rem(peers.len());
         peers.rotate_left(first.unwrap_or(0));
         peers.extend(avoided);
         Ok(peers)

@@ -10,7 +10,7 @@ use tonic::{Status, body::Body, service::Routes};
 use tower::{Service, ServiceExt};
 use tracing::{Instrument, Span};
 
-use super::{Services, balancer::Balancer};
+use super::{balancer::Balancer, credentials::credentials, server::Services};
 use crate::{secret::Secret, trace};
 
 const CALL_DEADLINE: Duration = Duration::from_secs(5);
@@ -32,7 +32,7 @@ impl RpcChannel {
     /// Connects on the first call, and again whenever the connection is lost.
     pub fn remote(url: &str, secret: &Secret) -> anyhow::Result<Self> {
         let balancer = Balancer::new(url)?;
-        let mut credential = HeaderValue::try_from(&super::credentials(secret)[0])?;
+        let mut credential = HeaderValue::try_from(&credentials(secret)[0])?;
         credential.set_sensitive(true);
         Ok(Self { transport: Transport::Remote { balancer, credential }, deadline: CALL_DEADLINE })
     }
@@ -42,7 +42,7 @@ impl RpcChannel {
         Self { transport: Transport::InProcess(services.routes.prepare()), deadline: CALL_DEADLINE }
     }
 
-    /// The same link, for calls that may take longer or must be quicker.
+    /// The same channel, for calls that may take longer or must be quicker.
     pub fn with_deadline(&self, deadline: Duration) -> Self {
         Self { deadline, ..self.clone() }
     }

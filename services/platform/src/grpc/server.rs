@@ -19,6 +19,7 @@ use tonic_health::ServingStatus;
 use tower::Service;
 use tracing::Instrument;
 
+use super::credentials::credentials;
 use crate::{
     lifecycle::Lifecycle,
     secret::{ExpectedToken, Secret},
@@ -66,7 +67,7 @@ pub fn serve(
     secret: &Secret,
     lifecycle: &Lifecycle,
 ) -> anyhow::Result<()> {
-    let expected = ExpectedToken::one_of(super::credentials(secret));
+    let expected = ExpectedToken::one_of(credentials(secret));
     let guarded = routes
         .into_axum_router()
         .layer(middleware::from_fn(continue_trace))
