@@ -1,1 +1,28 @@
-//! The operators' commands.
+//! The operators' commands. Each is a client of the operators' API.
+
+mod audit;
+mod codes;
+mod command;
+mod dead_letters;
+mod deliveries;
+mod erase;
+mod lists;
+mod log;
+mod operators;
+mod orders;
+pub mod output;
+mod paths;
+mod sale;
+
+pub use audit::{Audit, print_audits};
+pub use codes::Codes;
+pub use command::Command;
+pub use dead_letters::DeadLetters;
+pub use deliveries::Deliveries;
+pub use erase::Erase;
+pub use lists::Lists;
+pub use log::Log;
+pub use operators::Operators;
+pub use orders::Orders;
+pub use paths::parse_id;
+pub use sale::Sale;

@@ -3,13 +3,10 @@
 use std::path::PathBuf;
 
 use clap::{CommandFactory, Parser, Subcommand};
+use seckill_cli::output;
 
 use crate::{
-    doctor, loadtest,
-    operator::{self, ClientArgs},
-    output, probe, raffle, roles,
-    settings::env_file,
-    standalone,
+    client::Client, doctor, loadtest, probe, raffle, roles, settings::env_file, standalone,
 };
 
 /// A flash-sale system: it sells exactly the stock, once to each buyer.
@@ -36,7 +33,7 @@ pub enum Command {
     #[command(
         after_help = "Example:\n  seckill standalone --data-dir /var/lib/seckill --env-file shop.env"
     )]
-    Standalone(standalone::Args),
+    Standalone(standalone::serve::Args),
 
     /// Copy a standalone's data folder, also while it runs
     #[command(after_help = "Example:\n  seckill backup backups/monday --data-dir /var/lib/seckill")]
@@ -68,19 +65,19 @@ pub enum Command {
     #[command(
         after_help = "Example:\n  seckill sale create --name Keyboard --price 19.99 --stock 100"
     )]
-    Sale(ClientArgs<operator::sale::Verb>),
+    Sale(Client<seckill_cli::Sale>),
 
     /// Find and change orders
     #[command(after_help = "Example:\n  seckill orders list ann@example.com")]
-    Orders(ClientArgs<operator::orders::Verb>),
+    Orders(Client<seckill_cli::Orders>),
 
     /// Upload and see a sale's invitation list, block list and codes
     #[command(after_help = "Example:\n  seckill lists add 482113907154420377 invited guests.csv")]
-    Lists(ClientArgs<operator::lists::Verb>),
+    Lists(Client<seckill_cli::Lists>),
 
     /// Check and redeem the codes of coupons and tickets
     #[command(after_help = "Example:\n  seckill codes redeem 7QJ4-M2XD-90KB-TZ5E")]
-    Codes(ClientArgs<operator::codes::Verb>),
+    Codes(Client<seckill_cli::Codes>),
 
     /// Check a raffle's draw from its public data; needs no token
     #[command(
@@ -91,25 +88,25 @@ pub enum Command {
 
     /// See mails and webhooks, and send them again
     #[command(after_help = "Example:\n  seckill deliveries list --state failed")]
-    Deliveries(ClientArgs<operator::records::DeliveryVerb>),
+    Deliveries(Client<seckill_cli::Deliveries>),
 
     /// See the messages that could not be read, and discard them
     #[command(after_help = "Example:\n  seckill dead-letters list")]
-    DeadLetters(ClientArgs<operator::records::DeadLetterVerb>),
+    DeadLetters(Client<seckill_cli::DeadLetters>),
     /// Name the operators, and give each a role and a token
     #[command(after_help = "Example:\n  seckill operators list")]
-    Operators(ClientArgs<operator::people::Verb>),
+    Operators(Client<seckill_cli::Operators>),
     /// Show what operators did
     #[command(after_help = "Example:\n  seckill log --sale 482113907154420377")]
-    Log(operator::records::ActionLogArgs),
+    Log(Client<seckill_cli::Log>),
 
     /// Erase a buyer's personal data for good; the books stay whole
     #[command(after_help = "Example:\n  seckill erase --email ann@example.com")]
-    Erase(operator::records::EraseArgs),
+    Erase(Client<seckill_cli::Erase>),
 
     /// Check that the books add up; exits with 1 if they do not
     #[command(after_help = "Example:\n  seckill audit 482113907154420377")]
-    Audit(operator::audit::Args),
+    Audit(Client<seckill_cli::Audit>),
 
     /// Check the servers for what would break the guarantees; exits with 1 if something would
     #[command(after_help = "Example:\n  seckill doctor --env-file shop.env")]
@@ -130,25 +127,25 @@ impl Command {
     pub async fn run(self) -> anyhow::Result<()> {
         match self {
             Self::Demo(args) => standalone::demo::run(args).await,
-            Self::Standalone(args) => standalone::run(args).await,
+            Self::Standalone(args) => standalone::serve::run(args).await,
             Self::Backup(args) => standalone::backup::run(args).await,
             Self::Gateway(args) => roles::gateway::run(args).await,
             Self::Order(args) => roles::order::run(args).await,
             Self::Notification(args) => roles::notification::run(args).await,
             Self::Migrate(args) => roles::migrate::run(args).await,
-            Self::Sale(args) => operator::sale::run(args).await,
-            Self::Orders(args) => operator::orders::run(args).await,
-            Self::Lists(args) => operator::lists::run(args).await,
-            Self::Codes(args) => operator::codes::run(args).await,
+            Self::Sale(args) => args.run().await,
+            Self::Orders(args) => args.run().await,
+            Self::Lists(args) => args.run().await,
+            Self::Codes(args) => args.run().await,
             Self::Raffle(verb) => raffle::run(verb).await,
-            Self::Deliveries(args) => operator::records::deliveries(args).await,
-            Self::DeadLetters(args) => operator::records::dead_letters(args).await,
+            Self::Deliveries(args) => args.run().await,
+            Self::DeadLetters(args) => args.run().await,
             Self::Doctor(args) => doctor::run(args).await,
-            Self::Operators(args) => operator::people::run(args).await,
+            Self::Operators(args) => args.run().await,
             Self::Probe(args) => probe::run(args).await,
-            Self::Log(args) => operator::records::log(args).await,
-            Self::Erase(args) => operator::records::erase(args).await,
-            Self::Audit(args) => operator::audit::run(args).await,
+            Self::Log(args) => args.run().await,
+            Self::Erase(args) => args.run().await,
+            Self::Audit(args) => args.run().await,
             Self::Loadtest(verb) => loadtest::run(verb).await,
             Self::Completions { shell } => {
                 let mut script = Vec::new();

@@ -1,10 +1,10 @@
 //! The `seckill` binary: its commands, their settings, and the wiring of the services.
 
 mod cli;
+mod client;
+mod data_folder;
 mod doctor;
 mod loadtest;
-mod operator;
-mod output;
 mod probe;
 mod raffle;
 mod roles;

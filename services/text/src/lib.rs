@@ -2,4 +2,6 @@
 
 pub mod language;
 pub mod money;
+pub mod sheet;
 pub mod time;
+pub mod when;

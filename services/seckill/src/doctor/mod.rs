@@ -1,22 +1,18 @@
 //! `seckill doctor`: what silently breaks the guarantees, and how to mend it.
 
+mod clocks;
 mod mysql;
 mod redis;
 mod report;
 
-use std::time::Duration;
-
 use anyhow::{Context, ensure};
 use seckill_gateway::redis_link::RedisServer;
 use seckill_notification::{Sender, mailer::SmtpMailer};
-use seckill_platform::{amqp::Broker, api_client::ApiClient, clock};
+use seckill_platform::{amqp::Broker, api_client::ApiClient};
 
-use self::report::Report;
+use self::{clocks::compare_clock, report::Report};
 use crate::settings::{Check, WEB, mysql_url, url_with};
 
-const PATIENCE: Duration = Duration::from_secs(20);
-/// Gateways open a sale by their own clocks, and order services end holds by theirs.
-const MAX_SKEW_MS: i64 = 500;
 const OPEN_FILES_FOR_A_CROWD: u64 = 65_535;
 
 #[derive(clap::Args)]
@@ -71,19 +67,6 @@ pub async fn run(args: Args) -> anyhow::Result<()> {
     report.examine("this machine", "", Some(()), examine_machine).await;
     report.print(args.json)?;
     ensure!(report.failures() == 0, "{} of the checks failed", report.failures());
-    Ok(())
-}
-
-/// The other clock was read between two readings of ours, so a slow answer is not taken for skew.
-async fn compare_clock(
-    report: &mut Report,
-    read_ms: impl Future<Output = anyhow::Result<i64>>,
-) -> anyhow::Result<()> {
-    let before_ms = clock::now_ms();
-    let theirs_ms = read_ms.await?;
-    let skew_ms = theirs_ms - theirs_ms.clamp(before_ms, clock::now_ms().max(before_ms));
-    let found = format!("{skew_ms:+} ms from this machine's");
-    report.require("clock", found, skew_ms.abs() <= MAX_SKEW_MS, "run NTP on every machine");
     Ok(())
 }
 

@@ -4,7 +4,7 @@ use seckill_platform::{
     hosts,
 };
 
-use super::{compare_clock, report::Report};
+use super::{clocks::compare_clock, report::Report};
 
 const SETTINGS: &str = "SELECT
     CAST(@@GLOBAL.innodb_flush_log_at_trx_commit AS SIGNED) AS flush_log,

@@ -3,7 +3,10 @@ use std::collections::HashMap;
 use redis::{AsyncConnectionConfig, Client, InfoDict, cmd};
 use seckill_gateway::redis_link::RedisServer;
 
-use super::{PATIENCE, compare_clock, report::Report};
+use super::{
+    clocks::compare_clock,
+    report::{PATIENCE, Report},
+};
 
 pub async fn examine(report: &mut Report, mut server: RedisServer) -> anyhow::Result<()> {
     let primaries = server.primaries().await?;

@@ -1,10 +1,10 @@
-use std::fmt::Display;
+use std::{fmt::Display, time::Duration};
 
 use anyhow::Context;
+use seckill_cli::output::{cell, print, print_json, print_table};
 use serde::Serialize;
 
-use super::PATIENCE;
-use crate::output::{cell, print, print_json, print_table};
+pub const PATIENCE: Duration = Duration::from_secs(20);
 
 #[derive(Clone, Copy, PartialEq, Serialize)]
 #[serde(rename_all = "snake_case")]

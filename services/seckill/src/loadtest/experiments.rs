@@ -2,6 +2,7 @@
 
 use std::{num::NonZeroUsize, time::Duration};
 
+use seckill_cli::output::{cell, print, print_json, print_table};
 use seckill_loadtest::{
     Plan, Scenario,
     baselines::Textbook,
@@ -13,10 +14,7 @@ use seckill_loadtest::{
 use serde_json::json;
 
 use super::scenarios::{Output, print_report};
-use crate::{
-    output::{cell, print, print_json, print_table},
-    settings::{Check, DatabaseArgs, url_with},
-};
+use crate::settings::{Check, DatabaseArgs, url_with};
 
 #[derive(clap::Args)]
 pub struct Servers {

@@ -4,10 +4,9 @@ mod experiments;
 mod scenarios;
 
 pub use scenarios::print_report;
+use seckill_cli::output::print;
 use seckill_loadtest::{Scenario, baselines::serve_smtp_sink};
 use seckill_platform::net;
-
-use crate::output::print;
 
 #[derive(clap::Subcommand)]
 pub enum Verb {

@@ -6,12 +6,15 @@ use std::{
 };
 
 use anyhow::{Context, ensure};
+use seckill_cli::{
+    output::{print, print_json},
+    print_audits,
+};
 use seckill_loadtest::{Plan, Report, Run, Scenario, Shop};
 use seckill_platform::signatures::SigningKey;
 
 use crate::{
-    operator::{ApiArgs, audit::print_audits},
-    output::{print, print_json},
+    client::ApiArgs,
     settings::{Check, given},
 };
 

@@ -5,15 +5,15 @@ mod record;
 use std::path::PathBuf;
 
 use anyhow::{Context, ensure};
+use seckill_cli::{
+    output::{print, print_json},
+    parse_id,
+};
 use seckill_platform::api_client::ApiClient;
 use serde_json::json;
 
 use self::record::Record;
-use crate::{
-    operator::{GatewayUrlArgs, parse_id},
-    output::{print, print_json},
-    settings::Check,
-};
+use crate::{client::GatewayUrlArgs, settings::Check};
 
 #[derive(clap::Subcommand)]
 pub enum Verb {

@@ -6,9 +6,9 @@ use seckill_gateway::{
 };
 use seckill_platform::amqp::Topic;
 
-use super::{Process, listen};
+use super::process::{Process, listen};
 use crate::settings::{
-    BrokerArgs, Check, GatewayArgs, LogArgs, OrderUrlArgs, SecretArgs, ShopArgs, link_to,
+    BrokerArgs, Check, GatewayArgs, LogArgs, OrderUrlArgs, SecretArgs, ShopArgs, channel_to,
 };
 
 /// A gateway can sell without RabbitMQ, only more slowly, so it does not wait for it for long.
@@ -49,7 +49,7 @@ pub async fn run(args: Args) -> anyhow::Result<()> {
     let order_service = args.order.check(&mut check, secret.as_ref());
     let notification_service = check
         .optional("SECKILL_NOTIFICATION_URL", &args.notification_url, |url| {
-            link_to(url, secret.as_ref())
+            channel_to(url, secret.as_ref())
         })
         .flatten();
     let shop = args.shop.check(&mut check);

@@ -1,7 +1,7 @@
 use seckill_migrations::VERSION;
 use seckill_platform::database::Database;
 
-use super::connect_mysql;
+use super::mysql::connect_mysql;
 use crate::settings::{Check, DatabaseArgs, LogArgs};
 
 #[derive(clap::Args)]

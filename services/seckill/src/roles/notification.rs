@@ -3,7 +3,10 @@ use std::sync::Arc;
 use seckill_notification::Notification;
 use seckill_platform::{amqp::Topic, grpc};
 
-use super::{Process, connect_migrated_mysql, listen};
+use super::{
+    mysql::connect_migrated_mysql,
+    process::{Process, listen},
+};
 use crate::settings::{
     BrokerArgs, Check, DatabaseArgs, GrpcTlsArgs, LogArgs, NotificationArgs, OrderUrlArgs,
     SecretArgs, ShopArgs,

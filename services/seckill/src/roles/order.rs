@@ -3,7 +3,10 @@ use std::{sync::Arc, time::Duration};
 use seckill_order::{OrderService, Settings, events::QueuedEvents};
 use seckill_platform::{amqp::Topic, database::Database, grpc};
 
-use super::{Process, connect_migrated_mysql, listen};
+use super::{
+    mysql::connect_migrated_mysql,
+    process::{Process, listen},
+};
 use crate::settings::{
     BrokerArgs, Check, DatabaseArgs, GrpcTlsArgs, LogArgs, SecretArgs, mysql_url,
 };

@@ -1,6 +1,8 @@
 use anyhow::{anyhow, ensure};
 use url::Url;
 
+pub const WEB: &[&str] = &["http", "https"];
+
 /// Gathers every mistake in a command's settings, to report them together before anything starts.
 #[derive(Default)]
 pub struct Check {
@@ -49,6 +51,13 @@ pub fn url_with(schemes: &[&str], text: &str) -> anyhow::Result<Url> {
         anyhow!("it must be a URL that starts with {}://", schemes.join(":// or "))
     })?;
     ensure!(url.has_host(), "it names no host");
+    Ok(url)
+}
+
+/// An address that paths are appended to.
+pub fn base_url(text: &str) -> anyhow::Result<Url> {
+    let url = url_with(WEB, text)?;
+    ensure!(url.query().is_none() && url.fragment().is_none(), "it must have no ? or #");
     Ok(url)
 }
 

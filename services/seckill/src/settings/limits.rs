@@ -6,7 +6,7 @@ use anyhow::Context;
 use clap::Args;
 use seckill_gateway::limits::{LimitSettings, Ranges};
 
-use super::Check;
+use super::check::Check;
 
 /// Thousands of people may share the address of an office or a mobile carrier.
 const PER_IP: u32 = 5_000;

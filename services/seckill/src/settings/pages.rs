@@ -3,7 +3,7 @@
 use clap::Args;
 use seckill_gateway::Brand;
 
-use super::{Check, WEB, given, services::base_url, url_with};
+use super::check::{Check, WEB, base_url, given, url_with};
 
 #[derive(Args)]
 #[command(next_help_heading = "Pages")]

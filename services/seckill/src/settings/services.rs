@@ -17,16 +17,13 @@ use seckill_notification::{
 };
 use seckill_platform::{links::OrderKeys, secret::Secret, signatures::SigningKey};
 
-use super::{Check, WEB, check::given, limits::LimitArgs, pages::PageArgs, url_with};
+use super::{
+    check::{Check, WEB, base_url, given, url_with},
+    limits::LimitArgs,
+    pages::PageArgs,
+};
 
 const MIN_TOKEN_BYTES: usize = 16;
-
-/// An address that paths are appended to.
-pub(super) fn base_url(text: &str) -> anyhow::Result<url::Url> {
-    let url = url_with(WEB, text)?;
-    ensure!(url.query().is_none() && url.fragment().is_none(), "it must have no ? or #");
-    Ok(url)
-}
 
 fn long_enough(text: &str) -> anyhow::Result<&str> {
     ensure!(text.len() >= MIN_TOKEN_BYTES, "it needs {MIN_TOKEN_BYTES} bytes or more");

@@ -4,13 +4,13 @@ use std::{
 };
 
 use anyhow::{Context, bail, ensure};
+use seckill_cli::output::print;
 use seckill_platform::{
     database::{DatabaseError, copy_sqlite},
     files::{self, Draft},
 };
 
-use super::data_folder::{self, DataFolder};
-use crate::output::print;
+use crate::data_folder::{self, DataFolder};
 
 #[derive(clap::Args)]
 pub struct Args {

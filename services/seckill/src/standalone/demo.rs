@@ -4,6 +4,7 @@ use std::{num::NonZeroUsize, path::PathBuf};
 
 use anyhow::ensure;
 use chrono::{TimeDelta, Utc};
+use seckill_cli::output::print;
 use seckill_loadtest::{Plan, Run, Scenario, Shop};
 use seckill_platform::{
     api_client::{ApiClient, text},
@@ -12,8 +13,8 @@ use seckill_platform::{
 use serde_json::{Value, json};
 use tracing::Level;
 
-use super::{ServiceArgs, Standalone, data_folder::DataFolder};
-use crate::{loadtest::print_report, output::print, roles::Process, settings::given};
+use super::services::{ServiceArgs, Standalone};
+use crate::{data_folder::DataFolder, loadtest::print_report, roles::Process, settings::given};
 
 const BUYER_EMAIL: &str = "demo@example.com";
 const BUYER_PASSWORD: &str = "demo-password";

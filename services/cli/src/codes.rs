@@ -1,0 +1,62 @@
+//! `seckill codes`.
+
+use async_trait::async_trait;
+use seckill_platform::api_client::ApiClient;
+use serde_json::json;
+
+use crate::{
+    command::{Command, WithVerb},
+    output::{cell, print_json, print_table},
+    paths::parse_id,
+};
+
+#[derive(clap::Subcommand)]
+pub enum Verb {
+    /// Show a code's order, and whether it has been redeemed
+    #[command(after_help = "Example:\n  seckill codes check 7QJ4-M2XD-90KB-TZ5E")]
+    Check(Presented),
+
+    /// Redeem a code; exits with 1 if it has been, or its order is refunded
+    #[command(
+        after_help = "Example:\n  seckill codes redeem 7QJ4-M2XD-90KB-TZ5E --sale 482113907154420377"
+    )]
+    Redeem(Presented),
+}
+
+#[derive(clap::Args)]
+pub struct Presented {
+    /// As the buyer shows it
+    code: String,
+    /// Take only this sale's codes
+    #[arg(long, value_parser = parse_id)]
+    sale: Option<String>,
+}
+
+pub type Codes = WithVerb<Verb>;
+
+#[async_trait(?Send)]
+impl Command for Codes {
+    async fn run(self, api: &ApiClient) -> anyhow::Result<()> {
+        let (path, Presented { code, sale }) = match self.verb {
+            Verb::Check(presented) => ("/admin/codes/check", presented),
+            Verb::Redeem(presented) => ("/admin/codes/redeem", presented),
+        };
+        let found = api.post(path, &json!({ "code": code, "sale_id": sale })).await?;
+        if self.json {
+            return print_json(&found);
+        }
+        let order = &found["order"];
+        let row = [
+            &found["code"],
+            &found["redeemed_at"],
+            &order["sale_id"],
+            &order["id"],
+            &order["status"],
+            &order["email"],
+        ];
+        print_table(
+            &["code", "redeemed", "sale", "order", "status", "email"],
+            [row.map(cell).to_vec()],
+        )
+    }
+}

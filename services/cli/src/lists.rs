@@ -1,0 +1,106 @@
+//! `seckill lists`.
+
+use std::{io::Read, path::PathBuf};
+
+use anyhow::Context;
+use async_trait::async_trait;
+use seckill_platform::api_client::ApiClient;
+
+use crate::{
+    command::{Command, WithVerb},
+    output::{cell, print, print_json},
+    paths::{parse_id, with_query},
+    sale::variant_id,
+};
+
+#[derive(clap::Subcommand)]
+pub enum Verb {
+    /// Add a file's values, all of them or none; each code adds a unit to the stock
+    #[command(after_help = "Examples:\n  \
+        seckill lists add 482113907154420377 invited guests.csv\n  \
+        echo ann@example.com | seckill lists add 482113907154420377 blocked -")]
+    Add(Change),
+
+    /// Take a file's values off
+    #[command(after_help = "Example:\n  seckill lists remove 482113907154420377 codes wrong.txt")]
+    Remove(Change),
+
+    /// Print one value on each line; of codes, those that no order has yet
+    #[command(after_help = "Example:\n  seckill lists show 482113907154420377 blocked")]
+    Show(List),
+}
+
+#[derive(clap::Args)]
+pub struct List {
+    /// The sale's id
+    #[arg(value_parser = parse_id)]
+    sale: String,
+    /// Which of its lists
+    #[arg(value_parser = ["invited", "blocked", "codes"])]
+    list: String,
+}
+
+#[derive(clap::Args)]
+pub struct Change {
+    #[command(flatten)]
+    list: List,
+    /// Buyers' ids or addresses, or codes: one on each line, or CSV with a heading; - is standard input
+    file: PathBuf,
+    /// The variant that the codes are for, by name or id, if the sale has several
+    #[arg(long)]
+    variant: Option<String>,
+}
+
+impl List {
+    fn path(&self) -> String {
+        format!("/admin/sales/{}/lists/{}", self.sale, self.list)
+    }
+}
+
+impl Change {
+    async fn send(&self, api: &ApiClient, action: &str) -> anyhow::Result<serde_json::Value> {
+        let mut content = Vec::new();
+        let read = match self.file.to_str() {
+            Some("-") => std::io::stdin().read_to_end(&mut content),
+            _ => {
+                std::fs::File::open(&self.file).and_then(|mut file| file.read_to_end(&mut content))
+            }
+        };
+        read.with_context(|| format!("cannot read {}", self.file.display()))?;
+        let sale = api.get(&format!("/admin/sales/{}", self.list.sale)).await?;
+        let variant = variant_id(&sale, self.variant.as_deref())?.map(cell);
+        api.upload(
+            &with_query(&format!("{}{action}", self.list.path()), [("variant_id", variant)]),
+            content,
+        )
+        .await
+    }
+}
+
+pub type Lists = WithVerb<Verb>;
+
+#[async_trait(?Send)]
+impl Command for Lists {
+    async fn run(self, api: &ApiClient) -> anyhow::Result<()> {
+        let Self { verb, json } = self;
+        let (answer, done) = match verb {
+            Verb::Add(change) => (change.send(api, "").await?, "added"),
+            Verb::Remove(change) => (change.send(api, "/remove").await?, "removed"),
+            Verb::Show(list) => {
+                let values = api.list(&list.path()).await?;
+                return if json {
+                    print_json(&values)
+                } else {
+                    values.iter().map(cell).try_for_each(print)
+                };
+            }
+        };
+        if json {
+            return print_json(&answer);
+        }
+        print(format_args!(
+            "Read {}, and {done} {}. The list has {}.",
+            answer["read"], answer["changed"], answer["size"]
+        ))
+    }
+}

@@ -1,0 +1,211 @@
+//! `seckill orders`.
+
+use anyhow::Context;
+use async_trait::async_trait;
+use chrono::Utc;
+use chrono_tz::Tz;
+use seckill_platform::api_client::{ApiClient, text};
+use seckill_text::when;
+use serde_json::{Value, json};
+
+use crate::{
+    command::{Command, WithVerb},
+    output::{amount, cell, print, print_fields, print_json, print_table},
+    paths::{parse_id, with_query},
+};
+
+#[derive(clap::Subcommand)]
+pub enum Verb {
+    /// List orders, oldest first
+    #[command(
+        visible_alias = "search",
+        after_help = "Examples:\n  seckill orders list ann@example.com\n  seckill orders list --sale 482113907154420377 --refund-due"
+    )]
+    List {
+        /// A whole order id, buyer, address or payment id
+        search: Option<String>,
+        /// Only this sale's
+        #[arg(long, value_parser = parse_id)]
+        sale: Option<String>,
+        /// Only those with this status
+        #[arg(long)]
+        status: Option<String>,
+        /// Only those for which money is owed back
+        #[arg(long)]
+        refund_due: bool,
+    },
+
+    /// Show an order with its payments and its history
+    #[command(after_help = "Example:\n  seckill orders show 129905038700052480")]
+    Show {
+        /// The order's id
+        #[arg(value_parser = parse_id)]
+        order: String,
+    },
+
+    /// Record a payment that was made outside the checkout
+    #[command(after_help = "Example:\n  seckill orders mark-paid 129905038700052480")]
+    MarkPaid(Target),
+
+    /// Give longer to pay
+    #[command(
+        after_help = "Example:\n  seckill orders extend --all-in 482113907154420377 --until \"in 1h\""
+    )]
+    Extend {
+        #[command(flatten)]
+        target: Target,
+        /// "in 1h", a time with an offset, or a local time with --tz
+        #[arg(long, value_name = "WHEN")]
+        until: String,
+        /// The zone of a local time
+        #[arg(long, value_name = "ZONE", value_parser = when::parse_zone)]
+        tz: Option<Tz>,
+    },
+
+    /// Cancel an unpaid order
+    #[command(after_help = "Example:\n  seckill orders cancel 129905038700052480")]
+    Cancel(Target),
+
+    /// Note that a paid order has been shipped or handed over
+    #[command(after_help = "Example:\n  seckill orders fulfil --all-in 482113907154420377")]
+    Fulfil(Target),
+
+    /// Refund an order; its payment is then owed back
+    #[command(after_help = "Example:\n  seckill orders refund 129905038700052480 --restock false")]
+    Refund {
+        #[command(flatten)]
+        target: Target,
+        /// Whether the units go back on sale [default: unless fulfilled]
+        #[arg(long, value_name = "true|false", hide_possible_values = true)]
+        restock: Option<bool>,
+    },
+
+    /// Record that what was owed has been paid back outside the checkout
+    #[command(after_help = "Example:\n  seckill orders mark-refunded 129905038700052480")]
+    MarkRefunded {
+        #[command(flatten)]
+        target: Target,
+        /// Only this payment
+        #[arg(long, value_name = "ID")]
+        payment: Option<String>,
+    },
+}
+
+#[derive(clap::Args)]
+#[group(required = true, multiple = false)]
+pub struct Target {
+    /// The order's id
+    #[arg(value_parser = parse_id)]
+    order: Option<String>,
+
+    /// Every order of this sale that it applies to
+    #[arg(long, value_name = "SALE", value_parser = parse_id)]
+    all_in: Option<String>,
+}
+
+pub type Orders = WithVerb<Verb>;
+
+#[async_trait(?Send)]
+impl Command for Orders {
+    async fn run(self, api: &ApiClient) -> anyhow::Result<()> {
+        let as_json = self.json;
+        let (target, action, body) = match self.verb {
+            Verb::List { search, sale, status, refund_due } => {
+                let path = sale
+                    .map_or("/admin/orders".into(), |sale| format!("/admin/sales/{sale}/orders"));
+                let filter = [
+                    ("q", search),
+                    ("status", status),
+                    ("refund_due", refund_due.then(|| "true".into())),
+                ];
+                let orders = api.list(&with_query(&path, filter)).await?;
+                return if as_json { print_json(&orders) } else { print_orders(&orders) };
+            }
+            Verb::Show { order } => {
+                let order = api.get(&path_of(api, &order).await?).await?;
+                return if as_json { print_json(&order) } else { print_details(&order) };
+            }
+            Verb::MarkPaid(target) => (target, "mark-paid", json!({})),
+            Verb::Extend { target, until, tz } => (
+                target,
+                "extend",
+                json!({ "pay_by": when::parse_time(&until, tz, Utc::now()).context("--until")? }),
+            ),
+            Verb::Cancel(target) => (target, "cancel", json!({})),
+            Verb::Fulfil(target) => (target, "fulfil", json!({})),
+            Verb::Refund { target, restock } => (target, "refund", json!({ "restock": restock })),
+            Verb::MarkRefunded { target, payment } => {
+                (target, "mark-refunded", json!({ "payment_id": payment }))
+            }
+        };
+        let path = match &target.all_in {
+            Some(sale) => format!("/admin/sales/{sale}/all-orders"),
+            None => path_of(api, target.order.as_deref().unwrap_or_default()).await?,
+        };
+        let answer = api.post(&format!("{path}/{action}"), &body).await?;
+        match (as_json, target.all_in) {
+            (true, _) => print_json(&answer),
+            (false, Some(_)) => print(format_args!("Changed {} orders.", answer["changed"])),
+            (false, None) => print_orders(&[answer]),
+        }
+    }
+}
+
+/// An order is addressed under its sale, which people should not have to know.
+async fn path_of(api: &ApiClient, order_id: &str) -> anyhow::Result<String> {
+    let found = api.list(&format!("/admin/orders?q={order_id}")).await?;
+    let order =
+        found.iter().find(|order| order["id"] == order_id).context("there is no such order")?;
+    Ok(format!("/admin/sales/{}/orders/{order_id}", text(order, "sale_id")?))
+}
+
+fn print_orders(orders: &[Value]) -> anyhow::Result<()> {
+    let row = |order: &Value| {
+        let [id, status, quantity, buyer, email] =
+            ["id", "status", "quantity", "buyer", "email"].map(|name| cell(&order[name]));
+        // A stray payment may be in another currency than its order.
+        let payments = order["payments"].as_array().into_iter().flatten();
+        let owed = payments.filter(|payment| payment["state"] == "refund_due");
+        let owed: Vec<_> = owed.map(|payment| amount(payment, &payment["amount"])).collect();
+        vec![
+            id,
+            status,
+            quantity,
+            amount(order, &order["amount"]),
+            if owed.is_empty() { "-".into() } else { owed.join(" + ") },
+            buyer,
+            email,
+        ]
+    };
+    print_table(
+        &["id", "status", "quantity", "amount", "owed back", "buyer", "email"],
+        orders.iter().map(row),
+    )
+}
+
+fn print_details(order: &Value) -> anyhow::Result<()> {
+    print_orders(std::slice::from_ref(order))?;
+    print("")?;
+    let facts = ["sale_id", "sku", "source", "pay_by", "reason", "metadata"];
+    print_table(&[], facts.map(|name| vec![name.to_owned(), cell(&order[name])]))?;
+    let list = |name: &str| order[name].as_array().cloned().unwrap_or_default();
+    if !order["share"].is_null() {
+        print(format_args!(
+            "\nIts share of the red packet is {}.",
+            amount(order, &order["share"])
+        ))?;
+    }
+    if !list("codes").is_empty() {
+        print("")?;
+        print_fields(&["code", "redeemed_at"], &list("codes"))?;
+    }
+    if !list("payments").is_empty() {
+        print("")?;
+        let row = |payment: &Value| {
+            vec![cell(&payment["id"]), amount(payment, &payment["amount"]), cell(&payment["state"])]
+        };
+        print_table(&["payment", "amount", "state"], list("payments").iter().map(row))?;
+    }
+    print("")?;
+    print_fields(&["at", "action", "status", "actor"], &list("history"))
+}

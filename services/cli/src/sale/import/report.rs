@@ -1,0 +1,63 @@
+//! The sales as the gateway understood them, a line for each row of the file.
+
+use serde_json::Value;
+
+use super::sales::Sale;
+use crate::{
+    output::{self, amount, cell},
+    sale::show::time,
+};
+
+const HEADER: [&str; 9] =
+    ["row", "sale", "item", "variant", "price", "stock", "starts", "ends", "state"];
+
+pub fn print(
+    sales: &[Sale],
+    mut created: Vec<Value>,
+    dry_run: bool,
+    as_json: bool,
+) -> anyhow::Result<()> {
+    if dry_run {
+        created.iter_mut().for_each(forget_ids);
+    }
+    if as_json {
+        return output::print_json(&created);
+    }
+    let lines = sales.iter().zip(&created).flat_map(|(sale, created)| {
+        let variants = created["variants"].as_array().into_iter().flatten();
+        sale.rows.iter().zip(variants).map(move |(row, variant)| line(*row, created, variant))
+    });
+    output::print_table(&HEADER, lines)?;
+    let count = format!("{} sale{}", created.len(), if created.len() == 1 { "" } else { "s" });
+    output::print(if dry_run {
+        format!("\nThis was a dry run. Without --dry-run, it imports {count}.")
+    } else {
+        format!("\nImported {count}.")
+    })
+}
+
+/// A dry run's ids name nothing, and a script must not keep them.
+fn forget_ids(value: &mut Value) {
+    match value {
+        Value::Array(values) => values.iter_mut().for_each(forget_ids),
+        Value::Object(fields) => {
+            fields.entry("id").and_modify(|id| *id = Value::Null);
+            fields.values_mut().for_each(forget_ids);
+        }
+        _ => {}
+    }
+}
+
+fn line(row: usize, sale: &Value, variant: &Value) -> Vec<String> {
+    vec![
+        row.to_string(),
+        cell(&sale["id"]),
+        cell(&sale["item"]["name"]),
+        cell(&variant["name"]),
+        amount(sale, &variant["price"]),
+        cell(&variant["stock"]),
+        time(sale, "starts_at"),
+        time(sale, "ends_at"),
+        cell(&sale["state"]),
+    ]
+}
