@@ -1,16 +1,6 @@
 //! Amounts are integers in a currency's minor unit; people read and write them with decimals.
 
-use iso_currency::{Currency, IntoEnumIterator};
-
-/// How many decimals an ISO 4217 currency has, or `None` for an unknown code.
-pub fn decimals(currency: &str) -> Option<u32> {
-    Currency::from_code(currency).map(|known| known.exponent().map_or(0, u32::from))
-}
-
-/// Every code, with its decimals.
-pub fn currencies() -> impl Iterator<Item = (&'static str, u32)> {
-    Currency::iter().map(|each| (each.code(), each.exponent().map_or(0, u32::from)))
-}
+pub use seckill_domain::money::{currencies, decimals};
 
 /// `1999` in `USD` is `19.99`.
 pub fn to_decimal(amount: i64, currency: &str) -> String {
