@@ -2,12 +2,14 @@
 
 use anyhow::ensure;
 use async_trait::async_trait;
+use seckill_api::PaymentTotals;
 use seckill_platform::api_client::{ApiClient, text};
+use seckill_text::money;
 use serde_json::{Value, json};
 
 use crate::{
     command::Command,
-    output::{amount, cell, print, print_json, print_table},
+    output::{cell, print, print_json, print_table, read},
     paths::parse_id,
 };
 
@@ -57,6 +59,7 @@ impl Command for Audit {
     }
 }
 
+/// They stay JSON, since the load tester's baseline has only some of the fields.
 pub fn print_audits(audits: &[Value]) -> anyhow::Result<()> {
     let row = |audit: &Value| {
         let verdict = if audit["consistent"] == true { "consistent" } else { "INCONSISTENT" };
@@ -64,9 +67,10 @@ pub fn print_audits(audits: &[Value]) -> anyhow::Result<()> {
     };
     print_table(&[&FIGURES[..], &["verdict"]].concat(), audits.iter().map(row))?;
     for audit in audits {
-        for money in audit["payments"].as_array().into_iter().flatten() {
+        for totals in audit["payments"].as_array().into_iter().flatten() {
+            let PaymentTotals { currency, applied, refund_due, refunded } = read(totals)?;
             let [applied, owed, refunded] =
-                ["applied", "refund_due", "refunded"].map(|name| amount(money, &money[name]));
+                [applied, refund_due, refunded].map(|amount| money::display(amount, &currency));
             print(format_args!(
                 "sale {}: {applied} paid, {owed} owed back, {refunded} refunded",
                 cell(&audit["sale_id"])

@@ -1,12 +1,13 @@
 //! `seckill codes`.
 
 use async_trait::async_trait;
+use seckill_api::{CodeWithOrder, OperatorOrderView};
 use seckill_platform::api_client::ApiClient;
 use serde_json::json;
 
 use crate::{
     command::{Command, WithVerb},
-    output::{cell, print_json, print_table},
+    output::{cell, print_answer, print_table},
     paths::parse_id,
 };
 
@@ -42,21 +43,19 @@ impl Command for Codes {
             Verb::Redeem(presented) => ("/admin/codes/redeem", presented),
         };
         let found = api.post(path, &json!({ "code": code, "sale_id": sale })).await?;
-        if self.json {
-            return print_json(&found);
-        }
-        let order = &found["order"];
-        let row = [
-            &found["code"],
-            &found["redeemed_at"],
-            &order["sale_id"],
-            &order["id"],
-            &order["status"],
-            &order["email"],
-        ];
-        print_table(
-            &["code", "redeemed", "sale", "order", "status", "email"],
-            [row.map(cell).to_vec()],
-        )
+        print_answer(&found, self.json, print_code)
     }
+}
+
+fn print_code(CodeWithOrder { code, order }: CodeWithOrder) -> anyhow::Result<()> {
+    let OperatorOrderView { order, email, .. } = order;
+    let row = vec![
+        cell(&code.code),
+        cell(&code.redeemed_at),
+        cell(&order.sale_id),
+        cell(&order.id),
+        cell(&order.status),
+        cell(&email),
+    ];
+    print_table(&["code", "redeemed", "sale", "order", "status", "email"], [row])
 }

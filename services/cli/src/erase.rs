@@ -1,10 +1,14 @@
 //! `seckill erase`.
 
 use async_trait::async_trait;
+use seckill_api::{Erased, Whom};
 use seckill_platform::api_client::ApiClient;
 use serde_json::json;
 
-use crate::{command::Command, output::print};
+use crate::{
+    command::Command,
+    output::{print, read},
+};
 
 #[derive(clap::Args)]
 #[group(skip)]
@@ -21,12 +25,10 @@ pub struct Erase {
 #[async_trait(?Send)]
 impl Command for Erase {
     async fn run(self, api: &ApiClient) -> anyhow::Result<()> {
-        let erased = api
-            .post("/admin/buyers/erase", &json!({ "buyer": self.buyer, "email": self.email }))
-            .await?;
+        let whom = json!(Whom { buyer: self.buyer, email: self.email });
+        let Erased { orders, accounts } = read(&api.post("/admin/buyers/erase", &whom).await?)?;
         print(format_args!(
-            "Erased the buyer from {} orders, and deleted {} accounts.",
-            erased["orders"], erased["accounts"]
+            "Erased the buyer from {orders} orders, and deleted {accounts} accounts."
         ))
     }
 }

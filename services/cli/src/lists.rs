@@ -4,11 +4,12 @@ use std::{io::Read, path::PathBuf};
 
 use anyhow::Context;
 use async_trait::async_trait;
+use seckill_api::ListChange;
 use seckill_platform::api_client::ApiClient;
 
 use crate::{
     command::{Command, WithVerb},
-    output::{cell, print, print_json},
+    output::{cell, print, print_answer, print_json},
     paths::{parse_id, with_query},
     sale::variant_id,
 };
@@ -68,7 +69,7 @@ impl Change {
         };
         read.with_context(|| format!("cannot read {}", self.file.display()))?;
         let sale = api.get(&format!("/admin/sales/{}", self.list.sale)).await?;
-        let variant = variant_id(&sale, self.variant.as_deref())?.map(cell);
+        let variant = variant_id(&sale, self.variant.as_deref())?.map(|id| id.to_string());
         api.upload(
             &with_query(&format!("{}{action}", self.list.path()), [("variant_id", variant)]),
             content,
@@ -95,12 +96,8 @@ impl Command for Lists {
                 };
             }
         };
-        if json {
-            return print_json(&answer);
-        }
-        print(format_args!(
-            "Read {}, and {done} {}. The list has {}.",
-            answer["read"], answer["changed"], answer["size"]
-        ))
+        print_answer(&answer, json, |ListChange { read, changed, size }| {
+            print(format_args!("Read {read}, and {done} {changed}. The list has {size}."))
+        })
     }
 }

@@ -5,9 +5,9 @@ use std::{
     io::{self, Write},
 };
 
+use anyhow::Context;
 use comfy_table::{Table, presets};
-use seckill_text::money;
-use serde::Serialize;
+use serde::{Serialize, de::DeserializeOwned};
 use serde_json::Value;
 
 /// A reader that has had enough, as `head` does, is no error.
@@ -45,17 +45,45 @@ pub(crate) fn print_list(fields: &[&str], rows: &[Value], as_json: bool) -> anyh
     if as_json { print_json(&rows) } else { print_fields(fields, rows) }
 }
 
-/// In the `currency` of `owner`.
-pub(crate) fn amount(owner: &Value, value: &Value) -> String {
-    let currency = owner["currency"].as_str().unwrap_or_default();
-    value.as_i64().map_or_else(|| cell(value), |amount| money::display(amount, currency))
+/// An answer as it came, or as `for_people` shows it.
+pub(crate) fn print_answer<T: DeserializeOwned>(
+    answer: &Value,
+    as_json: bool,
+    for_people: impl FnOnce(T) -> anyhow::Result<()>,
+) -> anyhow::Result<()> {
+    if as_json { print_json(answer) } else { for_people(read(answer)?) }
 }
 
-/// Control characters are dropped, so that nobody's text can steer a terminal.
-pub fn cell(value: &Value) -> String {
-    match value {
+pub(crate) fn read<T: DeserializeOwned>(answer: &Value) -> anyhow::Result<T> {
+    T::deserialize(answer).context("the gateway's answer is not what this release expects")
+}
+
+/// A value as JSON has it. Control characters are dropped, so that nobody's text can steer a terminal.
+pub fn cell(value: &impl Serialize) -> String {
+    match serde_json::to_value(value).unwrap_or_default() {
         Value::Null => "-".to_owned(),
         Value::String(text) => text.replace(char::is_control, " "),
         other => other.to_string(),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use seckill_api::{Changed, Id};
+    use serde_json::json;
+
+    use super::*;
+
+    #[test]
+    fn a_cell_is_bare_and_has_no_control_characters() {
+        let cells =
+            [cell(&Id(7)), cell(&None::<Id>), cell(&"a\x1b[0m\nb"), cell(&json!({ "a": 1 }))];
+        assert_eq!(cells, ["7", "-", "a [0m b", r#"{"a":1}"#]);
+    }
+
+    #[test]
+    fn an_answer_that_lacks_a_field_is_an_error_and_not_a_blank() {
+        let error = read::<Changed>(&json!({})).unwrap_err();
+        assert!(format!("{error:#}").ends_with("expects: missing field `changed`"));
     }
 }

@@ -1,9 +1,10 @@
 //! How a command names a sale, and one of its variants.
 
 use anyhow::Context;
+use seckill_api::{Id, SaleView};
 use serde_json::Value;
 
-use crate::paths::parse_id;
+use crate::{output::read, paths::parse_id};
 
 #[derive(clap::Args)]
 pub struct SaleId {
@@ -19,9 +20,9 @@ impl SaleId {
 }
 
 /// `None` lets the server take the only variant, or say that there are several.
-pub fn variant_id<'a>(sale: &'a Value, wanted: Option<&str>) -> anyhow::Result<Option<&'a Value>> {
+pub fn variant_id(sale: &Value, wanted: Option<&str>) -> anyhow::Result<Option<Id>> {
     let Some(wanted) = wanted else { return Ok(None) };
-    let mut variants = sale["variants"].as_array().into_iter().flatten();
-    let found = variants.find(|variant| variant["name"] == wanted || variant["id"] == wanted);
-    Ok(Some(&found.with_context(|| format!("--variant: the sale has no variant {wanted}"))?["id"]))
+    let mut variants = read::<SaleView>(sale)?.variants.into_iter();
+    let found = variants.find(|each| each.name == wanted || Some(each.id) == Id::parse(wanted));
+    Ok(Some(found.with_context(|| format!("--variant: the sale has no variant {wanted}"))?.id))
 }

@@ -53,6 +53,7 @@ pub struct RuleArgs {
 
 impl RuleArgs {
     /// The fields to send. The API replaces a rule whole, so what no flag names comes from `sale`.
+    /// That stays JSON, so that the fields of a newer gateway are sent back too.
     pub fn fields(&self, sale: &Value, zone: Option<Tz>) -> anyhow::Result<Map<String, Value>> {
         let mut fields = Map::new();
         let mut room = sale["waiting_room"].clone();

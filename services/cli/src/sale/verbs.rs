@@ -9,7 +9,7 @@ use super::{
 };
 use crate::{
     command::{Command, WithVerb},
-    output::print_list,
+    output::{print_answer, print_list},
 };
 
 #[derive(clap::Subcommand)]
@@ -86,37 +86,36 @@ pub type Sale = WithVerb<Verb>;
 #[async_trait(?Send)]
 impl Command for Sale {
     async fn run(self, api: &ApiClient) -> anyhow::Result<()> {
-        let Self { verb, json } = self;
         let switch = async |id: SaleId, action| {
-            show::sale(api.post(&format!("{}/{action}", id.path()), &json!({})).await?, json)
+            api.post(&format!("{}/{action}", id.path()), &json!({})).await
         };
-        match verb {
-            Verb::Create(args) => show::sale(&create::run(api, &args).await?, json),
-            Verb::Import(args) => import::run(api, &args, json).await,
-            Verb::List => show::sales(api.list("/admin/sales").await?, json),
-            Verb::Show(id) => show::sale(api.get(&id.path()).await?, json),
-            Verb::Edit(args) => show::sale(&edit::run(api, &args).await?, json),
+        let sale = match self.verb {
+            Verb::Create(args) => create::run(api, &args).await?,
+            Verb::Show(id) => api.get(&id.path()).await?,
+            Verb::Edit(args) => edit::run(api, &args).await?,
             Verb::Stock { sale, total, variant } => {
-                let before = api.get(&sale.path()).await?;
-                let variant_id = variant_id(&before, variant.as_deref())?;
+                let variant_id = variant_id(&api.get(&sale.path()).await?, variant.as_deref())?;
                 let stock = json!({ "stock": total, "variant_id": variant_id });
-                show::sale(
-                    api.call(Method::PUT, &format!("{}/stock", sale.path()), Some(&stock)).await?,
-                    json,
-                )
+                api.call(Method::PUT, &format!("{}/stock", sale.path()), Some(&stock)).await?
             }
-            Verb::Pause(id) => switch(id, "pause").await,
-            Verb::Resume(id) => switch(id, "resume").await,
-            Verb::End(id) => switch(id, "end").await,
-            Verb::Entries(id) => {
-                let mut entries = api.list(&format!("{}/entries", id.path())).await?;
-                entries.sort_by_cached_key(|entry| {
-                    (entry["variant_id"].to_string(), entry["place"].as_i64())
-                });
-                let fields = ["id", "variant_id", "quantity", "status", "place", "buyer", "email"];
-                print_list(&fields, &entries, json)
+            Verb::Pause(id) => switch(id, "pause").await?,
+            Verb::Resume(id) => switch(id, "resume").await?,
+            Verb::End(id) => switch(id, "end").await?,
+            Verb::List => {
+                let sales = api.list("/admin/sales").await?;
+                return print_answer(&sales.into(), self.json, show::sales);
             }
-            Verb::Export(args) => export::run(api, &args).await,
-        }
+            Verb::Entries(id) => return print_entries(api, &id, self.json).await,
+            Verb::Import(args) => return import::run(api, &args, self.json).await,
+            Verb::Export(args) => return export::run(api, &args).await,
+        };
+        print_answer(&sale, self.json, show::sale)
     }
+}
+
+async fn print_entries(api: &ApiClient, sale: &SaleId, as_json: bool) -> anyhow::Result<()> {
+    let mut entries = api.list(&format!("{}/entries", sale.path())).await?;
+    entries.sort_by_cached_key(|entry| (entry["variant_id"].to_string(), entry["place"].as_i64()));
+    let fields = ["id", "variant_id", "quantity", "status", "place", "buyer", "email"];
+    print_list(&fields, &entries, as_json)
 }

@@ -95,12 +95,7 @@ impl Report {
                 Verdict::Warning => "WARNING",
                 Verdict::Failed => "FAILED",
             };
-            vec![
-                verdict.into(),
-                finding.part.into(),
-                finding.check.into(),
-                cell(&finding.found.as_str().into()),
-            ]
+            vec![verdict.into(), finding.part.into(), finding.check.into(), cell(&finding.found)]
         };
         print_table(&[], self.findings.iter().map(row))?;
         let mut gap = "\n";

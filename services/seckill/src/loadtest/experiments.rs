@@ -11,7 +11,6 @@ use seckill_loadtest::{
         locks::{Locks, Outcome},
     },
 };
-use serde_json::json;
 
 use super::scenarios::{Output, print_report};
 use crate::settings::{Check, DatabaseArgs, url_with};
@@ -114,7 +113,7 @@ pub async fn locks(args: LocksArgs) -> anyhow::Result<()> {
         let speeds = [&outcome.near, &outcome.delayed].map(|each| {
             [format!("{:.0}", each.orders_per_sec), format!("{:.2}", each.lock_held_ms)]
         });
-        [cell(&json!(outcome.way)).replace('_', " ")]
+        [cell(&outcome.way).replace('_', " ")]
             .into_iter()
             .chain(contests)
             .chain(speeds.concat())

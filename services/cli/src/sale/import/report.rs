@@ -1,10 +1,12 @@
 //! The sales as the gateway understood them, a line for each row of the file.
 
+use seckill_api::{SaleView, VariantView};
+use seckill_text::money;
 use serde_json::Value;
 
 use super::sales::Sale;
 use crate::{
-    output::{self, amount, cell},
+    output::{self, cell},
     sale::show::time,
 };
 
@@ -17,15 +19,16 @@ pub fn print(
     dry_run: bool,
     as_json: bool,
 ) -> anyhow::Result<()> {
-    if dry_run {
-        created.iter_mut().for_each(forget_ids);
-    }
     if as_json {
+        if dry_run {
+            created.iter_mut().for_each(forget_ids);
+        }
         return output::print_json(&created);
     }
+    let created: Vec<SaleView> = output::read(&created.into())?;
     let lines = sales.iter().zip(&created).flat_map(|(sale, created)| {
-        let variants = created["variants"].as_array().into_iter().flatten();
-        sale.rows.iter().zip(variants).map(move |(row, variant)| line(*row, created, variant))
+        let variants = sale.rows.iter().zip(&created.variants);
+        variants.map(move |(row, variant)| line(*row, created, variant, dry_run))
     });
     output::print_table(&HEADER, lines)?;
     let count = format!("{} sale{}", created.len(), if created.len() == 1 { "" } else { "s" });
@@ -48,16 +51,16 @@ fn forget_ids(value: &mut Value) {
     }
 }
 
-fn line(row: usize, sale: &Value, variant: &Value) -> Vec<String> {
+fn line(row: usize, sale: &SaleView, variant: &VariantView, dry_run: bool) -> Vec<String> {
     vec![
         row.to_string(),
-        cell(&sale["id"]),
-        cell(&sale["item"]["name"]),
-        cell(&variant["name"]),
-        amount(sale, &variant["price"]),
-        cell(&variant["stock"]),
-        time(sale, "starts_at"),
-        time(sale, "ends_at"),
-        cell(&sale["state"]),
+        cell(&(!dry_run).then_some(sale.id)),
+        cell(&sale.item.name),
+        cell(&variant.name),
+        money::display(variant.price, &sale.currency),
+        cell(&variant.stock),
+        time(sale, sale.starts_at),
+        time(sale, sale.ends_at),
+        cell(&sale.state),
     ]
 }

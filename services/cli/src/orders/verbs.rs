@@ -1,16 +1,16 @@
-//! `seckill orders`.
-
 use anyhow::Context;
 use async_trait::async_trait;
 use chrono::Utc;
 use chrono_tz::Tz;
+use seckill_api::{Changed, Extension, PaidBack, Refund};
 use seckill_platform::api_client::{ApiClient, text};
 use seckill_text::when;
-use serde_json::{Value, json};
+use serde_json::json;
 
+use super::show;
 use crate::{
     command::{Command, WithVerb},
-    output::{amount, cell, print, print_fields, print_json, print_table},
+    output::{print, print_answer},
     paths::{parse_id, with_query},
 };
 
@@ -119,23 +119,22 @@ impl Command for Orders {
                     ("refund_due", refund_due.then(|| "true".into())),
                 ];
                 let orders = api.list(&with_query(&path, filter)).await?;
-                return if as_json { print_json(&orders) } else { print_orders(&orders) };
+                return print_answer(&orders.into(), as_json, |all: Vec<_>| show::orders(&all));
             }
             Verb::Show { order } => {
                 let order = api.get(&path_of(api, &order).await?).await?;
-                return if as_json { print_json(&order) } else { print_details(&order) };
+                return print_answer(&order, as_json, show::details);
             }
             Verb::MarkPaid(target) => (target, "mark-paid", json!({})),
-            Verb::Extend { target, until, tz } => (
-                target,
-                "extend",
-                json!({ "pay_by": when::parse_time(&until, tz, Utc::now()).context("--until")? }),
-            ),
+            Verb::Extend { target, until, tz } => {
+                let pay_by = when::parse_time(&until, tz, Utc::now()).context("--until")?.into();
+                (target, "extend", json!(Extension { pay_by }))
+            }
             Verb::Cancel(target) => (target, "cancel", json!({})),
             Verb::Fulfil(target) => (target, "fulfil", json!({})),
-            Verb::Refund { target, restock } => (target, "refund", json!({ "restock": restock })),
+            Verb::Refund { target, restock } => (target, "refund", json!(Refund { restock })),
             Verb::MarkRefunded { target, payment } => {
-                (target, "mark-refunded", json!({ "payment_id": payment }))
+                (target, "mark-refunded", json!(PaidBack { payment_id: payment }))
             }
         };
         let path = match &target.all_in {
@@ -143,10 +142,11 @@ impl Command for Orders {
             None => path_of(api, target.order.as_deref().unwrap_or_default()).await?,
         };
         let answer = api.post(&format!("{path}/{action}"), &body).await?;
-        match (as_json, target.all_in) {
-            (true, _) => print_json(&answer),
-            (false, Some(_)) => print(format_args!("Changed {} orders.", answer["changed"])),
-            (false, None) => print_orders(&[answer]),
+        match target.all_in {
+            Some(_) => print_answer(&answer, as_json, |Changed { changed }| {
+                print(format_args!("Changed {changed} orders."))
+            }),
+            None => print_answer(&answer, as_json, |order| show::orders(&[order])),
         }
     }
 }
@@ -157,55 +157,4 @@ async fn path_of(api: &ApiClient, order_id: &str) -> anyhow::Result<String> {
     let order =
         found.iter().find(|order| order["id"] == order_id).context("there is no such order")?;
     Ok(format!("/admin/sales/{}/orders/{order_id}", text(order, "sale_id")?))
-}
-
-fn print_orders(orders: &[Value]) -> anyhow::Result<()> {
-    let row = |order: &Value| {
-        let [id, status, quantity, buyer, email] =
-            ["id", "status", "quantity", "buyer", "email"].map(|name| cell(&order[name]));
-        // A stray payment may be in another currency than its order.
-        let payments = order["payments"].as_array().into_iter().flatten();
-        let owed = payments.filter(|payment| payment["state"] == "refund_due");
-        let owed: Vec<_> = owed.map(|payment| amount(payment, &payment["amount"])).collect();
-        vec![
-            id,
-            status,
-            quantity,
-            amount(order, &order["amount"]),
-            if owed.is_empty() { "-".into() } else { owed.join(" + ") },
-            buyer,
-            email,
-        ]
-    };
-    print_table(
-        &["id", "status", "quantity", "amount", "owed back", "buyer", "email"],
-        orders.iter().map(row),
-    )
-}
-
-fn print_details(order: &Value) -> anyhow::Result<()> {
-    print_orders(std::slice::from_ref(order))?;
-    print("")?;
-    let facts = ["sale_id", "sku", "source", "pay_by", "reason", "metadata"];
-    print_table(&[], facts.map(|name| vec![name.to_owned(), cell(&order[name])]))?;
-    let list = |name: &str| order[name].as_array().cloned().unwrap_or_default();
-    if !order["share"].is_null() {
-        print(format_args!(
-            "\nIts share of the red packet is {}.",
-            amount(order, &order["share"])
-        ))?;
-    }
-    if !list("codes").is_empty() {
-        print("")?;
-        print_fields(&["code", "redeemed_at"], &list("codes"))?;
-    }
-    if !list("payments").is_empty() {
-        print("")?;
-        let row = |payment: &Value| {
-            vec![cell(&payment["id"]), amount(payment, &payment["amount"]), cell(&payment["state"])]
-        };
-        print_table(&["payment", "amount", "state"], list("payments").iter().map(row))?;
-    }
-    print("")?;
-    print_fields(&["at", "action", "status", "actor"], &list("history"))
 }

@@ -1,0 +1,6 @@
+//! `seckill orders`.
+
+mod show;
+mod verbs;
+
+pub use verbs::Orders;
