@@ -156,22 +156,16 @@ impl Command {
     }
 }
 
-fn with_subcommands(command: &clap::Command) -> Vec<&clap::Command> {
-    [command].into_iter().chain(command.get_subcommands().flat_map(with_subcommands)).collect()
-}
-
-/// Every environment variable that some command reads.
-pub fn variables() -> Vec<String> {
-    let cli = Cli::command();
-    let arguments = with_subcommands(&cli).into_iter().flat_map(clap::Command::get_arguments);
-    arguments.filter_map(|argument| Some(argument.get_env()?.to_str()?.to_owned())).collect()
-}
-
 #[cfg(test)]
 mod tests {
     use std::collections::BTreeSet;
 
     use super::*;
+    use crate::settings::parse::variable_names;
+
+    fn with_subcommands(command: &clap::Command) -> Vec<&clap::Command> {
+        [command].into_iter().chain(command.get_subcommands().flat_map(with_subcommands)).collect()
+    }
 
     /// Splits at spaces outside double quotes.
     fn words(line: &str) -> Vec<&str> {
@@ -208,9 +202,24 @@ mod tests {
         }
     }
 
+    /// The first pass over the command line has no variables, and the second gets a file's values
+    /// as flags at the end of the line.
+    #[test]
+    fn every_setting_can_come_from_a_file() {
+        let cli = Cli::command();
+        for command in with_subcommands(&cli) {
+            for setting in command.get_arguments().filter(|each| each.get_env().is_some()) {
+                let is_flag = setting.get_long().is_some() && setting.get_action().takes_values();
+                let fits_at_the_end = setting.is_global_set() || !command.has_subcommands();
+                let is_optional = !setting.is_required_set();
+                assert!(is_flag && fits_at_the_end && is_optional, "{}", setting.get_id());
+            }
+        }
+    }
+
     #[test]
     fn the_settings_reference_lists_exactly_the_variables_that_are_read() {
-        let variables = variables();
+        let variables = variable_names(&Cli::command());
         let read: BTreeSet<&str> = variables.iter().map(String::as_str).collect();
 
         let path = concat!(env!("CARGO_MANIFEST_DIR"), "/../../docs/settings.md");

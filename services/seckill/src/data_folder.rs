@@ -14,7 +14,7 @@ use seckill_platform::{
     files::{self, Draft},
 };
 
-use crate::settings::env_file;
+use crate::settings::env_file::EnvFile;
 
 pub const DEFAULT: &str = "seckill-data";
 /// Enough to create the schema. Less than this would fail at the first sale anyway.
@@ -58,7 +58,11 @@ impl DataFolder {
     pub fn generated_secrets(&self) -> anyhow::Result<Vec<(String, String)>> {
         let file = self.secrets_file();
         // An error, such as a folder that only root may read, is for the reader to name.
-        if let Ok(false) = file.try_exists() { Ok(Vec::new()) } else { env_file::read(&file) }
+        if let Ok(false) = file.try_exists() {
+            Ok(Vec::new())
+        } else {
+            Ok(EnvFile::read(&file)?.settings)
+        }
     }
 
     pub fn lock(self) -> anyhow::Result<LockedFolder> {

@@ -13,7 +13,7 @@ mod standalone;
 
 use std::process::ExitCode;
 
-use clap::Parser;
+use clap::{CommandFactory, FromArgMatches};
 
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
@@ -29,10 +29,8 @@ fn main() -> ExitCode {
 }
 
 fn run() -> anyhow::Result<()> {
-    let variables = cli::variables();
-    settings::env_file::load(&variables)?;
-    settings::secret_files::load(&variables)?;
-    let command = cli::Cli::parse().command;
+    let matches = settings::parse::parse(&cli::Cli::command())?;
+    let command = cli::Cli::from_arg_matches(&matches)?.command;
     // Fails only if a provider is installed already.
     let _ = rustls::crypto::aws_lc_rs::default_provider().install_default();
     let runtime = tokio::runtime::Runtime::new()?;

@@ -4,75 +4,32 @@
 //! `Shop <shop@example.com>`, and print the offending line, secret and all.
 
 use std::{
-    env,
-    ffi::OsString,
-    fs,
-    os::unix::process::CommandExt,
+    fs, io,
     path::{Path, PathBuf},
-    process::Command,
 };
 
 use anyhow::{Context, anyhow, bail, ensure};
 use encoding_rs::UTF_8;
 
-use super::secret_files;
-
 pub const VARIABLE: &str = "SECKILL_ENV_FILE";
-const FLAG: &str = "--env-file";
 
-/// Starts this program again with the file's variables added, if it names any that are not set.
-/// A running process cannot safely change its own environment, and libraries read `OTEL_*` and
-/// `SSL_CERT_FILE` from there. `known` are the names that some command reads.
-pub fn load(known: &[String]) -> anyhow::Result<()> {
-    let arguments: Vec<OsString> = env::args_os().skip(1).collect();
-    let Some(path) = named_file(&arguments) else { return Ok(()) };
-    let mut settings = read(&path)?;
-    settings.retain(|(name, value)| {
-        !value.is_empty() && env::var_os(name).is_none_or(|set| set.is_empty())
-    });
-    if settings.is_empty() {
-        return Ok(());
+pub struct EnvFile {
+    pub path: PathBuf,
+    pub bytes: Vec<u8>,
+    pub settings: Vec<(String, String)>,
+}
+
+impl EnvFile {
+    pub fn read(path: &Path) -> anyhow::Result<Self> {
+        Self::new(path, fs::read(path))
     }
-    for (name, _) in &settings {
-        let is_known = |known: &String| {
-            name.strip_prefix(known).is_some_and(|rest| ["", secret_files::SUFFIX].contains(&rest))
-        };
-        if name.starts_with("SECKILL_") && !known.iter().any(is_known) {
-            eprintln!("warning: {} sets {name}, which no command reads", path.display());
-        }
+
+    /// From the outcome of reading `path`, or a copy of it.
+    pub fn new(path: &Path, bytes: io::Result<Vec<u8>>) -> anyhow::Result<Self> {
+        let failed = || format!("cannot read the settings in {}", path.display());
+        let bytes = bytes.with_context(failed)?;
+        Ok(Self { path: path.to_owned(), settings: parse(&bytes).with_context(failed)?, bytes })
     }
-    // The file is not read twice, since it may be a pipe.
-    let mut again = Command::new(env::current_exe()?);
-    again.args(without_flag(arguments)).envs(settings).env_remove(VARIABLE);
-    Err(again.exec()).context("cannot start with the file's settings")
-}
-
-fn joined_value(argument: &OsString) -> Option<&str> {
-    argument.to_str()?.strip_prefix(FLAG)?.strip_prefix('=')
-}
-
-fn named_file(arguments: &[OsString]) -> Option<PathBuf> {
-    let separate = arguments.windows(2).find(|pair| pair[0] == FLAG).map(|pair| pair[1].clone());
-    let joined = || arguments.iter().find_map(joined_value).map(OsString::from);
-    separate
-        .or_else(joined)
-        .or_else(|| env::var_os(VARIABLE))
-        .filter(|path| !path.is_empty())
-        .map(Into::into)
-}
-
-fn without_flag(mut arguments: Vec<OsString>) -> Vec<OsString> {
-    if let Some(index) = arguments.windows(2).position(|pair| pair[0] == FLAG) {
-        arguments.drain(index..=index + 1);
-    } else if let Some(index) = arguments.iter().position(|each| joined_value(each).is_some()) {
-        arguments.remove(index);
-    }
-    arguments
-}
-
-pub fn read(path: &Path) -> anyhow::Result<Vec<(String, String)>> {
-    let settings = fs::read(path).map_err(Into::into).and_then(|bytes| parse(&bytes));
-    settings.with_context(|| format!("cannot read the settings in {}", path.display()))
 }
 
 fn parse(bytes: &[u8]) -> anyhow::Result<Vec<(String, String)>> {

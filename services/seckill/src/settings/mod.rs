@@ -6,10 +6,12 @@ pub mod env_file;
 mod limits;
 mod logs;
 mod pages;
+pub mod parse;
+mod restart;
 mod secret;
-pub mod secret_files;
 mod servers;
 mod services;
+mod variables;
 
 pub use check::{Check, WEB, given, url_with};
 pub use logs::LogArgs;

@@ -38,6 +38,7 @@ mod purchases;
 mod recovery;
 mod repairs;
 mod seams;
+mod secret_files;
 mod standalone;
 mod startup;
 mod webhooks;

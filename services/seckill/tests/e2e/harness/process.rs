@@ -74,6 +74,10 @@ impl Process {
         until(&format!("{text:?} is printed"), async || self.output().contains(text)).await;
     }
 
+    pub fn id(&self) -> u32 {
+        self.child.id()
+    }
+
     pub fn is_running(&mut self) -> bool {
         self.child.try_wait().unwrap().is_none()
     }
