@@ -7,6 +7,7 @@ use crate::{
     ids::OrderId,
     refusal::Refusal,
     rules::{Eligibility, RequiredClaim},
+    sale::Sale,
 };
 
 /// What the database knows of a buyer in a sale, at one instant.
@@ -55,36 +56,51 @@ impl From<Ineligible> for Refusal {
     }
 }
 
-/// What can change while a pass is good, and so is checked again at each purchase.
-pub fn check_conduct(rules: &Eligibility, facts: &EligibilityFacts) -> Result<(), Ineligible> {
+fn max_lapses(sale: &Sale) -> Option<i64> {
+    sale.terms.rules.eligibility.as_ref()?.max_lapses
+}
+
+/// Whether [`check_conduct`] can refuse anybody.
+pub fn watches_conduct(sale: &Sale) -> bool {
+    sale.blocked > 0 || max_lapses(sale).is_some()
+}
+
+/// What can change while a pass is good, and so is checked again at each purchase and entry.
+pub fn check_conduct(sale: &Sale, facts: &EligibilityFacts) -> Result<(), Ineligible> {
     if facts.blocked {
         Err(Ineligible::Blocked)
-    } else if rules.max_lapses.is_some_and(|most| facts.lapses >= most) {
+    } else if max_lapses(sale).is_some_and(|most| facts.lapses >= most) {
         Err(Ineligible::TooManyLapses)
     } else {
         Ok(())
     }
 }
 
-/// Whether [`check`] needs the database's facts about this buyer, the block list apart.
-pub fn needs_facts(rules: &Eligibility, buyer: &Buyer) -> bool {
-    let asks_account = rules.verified_email || rules.account_before_ms.is_some();
-    rules.invited
-        || rules.max_lapses.is_some()
-        || (asks_account && buyer.kind == BuyerKind::Account)
+/// Whether [`check`] needs the database's facts about this buyer. Otherwise the default will do.
+pub fn needs_facts(sale: &Sale, buyer: &Buyer) -> bool {
+    let asks = |rules: &Eligibility| {
+        let asks_account = rules.verified_email || rules.account_before_ms.is_some();
+        rules.invited || (asks_account && buyer.kind == BuyerKind::Account)
+    };
+    watches_conduct(sale) || sale.terms.rules.eligibility.as_ref().is_some_and(asks)
 }
 
-/// `claims` are those of the shop's JWT; null for a local account.
+/// Whether the buyer may have a pass. `claims` are those of the shop's JWT; null for a local account.
 pub fn check(
-    rules: &Eligibility,
+    sale: &Sale,
     buyer: &Buyer,
     claims: &Value,
     facts: &EligibilityFacts,
 ) -> Result<(), Ineligible> {
-    check_conduct(rules, facts)?;
+    // Whoever has an order needs a pass to find it by buying again.
+    if facts.live_order_id.is_some() {
+        return Ok(());
+    }
+    check_conduct(sale, facts)?;
+    let Some(rules) = &sale.terms.rules.eligibility else { return Ok(()) };
     let (is_verified, created_at_ms) = match buyer.kind {
         BuyerKind::Account => (Some(facts.verified), facts.account_created_at_ms),
-        _ => (
+        BuyerKind::Shop => (
             claims.get("email_verified").map(|claim| is_value(claim, "true")),
             claims["account_created_at"].as_f64().map(|secs| (secs * 1000.0) as i64),
         ),
@@ -120,5 +136,132 @@ fn is_value(claim: &Value, value: &str) -> bool {
         Value::Bool(flag) => flag.to_string() == value,
         Value::Number(number) => number.to_string() == value,
         _ => false,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::{Ineligible::*, *};
+    use crate::{Rules, samples};
+
+    fn sale(rules: Eligibility) -> Sale {
+        let snapshot = samples::with_rules(Rules { eligibility: Some(rules), ..Rules::default() });
+        Sale::clone(&snapshot.sale)
+    }
+
+    fn buyer(kind: BuyerKind) -> Buyer {
+        Buyer { kind, id: "b".into(), email: Some("b@example.com".into()), locale: None }
+    }
+
+    fn of_shop(rules: &Eligibility, claims: Value, facts: EligibilityFacts) -> Option<Ineligible> {
+        check(&sale(rules.clone()), &buyer(BuyerKind::Shop), &claims, &facts).err()
+    }
+
+    fn of_account(rules: &Eligibility, facts: EligibilityFacts) -> Option<Ineligible> {
+        check(&sale(rules.clone()), &buyer(BuyerKind::Account), &Value::Null, &facts).err()
+    }
+
+    fn none() -> EligibilityFacts {
+        EligibilityFacts::default()
+    }
+
+    #[test]
+    fn a_verified_address_is_the_accounts_or_what_the_shop_vouches_for() {
+        let rules = Eligibility { verified_email: true, ..Eligibility::default() };
+        assert_eq!(of_account(&rules, none()), Some(Unverified));
+        let verified = EligibilityFacts { verified: true, ..none() };
+        assert_eq!(of_account(&rules, verified), None);
+        assert_eq!(of_shop(&rules, json!({}), verified), Some(Unverified));
+        for (claim, expected) in [
+            (json!(true), None),
+            (json!("true"), None),
+            (json!(false), Some(Unverified)),
+            (json!("false"), Some(Unverified)),
+            (json!(1), Some(Unverified)),
+        ] {
+            assert_eq!(of_shop(&rules, json!({"email_verified": claim}), none()), expected);
+        }
+        let no_address = Buyer { email: None, ..buyer(BuyerKind::Shop) };
+        let checked = check(&sale(rules), &no_address, &json!({"email_verified": true}), &none());
+        assert_eq!(checked, Err(Unverified));
+    }
+
+    #[test]
+    fn an_account_of_unknown_age_is_too_new() {
+        let rules = Eligibility { account_before_ms: Some(5_000), ..Eligibility::default() };
+        let made_at = |account_created_at_ms| EligibilityFacts { account_created_at_ms, ..none() };
+        let expected = [None, Some(AccountTooNew), Some(AccountTooNew)];
+        assert_eq!(
+            [Some(4_999), Some(5_000), None].map(|at| of_account(&rules, made_at(at))),
+            expected
+        );
+        let claimed = |secs| of_shop(&rules, json!({"account_created_at": secs}), none());
+        assert_eq!([json!(4.999), json!(5), json!("4")].map(claimed), expected);
+    }
+
+    #[test]
+    fn an_invited_address_counts_only_if_nobody_says_that_it_is_unverified() {
+        let rules = Eligibility { invited: true, ..Eligibility::default() };
+        let by_email = EligibilityFacts { invited_by_email: true, ..none() };
+        assert_eq!(of_account(&rules, none()), Some(NotInvited));
+        assert_eq!(of_account(&rules, EligibilityFacts { invited_by_id: true, ..none() }), None);
+        assert_eq!(of_account(&rules, by_email), Some(Unverified));
+        assert_eq!(of_account(&rules, EligibilityFacts { verified: true, ..by_email }), None);
+        assert_eq!(of_shop(&rules, json!({}), by_email), None);
+        assert_eq!(of_shop(&rules, json!({"email_verified": false}), by_email), Some(Unverified));
+    }
+
+    #[test]
+    fn a_claim_matches_a_text_a_number_a_flag_or_one_of_a_list() {
+        for (value, claim, matches) in [
+            ("gold", json!("gold"), true),
+            ("gold", json!(["silver", "gold"]), true),
+            ("3", json!(3), true),
+            ("true", json!(true), true),
+            ("gold", json!("Gold"), false),
+            ("gold", json!("golden"), false),
+            ("gold", json!(["silver"]), false),
+            ("gold", json!({"gold": true}), false),
+            ("null", json!(null), false),
+        ] {
+            let required = RequiredClaim { name: "tier".into(), value: value.into() };
+            let rules = Eligibility { claim: Some(required), ..Eligibility::default() };
+            let expected = (!matches).then_some(MissingClaim);
+            assert_eq!(of_shop(&rules, json!({"tier": claim}), none()), expected, "{claim}");
+            assert_eq!(of_account(&rules, none()), Some(MissingClaim));
+        }
+    }
+
+    #[test]
+    fn blocks_and_lapses_bar_a_buyer_but_not_from_the_order_that_they_have() {
+        let rules = Eligibility { max_lapses: Some(2), ..Eligibility::default() };
+        let lapsed = |lapses| of_account(&rules, EligibilityFacts { lapses, ..none() });
+        assert_eq!([1, 2].map(lapsed), [None, Some(TooManyLapses)]);
+        let blocked = EligibilityFacts { blocked: true, ..none() };
+        assert_eq!(of_account(&Eligibility::default(), blocked), Some(Blocked));
+        assert_eq!(
+            of_account(&rules, EligibilityFacts { live_order_id: Some(OrderId(1)), ..blocked }),
+            None
+        );
+    }
+
+    #[test]
+    fn the_database_is_not_asked_what_a_token_says() {
+        let asks = |sale: Sale| {
+            [BuyerKind::Account, BuyerKind::Shop].map(|kind| needs_facts(&sale, &buyer(kind)))
+        };
+        let open = Eligibility::default;
+        assert_eq!(asks(Sale::default()), [false, false]);
+        assert_eq!(
+            asks(sale(Eligibility { claim: Some(RequiredClaim::default()), ..open() })),
+            [false, false]
+        );
+        assert_eq!(asks(sale(Eligibility { verified_email: true, ..open() })), [true, false]);
+        assert_eq!(asks(sale(Eligibility { account_before_ms: Some(1), ..open() })), [true, false]);
+        assert_eq!(asks(sale(Eligibility { invited: true, ..open() })), [true, true]);
+        assert_eq!(asks(sale(Eligibility { max_lapses: Some(1), ..open() })), [true, true]);
+        assert_eq!(asks(Sale { blocked: 1, ..Sale::default() }), [true, true]);
     }
 }

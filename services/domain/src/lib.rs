@@ -6,16 +6,21 @@
 mod buyer;
 mod change;
 pub mod eligibility;
+pub mod entering;
 mod entry;
 mod ids;
 pub mod limits;
 pub mod money;
 mod names;
 mod order;
+pub mod pass;
+pub mod purchase;
 mod refusal;
 mod rules;
 mod sale;
 mod sale_edit;
+#[cfg(test)]
+mod samples;
 mod snapshot;
 
 pub use buyer::{Buyer, BuyerKey, BuyerKind};
