@@ -1,52 +1,45 @@
 //! The gateway: the HTTP API, and the gate at which a purchase takes its units.
+//!
+//! Its layers are `http`, `app`, `sale` and `backends`. Each imports only those after it.
 
-mod batcher;
-mod catalog;
-mod challenge;
-mod checkout;
-pub mod counts;
-mod desk;
-mod eligibility;
-pub mod gate;
-mod heartbeat;
+mod app;
+mod backends;
+mod deprecated;
 mod http;
-pub mod identity;
-pub mod ids;
-pub mod limits;
-mod pass;
-pub mod redis_link;
-pub mod room;
-pub mod submit;
-mod traffic;
-mod unavailable;
-mod upstream;
+mod sale;
+
+/// How buyers are signed in.
+pub mod identity {
+    pub use crate::{
+        app::identity::{KeySet, SharedKey, ShopTokens},
+        backends::sessions,
+    };
+}
 
 use std::sync::Arc;
 
+pub use app::{Checkout, limits};
 use axum::http::HeaderValue;
-pub use checkout::Checkout;
+pub use backends::{Unavailable, counts, gate, ids, redis_link, room, submit};
 pub use http::{Brand, Colour};
 use seckill_platform::{
     amqp::Broker, grpc::RpcChannel, lifecycle::Lifecycle, links::OrderKeys, metrics::Metrics, net,
     secret::Secret, signatures::SigningKey,
 };
 use tokio::net::TcpListener;
-pub use unavailable::Unavailable;
 
 use crate::{
-    catalog::Catalog,
-    challenge::Challenges,
-    counts::Counts,
-    desk::{DeskMetrics, Parts, Submissions},
-    gate::Gate,
-    identity::{Identity, Roster, ShopTokens, sessions::Sessions},
-    ids::OrderIds,
-    limits::{LimitSettings, Limits},
-    pass::Passes,
-    redis_link::RedisLink,
-    room::{Room, ShuffleKey},
-    submit::Submitter,
-    upstream::Upstream,
+    app::{
+        App, Challenges, Passes,
+        identity::{Identity, Roster, ShopTokens},
+        limits::{LimitSettings, Limits},
+    },
+    backends::{
+        counts::Counts, gate::Gate, ids::OrderIds, notification_client::NotificationClient,
+        order_client::OrderClient, redis_link::RedisLink, room::Room, sessions::Sessions,
+        submit::Submitter,
+    },
+    sale::{Registry, SaleDeps},
 };
 
 pub struct Settings {
@@ -85,32 +78,27 @@ pub struct Gateway {
 pub struct Started {
     edge: Arc<http::Edge>,
     connections: net::ConnectionLimit,
-    catalog: Arc<Catalog>,
+    sales: Arc<Registry>,
     ids: Arc<OrderIds>,
 }
 
 impl Gateway {
     pub fn start(self, lifecycle: &Lifecycle, metrics: &Metrics) -> Started {
-        let upstream = Upstream::new(self.order_service);
+        let (settings, order_client) = (self.settings, OrderClient::new(self.order_service));
         let ids = Arc::new(OrderIds::default());
-        ids::keep_leased(&ids, &upstream, lifecycle);
-        let catalog = Arc::new(Catalog::new(Parts {
-            submissions: Submissions::new(self.gate.is_durable()),
-            busy_sales: 0.into(),
-            gate: self.gate,
-            room: self.room,
-            lots: ShuffleKey::new(&self.settings.secret),
-            submitter: self.submitter,
-            upstream: upstream.clone(),
-            ids: ids.clone(),
-            follower: rand::random(),
-            metrics: DeskMetrics::new(metrics),
-        }));
-        lifecycle.spawn_worker("catalog", catalog.clone().keep_fresh());
-
-        lifecycle.spawn_worker("heartbeat", heartbeat::keep_beating(upstream.clone(), ids.clone()));
-        traffic::keep_reporting(&catalog, &upstream, lifecycle);
-        let settings = self.settings;
+        ids::keep_leased(&ids, &order_client, lifecycle);
+        let sales = Arc::new(Registry::new(SaleDeps::new(
+            self.gate,
+            self.room,
+            self.submitter,
+            order_client.clone(),
+            ids.clone(),
+            &settings.secret,
+            metrics,
+        )));
+        lifecycle.spawn_worker("catalog", sales.clone().keep_fresh());
+        lifecycle.spawn_worker("heartbeat", sale::keep_beating(order_client.clone(), ids.clone()));
+        sale::keep_reporting(&sales, &order_client, lifecycle);
         if let Some(key_set) = &settings.shop_tokens.key_set {
             lifecycle.spawn_worker("key set", key_set.clone().keep_fresh());
         }
@@ -119,33 +107,33 @@ impl Gateway {
             Arc::new(Limits::new(settings.limits, self.counts.clone(), &settings.secret, metrics));
         lifecycle.spawn_worker("rate limits", limits.clone().keep_forgetting());
 
-        let app = http::App {
+        let app = App {
             limits,
             challenges: Challenges::new(&settings.secret, self.counts),
-            notification_service: self.notification_service,
+            notification_client: self.notification_service.map(NotificationClient::new),
             broker: self.broker,
             redis: self.redis,
-            site: http::Site::new(settings.brand, settings.registration_is_open),
+            registration_is_open: settings.registration_is_open,
             pictures: Default::default(),
-            roster: Roster::new(&upstream, &settings.admin_tokens, &settings.secret),
+            roster: Roster::new(&order_client, &settings.admin_tokens, &settings.secret),
             public_url: settings.public_url,
             checkout: settings.checkout,
             payment_key: settings.payment_key,
             order_keys: OrderKeys::new(&settings.secret),
-            catalog: catalog.clone(),
-            upstream,
+            sales: sales.clone(),
+            order_client,
             identity: Identity::new(self.sessions, settings.shop_tokens),
             passes: Passes::new(&settings.secret),
             lifecycle: lifecycle.clone(),
-            long_polls: http::long_poll_places(settings.max_connections),
+            long_polls: app::long_poll_limit(settings.max_connections),
             purchases: metrics.counters("purchases", "Purchases, by their answer", "outcome"),
         };
         let refused = metrics.counter("connections_refused", "Connections past the limit");
         let connections = net::ConnectionLimit { most: settings.max_connections, refused };
         Started {
-            edge: http::edge(app, settings.cors_origins, metrics).into(),
+            edge: http::Edge::new(app, settings.brand, settings.cors_origins, metrics).into(),
             connections,
-            catalog,
+            sales,
             ids,
         }
     }
@@ -165,6 +153,6 @@ impl Started {
 
     /// Resolves once the gateway has the catalog and a worker number.
     pub async fn ready(&self) {
-        tokio::join!(self.catalog.loaded(), self.ids.leased());
+        tokio::join!(self.sales.loaded(), self.ids.leased());
     }
 }

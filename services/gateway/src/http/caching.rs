@@ -5,7 +5,7 @@ use axum::{
     response::{IntoResponse, Response},
 };
 
-pub use crate::desk::Rendered;
+pub use crate::sale::Rendered;
 
 #[derive(Clone, Copy)]
 pub enum Caching {

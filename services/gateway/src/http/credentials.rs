@@ -4,10 +4,8 @@ use std::time::Duration;
 
 use axum::http::{HeaderMap, HeaderName, Method, header};
 
-use super::{
-    App,
-    problem::{Answer, Problem},
-};
+use super::problem::{Answer, Problem};
+use crate::app::{App, identity::Credential};
 
 /// No form can send it, and CORS allows it to no other origin.
 const FROM_OUR_PAGE: &str = "x-seckill-page";
@@ -23,11 +21,6 @@ pub const OPERATOR: Cookie =
     Cookie { name: "seckill_operator", attributes: "Path=/api/v1; HttpOnly; SameSite=Strict" };
 
 pub type SetCookie = [(HeaderName, String); 1];
-
-pub enum Credential<'a> {
-    Bearer(&'a str),
-    Cookie(&'a str),
-}
 
 fn text<'a>(headers: &'a HeaderMap, name: &str) -> Option<&'a str> {
     headers.get(name)?.to_str().ok()

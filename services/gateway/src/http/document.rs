@@ -1,15 +1,17 @@
-//! The OpenAPI document's parts that no handler states.
+//! The OpenAPI document: what the handlers state, and the parts that none of them does.
 
+use axum::http::Method;
+use seckill_api::ProblemBody;
 use utoipa::{
     OpenApi as _,
     openapi::{
-        Content, OpenApi, Ref, RefOr, Required, ResponseBuilder, Schema,
+        Content, OpenApi, Paths, Ref, RefOr, Required, ResponseBuilder, Schema,
         path::Operation,
         security::{HttpAuthScheme, HttpBuilder, SecurityScheme},
     },
 };
 
-use super::problem::{PROBLEM_JSON, ProblemBody};
+use super::problem::PROBLEM_JSON;
 
 #[derive(utoipa::OpenApi)]
 #[openapi(
@@ -23,11 +25,38 @@ use super::problem::{PROBLEM_JSON, ProblemBody};
 )]
 struct Document;
 
-pub fn begin() -> OpenApi {
-    Document::openapi()
+/// What one handler's `#[utoipa::path]` says.
+pub struct Description {
+    pub schemas: Vec<(String, RefOr<Schema>)>,
+    pub paths: Paths,
 }
 
-pub fn complete(document: &mut OpenApi) {
+impl Description {
+    pub fn method_and_path(&self) -> Option<(Method, String)> {
+        let (path, item) = self.paths.paths.iter().next()?;
+        let operations = [
+            (Method::GET, &item.get),
+            (Method::POST, &item.post),
+            (Method::PUT, &item.put),
+            (Method::PATCH, &item.patch),
+            (Method::DELETE, &item.delete),
+        ];
+        let (method, _) = operations.into_iter().find(|(_, operation)| operation.is_some())?;
+        Some((method, path.clone()))
+    }
+}
+
+pub fn of(descriptions: Vec<Description>) -> OpenApi {
+    let mut document = Document::openapi();
+    for Description { schemas, paths } in descriptions {
+        document.paths.merge(paths);
+        document.components.get_or_insert_default().schemas.extend(schemas);
+    }
+    complete(&mut document);
+    document
+}
+
+fn complete(document: &mut OpenApi) {
     let components = document.components.get_or_insert_default();
     for (name, description) in [
         ("buyer", "A session token, or a JWT from the shop."),

@@ -1,37 +1,45 @@
 //! The parts of a request, each refused with a problem that names what is wrong.
 
-use std::{sync::Arc, time::Duration};
+use std::sync::Arc;
 
 use axum::{
-    BoxError,
-    body::HttpBody,
-    extract::{FromRequest, FromRequestParts, RawPathParams, Request},
+    extract::{FromRequest, FromRequestParts, RawPathParams, Request, State},
     http::{HeaderMap, header, request::Parts},
+    response::{IntoResponse, Response},
 };
 use bytes::Bytes;
-use futures_util::FutureExt;
-use http_body_util::{BodyExt, LengthLimitError, Limited};
-use seckill_proto::{MAX_LOCALE_BYTES, MAX_PAGE, Named, Role, Visibility};
+use seckill_api::Id;
+use seckill_domain::{
+    ItemId, OrderId, SaleId,
+    limits::{MAX_LOCALE_BYTES, MAX_PAGE},
+};
 use serde::{Deserialize, de::DeserializeOwned};
 use utoipa::IntoParams;
 
 use super::{
-    App,
-    credentials::{Credential, OPERATOR, buyer_token},
+    body::read_body,
+    credentials::{OPERATOR, buyer_token},
     problem::{Answer, Problem},
-    views::Id,
 };
-use crate::{desk::Desk, identity::SignedIn};
+use crate::{
+    app::{
+        App, find_sale,
+        identity::SignedIn,
+        operator_session::{self, Access},
+        session,
+    },
+    sale::SaleRuntime,
+};
 
-pub const MAX_BODY_BYTES: usize = 256 * 1024;
-const BODY_TIMEOUT: Duration = Duration::from_secs(10);
 const DEFAULT_PAGE: usize = 100;
+
+pub type AppState = State<Arc<App>>;
 
 impl FromRequestParts<Arc<App>> for SignedIn {
     type Rejection = Problem;
 
     async fn from_request_parts(parts: &mut Parts, app: &Arc<App>) -> Answer<Self> {
-        app.buyer(buyer_token(&parts.method, &parts.headers)?).await
+        Ok(session::buyer(app, buyer_token(&parts.method, &parts.headers)?).await?)
     }
 }
 
@@ -42,96 +50,84 @@ impl FromRequestParts<Arc<App>> for Operator {
     type Rejection = Problem;
 
     async fn from_request_parts(parts: &mut Parts, app: &Arc<App>) -> Answer<Self> {
-        let operator = match OPERATOR.credential(&parts.method, &parts.headers)? {
-            Credential::Bearer(token) => app.roster.by_token(token).await?,
-            Credential::Cookie(cookie) => app.roster.by_cookie(cookie).await?,
-        };
-        if operator.role() != Role::Admin && !parts.method.is_safe() {
-            return Err(Problem::forbidden(
-                "read_only",
-                "this operator may look, and change nothing",
-            ));
-        }
-        Ok(Self(operator.name))
+        let credential = OPERATOR.credential(&parts.method, &parts.headers)?;
+        let access = if parts.method.is_safe() { Access::Read } else { Access::Change };
+        Ok(Self(operator_session::authorize(app, credential, access).await?))
     }
 }
 
-/// The path's `{name}`. What cannot be parsed names nothing, so it is a 404.
+/// What the router found for the path's `{name}`.
 pub async fn path_part<T>(
     parts: &mut Parts,
     name: &str,
     parse: fn(&str) -> Option<T>,
-) -> Answer<T> {
-    let parameters = RawPathParams::from_request_parts(parts, &()).await.ok();
-    let text = parameters.iter().flatten().find(|(key, _)| *key == name);
-    text.and_then(|(_, text)| parse(text)).ok_or_else(|| Problem::not_found(name))
+) -> Option<T> {
+    let parameters = RawPathParams::from_request_parts(parts, &()).await.ok()?;
+    parameters.iter().find(|(key, _)| *key == name).and_then(|(_, text)| parse(text))
 }
 
-async fn path_id(parts: &mut Parts, name: &str) -> Answer<i64> {
-    path_part(parts, name, Id::parse).await.map(|id| id.0)
+fn id<T: From<Id>>(text: &str) -> Option<T> {
+    Id::parse(text).map(Into::into)
 }
 
-/// The sale in the path, drafts included.
-pub struct AnySale(pub Arc<Desk>);
-
-impl FromRequestParts<Arc<App>> for AnySale {
-    type Rejection = Problem;
-
-    async fn from_request_parts(parts: &mut Parts, app: &Arc<App>) -> Answer<Self> {
-        let desk = app.catalog.desk(path_id(parts, "sale").await?).await?;
-        desk.map(Self).ok_or_else(|| Problem::not_found("sale"))
-    }
+fn text(text: &str) -> Option<String> {
+    Some(text.to_owned())
 }
 
-/// The sale in the path, if buyers may see it.
-pub struct VisibleSale(pub Arc<Desk>);
-
-impl VisibleSale {
-    pub async fn find(app: &App, id: i64) -> Answer<Self> {
-        let desk = app
-            .catalog
-            .desk(id)
-            .await?
-            .filter(|desk| desk.offer().terms.visibility() != Visibility::Draft);
-        desk.map(Self).ok_or_else(|| Problem::not_found("sale"))
-    }
-}
-
-impl FromRequestParts<Arc<App>> for VisibleSale {
-    type Rejection = Problem;
-
-    async fn from_request_parts(parts: &mut Parts, app: &Arc<App>) -> Answer<Self> {
-        Self::find(app, path_id(parts, "sale").await?).await
-    }
-}
-
-macro_rules! path_ids {
-    ($($extractor:ident => $name:literal),+) => {$(
-        pub struct $extractor(pub i64);
+/// A parameter that cannot be read names nothing, so it is a 404.
+macro_rules! in_path {
+    ($($extractor:ident($kind:ty) = $parse:ident of $name:literal, or no such $what:literal;)+) => {$(
+        pub struct $extractor(pub $kind);
 
         impl<S: Sync> FromRequestParts<S> for $extractor {
             type Rejection = Problem;
 
             async fn from_request_parts(parts: &mut Parts, _: &S) -> Answer<Self> {
-                path_id(parts, $name).await.map(Self)
+                path_part(parts, $name, $parse).await.map(Self).ok_or_else(|| Problem::not_found($what))
             }
         }
     )+};
 }
 
-path_ids!(OrderId => "order", ItemId => "item", DeliveryId => "delivery");
+in_path! {
+    SaleInPath(SaleId) = id of "sale", or no such "sale";
+    OrderInPath(OrderId) = id of "order", or no such "order";
+    ItemInPath(ItemId) = id of "item", or no such "item";
+    DeliveryInPath(Id) = id of "delivery", or no such "delivery";
+    ActionInPath(String) = text of "action", or no such "action";
+    OperatorInPath(String) = text of "name", or no such "operator";
+    PictureInPath(String) = text of "name", or no such "picture";
+}
+
+/// The sale in the path, drafts included.
+pub struct AnySale(pub Arc<SaleRuntime>);
+
+impl FromRequestParts<Arc<App>> for AnySale {
+    type Rejection = Problem;
+
+    async fn from_request_parts(parts: &mut Parts, app: &Arc<App>) -> Answer<Self> {
+        let SaleInPath(id) = SaleInPath::from_request_parts(parts, app).await?;
+        Ok(Self(find_sale::any(app, id).await?))
+    }
+}
+
+/// The sale in the path, if buyers may see it.
+pub struct VisibleSale(pub Arc<SaleRuntime>);
+
+impl FromRequestParts<Arc<App>> for VisibleSale {
+    type Rejection = Problem;
+
+    async fn from_request_parts(parts: &mut Parts, app: &Arc<App>) -> Answer<Self> {
+        let SaleInPath(id) = SaleInPath::from_request_parts(parts, app).await?;
+        Ok(Self(find_sale::visible(app, id).await?))
+    }
+}
 
 /// The browser's first choice.
 pub fn accepted_language(headers: &HeaderMap) -> Option<&str> {
     let first =
         headers.get(header::ACCEPT_LANGUAGE)?.to_str().ok()?.split([',', ';']).next()?.trim();
     Some(first).filter(|tag| (2..=MAX_LOCALE_BYTES).contains(&tag.len()))
-}
-
-/// A parameter that holds one of a set of names.
-pub fn named<T: Named>(field: &str, value: Option<String>) -> Answer<Option<T>> {
-    let unknown = || Problem::invalid(format!("{field}: there is no such {field}"));
-    value.map(|name| T::from_name(&name).ok_or_else(unknown)).transpose()
 }
 
 pub struct Params<T>(pub T);
@@ -165,37 +161,32 @@ impl Paging {
         page_limit(self.limit)
     }
 
-    pub fn after(&self) -> Option<i64> {
-        self.after.map(|id| id.0)
+    pub fn after<T: From<Id>>(&self) -> Option<T> {
+        self.after.map(Into::into)
     }
 }
 
-pub struct RawBody<const MAX_BYTES: usize = MAX_BODY_BYTES>(pub Bytes);
+pub struct RawBody(pub Bytes);
 
-impl<S: Sync, const MAX_BYTES: usize> FromRequest<S> for RawBody<MAX_BYTES> {
+impl<S: Sync> FromRequest<S> for RawBody {
     type Rejection = Problem;
 
     async fn from_request(request: Request, _: &S) -> Answer<Self> {
-        read_body(request.into_body(), MAX_BYTES).await.map(Self)
+        Ok(Self(read_body(request.into_body()).await?))
     }
 }
 
-/// A body nearly always comes with its head and in one piece, and then needs no timer and no copy.
-pub async fn read_body(
-    mut body: impl HttpBody<Data = Bytes, Error: Into<BoxError>> + Unpin,
-    max_bytes: usize,
-) -> Answer<Bytes> {
-    let broken = || Problem::malformed("the body did not arrive whole and in time");
-    let first = body.frame().now_or_never().flatten().transpose().map_err(|_| broken())?;
-    let first = first.and_then(|frame| frame.into_data().ok()).unwrap_or_default();
-    let room = max_bytes.checked_sub(first.len()).ok_or_else(|| Problem::too_large(max_bytes))?;
-    if body.is_end_stream() {
-        return Ok(first);
-    }
-    match Box::pin(tokio::time::timeout(BODY_TIMEOUT, Limited::new(body, room).collect())).await {
-        Ok(Ok(rest)) => Ok([first, rest.to_bytes()].concat().into()),
-        Ok(Err(error)) if error.is::<LengthLimitError>() => Err(Problem::too_large(max_bytes)),
-        _ => Err(broken()),
+/// What a page's form posts. A body that breaks a limit gets the same problem as anywhere else.
+pub struct Form<T>(pub T);
+
+impl<T: DeserializeOwned, S: Sync> FromRequest<S> for Form<T> {
+    type Rejection = Response;
+
+    async fn from_request(request: Request, _: &S) -> Result<Self, Response> {
+        let (head, body) = request.into_parts();
+        let body = read_body(body).await.map_err(|error| Problem::from(error).into_response())?;
+        let form = axum::Form::from_request(Request::from_parts(head, body.into()), &()).await;
+        form.map(|form| Self(form.0)).map_err(IntoResponse::into_response)
     }
 }
 
@@ -206,7 +197,7 @@ impl<T: DeserializeOwned, S: Sync> FromRequest<S> for Body<T> {
     type Rejection = Problem;
 
     async fn from_request(request: Request, state: &S) -> Answer<Self> {
-        parse_json(&<RawBody>::from_request(request, state).await?.0).map(Self)
+        parse_json(&RawBody::from_request(request, state).await?.0).map(Self)
     }
 }
 

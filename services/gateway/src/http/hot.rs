@@ -1,64 +1,85 @@
-//! A short cut to the three handlers that take a crowd. Routing and extracting cost as much as they do.
+//! The fast path: a short cut to the three handlers that take a crowd. Routing and extracting cost
+//! as much as they do.
 
 use std::sync::Arc;
 
 use axum::{
+    body::HttpBody,
     extract::State,
     http::{HeaderMap, Method},
     response::Response,
 };
-use hyper::body::Incoming;
+use bytes::Bytes;
+use seckill_api::Id;
+use seckill_domain::SaleId;
 
 use super::{
-    App,
+    admission::RouteLimits,
+    body::{LimitedBody, read_body},
     credentials::buyer_token,
-    extract::{Body, MAX_BODY_BYTES, VisibleSale, parse_json, read_body},
+    extract::{Body, VisibleSale, parse_json},
     passes,
     problem::Answer,
     purchases, sales,
-    views::Id,
 };
+use crate::app::{App, find_sale, session};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Hot {
-    Sale(i64),
-    Pass(i64),
-    Purchase(i64),
+    Sale,
+    Pass,
+    Purchase,
 }
 
-impl Hot {
-    /// Whatever is not plainly one of them is left to the router.
-    pub fn of(method: &Method, path: &str) -> Option<Self> {
-        let rest = path.strip_prefix("/api/v1/sales/")?;
-        let (id, action) = rest.split_at(rest.find('/').unwrap_or(rest.len()));
-        let Id(id) = Id::parse(id)?;
-        match (method, action) {
-            (&Method::GET, "") => Some(Self::Sale(id)),
-            (&Method::POST, "/passes") => Some(Self::Pass(id)),
-            (&Method::POST, "/orders") => Some(Self::Purchase(id)),
-            _ => None,
+/// A row of the route table, with its path cut at the sale's id.
+pub struct HotRoute {
+    pub hot: Hot,
+    pub limits: RouteLimits,
+    method: Method,
+    before_id: String,
+    after_id: String,
+}
+
+impl HotRoute {
+    pub fn new(hot: Hot, method: Method, path: &str, limits: RouteLimits) -> Option<Self> {
+        let (before_id, after_id) = path.split_once("{sale}")?;
+        Some(Self { hot, limits, method, before_id: before_id.into(), after_id: after_id.into() })
+    }
+
+    /// The sale, if the request is plainly for this route. Any other is left to the router.
+    pub fn matches(&self, method: &Method, path: &str) -> Option<SaleId> {
+        if *method != self.method {
+            return None;
         }
+        let id = path.strip_suffix(&self.after_id)?.strip_prefix(&self.before_id)?;
+        Id::parse(id).map(Into::into)
     }
 
     pub async fn answer(
-        self,
+        &self,
         app: &Arc<App>,
+        sale_id: SaleId,
         headers: HeaderMap,
-        body: Incoming,
+        body: impl HttpBody<Data = Bytes> + Unpin,
     ) -> Answer<Response> {
-        let (Self::Sale(id) | Self::Pass(id) | Self::Purchase(id)) = self;
-        if let Self::Sale(_) = self {
-            return Ok(sales::get_sale(VisibleSale::find(app, id).await?, headers).await);
+        if self.hot == Hot::Sale {
+            return Ok(sales::get_sale(
+                VisibleSale(find_sale::visible(app, sale_id).await?),
+                headers,
+            )
+            .await);
         }
-        let who = app.buyer(buyer_token(&Method::POST, &headers)?).await?;
-        let (app, sale) = (State(app.clone()), VisibleSale::find(app, id).await?);
-        if let Self::Pass(_) = self {
-            let request = Body(parse_json(&read_body(body, MAX_BODY_BYTES).await?)?);
+        let who = session::buyer(app, buyer_token(&self.method, &headers)?).await?;
+        let (app, sale) =
+            (State(app.clone()), VisibleSale(find_sale::visible(app, sale_id).await?));
+        let body = LimitedBody::new(body, self.limits.max_body_bytes);
+        if self.hot == Hot::Pass {
+            let request = Body(parse_json(&read_body(body).await?)?);
             return passes::issue_pass(app, who, sale, headers, request).await;
         }
         // hyper reads the next request into the same buffer, if nothing points into it any more.
         drop(headers);
-        let body = read_body(body, MAX_BODY_BYTES).await?;
+        let body = read_body(body).await?;
         let request = Body(parse_json(&body)?);
         drop(body);
         purchases::purchase(app, who, sale, request).await

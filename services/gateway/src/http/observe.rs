@@ -19,7 +19,7 @@ use seckill_platform::{
 };
 use tracing::{Instrument, Span, field::Empty};
 
-use crate::Unavailable;
+use crate::backends::Unavailable;
 
 const LOG_503_EVERY_MS: i64 = 10_000;
 

@@ -5,72 +5,20 @@ use axum::{
     extract::State,
     http::{HeaderMap, StatusCode},
 };
-use serde::{Deserialize, Serialize};
-use utoipa::ToSchema;
+use seckill_api::{Arrival, Credentials, OperatorSession, OperatorSignIn, PageSession};
 
 use super::{
-    App, AppState,
-    accounts::{Credentials, check_password},
-    admin::OperatorView,
     credentials::{BUYER, OPERATOR, SetCookie, require_our_page},
-    extract::Body,
-    problem::{Answer, Problem},
-    views::Time,
+    extract::{AppState, Body},
+    problem::Answer,
 };
-use crate::{
-    identity::{CONSOLE_SESSION_LASTS, PAGE_SESSION_LASTS, SignInError, SignedIn, expiry_ms_of},
+use crate::app::{
+    identity::{CONSOLE_SESSION_LASTS, PAGE_SESSION_LASTS},
     limits::Origin,
+    operator_session, session,
 };
-
-/// Browsers drop a cookie of more than 4,096 bytes without a word.
-const MAX_TOKEN_BYTES: usize = 4_000;
 
 type Done = Answer<(StatusCode, SetCookie)>;
-
-#[derive(Deserialize, ToSchema)]
-pub struct Arrival {
-    /// A JWT from the shop. The sign-in ends when it expires, or after a day.
-    token: String,
-    /// Whether `token` may sign out another buyer. Anybody can send a link with a token of their own.
-    #[serde(default)]
-    replace: bool,
-}
-
-#[derive(Serialize, ToSchema)]
-pub struct PageSession {
-    #[schema(required)]
-    buyer: Option<PageBuyer>,
-}
-
-#[derive(Serialize, ToSchema)]
-pub struct PageBuyer {
-    email: Option<String>,
-    /// Known for a JWT.
-    expires_at: Option<Time>,
-}
-
-#[derive(Deserialize, ToSchema)]
-pub struct OperatorSignIn {
-    token: String,
-}
-
-#[derive(Serialize, ToSchema)]
-pub struct OperatorSession {
-    #[schema(required)]
-    operator: Option<OperatorView>,
-}
-
-fn unless_refused<T>(signed_in: Result<T, SignInError>) -> Answer<Option<T>> {
-    match signed_in {
-        Err(SignInError::Refused(_)) => Ok(None),
-        other => Ok(Some(other?)),
-    }
-}
-
-async fn present_buyer(app: &App, headers: &HeaderMap) -> Answer<Option<SignedIn>> {
-    let Some(token) = BUYER.value(headers) else { return Ok(None) };
-    unless_refused(app.identity.authenticate(token).await)
-}
 
 /// Whose the storefront's cookie is, if anybody's.
 #[utoipa::path(get, path = "/api/v1/page-session", tag = "pages", responses((status = 200, body = PageSession)))]
@@ -78,11 +26,7 @@ pub async fn get_page_session(
     State(app): AppState,
     headers: HeaderMap,
 ) -> Answer<Json<PageSession>> {
-    let expires_at = BUYER.value(&headers).and_then(expiry_ms_of).map(Time);
-    let buyer = present_buyer(&app, &headers)
-        .await?
-        .map(|who| PageBuyer { email: who.buyer.email, expires_at });
-    Ok(Json(PageSession { buyer }))
+    Ok(Json(PageSession { buyer: session::page_buyer(&app, BUYER.value(&headers)).await? }))
 }
 
 /// Sign in to the storefront, for a day.
@@ -101,8 +45,7 @@ pub async fn open_page_session(
     Body(credentials): Body<Credentials>,
 ) -> Done {
     require_our_page(&headers)?;
-    let account = check_password(&app, origin, credentials).await?;
-    let (token, _) = app.identity.open_session(account, PAGE_SESSION_LASTS).await?;
+    let token = session::sign_in(&app, origin, credentials, PAGE_SESSION_LASTS).await?.token;
     Ok((StatusCode::NO_CONTENT, BUYER.set(&token, PAGE_SESSION_LASTS, &app, &headers)))
 }
 
@@ -121,18 +64,11 @@ pub async fn open_page_session(
 pub async fn arrive_from_shop(
     State(app): AppState,
     headers: HeaderMap,
-    Body(Arrival { token, replace }): Body<Arrival>,
+    Body(arrival): Body<Arrival>,
 ) -> Done {
     require_our_page(&headers)?;
-    if token.len() > MAX_TOKEN_BYTES {
-        return Err(Problem::invalid(format!("token: must have at most {MAX_TOKEN_BYTES} bytes")));
-    }
-    let arriving = app.identity.authenticate(&token).await?;
-    let is_another = |who: SignedIn| who.holder != arriving.holder;
-    if !replace && present_buyer(&app, &headers).await?.is_some_and(is_another) {
-        return Err(Problem::conflict("another_buyer", "token: another buyer is signed in"));
-    }
-    Ok((StatusCode::NO_CONTENT, BUYER.set(&token, PAGE_SESSION_LASTS, &app, &headers)))
+    session::check_arrival(&app, &arrival, BUYER.value(&headers)).await?;
+    Ok((StatusCode::NO_CONTENT, BUYER.set(&arrival.token, PAGE_SESSION_LASTS, &app, &headers)))
 }
 
 /// Sign out of the storefront.
@@ -142,7 +78,7 @@ pub async fn arrive_from_shop(
 )]
 pub async fn end_page_session(State(app): AppState, headers: HeaderMap) -> Done {
     require_our_page(&headers)?;
-    app.identity.end_session(BUYER.value(&headers).unwrap_or_default()).await?;
+    session::sign_out(&app, BUYER.value(&headers).unwrap_or_default()).await?;
     Ok((StatusCode::NO_CONTENT, BUYER.clear(&app, &headers)))
 }
 
@@ -152,11 +88,8 @@ pub async fn get_operator_session(
     State(app): AppState,
     headers: HeaderMap,
 ) -> Answer<Json<OperatorSession>> {
-    let operator = match OPERATOR.value(&headers) {
-        Some(cookie) => unless_refused(app.roster.by_cookie(cookie).await)?,
-        None => None,
-    };
-    Ok(Json(OperatorSession { operator: operator.map(Into::into) }))
+    let operator = operator_session::owner_of(&app, OPERATOR.value(&headers)).await?;
+    Ok(Json(OperatorSession { operator }))
 }
 
 /// Sign in to the console with an operator's token, for 12 hours.
@@ -171,7 +104,7 @@ pub async fn open_operator_session(
     Body(OperatorSignIn { token }): Body<OperatorSignIn>,
 ) -> Done {
     require_our_page(&headers)?;
-    let cookie = app.roster.cookie_for(&token).await?;
+    let cookie = operator_session::sign_in(&app, &token).await?;
     Ok((StatusCode::NO_CONTENT, OPERATOR.set(&cookie, CONSOLE_SESSION_LASTS, &app, &headers)))
 }
 
@@ -182,10 +115,6 @@ pub async fn open_operator_session(
 )]
 pub async fn end_operator_session(State(app): AppState, headers: HeaderMap) -> Done {
     require_our_page(&headers)?;
-    if let Some(operator) =
-        unless_refused(app.roster.by_cookie(OPERATOR.value(&headers).unwrap_or_default()).await)?
-    {
-        app.roster.sign_out(operator.name).await?;
-    }
+    operator_session::sign_out(&app, OPERATOR.value(&headers)).await?;
     Ok((StatusCode::NO_CONTENT, OPERATOR.clear(&app, &headers)))
 }

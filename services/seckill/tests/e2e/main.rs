@@ -7,6 +7,7 @@ mod harness;
 
 mod accounts;
 mod audit;
+mod body_limits;
 mod browser;
 mod catalog;
 mod cleanup;

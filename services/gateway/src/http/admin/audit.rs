@@ -1,13 +1,11 @@
 use axum::{Json, extract::State};
+use seckill_api::{Audit, Id};
 
-use super::log::record;
 use crate::{
-    desk::Audit,
+    app::admin,
     http::{
-        AppState,
-        extract::{AnySale, Operator},
+        extract::{AnySale, AppState, Operator},
         problem::Answer,
-        views::Id,
     },
 };
 
@@ -18,8 +16,8 @@ use crate::{
     get, path = "/api/v1/admin/sales/{sale}/audit", tag = "operators: records", security(("operator" = [])),
     params(("sale" = Id, Path)), responses((status = 200, body = Audit)),
 )]
-pub async fn audit(_: Operator, AnySale(desk): AnySale) -> Answer<Json<Audit>> {
-    Ok(Json(desk.audit().await?))
+pub async fn audit(_: Operator, AnySale(sale): AnySale) -> Answer<Json<Audit>> {
+    Ok(Json(admin::audit::check(&sale).await?))
 }
 
 /// Rebuild a sale's gate from its log, then check the books.
@@ -31,10 +29,8 @@ pub async fn audit(_: Operator, AnySale(desk): AnySale) -> Answer<Json<Audit>> {
 )]
 pub async fn repair(
     State(app): AppState,
-    by: Operator,
-    AnySale(desk): AnySale,
+    Operator(operator): Operator,
+    AnySale(sale): AnySale,
 ) -> Answer<Json<Audit>> {
-    record(&app, by, "sale.repair", Some(desk.sale_id()), String::new()).await?;
-    desk.repair().await?;
-    Ok(Json(desk.audit().await?))
+    Ok(Json(admin::audit::repair(&app, operator, &sale).await?))
 }

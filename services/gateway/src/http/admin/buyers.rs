@@ -1,29 +1,13 @@
 use axum::{Json, extract::State};
-use seckill_proto::{EraseBuyerRequest, erase_buyer_request::Who};
-use serde::{Deserialize, Serialize};
-use utoipa::ToSchema;
+use seckill_api::{Erased, Whom};
 
-use crate::http::{
-    AppState,
-    extract::{Body, Operator},
-    problem::{Answer, Problem},
+use crate::{
+    app::admin::buyers,
+    http::{
+        extract::{AppState, Body, Operator},
+        problem::Answer,
+    },
 };
-
-/// Give one of the two.
-#[derive(Deserialize, ToSchema)]
-#[serde(deny_unknown_fields)]
-pub struct Whom {
-    /// The subject of the shop's JWT, or a local account's id.
-    buyer: Option<String>,
-    /// Every buyer who has used this address.
-    email: Option<String>,
-}
-
-#[derive(Serialize, ToSchema)]
-pub struct Erased {
-    orders: i64,
-    accounts: usize,
-}
 
 /// Erase a buyer's personal data.
 ///
@@ -38,18 +22,5 @@ pub async fn erase_buyer(
     Operator(operator): Operator,
     Body(whom): Body<Whom>,
 ) -> Answer<Json<Erased>> {
-    let who = match (whom.buyer, whom.email) {
-        (Some(buyer), None) => Who::Buyer(buyer),
-        (None, Some(email)) => Who::Email(email),
-        _ => return Err(Problem::invalid("buyer: give either it or email")),
-    };
-    let request = EraseBuyerRequest { operator, who: Some(who), dry_run: true };
-    let mut operators = app.upstream.for_scans().operators();
-    // The sessions end first: once the account is gone, a second try could not find them.
-    for account_id in operators.erase_buyer(request.clone()).await?.into_inner().account_ids {
-        app.identity.end_sessions_below(&account_id, i64::MAX).await?;
-    }
-    let erasure =
-        operators.erase_buyer(EraseBuyerRequest { dry_run: false, ..request }).await?.into_inner();
-    Ok(Json(Erased { orders: erasure.orders, accounts: erasure.account_ids.len() }))
+    Ok(Json(buyers::erase(&app, &operator, whom).await?))
 }

@@ -1,50 +1,19 @@
 //! Codes that are presented at a door or a till.
 
 use axum::{Json, extract::State};
-use seckill_proto::UseCodeRequest;
-use serde::{Deserialize, Serialize};
-use utoipa::ToSchema;
+use seckill_api::{CodeWithOrder, Presented};
+use seckill_domain::{Code, Order};
 
-use crate::http::{
-    App, AppState,
-    extract::{Body, Operator},
-    problem::Answer,
-    views::{CodeView, Id, OperatorOrderView},
+use crate::{
+    app::admin::codes,
+    http::{
+        extract::{AppState, Body, Operator},
+        problem::Answer,
+    },
 };
 
-/// A code goes in a body, so that no proxy logs it.
-#[derive(Deserialize, ToSchema)]
-#[serde(deny_unknown_fields)]
-pub struct Presented {
-    /// A generated code may be typed in lower case and without its dashes.
-    code: String,
-    /// With it, a code of another sale is not found.
-    sale_id: Option<Id>,
-    /// Names one redemption, so that it is safe to send again.
-    reference: Option<String>,
-}
-
-#[derive(Serialize, ToSchema)]
-pub struct CodeWithOrder {
-    #[serde(flatten)]
-    code: CodeView,
-    order: OperatorOrderView,
-}
-
-async fn present(
-    app: &App,
-    Operator(operator): Operator,
-    presented: Presented,
-    redeem: bool,
-) -> Answer<Json<CodeWithOrder>> {
-    let Presented { code, sale_id, reference } = presented;
-    let request =
-        UseCodeRequest { operator, code, sale_id: sale_id.map(|id| id.0), redeem, reference };
-    let found = app.upstream.lists().use_code(request).await?.into_inner();
-    Ok(Json(CodeWithOrder {
-        code: found.code.unwrap_or_default().into(),
-        order: found.order.unwrap_or_default().into(),
-    }))
+fn view((code, order): (Code, Order)) -> Json<CodeWithOrder> {
+    Json(CodeWithOrder { code: code.into(), order: order.into() })
 }
 
 /// Look at a code and its order, and leave it as it is.
@@ -54,10 +23,10 @@ async fn present(
 )]
 pub async fn check_code(
     State(app): AppState,
-    by: Operator,
+    Operator(operator): Operator,
     Body(presented): Body<Presented>,
 ) -> Answer<Json<CodeWithOrder>> {
-    present(&app, by, presented, false).await
+    Ok(view(codes::check(&app, operator, presented).await?))
 }
 
 /// Redeem a code, once.
@@ -71,8 +40,8 @@ pub async fn check_code(
 )]
 pub async fn redeem_code(
     State(app): AppState,
-    by: Operator,
+    Operator(operator): Operator,
     Body(presented): Body<Presented>,
 ) -> Answer<Json<CodeWithOrder>> {
-    present(&app, by, presented, true).await
+    Ok(view(codes::redeem(&app, operator, presented).await?))
 }

@@ -1,18 +1,15 @@
 //! Who waits: for a draw, on a waiting list, or in a waiting room.
 
 use axum::{Json, extract::State};
-use serde::Serialize;
-use utoipa::ToSchema;
+use seckill_api::{Id, OperatorEntryView, Page, RoomCounts};
+use seckill_platform::clock;
 
 use crate::{
+    app::{admin::sales, entry},
     http::{
-        AppState,
-        extract::{AnySale, Operator, Paging, Params},
+        extract::{AnySale, AppState, Operator, Paging, Params},
         problem::Answer,
-        raffles::page_of_entries,
-        views::{Id, OperatorEntryView, Page},
     },
-    room::Headcount,
 };
 
 /// A sale's entries with their buyers, in no useful order. `position` is left out.
@@ -23,20 +20,13 @@ use crate::{
 pub async fn list_entries(
     State(app): AppState,
     _: Operator,
-    AnySale(desk): AnySale,
+    AnySale(sale): AnySale,
     Params(paging): Params<Paging>,
 ) -> Answer<Json<Page<OperatorEntryView>>> {
-    let offer = desk.offer();
-    page_of_entries(&app, desk.sale_id(), paging, |entry| OperatorEntryView::new(entry, &offer))
-        .await
-}
-
-#[derive(Serialize, ToSchema)]
-pub struct RoomCounts {
-    /// Everybody who has taken a place.
-    arrived: i64,
-    /// Those who are still to be called.
-    in_line: i64,
+    let (limit, snapshot) = (paging.limit()?, sale.snapshot());
+    let entries = entry::list(&app, &sale, paging.after(), limit + 1).await?;
+    let view = |entry| OperatorEntryView::new(entry, &snapshot, clock::now_ms());
+    Ok(Json(Page::of(entries, limit, |entry| entry.ticket, view)))
 }
 
 /// How many are in a sale's waiting room.
@@ -44,7 +34,6 @@ pub struct RoomCounts {
     get, path = "/api/v1/admin/sales/{sale}/waiting-room", tag = "operators: catalog", security(("operator" = [])),
     params(("sale" = Id, Path)), responses((status = 200, body = RoomCounts)),
 )]
-pub async fn count_room(_: Operator, AnySale(desk): AnySale) -> Answer<Json<RoomCounts>> {
-    let Headcount { arrived, in_line } = desk.headcount().await?;
-    Ok(Json(RoomCounts { arrived, in_line }))
+pub async fn count_room(_: Operator, AnySale(sale): AnySale) -> Answer<Json<RoomCounts>> {
+    Ok(Json(sales::count_room(&sale).await?))
 }

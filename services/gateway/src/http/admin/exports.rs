@@ -1,7 +1,5 @@
 //! Orders and payments as CSV that a spreadsheet opens unharmed, streamed a page at a time.
 
-use std::{collections::BTreeMap, sync::Arc};
-
 use axum::{
     body::Body,
     extract::State,
@@ -9,17 +7,17 @@ use axum::{
     response::{IntoResponse, Response},
 };
 use futures_util::{StreamExt, stream};
-use seckill_platform::{clock::to_rfc3339, money};
-use seckill_proto::{Named, Order, Sale};
+use seckill_api::{Id, OperatorOrderView, Time};
+use seckill_domain::Sale;
+use seckill_platform::clock;
+use seckill_text::money;
 
-use super::log::record;
 use crate::{
-    Unavailable,
+    app::{App, admin::orders},
+    backends::Unavailable,
     http::{
-        App, AppState,
-        extract::{AnySale, Operator},
+        extract::{AnySale, AppState, Operator},
         problem::Answer,
-        views::Id,
     },
 };
 
@@ -29,7 +27,7 @@ const BYTE_ORDER_MARK: &str = "\u{feff}";
 struct Sheet {
     name: &'static str,
     header: &'static str,
-    rows: fn(&Sale, Order) -> Vec<Vec<String>>,
+    rows: fn(&Sale, OperatorOrderView) -> Vec<Vec<String>>,
 }
 
 const ORDERS: Sheet = Sheet {
@@ -59,50 +57,55 @@ fn text(value: &str) -> String {
     if looks_numeric { format!("{value}\t") } else { value.to_owned() }
 }
 
-fn order_row(sale: &Sale, order: Order) -> Vec<Vec<String>> {
-    let buyer = order.buyer.clone().unwrap_or_default();
-    let variant = sale.variants.iter().find(|variant| variant.id == order.variant_id);
-    let payment_ids: Vec<&str> = order.payments.iter().map(|payment| payment.id.as_str()).collect();
-    let metadata = serde_json::to_string(&order.metadata.iter().collect::<BTreeMap<_, _>>());
+fn time(time: Time) -> String {
+    clock::to_rfc3339(time.0)
+}
+
+fn order_row(sale: &Sale, view: OperatorOrderView) -> Vec<Vec<String>> {
+    let OperatorOrderView { order, buyer, email, payments, .. } = view;
+    let decimal = |amount| money::to_decimal(amount, &order.currency);
+    let payment_ids: Vec<&str> = payments.iter().map(|payment| payment.id.as_str()).collect();
+    let codes: Vec<&str> = order.codes.iter().map(|code| code.code.as_str()).collect();
+    let metadata = serde_json::to_string(&order.metadata);
     vec![vec![
         text(&order.id.to_string()),
-        order.status().name().into(),
-        text(sale.item.as_ref().map_or("", |item| &item.name)),
-        text(variant.map_or("", |variant| &variant.name)),
-        text(order.sku()),
+        order.status.into(),
+        text(&sale.item.name),
+        text(sale.variant(order.variant_id.into()).map_or("", |variant| &variant.name)),
+        text(&order.sku.unwrap_or_default()),
         order.quantity.to_string(),
-        money::to_decimal(order.amount, &order.currency),
+        decimal(order.amount),
         order.amount.to_string(),
         order.currency.clone(),
-        text(&buyer.id),
-        text(buyer.email()),
-        to_rfc3339(order.created_at_ms),
-        order.pay_by_ms.map(to_rfc3339).unwrap_or_default(),
-        order.paid_at_ms.map(to_rfc3339).unwrap_or_default(),
-        order.reason().into(),
-        money::to_decimal(order.refund_due, &order.currency),
+        text(&buyer.unwrap_or_default()),
+        text(&email.unwrap_or_default()),
+        time(order.created_at),
+        order.pay_by.map(time).unwrap_or_default(),
+        order.paid_at.map(time).unwrap_or_default(),
+        order.reason.unwrap_or_default(),
+        decimal(order.refund_due),
         text(&payment_ids.join(" ")),
         metadata.ok().filter(|_| !order.metadata.is_empty()).unwrap_or_default(),
-        order.source().name().into(),
-        order.share.map(|share| money::to_decimal(share, &order.currency)).unwrap_or_default(),
-        text(&order.codes.iter().map(|code| code.text.as_str()).collect::<Vec<_>>().join(" ")),
+        order.source.into(),
+        order.share.map(decimal).unwrap_or_default(),
+        text(&codes.join(" ")),
     ]]
 }
 
-fn payment_rows(_: &Sale, order: Order) -> Vec<Vec<String>> {
-    let buyer = order.buyer.unwrap_or_default();
-    let rows = order.payments.iter().map(|payment| {
+fn payment_rows(_: &Sale, view: OperatorOrderView) -> Vec<Vec<String>> {
+    let OperatorOrderView { order, buyer, email, payments, .. } = view;
+    let rows = payments.into_iter().map(|payment| {
         vec![
             text(&payment.id),
             text(&order.id.to_string()),
-            payment.state().name().into(),
+            payment.state.into(),
             money::to_decimal(payment.amount, &payment.currency),
             payment.amount.to_string(),
-            payment.currency.clone(),
-            text(&buyer.id),
-            text(buyer.email()),
-            to_rfc3339(payment.received_at_ms),
-            to_rfc3339(payment.changed_at_ms),
+            payment.currency,
+            text(buyer.as_deref().unwrap_or_default()),
+            text(email.as_deref().unwrap_or_default()),
+            time(payment.received_at),
+            time(payment.changed_at),
         ]
     });
     rows.collect()
@@ -123,19 +126,17 @@ fn encode(rows: impl Iterator<Item = Vec<String>>) -> Result<Vec<u8>, Unavailabl
 
 /// A failure in mid-stream breaks the connection, so that half a file is not taken for a whole one.
 async fn export(
-    app: Arc<App>,
-    by: Operator,
-    AnySale(desk): AnySale,
+    app: &App,
+    Operator(operator): Operator,
+    AnySale(sale): AnySale,
     sheet: Sheet,
 ) -> Answer<Response> {
     let Sheet { name, header, rows } = sheet;
-    let sale = desk.offer().sale.clone();
-    record(&app, by, "sale.export", Some(sale.id), name.to_owned()).await?;
+    let sale = sale.snapshot().sale.clone();
+    let pages = orders::export(app, operator, sale.id, name).await?;
     let disposition = format!("attachment; filename=\"{name}-{}.csv\"", sale.id);
-
-    let pages = app.upstream.order_pages(sale.id, true);
-    let pages =
-        pages.map(move |orders| encode(orders?.into_iter().flat_map(|order| rows(&sale, order))));
+    let pages = pages
+        .map(move |orders| encode(orders?.into_iter().flat_map(|order| rows(&sale, order.into()))));
     let head = stream::iter([Ok(format!("{BYTE_ORDER_MARK}{header}\r\n").into_bytes())]);
     let headers = [
         (header::CONTENT_TYPE, "text/csv; charset=utf-8".to_owned()),
@@ -150,7 +151,7 @@ async fn export(
     params(("sale" = Id, Path)), responses((status = 200, content_type = "text/csv", body = String)),
 )]
 pub async fn export_orders(State(app): AppState, by: Operator, sale: AnySale) -> Answer<Response> {
-    export(app, by, sale, ORDERS).await
+    export(&app, by, sale, ORDERS).await
 }
 
 /// A sale's payments, for a spreadsheet.
@@ -163,7 +164,7 @@ pub async fn export_payments(
     by: Operator,
     sale: AnySale,
 ) -> Answer<Response> {
-    export(app, by, sale, PAYMENTS).await
+    export(&app, by, sale, PAYMENTS).await
 }
 
 #[cfg(test)]

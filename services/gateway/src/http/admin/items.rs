@@ -1,39 +1,13 @@
 use axum::{Json, extract::State, http::StatusCode};
-use seckill_proto::{CreateItemRequest, GetItemRequest, Item, ListItemsRequest, UpdateItemRequest};
-use serde::Deserialize;
-use utoipa::ToSchema;
+use seckill_api::{Id, ItemPatch, ItemView, NewItem, Page};
 
-use super::nullable;
-use crate::http::{
-    AppState,
-    extract::{Body, ItemId, Operator, Paging, Params},
-    problem::Answer,
-    views::{Id, ItemView, Page},
+use crate::{
+    app::admin::items,
+    http::{
+        extract::{AppState, Body, ItemInPath, Operator, Paging, Params},
+        problem::Answer,
+    },
 };
-
-#[derive(Deserialize, ToSchema)]
-#[serde(deny_unknown_fields)]
-pub struct NewItem {
-    name: String,
-    description: Option<String>,
-    image_url: Option<String>,
-}
-
-impl From<NewItem> for Item {
-    fn from(NewItem { name, description, image_url }: NewItem) -> Self {
-        Self { id: 0, name, description: description.unwrap_or_default(), image_url }
-    }
-}
-
-#[derive(Deserialize, ToSchema)]
-#[serde(deny_unknown_fields)]
-pub struct ItemPatch {
-    name: Option<String>,
-    description: Option<String>,
-    /// Null removes it.
-    #[serde(default, deserialize_with = "nullable")]
-    image_url: Option<Option<String>>,
-}
 
 /// Create an item.
 #[utoipa::path(
@@ -45,12 +19,7 @@ pub async fn create_item(
     Operator(operator): Operator,
     Body(item): Body<NewItem>,
 ) -> Answer<(StatusCode, Json<ItemView>)> {
-    let item = app
-        .upstream
-        .catalog()
-        .create_item(CreateItemRequest { operator, item: Some(item.into()) })
-        .await?;
-    Ok((StatusCode::CREATED, Json(item.into_inner().into())))
+    Ok((StatusCode::CREATED, Json(items::create(&app, operator, item.into()).await?.into())))
 }
 
 /// Every item, by name.
@@ -64,8 +33,7 @@ pub async fn list_items(
     Params(paging): Params<Paging>,
 ) -> Answer<Json<Page<ItemView>>> {
     let limit = paging.limit()?;
-    let request = ListItemsRequest { limit: limit as i64 + 1, after_id: paging.after() };
-    let items = app.upstream.catalog().list_items(request).await?.into_inner().items;
+    let items = items::list(&app, paging.after(), limit + 1).await?;
     Ok(Json(Page::of(items, limit, |item| item.id, ItemView::from)))
 }
 
@@ -77,9 +45,9 @@ pub async fn list_items(
 pub async fn get_item(
     State(app): AppState,
     _: Operator,
-    ItemId(id): ItemId,
+    ItemInPath(id): ItemInPath,
 ) -> Answer<Json<ItemView>> {
-    Ok(Json(app.upstream.catalog().get_item(GetItemRequest { id }).await?.into_inner().into()))
+    Ok(Json(items::get(&app, id).await?.into()))
 }
 
 /// Edit an item. Its sales show the change within a second.
@@ -90,15 +58,8 @@ pub async fn get_item(
 pub async fn edit_item(
     State(app): AppState,
     Operator(operator): Operator,
-    ItemId(id): ItemId,
-    Body(ItemPatch { name, description, image_url }): Body<ItemPatch>,
+    ItemInPath(id): ItemInPath,
+    Body(patch): Body<ItemPatch>,
 ) -> Answer<Json<ItemView>> {
-    let request = UpdateItemRequest {
-        operator,
-        id,
-        name,
-        description,
-        image_url: image_url.map(Option::unwrap_or_default),
-    };
-    Ok(Json(app.upstream.catalog().update_item(request).await?.into_inner().into()))
+    Ok(Json(items::edit(&app, operator, id, patch.into()).await?.into()))
 }

@@ -5,19 +5,18 @@ use axum::{
     extract::{FromRequestParts, State},
     http::request::Parts,
 };
-use seckill_proto::{ChangeListRequest, GetSalesRequest, ListKind, Named, ReadListRequest};
-use serde::{Deserialize, Serialize};
+use seckill_api::{Id, ListChange, ListPage};
+use seckill_domain::ListKind;
+use serde::Deserialize;
 use utoipa::{IntoParams, ToSchema};
 
-use super::{list_file, sales::shown};
-use crate::http::{
-    App, AppState,
-    extract::{AnySale, Operator, Params, RawBody, page_limit, path_part},
-    problem::{Answer, Problem},
-    views::Id,
+use crate::{
+    app::admin::lists::{self, ListEdit},
+    http::{
+        extract::{AnySale, AppState, Operator, Params, RawBody, page_limit, path_part},
+        problem::{Answer, Problem},
+    },
 };
-
-const MAX_FILE_BYTES: usize = 5 << 20;
 
 #[derive(ToSchema)]
 #[schema(value_type = String, pattern = "^(invited|blocked|codes)$")]
@@ -27,7 +26,8 @@ impl<S: Sync> FromRequestParts<S> for ListName {
     type Rejection = Problem;
 
     async fn from_request_parts(parts: &mut Parts, _: &S) -> Answer<Self> {
-        path_part(parts, "list", ListKind::from_name).await.map(Self)
+        let list = path_part(parts, "list", ListKind::from_name).await;
+        list.map(Self).ok_or_else(|| Problem::not_found("list"))
     }
 }
 
@@ -36,16 +36,6 @@ impl<S: Sync> FromRequestParts<S> for ListName {
 pub struct ForVariant {
     /// Whose codes these are, if the sale has several variants.
     variant_id: Option<Id>,
-}
-
-#[derive(Serialize, ToSchema)]
-pub struct ListChange {
-    /// The values in the file, repeats included.
-    read: usize,
-    /// Those that were new to the list, or were taken off it.
-    changed: i64,
-    /// Of the list, now.
-    size: i64,
 }
 
 #[derive(Deserialize, IntoParams)]
@@ -57,14 +47,6 @@ pub struct ListPaging {
     after: Option<String>,
 }
 
-#[derive(Serialize, ToSchema)]
-pub struct ListPage {
-    items: Vec<String>,
-    #[schema(required)]
-    next: Option<String>,
-    size: i64,
-}
-
 /// One of a sale's lists. `codes` has those that no order has yet.
 #[utoipa::path(
     get, path = "/api/v1/admin/sales/{sale}/lists/{list}", tag = "operators: catalog", security(("operator" = [])),
@@ -73,40 +55,13 @@ pub struct ListPage {
 pub async fn read_list(
     State(app): AppState,
     _: Operator,
-    AnySale(desk): AnySale,
+    AnySale(sale): AnySale,
     ListName(list): ListName,
     Params(paging): Params<ListPaging>,
 ) -> Answer<Json<ListPage>> {
     let limit = page_limit(paging.limit)?;
     let after = paging.after.unwrap_or_default();
-    let request = ReadListRequest {
-        sale_id: desk.sale_id(),
-        list: list.into(),
-        limit: limit as i64 + 1,
-        after,
-    };
-    let page = app.upstream.for_scans().lists().read_list(request).await?.into_inner();
-    let mut items = page.values;
-    let next = items.get(limit).and(items.get(limit - 1)).cloned();
-    items.truncate(limit);
-    Ok(Json(ListPage { items, next, size: page.size }))
-}
-
-async fn change(app: &App, request: ChangeListRequest, file: &[u8]) -> Answer<Json<ListChange>> {
-    let values = list_file::read(file, request.list()).map_err(Problem::invalid)?;
-    let (read, ids) = (values.len(), vec![request.sale_id]);
-    let changed = app
-        .upstream
-        .for_scans()
-        .lists()
-        .change_list(ChangeListRequest { values, ..request })
-        .await?
-        .into_inner();
-    for sale in app.upstream.catalog().get_sales(GetSalesRequest { ids }).await?.into_inner().sales
-    {
-        let _ = shown(app, sale).await;
-    }
-    Ok(Json(ListChange { read, changed: changed.changed, size: changed.size }))
+    Ok(Json(lists::read(&app, sale.id(), list, after, limit).await?))
 }
 
 macro_rules! upload {
@@ -124,20 +79,14 @@ macro_rules! upload {
         pub async fn $name(
             State(app): AppState,
             Operator(operator): Operator,
-            AnySale(desk): AnySale,
+            AnySale(sale): AnySale,
             ListName(list): ListName,
             Params(ForVariant { variant_id }): Params<ForVariant>,
-            RawBody(file): RawBody<MAX_FILE_BYTES>,
+            RawBody(file): RawBody,
         ) -> Answer<Json<ListChange>> {
-            let request = ChangeListRequest {
-                operator,
-                sale_id: desk.sale_id(),
-                list: list.into(),
-                values: Vec::new(),
-                remove: $remove,
-                variant_id: variant_id.map(|id| id.0),
-            };
-            change(&app, request, &file).await
+            let variant_id = variant_id.map(Into::into);
+            let edit = ListEdit { sale_id: sale.id(), list, variant_id, remove: $remove };
+            Ok(Json(lists::change(&app, operator, edit, &file).await?))
         }
     )+};
 }

@@ -1,45 +1,20 @@
 use axum::{Json, extract::State};
-use seckill_proto::{Action, ListActionsRequest};
-use serde::{Deserialize, Serialize};
-use utoipa::{IntoParams, ToSchema};
+use seckill_api::{ActionView, Id, Page};
+use serde::Deserialize;
+use utoipa::IntoParams;
 
-use crate::http::{
-    App, AppState,
-    extract::{Operator, Paging, Params},
-    problem::Answer,
-    views::{Id, Page, Time},
+use crate::{
+    app::admin::log,
+    http::{
+        extract::{AppState, Operator, Paging, Params},
+        problem::Answer,
+    },
 };
 
 #[derive(Deserialize, IntoParams)]
 #[into_params(parameter_in = Query)]
 pub struct Filter {
     sale_id: Option<Id>,
-}
-
-#[derive(Serialize, ToSchema)]
-#[schema(as = OperatorAction)]
-pub struct ActionView {
-    id: Id,
-    at: Time,
-    operator: String,
-    #[schema(example = "order.refund")]
-    action: String,
-    sale_id: Option<Id>,
-    order_id: Option<Id>,
-    detail: String,
-}
-
-/// For an action that the order service takes no part in.
-pub async fn record(
-    app: &App,
-    Operator(operator): Operator,
-    name: &str,
-    sale_id: Option<i64>,
-    detail: String,
-) -> Answer<()> {
-    let action = Action { operator, name: name.to_owned(), sale_id, detail, ..Action::default() };
-    app.upstream.operators().record_action(action).await?;
-    Ok(())
 }
 
 /// What operators did, newest first.
@@ -53,21 +28,7 @@ pub async fn list_actions(
     Params(filter): Params<Filter>,
     Params(paging): Params<Paging>,
 ) -> Answer<Json<Page<ActionView>>> {
-    let limit = paging.limit()?;
-    let request = ListActionsRequest {
-        sale_id: filter.sale_id.map(|id| id.0),
-        limit: limit as i64 + 1,
-        after_id: paging.after(),
-    };
-    let actions = app.upstream.operators().list_actions(request).await?.into_inner().actions;
-    let view = |action: Action| ActionView {
-        id: Id(action.id),
-        at: Time(action.at_ms),
-        operator: action.operator,
-        action: action.name,
-        sale_id: action.sale_id.map(Id),
-        order_id: action.order_id.map(Id),
-        detail: action.detail,
-    };
-    Ok(Json(Page::of(actions, limit, |action| action.id, view)))
+    let (limit, after_id) = (paging.limit()?, paging.after().map(|Id(id)| id));
+    let actions = log::list(&app, filter.sale_id.map(Into::into), after_id, limit + 1).await?;
+    Ok(Json(Page::of(actions, limit, |action| action.id, |action| action)))
 }

@@ -1,91 +1,15 @@
 //! Named operators.
 
-use axum::{
-    Json,
-    extract::{Path, State, rejection::PathRejection},
-    http::StatusCode,
-};
-use seckill_proto::{ListOperatorsRequest, Role, change_operator_request::Kind};
-use serde::{Deserialize, Serialize};
-use utoipa::ToSchema;
+use axum::{Json, extract::State, http::StatusCode};
+use seckill_api::{NewOperator, OperatorPatch, OperatorView, Operators};
 
 use crate::{
+    app::admin::operators,
     http::{
-        App, AppState,
-        extract::{Body, Operator},
-        problem::{Answer, Problem},
-        views::Time,
+        extract::{AppState, Body, Operator, OperatorInPath},
+        problem::Answer,
     },
-    identity::new_token,
 };
-
-type Name = Result<Path<String>, PathRejection>;
-
-/// `support` may only read.
-#[derive(Clone, Copy, Serialize, Deserialize, ToSchema)]
-#[serde(rename_all = "snake_case")]
-#[schema(as = Role)]
-pub enum RoleView {
-    Admin,
-    Support,
-}
-
-impl RoleView {
-    fn number(self) -> i32 {
-        match self {
-            Self::Admin => Role::Admin.into(),
-            Self::Support => Role::Support.into(),
-        }
-    }
-}
-
-#[derive(Serialize, ToSchema)]
-#[schema(as = Operator)]
-pub struct OperatorView {
-    name: String,
-    role: RoleView,
-    /// Null for `admin`, whose token is `SECKILL_ADMIN_TOKEN`.
-    created_at: Option<Time>,
-    /// Only in the answer that makes it.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    token: Option<String>,
-}
-
-impl From<seckill_proto::Operator> for OperatorView {
-    fn from(operator: seckill_proto::Operator) -> Self {
-        let role = if operator.role() == Role::Admin { RoleView::Admin } else { RoleView::Support };
-        Self {
-            role,
-            created_at: operator.created_at_ms.map(Time),
-            name: operator.name,
-            token: None,
-        }
-    }
-}
-
-#[derive(Serialize, ToSchema)]
-pub struct Operators {
-    items: Vec<OperatorView>,
-}
-
-#[derive(Deserialize, ToSchema)]
-#[serde(deny_unknown_fields)]
-pub struct NewOperator {
-    /// As the log will show it.
-    name: String,
-    role: RoleView,
-}
-
-#[derive(Deserialize, ToSchema)]
-#[serde(deny_unknown_fields)]
-pub struct OperatorPatch {
-    role: RoleView,
-}
-
-async fn change(app: &App, Operator(by): Operator, name: Name, kind: Kind) -> Answer<OperatorView> {
-    let Path(name) = name.map_err(|_| Problem::not_found("operator"))?;
-    Ok(app.roster.change(by, name, kind).await?.into())
-}
 
 /// All operators, by name.
 #[utoipa::path(
@@ -93,8 +17,7 @@ async fn change(app: &App, Operator(by): Operator, name: Name, kind: Kind) -> An
     responses((status = 200, body = Operators)),
 )]
 pub async fn list_operators(State(app): AppState, _: Operator) -> Answer<Json<Operators>> {
-    let list = app.upstream.operators().list_operators(ListOperatorsRequest {}).await?.into_inner();
-    Ok(Json(Operators { items: list.operators.into_iter().map(Into::into).collect() }))
+    Ok(Json(Operators { items: operators::list(&app).await? }))
 }
 
 /// Add an operator. The answer has their token, which is not shown again.
@@ -105,17 +28,10 @@ pub async fn list_operators(State(app): AppState, _: Operator) -> Answer<Json<Op
 )]
 pub async fn add_operator(
     State(app): AppState,
-    by: Operator,
+    Operator(by): Operator,
     Body(new): Body<NewOperator>,
 ) -> Answer<(StatusCode, Json<OperatorView>)> {
-    let (token, token_hash) = new_token();
-    let add = Kind::Add(seckill_proto::Operator {
-        role: new.role.number(),
-        token_hash,
-        ..Default::default()
-    });
-    let added = change(&app, by, Ok(Path(new.name.trim().to_owned())), add).await?;
-    Ok((StatusCode::CREATED, Json(OperatorView { token: Some(token), ..added })))
+    Ok((StatusCode::CREATED, Json(operators::add(&app, by, new).await?)))
 }
 
 /// Change an operator's role.
@@ -125,11 +41,11 @@ pub async fn add_operator(
 )]
 pub async fn set_role(
     State(app): AppState,
-    by: Operator,
-    name: Name,
+    Operator(by): Operator,
+    OperatorInPath(name): OperatorInPath,
     Body(patch): Body<OperatorPatch>,
 ) -> Answer<Json<OperatorView>> {
-    change(&app, by, name, Kind::SetRole(patch.role.number())).await.map(Json)
+    Ok(Json(operators::set_role(&app, by, name, patch.role).await?))
 }
 
 /// Replace an operator's token, and sign them out of the console.
@@ -139,14 +55,10 @@ pub async fn set_role(
 )]
 pub async fn replace_token(
     State(app): AppState,
-    by: Operator,
-    name: Name,
+    Operator(by): Operator,
+    OperatorInPath(name): OperatorInPath,
 ) -> Answer<Json<OperatorView>> {
-    let (token, hash) = new_token();
-    Ok(Json(OperatorView {
-        token: Some(token),
-        ..change(&app, by, name, Kind::SetTokenHash(hash)).await?
-    }))
+    Ok(Json(operators::replace_token(&app, by, name).await?))
 }
 
 /// Remove an operator. The log keeps their name.
@@ -156,8 +68,8 @@ pub async fn replace_token(
 )]
 pub async fn remove_operator(
     State(app): AppState,
-    by: Operator,
-    name: Name,
+    Operator(by): Operator,
+    OperatorInPath(name): OperatorInPath,
 ) -> Answer<Json<OperatorView>> {
-    change(&app, by, name, Kind::Remove(true)).await.map(Json)
+    Ok(Json(operators::remove(&app, by, name).await?))
 }

@@ -1,15 +1,20 @@
 //! Finding orders.
 
 use axum::{Json, extract::State};
-use seckill_proto::{FindOrdersRequest, GetHistoryRequest, HistoryEntry, Named, OrderStatus};
-use serde::{Deserialize, Serialize};
-use utoipa::{IntoParams, ToSchema};
+use seckill_api::{Id, OperatorOrderView, OrderWithHistory, Page};
+use seckill_domain::{OrderStatus, SaleId};
+use serde::Deserialize;
+use utoipa::IntoParams;
 
-use crate::http::{
-    App, AppState,
-    extract::{AnySale, Operator, OrderId, Paging, Params, named},
-    problem::Answer,
-    views::{Id, OperatorOrderView, Page, Time},
+use crate::{
+    app::{
+        App,
+        admin::orders::{self, OrderFilter},
+    },
+    http::{
+        extract::{AnySale, AppState, Operator, OrderInPath, Paging, Params},
+        problem::{Answer, Problem},
+    },
 };
 
 #[derive(Deserialize, IntoParams)]
@@ -22,43 +27,22 @@ pub struct Filter {
     refund_due: Option<bool>,
 }
 
-#[derive(Serialize, ToSchema)]
-pub struct OrderWithHistory {
-    #[serde(flatten)]
-    order: OperatorOrderView,
-    history: Vec<HistoryView>,
-}
-
-#[derive(Serialize, ToSchema)]
-#[schema(as = HistoryEntry)]
-pub struct HistoryView {
-    version: i64,
-    at: Time,
-    action: String,
-    /// After the action.
-    status: &'static str,
-    /// `buyer`, `checkout`, `sandbox`, `system` or `operator:NAME`.
-    actor: String,
-}
-
 async fn find(
     app: &App,
-    sale_id: Option<i64>,
+    sale_id: Option<SaleId>,
     filter: Filter,
     paging: Paging,
 ) -> Answer<Json<Page<OperatorOrderView>>> {
     let limit = paging.limit()?;
-    let request = FindOrdersRequest {
+    let unknown = || Problem::invalid("status: there is no such status");
+    let status = filter.status.map(|name| OrderStatus::from_name(&name).ok_or_else(unknown));
+    let filter = OrderFilter {
         sale_id,
-        limit: limit as i64 + 1,
-        after_id: paging.after(),
-        // Whoever asks for one order by its id may be about to change it.
-        may_lag: filter.q.as_deref().and_then(Id::parse).is_none(),
         search: filter.q.filter(|text| !text.is_empty()),
-        status: named::<OrderStatus>("status", filter.status)?.map(Into::into),
+        status: status.transpose()?,
         only_refund_due: filter.refund_due == Some(true),
     };
-    let orders = app.upstream.for_scans().orders().find_orders(request).await?.into_inner().orders;
+    let orders = orders::find(app, filter, paging.after(), limit + 1).await?;
     Ok(Json(Page::of(orders, limit, |order| order.id, OperatorOrderView::from)))
 }
 
@@ -84,11 +68,11 @@ pub async fn search_orders(
 pub async fn list_sale_orders(
     State(app): AppState,
     _: Operator,
-    AnySale(desk): AnySale,
+    AnySale(sale): AnySale,
     Params(filter): Params<Filter>,
     Params(paging): Params<Paging>,
 ) -> Answer<Json<Page<OperatorOrderView>>> {
-    find(&app, Some(desk.sale_id()), filter, paging).await
+    find(&app, Some(sale.id()), filter, paging).await
 }
 
 /// One order, with its history.
@@ -99,18 +83,10 @@ pub async fn list_sale_orders(
 pub async fn get_order_history(
     State(app): AppState,
     _: Operator,
-    AnySale(desk): AnySale,
-    OrderId(order_id): OrderId,
+    AnySale(sale): AnySale,
+    OrderInPath(order_id): OrderInPath,
 ) -> Answer<Json<OrderWithHistory>> {
-    let request = GetHistoryRequest { sale_id: desk.sale_id(), order_id };
-    let found = app.upstream.orders().get_history(request).await?.into_inner();
-    let view = |entry: HistoryEntry| HistoryView {
-        version: entry.version,
-        at: Time(entry.at_ms),
-        status: entry.status().name(),
-        action: entry.action,
-        actor: entry.actor,
-    };
-    let history = found.entries.into_iter().map(view).collect();
-    Ok(Json(OrderWithHistory { order: found.order.unwrap_or_default().into(), history }))
+    let (order, history) = orders::with_history(&app, sale.id(), order_id).await?;
+    let history = history.into_iter().map(Into::into).collect();
+    Ok(Json(OrderWithHistory { order: order.into(), history }))
 }

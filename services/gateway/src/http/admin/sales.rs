@@ -1,129 +1,29 @@
-use std::sync::Arc;
-
 use axum::{Json, extract::State};
-use seckill_proto::{
-    ChangeSaleRequest, EndNow, ListSalesRequest, RulesEdit, Sale, SaleEdit, SetStock, VariantEdit,
-    Visibility, change_sale_request::Kind,
-};
-use serde::Deserialize;
-use utoipa::ToSchema;
+use seckill_api::{Id, NewStock, Page, SalePatch, SaleView};
+use seckill_domain::{Sale, SaleChange};
+use seckill_platform::clock;
 
-use super::nullable;
 use crate::{
-    desk::Offer,
+    app::{App, admin::sales},
     http::{
-        App, AppState,
-        extract::{AnySale, Body, Operator, Paging, Params},
+        extract::{AnySale, AppState, Body, Operator, Paging, Params},
         problem::Answer,
-        views::{
-            ChallengeRule, EligibilityView, Id, Page, RoomView, SaleView, Time, VisibilityView,
-        },
     },
+    sale::SaleRuntime,
 };
 
-/// `price`, `list_price` and `sku` are for a sale with one variant. The stock has its own route.
-#[derive(Deserialize, ToSchema)]
-#[serde(deny_unknown_fields)]
-pub struct SalePatch {
-    starts_at: Option<Time>,
-    ends_at: Option<Time>,
-    max_quantity: Option<i64>,
-    /// For orders from now on.
-    pay_within_secs: Option<i64>,
-    visibility: Option<VisibilityView>,
-    time_zone: Option<String>,
-    send_mail: Option<bool>,
-    price: Option<i64>,
-    #[serde(default, deserialize_with = "nullable")]
-    list_price: Option<Option<i64>>,
-    #[serde(default, deserialize_with = "nullable")]
-    sku: Option<Option<String>>,
-    #[serde(default)]
-    variants: Vec<VariantPatch>,
-    /// This and the next two are replaced whole, and null switches them off.
-    #[serde(default, deserialize_with = "nullable")]
-    challenge: Option<Option<ChallengeRule>>,
-    #[serde(default, deserialize_with = "nullable")]
-    waiting_room: Option<Option<RoomView>>,
-    #[serde(default, deserialize_with = "nullable")]
-    eligibility: Option<Option<EligibilityView>>,
-    waiting_list: Option<bool>,
-}
-
-#[derive(Deserialize, ToSchema)]
-#[serde(deny_unknown_fields)]
-pub struct VariantPatch {
-    id: Option<Id>,
-    name: Option<String>,
-    price: Option<i64>,
-    #[serde(default, deserialize_with = "nullable")]
-    list_price: Option<Option<i64>>,
-    #[serde(default, deserialize_with = "nullable")]
-    sku: Option<Option<String>>,
-}
-
-#[derive(Deserialize, ToSchema)]
-#[serde(deny_unknown_fields)]
-pub struct NewStock {
-    /// The new total, held and sold units included.
-    stock: i64,
-    /// May be left out if the sale has one variant.
-    variant_id: Option<Id>,
-}
-
-impl From<SalePatch> for SaleEdit {
-    fn from(patch: SalePatch) -> Self {
-        let lone = VariantPatch {
-            id: None,
-            name: None,
-            price: patch.price,
-            list_price: patch.list_price,
-            sku: patch.sku,
-        };
-        let variants = patch.variants.into_iter().chain([lone]).map(|variant| VariantEdit {
-            id: variant.id.map(|id| id.0),
-            name: variant.name,
-            sku: variant.sku.map(Option::unwrap_or_default),
-            price: variant.price,
-            list_price: variant.list_price.flatten(),
-            clear_list_price: variant.list_price == Some(None),
-        });
-        Self {
-            starts_at_ms: patch.starts_at.map(|time| time.0),
-            ends_at_ms: patch.ends_at.map(|time| time.0),
-            max_quantity: patch.max_quantity,
-            pay_within_secs: patch.pay_within_secs,
-            visibility: patch.visibility.map(|each| Visibility::from(each).into()),
-            time_zone: patch.time_zone,
-            send_mail: patch.send_mail,
-            rules: Some(RulesEdit {
-                challenge_work: patch.challenge.map(|rule| rule.map_or(0, |rule| rule.work)),
-                waiting_room: patch
-                    .waiting_room
-                    .map(|room| room.map(Into::into).unwrap_or_default()),
-                waiting_list: patch.waiting_list,
-                eligibility: patch.eligibility.map(|rules| rules.unwrap_or_default().into()),
-            }),
-            variants: variants.filter(|edit| *edit != VariantEdit::default()).collect(),
-        }
-    }
-}
-
-/// Takes in a sale that has just been written, so that this gateway shows it from this answer on.
-pub async fn shown(app: &App, sale: Sale) -> Json<SaleView> {
-    let desk = app.catalog.learn(sale);
-    desk.show_changes().await;
-    Json(SaleView::live(&desk))
+pub fn live_view(sale: &SaleRuntime) -> Json<SaleView> {
+    Json(SaleView::for_operators(&sale.snapshot(), sale.backlog(), clock::now_ms()))
 }
 
 async fn change(
     app: &App,
     Operator(operator): Operator,
-    AnySale(desk): AnySale,
-    kind: Kind,
+    AnySale(sale): AnySale,
+    change: SaleChange,
 ) -> Answer<Json<SaleView>> {
-    let request = ChangeSaleRequest { operator, sale_id: desk.sale_id(), kind: Some(kind) };
-    Ok(shown(app, app.upstream.catalog().change_sale(request).await?.into_inner()).await)
+    let changed = sales::change(app, operator, &sale, change).await?;
+    Ok(live_view(&changed))
 }
 
 /// Every sale, latest start first, with the database's counts.
@@ -137,13 +37,11 @@ pub async fn list_all_sales(
     Params(paging): Params<Paging>,
 ) -> Answer<Json<Page<SaleView>>> {
     let limit = paging.limit()?;
-    let request = ListSalesRequest { limit: limit as i64 + 1, after_id: paging.after() };
-    let sales = app.upstream.catalog().list_sales(request).await?.into_inner().sales;
-    let view = |sale: Sale| {
-        let backlog = app.catalog.in_memory(sale.id).map_or(0, |desk| desk.backlog());
-        SaleView::for_operators(&Offer::new(Arc::new(sale), None), backlog)
+    let sales = sales::list(&app, paging.after(), limit + 1).await?;
+    let view = |(sale, backlog): (Sale, i64)| {
+        SaleView::for_operators(&sale.into(), backlog, clock::now_ms())
     };
-    Ok(Json(Page::of(sales, limit, |sale| sale.id, view)))
+    Ok(Json(Page::of(sales, limit, |(sale, _)| sale.id, view)))
 }
 
 /// One sale, even a draft.
@@ -151,8 +49,8 @@ pub async fn list_all_sales(
     get, path = "/api/v1/admin/sales/{sale}", tag = "operators: catalog", security(("operator" = [])),
     params(("sale" = Id, Path)), responses((status = 200, body = SaleView)),
 )]
-pub async fn get_any_sale(_: Operator, AnySale(desk): AnySale) -> Json<SaleView> {
-    Json(SaleView::live(&desk))
+pub async fn get_any_sale(_: Operator, AnySale(sale): AnySale) -> Json<SaleView> {
+    live_view(&sale)
 }
 
 /// Edit a sale. Orders keep the price that they were bought at.
@@ -166,7 +64,7 @@ pub async fn edit_sale(
     sale: AnySale,
     Body(patch): Body<SalePatch>,
 ) -> Answer<Json<SaleView>> {
-    change(&app, by, sale, Kind::Edit(patch.into())).await
+    change(&app, by, sale, SaleChange::Edit(Box::new(patch.into()))).await
 }
 
 /// Raise or lower the stock, also in mid-sale.
@@ -183,36 +81,27 @@ pub async fn set_stock(
     sale: AnySale,
     Body(new): Body<NewStock>,
 ) -> Answer<Json<SaleView>> {
-    let stock = SetStock { variant_id: new.variant_id.map(|id| id.0), stock: new.stock };
-    change(&app, by, sale, Kind::SetStock(stock)).await
+    change(&app, by, sale, new.into()).await
 }
 
 macro_rules! switch {
-    ($(#[doc = $doc:literal] $name:ident, $path:literal, $kind:expr;)+) => {$(
+    ($(#[doc = $doc:literal] $name:ident, $path:literal, $change:expr;)+) => {$(
         #[doc = $doc]
         #[utoipa::path(
             post, path = $path, tag = "operators: catalog", security(("operator" = [])),
             params(("sale" = Id, Path)), responses((status = 200, body = SaleView)),
         )]
         pub async fn $name(State(app): AppState, by: Operator, sale: AnySale) -> Answer<Json<SaleView>> {
-            change(&app, by, sale, $kind).await
+            change(&app, by, sale, $change).await
         }
     )+};
 }
 
 switch! {
     #[doc = "Pause a sale: nothing is sold and nothing expires, but orders can be paid."]
-    pause, "/api/v1/admin/sales/{sale}/pause", Kind::SetPaused(true);
+    pause, "/api/v1/admin/sales/{sale}/pause", SaleChange::SetPaused(true);
+    #[doc = "Resume a sale, also one that was halted. Holds whose deadline has passed meanwhile expire now."]
+    resume, "/api/v1/admin/sales/{sale}/resume", SaleChange::SetPaused(false);
     #[doc = "End a sale now, and its waiting list; a raffle is drawn. Its orders can still be paid."]
-    end, "/api/v1/admin/sales/{sale}/end", Kind::EndNow(EndNow {});
-}
-
-/// Resume a sale, also one that was halted. Holds whose deadline has passed meanwhile expire now.
-#[utoipa::path(
-    post, path = "/api/v1/admin/sales/{sale}/resume", tag = "operators: catalog", security(("operator" = [])),
-    params(("sale" = Id, Path)), responses((status = 200, body = SaleView)),
-)]
-pub async fn resume(State(app): AppState, by: Operator, sale: AnySale) -> Answer<Json<SaleView>> {
-    sale.0.lift_halt().await?;
-    change(&app, by, sale, Kind::SetPaused(false)).await
+    end, "/api/v1/admin/sales/{sale}/end", SaleChange::EndNow;
 }

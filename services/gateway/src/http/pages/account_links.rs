@@ -1,17 +1,20 @@
 //! Opening a link changes nothing, since mail scanners open them too.
 
-use axum::{Extension, Form, extract::State};
-use seckill_proto::VerifyEmailRequest;
+use axum::{Extension, extract::State};
+use seckill_api::Token;
+use seckill_domain::Refusal;
 use serde::Deserialize;
 
-use super::message::{Page, Reader};
+use super::{
+    message::{Page, Reader},
+    state::PageState,
+};
 use crate::{
+    app::{Error, account, limits::Origin},
     http::{
-        AppState,
-        accounts::{Token, reset_password},
-        extract::Params,
+        extract::{Form, Params},
+        problem::Problem,
     },
-    limits::Origin,
 };
 
 #[derive(Deserialize)]
@@ -28,14 +31,14 @@ pub async fn offer_verification(reader: Reader) -> Page {
 }
 
 pub async fn verify(
-    State(app): AppState,
+    State(PageState { app, .. }): State<PageState>,
     reader: Reader,
     Params(Token { token }): Params<Token>,
 ) -> Page {
     let lead = reader.say("Your address is confirmed.", "您的邮箱已验证。");
-    match app.upstream.accounts().verify_email(VerifyEmailRequest { token }).await {
+    match account::verify_email(&app, token).await {
         Ok(_) => reader.page(reader.say("Thank you", "验证成功"), lead).leading_home(),
-        Err(status) => reader.failure(&status.into()),
+        Err(error) => reader.failure(error),
     }
 }
 
@@ -49,24 +52,24 @@ pub async fn offer_reset(reader: Reader) -> Page {
 }
 
 pub async fn reset(
-    State(app): AppState,
+    State(PageState { app, .. }): State<PageState>,
     reader: Reader,
     Extension(origin): Extension<Origin>,
     Params(Token { token }): Params<Token>,
     Form(NewPassword { password }): Form<NewPassword>,
 ) -> Page {
-    match reset_password(&app, origin, token, password).await {
+    match account::reset_password(&app, origin, &token, &password).await {
         Ok(()) => {
             let lead = reader.say("Sign in with your new password.", "请使用新密码登录。");
             let mut page = reader.page(reader.say("Done", "重置成功"), lead);
             page.link = Some((reader.say("Sign in", "登录"), "/sign-in".into()));
             page
         }
-        Err(problem) if problem.is_about("password") => {
+        Err(Error::Refused(Refusal::Invalid(detail))) if detail.starts_with("password:") => {
             let mut page = offer_reset(reader).await;
-            page.status = problem.status();
+            page.status = Problem::invalid(detail).status();
             page
         }
-        Err(problem) => reader.failure(&problem),
+        Err(error) => reader.failure(error),
     }
 }

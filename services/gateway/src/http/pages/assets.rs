@@ -3,7 +3,10 @@
 //! There is no build step: a module's imports get their hashed names here, so a change to one module
 //! also renames those that import it.
 
-use std::collections::{BTreeSet, HashMap};
+use std::{
+    collections::{BTreeSet, HashMap},
+    sync::Arc,
+};
 
 use axum::{
     extract::State,
@@ -12,9 +15,8 @@ use axum::{
 };
 use rust_embed::Embed;
 
-use super::{Brand, file::File};
+use super::{brand::Brand, file::File};
 use crate::http::{
-    AppState,
     caching::Caching,
     problem::{Answer, Problem},
 };
@@ -98,8 +100,12 @@ impl Assets {
     }
 }
 
-pub async fn serve(State(app): AppState, uri: Uri, headers: HeaderMap) -> Answer<Response> {
-    let file = app.site.assets.files.get(uri.path()).ok_or_else(|| Problem::not_found("asset"))?;
+pub async fn serve(
+    State(assets): State<Arc<Assets>>,
+    uri: Uri,
+    headers: HeaderMap,
+) -> Answer<Response> {
+    let file = assets.files.get(uri.path()).ok_or_else(|| Problem::not_found("asset"))?;
     let mut response = file.respond(Caching::ForEver, &headers);
     // A browser runs a module from another origin, such as a CDN's, only with this.
     response

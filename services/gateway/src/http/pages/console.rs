@@ -2,23 +2,27 @@
 
 use std::sync::Arc;
 
-use axum::{Router, response::Redirect, routing::get};
+use axum::{
+    response::Redirect,
+    routing::{MethodRouter, get},
+};
 
 use super::site::{ConsoleLayout, Site, fixed, fragment};
-use crate::http::App;
+use crate::app::App;
 
-pub fn routes(site: &Site) -> Router<Arc<App>> {
+/// Each with its path.
+pub fn pages(site: &Arc<Site>) -> impl Iterator<Item = (&'static str, MethodRouter<Arc<App>>)> {
     macro_rules! pages {
         ($($path:literal => $title:literal, $template:literal, $script:literal;)+) => {
-            Router::new()$(.route($path, fixed(ConsoleLayout {
+            [$(($path, fixed(site, ConsoleLayout {
                 site,
                 title: $title,
                 script: $script,
                 main: fragment!($template, site, $title),
-            })))+
+            }))),+]
         };
     }
-    let routes = pages! {
+    let pages = pages! {
         "/admin" => "Sales", "console/sales.html", "console/sales.js";
         "/admin/sign-in" => "Sign in", "console/sign-in.html", "console/sign-in.js";
         "/admin/sales/new" => "New sale", "console/sale-form.html", "console/sale-form.js";
@@ -38,5 +42,5 @@ pub fn routes(site: &Site) -> Router<Arc<App>> {
         "/admin/log" => "Operator log", "console/log.html", "console/log.js";
         "/admin/operators" => "Operators", "console/operators.html", "console/operators.js";
     };
-    routes.route("/admin/", get(async || Redirect::permanent("/admin")))
+    pages.into_iter().chain([("/admin/", get(async || Redirect::permanent("/admin")))])
 }

@@ -10,8 +10,11 @@ use axum::{
 };
 use seckill_platform::language::Language;
 
-use super::site::ShopLayout;
-use crate::http::{App, extract::accepted_language, problem::Problem};
+use super::{
+    site::{ShopLayout, Site},
+    state::PageState,
+};
+use crate::http::{extract::accepted_language, problem::Problem};
 
 #[derive(Template)]
 #[template(path = "shop/message.html")]
@@ -31,19 +34,19 @@ pub struct Page {
 
 /// In the browser's language.
 #[derive(Clone)]
-pub struct Reader(Language, Arc<App>);
+pub struct Reader(Language, Arc<Site>);
 
-impl FromRequestParts<Arc<App>> for Reader {
+impl FromRequestParts<PageState> for Reader {
     type Rejection = Problem;
 
-    async fn from_request_parts(parts: &mut Parts, app: &Arc<App>) -> Result<Self, Problem> {
-        Ok(Self::of(&parts.headers, app))
+    async fn from_request_parts(parts: &mut Parts, state: &PageState) -> Result<Self, Problem> {
+        Ok(Self::of(&parts.headers, &state.site))
     }
 }
 
 impl Reader {
-    pub(super) fn of(headers: &HeaderMap, app: &Arc<App>) -> Self {
-        Self(Language::of(accepted_language(headers)), app.clone())
+    pub(super) fn of(headers: &HeaderMap, site: &Arc<Site>) -> Self {
+        Self(Language::of(accepted_language(headers)), site.clone())
     }
 
     pub(super) fn say(&self, english: &'static str, chinese: &'static str) -> &'static str {
@@ -64,11 +67,9 @@ impl Reader {
         }
     }
 
-    pub(super) fn failure(&self, problem: &Problem) -> Page {
-        let lead = if matches!(
-            problem.status(),
-            StatusCode::SERVICE_UNAVAILABLE | StatusCode::TOO_MANY_REQUESTS
-        ) {
+    pub(super) fn failure(&self, problem: impl Into<Problem>) -> Page {
+        let problem = problem.into();
+        let lead = if problem.is_temporary() {
             self.say("We are busy. Please try again in a moment.", "系统繁忙，请稍后再试。")
         } else {
             self.say("This link is not valid, or no longer is.", "链接无效或已失效。")
@@ -90,15 +91,15 @@ impl Page {
 
 impl IntoResponse for Page {
     fn into_response(self) -> Response {
-        let (Reader(language, app), main) = (&self.reader, self.to_string());
+        let (Reader(language, site), main) = (&self.reader, self.to_string());
         let layout = ShopLayout {
-            site: &app.site,
+            site,
             title: &self.title,
             script: "shop/frame.js",
             language: Some(*language),
             main,
         };
-        app.site.guard((self.status, Html(layout.to_string())).into_response())
+        site.guard((self.status, Html(layout.to_string())).into_response())
     }
 }
 
@@ -108,7 +109,7 @@ pub async fn not_found(reader: Reader, uri: Uri, headers: HeaderMap) -> Response
         headers.get(header::ACCEPT).is_some_and(|types| types.as_bytes().starts_with(b"text/html"));
     let problem = Problem::not_found("route");
     if wants_page && !uri.path().starts_with("/api/") {
-        reader.failure(&problem).into_response()
+        reader.failure(problem).into_response()
     } else {
         problem.into_response()
     }

@@ -6,24 +6,23 @@ use axum::{
     extract::{FromRequestParts, State},
     http::{HeaderMap, request::Parts},
 };
-use seckill_platform::{clock, money};
-use seckill_proto::{
-    Order, OrderStatus,
-    change::{Kind, Report},
-    order_change::Actor,
-};
+use seckill_domain::{Order, OrderStatus};
+use seckill_text::{money, time};
 use serde::Deserialize;
 
-use super::message::{Page, Reader};
+use super::{
+    message::{Page, Reader},
+    state::PageState,
+};
 use crate::{
-    desk::Desk,
+    app::{App, orders, payment},
     http::{
-        App, AppState,
         codes::qr_picture,
-        extract::{AnySale, OrderId, Params},
-        payments::way_to_pay,
-        problem::{Answer, Problem},
+        extract::{AnySale, OrderInPath, Params},
+        payments::origin_of,
+        problem::Answer,
     },
+    sale::SaleRuntime,
 };
 
 #[derive(Deserialize)]
@@ -33,37 +32,34 @@ struct Key {
 
 pub struct LinkedOrder {
     reader: Reader,
-    desk: Arc<Desk>,
+    sale: Arc<SaleRuntime>,
     order: Order,
 }
 
-impl FromRequestParts<Arc<App>> for LinkedOrder {
+impl FromRequestParts<PageState> for LinkedOrder {
     type Rejection = Page;
 
-    async fn from_request_parts(parts: &mut Parts, app: &Arc<App>) -> Result<Self, Page> {
-        let reader = Reader::of(&parts.headers, app);
-        Self::find(reader.clone(), parts, app).await.map_err(|problem| reader.failure(&problem))
+    async fn from_request_parts(parts: &mut Parts, state: &PageState) -> Result<Self, Page> {
+        let reader = Reader::of(&parts.headers, &state.site);
+        Self::find(reader.clone(), parts, &state.app)
+            .await
+            .map_err(|problem| reader.failure(problem))
     }
 }
 
 impl LinkedOrder {
     async fn find(reader: Reader, parts: &mut Parts, app: &Arc<App>) -> Answer<Self> {
         let Params(Key { key }) = Params::from_request_parts(parts, app).await?;
-        let OrderId(order_id) = OrderId::from_request_parts(parts, app).await?;
-        let AnySale(desk) = AnySale::from_request_parts(parts, app).await?;
-        if !app.order_keys.opens(&key, desk.sale_id(), order_id) {
-            return Err(Problem::not_found("order"));
-        }
-        let order = desk
-            .committed_order(order_id, None)
-            .await?
-            .ok_or_else(|| Problem::not_found("order"))?;
-        Ok(Self { reader, desk, order })
+        let OrderInPath(order_id) = OrderInPath::from_request_parts(parts, app).await?;
+        let AnySale(sale) = AnySale::from_request_parts(parts, app).await?;
+        let order = orders::linked(app, &sale, order_id, &key).await?;
+        Ok(Self { reader, sale, order })
     }
 
     fn page(&self) -> Page {
-        let (Self { reader, order, .. }, offer) = (self, self.desk.offer());
-        let lead = match order.status() {
+        let (Self { reader, order, .. }, snapshot) = (self, self.sale.snapshot());
+        let (sale, currency) = (&snapshot.sale, &order.total.currency);
+        let lead = match order.status {
             OrderStatus::Unpaid => reader.say(
                 "It is reserved for you. Pay in time to keep it.",
                 "商品已为您保留，请在截止时间前完成付款。",
@@ -78,19 +74,19 @@ impl LinkedOrder {
                 "订单未能完成，您无需付款。",
             ),
         };
-        let mut page = reader.page(offer.sale.item.as_ref().map_or("", |item| &item.name), lead);
+        let mut page = reader.page(&sale.item.name, lead);
         page.facts = vec![
             (reader.say("Order", "订单号"), order.id.to_string()),
             (reader.say("Quantity", "数量"), order.quantity.to_string()),
-            (reader.say("Total", "合计"), money::display(order.amount, &order.currency)),
+            (reader.say("Total", "合计"), money::display(order.total.amount, currency)),
         ];
-        let variant = offer.variant(order.variant_id).filter(|variant| !variant.name.is_empty());
+        let variant = sale.variant(order.variant_id).filter(|variant| !variant.name.is_empty());
         page.facts.splice(
             1..1,
             variant.map(|variant| (reader.say("Option", "规格"), variant.name.clone())),
         );
-        if order.status().is_live() {
-            let share = order.share.map(|share| money::display(share, &order.currency));
+        if order.status.is_live() {
+            let share = order.share.map(|share| money::display(share, currency));
             page.facts.extend(share.map(|share| (reader.say("Your share", "红包金额"), share)));
             page.codes = order
                 .codes
@@ -98,10 +94,10 @@ impl LinkedOrder {
                 .map(|code| (code.text.clone(), qr_picture(&code.text)))
                 .collect();
         }
-        if order.status() == OrderStatus::Unpaid {
+        if order.status == OrderStatus::Unpaid {
             page.facts.push((
                 reader.say("Pay by", "付款截止"),
-                clock::to_local(order.pay_by_ms(), &offer.terms.time_zone),
+                time::to_local(order.pay_by_ms.unwrap_or_default(), &sale.terms.time_zone),
             ));
         } else {
             page.link = Some((reader.say("My orders", "我的订单"), "/orders".into()));
@@ -110,10 +106,14 @@ impl LinkedOrder {
     }
 }
 
-pub async fn show(State(app): AppState, headers: HeaderMap, linked: LinkedOrder) -> Page {
+pub async fn show(
+    State(PageState { app, .. }): State<PageState>,
+    headers: HeaderMap,
+    linked: LinkedOrder,
+) -> Page {
     let mut page = linked.page();
-    if linked.order.status() == OrderStatus::Unpaid {
-        let way = way_to_pay(&app, &linked.order, &headers);
+    if linked.order.status == OrderStatus::Unpaid {
+        let way = payment::way_to_pay(&app, &linked.order, &origin_of(&app, &headers));
         page.link = way.payment_url.map(|url| (linked.reader.say("Pay", "去付款"), url));
         page.paragraphs.extend(way.instructions);
     }
@@ -122,7 +122,7 @@ pub async fn show(State(app): AppState, headers: HeaderMap, linked: LinkedOrder)
 
 pub async fn offer_sandbox(linked: LinkedOrder) -> Page {
     let (mut page, reader) = (linked.page(), linked.reader);
-    if linked.order.status() == OrderStatus::Unpaid {
+    if linked.order.status == OrderStatus::Unpaid {
         page.paragraphs.push(
             reader
                 .say("This is a sandbox: no money moves.", "这是沙盒环境，不会产生真实交易。")
@@ -133,13 +133,9 @@ pub async fn offer_sandbox(linked: LinkedOrder) -> Page {
     page
 }
 
-/// One payment id for each order, so that a second press changes nothing.
 pub async fn pay_in_sandbox(linked: LinkedOrder) -> Page {
-    let Order { id, amount, currency, .. } = linked.order.clone();
-    let payment =
-        Kind::PaymentSucceeded(Report { payment_id: format!("sandbox-{id}"), amount, currency });
-    match linked.desk.change(id, payment, Actor::Service("sandbox".into())).await {
+    match payment::pay_in_sandbox(&linked.sale, &linked.order).await {
         Ok(order) => LinkedOrder { order, ..linked }.page(),
-        Err(error) => linked.reader.failure(&error.into()),
+        Err(error) => linked.reader.failure(error),
     }
 }

@@ -10,13 +10,13 @@ use axum::{
 };
 use seckill_platform::{language::Language, money};
 
-use super::{Brand, assets::Assets, file::File};
-use crate::http::{App, AppState, caching::Caching};
+use super::{assets::Assets, brand::Brand, file::File};
+use crate::{app::App, http::caching::Caching};
 
 pub struct Site {
     pub(super) brand: Brand,
-    pub(super) assets: Assets,
-    pub registration_is_open: bool,
+    pub assets: Arc<Assets>,
+    pub(super) registration_is_open: bool,
     /// The currencies that do not have two, as `BHD3 JPY0`.
     decimals: String,
     policy: HeaderValue,
@@ -69,7 +69,7 @@ impl Site {
         );
         let unusual = money::currencies().filter(|(_, decimals)| *decimals != 2);
         Self {
-            assets: Assets::new(&brand),
+            assets: Arc::new(Assets::new(&brand)),
             decimals: unusual.map(|(code, decimals)| format!("{code}{decimals} ")).collect(),
             policy: policy.try_into().unwrap_or(HeaderValue::from_static("default-src 'self'")),
             brand,
@@ -99,7 +99,7 @@ pub(super) fn html(layout: impl Template) -> Arc<File> {
 }
 
 /// For a page that is rendered once, at the start.
-pub(super) fn fixed(layout: impl Template) -> MethodRouter<Arc<App>> {
-    let page = html(layout);
-    get(async move |app: AppState, request: HeaderMap| app.site.respond(&page, &request))
+pub(super) fn fixed(site: &Arc<Site>, layout: impl Template) -> MethodRouter<Arc<App>> {
+    let (site, page) = (site.clone(), html(layout));
+    get(async move |request: HeaderMap| site.respond(&page, &request))
 }

@@ -1,7 +1,10 @@
 //! The values in an uploaded list: one on each line, or one column of a spreadsheet's CSV.
 
 use encoding_rs::{Encoding, UTF_8};
-use seckill_proto::{ListKind, MAX_BUYER_ID_BYTES, MAX_CODE_BYTES, MAX_LIST_CHANGE};
+use seckill_domain::{
+    ListKind,
+    limits::{MAX_BUYER_ID_BYTES, MAX_CODE_BYTES, MAX_LIST_CHANGE},
+};
 use serde_json::Value;
 
 /// Compared by their letters alone. Of several columns, the one that is named first here is read.

@@ -3,19 +3,21 @@
 
 use std::{sync::Arc, time::Duration};
 
+use seckill_api::RoleView;
 use seckill_platform::{
     clock,
     secret::{Keys, Secret},
 };
-use seckill_proto::{
-    ChangeOperatorRequest, FIRST_ADMIN, ListOperatorsRequest, Operator, Role,
-    change_operator_request::Kind,
-};
+use seckill_proto::FIRST_ADMIN;
 use tokio::{sync::Mutex, time::Instant};
-use tonic::Status;
 
-use super::SignInError;
-use crate::{Unavailable, upstream::Upstream};
+use crate::{
+    app::error::Error,
+    backends::{
+        Unavailable,
+        order_client::{Operator, OperatorChange, OrderClient},
+    },
+};
 
 pub const CONSOLE_SESSION_LASTS: Duration = Duration::from_secs(12 * 3600);
 /// How long a gateway may miss a change that was made at another.
@@ -25,7 +27,7 @@ const FETCH_AT_MOST_EVERY: Duration = Duration::from_millis(100);
 const FETCH_DEADLINE: Duration = Duration::from_secs(2);
 
 pub struct Roster {
-    upstream: Upstream,
+    order_client: OrderClient,
     /// Two, while its token is being replaced.
     first_admin: Vec<blake3::Hash>,
     cookie_keys: Keys,
@@ -45,42 +47,48 @@ pub fn new_token() -> (String, Vec<u8>) {
     (token, hash.as_bytes().to_vec())
 }
 
+fn first_admin() -> Operator {
+    Operator {
+        name: FIRST_ADMIN.into(),
+        role: RoleView::Admin,
+        token_hash: Vec::new(),
+        generation: 0,
+        created_at_ms: None,
+    }
+}
+
 impl Roster {
-    pub fn new(upstream: &Upstream, admin_tokens: &[String], secret: &Secret) -> Self {
+    pub fn new(order_client: &OrderClient, admin_tokens: &[String], secret: &Secret) -> Self {
         Self {
-            upstream: upstream.clone(),
+            order_client: order_client.clone(),
             first_admin: admin_tokens.iter().map(|token| blake3::hash(token.as_bytes())).collect(),
             cookie_keys: secret.keys("seckill v1 console cookie"),
             known: Mutex::default(),
         }
     }
 
-    pub async fn by_token(&self, token: &str) -> Result<Operator, SignInError> {
+    pub async fn by_token(&self, token: &str) -> Result<Operator, Error> {
         let hash = blake3::hash(token.as_bytes());
         if self.first_admin.contains(&hash) {
-            return Ok(Operator {
-                name: FIRST_ADMIN.into(),
-                role: Role::Admin.into(),
-                ..Operator::default()
-            });
+            return Ok(first_admin());
         }
         self.find("the token is not an operator's", |operator| hash == *operator.token_hash).await
     }
 
-    pub async fn by_cookie(&self, cookie: &str) -> Result<Operator, SignInError> {
+    pub async fn by_cookie(&self, cookie: &str) -> Result<Operator, Error> {
         let ended = "the sign-in to the console has ended";
         let parts = cookie
             .split_once('.')
             .and_then(|(expires, signature)| Some((expires.parse().ok()?, signature)));
         let parts = parts.filter(|(expires_ms, _)| clock::now_ms() < *expires_ms);
-        let (expires_ms, signature) = parts.ok_or(SignInError::Refused(ended))?;
+        let (expires_ms, signature) = parts.ok_or(Error::Unauthenticated(ended))?;
         self.find(ended, |operator| {
             self.cookie_keys.have_signed_hex(&Self::signed(operator, expires_ms), signature)
         })
         .await
     }
 
-    pub async fn cookie_for(&self, token: &str) -> Result<String, SignInError> {
+    pub async fn cookie_for(&self, token: &str) -> Result<String, Error> {
         self.by_token(token).await?;
         // Afresh, or the cookie might be of a generation that has just been signed out.
         self.expire().await;
@@ -92,16 +100,16 @@ impl Roster {
         Ok(format!("{expires_ms}.{}", self.cookie_keys.sign(&Self::signed(&operator, expires_ms))))
     }
 
-    pub async fn sign_out(&self, name: String) -> Result<(), Status> {
-        self.change(name.clone(), name, Kind::SignOut(true)).await.map(drop)
-    }
-
     /// This gateway knows of the change at once.
-    pub async fn change(&self, by: String, name: String, kind: Kind) -> Result<Operator, Status> {
-        let request = ChangeOperatorRequest { operator: by, name, kind: Some(kind) };
-        let changed = self.upstream.operators().change_operator(request).await;
+    pub async fn change(
+        &self,
+        by: String,
+        name: String,
+        change: OperatorChange,
+    ) -> Result<Operator, Error> {
+        let changed = self.order_client.change_operator(by, name, change).await;
         self.expire().await;
-        Ok(changed?.into_inner())
+        Ok(changed?)
     }
 
     async fn expire(&self) {
@@ -118,26 +126,26 @@ impl Roster {
         &self,
         refusal: &'static str,
         is_it: impl Fn(&Operator) -> bool,
-    ) -> Result<Operator, SignInError> {
+    ) -> Result<Operator, Error> {
         for max_age in [TRUST_FOR, FETCH_AT_MOST_EVERY] {
-            let operators = self.operators(max_age).await.map_err(SignInError::Unavailable)?;
+            let operators = self.operators(max_age).await?;
             if let Some(operator) = operators.iter().find(|operator| is_it(operator)) {
                 return Ok(operator.clone());
             }
         }
-        Err(SignInError::Refused(refusal))
+        Err(Error::Unauthenticated(refusal))
     }
 
     async fn operators(&self, max_age: Duration) -> Result<Arc<[Operator]>, Unavailable> {
         let mut known = self.known.lock().await;
         if known.tried_at.is_none_or(|at| at.elapsed() > max_age) {
-            let mut client = self.upstream.within(FETCH_DEADLINE).operators();
-            if let Ok(list) = client.list_operators(ListOperatorsRequest {}).await {
-                let mut operators = list.into_inner().operators;
+            if let Ok(mut operators) =
+                self.order_client.within(FETCH_DEADLINE).list_operators().await
+            {
                 let admin = operators
                     .extract_if(.., |operator| operator.name == FIRST_ADMIN)
                     .next()
-                    .unwrap_or_default();
+                    .unwrap_or_else(first_admin);
                 let with_token = |hash: &blake3::Hash| Operator {
                     token_hash: hash.as_bytes().into(),
                     ..admin.clone()

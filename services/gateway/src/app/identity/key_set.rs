@@ -12,7 +12,7 @@ use seckill_platform::{http_client, retry::Outage};
 use serde::Deserialize;
 use tokio::sync::{Notify, watch};
 
-use crate::Unavailable;
+use crate::backends::Unavailable;
 
 /// How long a key that the shop has withdrawn may still be accepted.
 const REFRESH_EVERY: Duration = Duration::from_secs(300);

@@ -5,12 +5,16 @@ use std::sync::{Arc, LazyLock};
 use aws_lc_rs::hmac;
 use base64::{Engine, engine::general_purpose::URL_SAFE_NO_PAD};
 use jsonwebtoken::{Algorithm, DecodingKey, Validation};
+use seckill_domain::{
+    Buyer, BuyerKind,
+    limits::{MAX_BUYER_ID_BYTES, MAX_LOCALE_BYTES},
+};
 use seckill_platform::email;
-use seckill_proto::{Buyer, BuyerKind, MAX_BUYER_ID_BYTES, MAX_LOCALE_BYTES};
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::{KeySet, SignInError};
+use super::key_set::KeySet;
+use crate::app::error::Error;
 
 /// A token made this instant by a shop whose clock is a little ahead must work.
 const NOT_BEFORE_LEEWAY_SECS: f64 = 60.0;
@@ -77,11 +81,11 @@ struct Claims {
 }
 
 /// Without a look at the signature.
-pub(crate) fn claims_of(token: &str) -> Option<Value> {
+pub fn claims_of(token: &str) -> Option<Value> {
     serde_json::from_slice(&URL_SAFE_NO_PAD.decode(token.split('.').nth(1)?).ok()?).ok()
 }
 
-pub(crate) fn expiry_ms_of(token: &str) -> Option<i64> {
+pub fn expiry_ms_of(token: &str) -> Option<i64> {
     // Far enough, and still a time that can be written.
     Some((claims_of(token)?["exp"].as_f64()?.min(1e11) * 1000.0) as i64)
 }
@@ -91,25 +95,25 @@ impl ShopTokens {
         self.shared_key.iter().chain(&self.previous_shared_key)
     }
 
-    pub(super) async fn verify(&self, token: &str, now_ms: i64) -> Result<Buyer, SignInError> {
+    pub(super) async fn verify(&self, token: &str, now_ms: i64) -> Result<Buyer, Error> {
         let claims = match self.shared_keys().find_map(|key| key.plain_claims(token)) {
             Some(claims) => claims,
             None => Box::pin(self.signed_claims(token)).await?,
         };
         if self.issuer.as_ref().is_some_and(|issuer| claims.iss != **issuer) {
-            return Err(SignInError::Refused("the JWT's `iss` is not the shop's"));
+            return Err(Error::Unauthenticated("the JWT's `iss` is not the shop's"));
         }
         let audiences =
             claims.aud.as_array().map_or(std::slice::from_ref(&claims.aud), Vec::as_slice);
         if self.audience.as_ref().is_some_and(|ours| !audiences.iter().any(|each| *each == **ours))
         {
-            return Err(SignInError::Refused("the JWT's `aud` does not name this service"));
+            return Err(Error::Unauthenticated("the JWT's `aud` does not name this service"));
         }
-        claims.into_buyer(now_ms).map_err(SignInError::Refused)
+        claims.into_buyer(now_ms).map_err(Error::Unauthenticated)
     }
 
     /// The algorithm only chooses among our own keys, so no public key can serve as an HS256 one.
-    async fn signed_claims(&self, token: &str) -> Result<Claims, SignInError> {
+    async fn signed_claims(&self, token: &str) -> Result<Claims, Error> {
         let [hs256, rs256, es256] = &*SIGNATURE_ONLY;
         let decode = |key, validation| {
             jsonwebtoken::decode::<Claims>(token, key, validation).ok().map(|data| data.claims)
@@ -117,15 +121,12 @@ impl ShopTokens {
         if let Some(claims) = self.shared_keys().find_map(|key| decode(&key.key, hs256)) {
             return Ok(claims);
         }
-        let unreadable = SignInError::Refused("the token is neither a session nor a signed JWT");
+        let unreadable = Error::Unauthenticated("the token is neither a session nor a signed JWT");
         let header = jsonwebtoken::decode_header(token).map_err(|_| unreadable)?;
         let validation = [rs256, es256].into_iter().find(|each| each.algorithms == [header.alg]);
         let mut claims = None;
         if let Some((key_set, validation)) = self.key_set.as_ref().zip(validation) {
-            let keys = key_set
-                .candidates(header.kid.as_deref())
-                .await
-                .map_err(SignInError::Unavailable)?;
+            let keys = key_set.candidates(header.kid.as_deref()).await?;
             claims = keys
                 .iter()
                 .find_map(|key| jsonwebtoken::decode(token, key, validation).ok())
@@ -134,7 +135,7 @@ impl ShopTokens {
                 key_set.refresh_soon();
             }
         }
-        claims.ok_or(SignInError::Refused(
+        claims.ok_or(Error::Unauthenticated(
             "the JWT is malformed, or not signed with a key of the shop's",
         ))
     }
@@ -157,7 +158,7 @@ impl Claims {
         let email = self.email.as_str().map(str::trim).filter(|text| email::is_valid(text));
         let locale = self.locale.as_str().filter(|text| text.len() <= MAX_LOCALE_BYTES);
         Ok(Buyer {
-            kind: BuyerKind::Shop.into(),
+            kind: BuyerKind::Shop,
             id,
             email: email.map(str::to_owned),
             locale: locale.map(str::to_owned),

@@ -14,13 +14,14 @@ use std::{
 pub use address::Ranges;
 use axum::http::HeaderMap;
 use governor::{DefaultKeyedRateLimiter, Quota};
+use seckill_domain::BuyerKey;
 use seckill_platform::{
     email,
     metrics::{Counters, Metrics},
     secret::{Keys, Secret},
 };
 
-use crate::{Unavailable, counts::Counts, gate::Holder};
+use crate::{app::error::Error, backends::counts::Counts};
 
 /// This many seconds' worth of requests may come at once.
 const BURST_SECS: NonZeroU32 = NonZeroU32::new(2).unwrap();
@@ -53,15 +54,10 @@ pub(crate) enum Attempt<'a> {
     Reset,
 }
 
-pub(crate) enum LimitError {
-    Exceeded { detail: &'static str, retry_after: Duration },
-    Unavailable(Unavailable),
-}
-
 pub(crate) struct Limits {
     settings: LimitSettings,
     addresses: Option<DefaultKeyedRateLimiter<Ipv6Addr>>,
-    buyers: Option<DefaultKeyedRateLimiter<Holder>>,
+    buyers: Option<DefaultKeyedRateLimiter<BuyerKey>>,
     counts: Arc<dyn Counts>,
     keys: Keys,
     refused: Counters,
@@ -106,7 +102,7 @@ impl Limits {
         )
     }
 
-    pub fn check_address(&self, Origin(address): Origin) -> Result<(), LimitError> {
+    pub fn check_address(&self, Origin(address): Origin) -> Result<(), Error> {
         match self
             .addresses
             .as_ref()
@@ -120,8 +116,8 @@ impl Limits {
         }
     }
 
-    pub fn check_buyer(&self, holder: &Holder) -> Result<(), LimitError> {
-        match self.buyers.as_ref().map(|limiter| limiter.check_key(holder)) {
+    pub fn check_buyer(&self, key: &BuyerKey) -> Result<(), Error> {
+        match self.buyers.as_ref().map(|limiter| limiter.check_key(key)) {
             Some(Err(_)) => {
                 Err(self.exceeded("buyer", "too many requests from this buyer", Duration::ZERO))
             }
@@ -134,7 +130,7 @@ impl Limits {
         &self,
         Origin(address): Origin,
         attempt: Attempt<'_>,
-    ) -> Result<(), LimitError> {
+    ) -> Result<(), Error> {
         let kind = match attempt {
             Attempt::SignIn { .. } => "sign_in",
             Attempt::Registration => "registration",
@@ -160,10 +156,9 @@ impl Limits {
         Ok(())
     }
 
-    async fn count(&self, limit: &'static str, key: String, most: u64) -> Result<(), LimitError> {
+    async fn count(&self, limit: &'static str, key: String, most: u64) -> Result<(), Error> {
         let key = self.keys.sign(key.as_bytes());
-        let count =
-            self.counts.add(key.as_bytes(), MINUTE).await.map_err(LimitError::Unavailable)?;
+        let count = self.counts.add(key.as_bytes(), MINUTE).await?;
         if count.times > most {
             Err(self.exceeded(limit, "too many tries in a minute", count.ends_in))
         } else {
@@ -171,14 +166,9 @@ impl Limits {
         }
     }
 
-    fn exceeded(
-        &self,
-        limit: &'static str,
-        detail: &'static str,
-        retry_after: Duration,
-    ) -> LimitError {
+    fn exceeded(&self, limit: &'static str, detail: &'static str, retry_after: Duration) -> Error {
         self.refused.add(limit, 1);
-        LimitError::Exceeded { detail, retry_after }
+        Error::RateLimited { detail, retry_after }
     }
 
     pub async fn keep_forgetting(self: Arc<Self>) {

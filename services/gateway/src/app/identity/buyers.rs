@@ -1,56 +1,44 @@
 //! Who a buyer is: the holder of a session, or the subject of the shop's JWT.
 
-mod key_set;
-mod roster;
-pub mod sessions;
-mod shop_tokens;
-
 use std::{sync::Arc, time::Duration};
 
-pub use key_set::KeySet;
 use moka::sync::Cache;
-pub(crate) use roster::{CONSOLE_SESSION_LASTS, Roster, new_token};
+use seckill_domain::{Buyer, BuyerKey, BuyerKind};
 use seckill_platform::clock;
-use seckill_proto::{Account, Buyer, BuyerKind, Session};
-pub use shop_tokens::{SharedKey, ShopTokens};
-pub(crate) use shop_tokens::{claims_of, expiry_ms_of};
+use seckill_proto::Session;
 use uuid::Uuid;
 
-use self::sessions::{Sessions, TokenHash};
-use crate::{Unavailable, batcher::Batcher, gate::Holder};
+use super::shop_tokens::ShopTokens;
+use crate::{
+    app::error::Error,
+    backends::{
+        Unavailable,
+        batcher::Batcher,
+        order_client::Account,
+        sessions::{Sessions, TokenHash},
+    },
+};
 
-pub(crate) const SESSION_LASTS: Duration = Duration::from_secs(3600);
+pub const SESSION_LASTS: Duration = Duration::from_secs(3600);
 /// Buyers sign in long before a sale starts.
-pub(crate) const PAGE_SESSION_LASTS: Duration = Duration::from_secs(24 * 3600);
+pub const PAGE_SESSION_LASTS: Duration = Duration::from_secs(24 * 3600);
 /// How long a gateway may miss a sign-out on another.
 const TRUST_SESSION_FOR: Duration = Duration::from_secs(3);
 const MAX_CACHED_SESSIONS: u64 = 200_000;
 
 #[derive(Clone)]
-pub(crate) struct SignedIn {
+pub struct SignedIn {
     pub buyer: Buyer,
-    pub holder: Holder,
+    pub key: BuyerKey,
 }
 
 impl SignedIn {
     fn new(buyer: Buyer) -> Self {
-        Self { holder: Buyer::holder_of(buyer.kind(), &buyer.id), buyer }
+        Self { key: buyer.key(), buyer }
     }
 }
 
-pub(crate) enum SignInError {
-    /// The text tells the client why.
-    Refused(&'static str),
-    Unavailable(Unavailable),
-}
-
-impl From<Unavailable> for SignInError {
-    fn from(error: Unavailable) -> Self {
-        Self::Unavailable(error)
-    }
-}
-
-pub(crate) struct Identity {
+pub struct Identity {
     sessions: Arc<dyn Sessions>,
     lookups: Batcher<TokenHash, Option<Session>>,
     recent: Cache<TokenHash, SignedIn>,
@@ -66,7 +54,7 @@ impl Identity {
         Self { sessions, lookups: Batcher::new("find sessions"), recent, shop_tokens }
     }
 
-    pub async fn authenticate(&self, token: &str) -> Result<SignedIn, SignInError> {
+    pub async fn authenticate(&self, token: &str) -> Result<SignedIn, Error> {
         let Some(hash) = session_hash(token) else {
             return self.shop_tokens.verify(token, clock::now_ms()).await.map(SignedIn::new);
         };
@@ -77,8 +65,9 @@ impl Identity {
             sessions.get(&tokens).await
         };
         let found = self.lookups.enqueue(hash, &self.sessions, find).answer().await;
-        let buyer = found?.and_then(|session| session.buyer);
-        let signed_in = SignedIn::new(buyer.ok_or(SignInError::Refused("the session has ended"))?);
+        let buyer = found?.and_then(|session| session.buyer?.try_into().ok());
+        let signed_in =
+            SignedIn::new(buyer.ok_or(Error::Unauthenticated("the session has ended"))?);
         self.recent.insert(hash, signed_in.clone());
         Ok(signed_in)
     }
@@ -88,19 +77,19 @@ impl Identity {
         &self,
         account: Account,
         lasts: Duration,
-    ) -> Result<(String, i64), SignInError> {
+    ) -> Result<(String, i64), Error> {
         let buyer = Buyer {
-            kind: BuyerKind::Account.into(),
+            kind: BuyerKind::Account,
             id: account.id,
             email: Some(account.email),
             locale: account.locale,
         };
         let (token, now_ms) = (Uuid::new_v4(), clock::now_ms());
-        let session = Session { buyer: Some(buyer), generation: account.generation };
+        let session = Session { buyer: Some(buyer.into()), generation: account.generation };
         self.sessions.put(&hash(token), &session, lasts).await?;
         // A reset that failed halfway has ended the sessions, and left the old password.
         if self.sessions.get(&[hash(token)]).await?.iter().all(Option::is_none) {
-            return Err(SignInError::Refused(
+            return Err(Error::Unauthenticated(
                 "a reset of the password has begun; finish it with the link in the mail",
             ));
         }

@@ -1,0 +1,17 @@
+//! The operators' use cases. `operator` is the name under which the log records a change.
+
+pub mod audit;
+pub mod buyers;
+pub mod codes;
+pub mod dead_letters;
+pub mod deliveries;
+pub mod health;
+pub mod items;
+mod list_file;
+pub mod lists;
+pub mod log;
+pub mod new_sales;
+pub mod operators;
+pub mod orders;
+pub mod sales;
+pub mod traffic;

@@ -1,0 +1,36 @@
+//! Creating one sale, or many at once.
+
+use std::sync::Arc;
+
+use seckill_api::Import;
+use seckill_domain::{NewSale, SaleSnapshot};
+
+use super::sales;
+use crate::{
+    app::{error::Result, state::App},
+    sale::SaleRuntime,
+};
+
+pub async fn create(app: &App, operator: String, sale: NewSale) -> Result<Arc<SaleRuntime>> {
+    let sale = app.order_client.create_sale(operator, sale).await?;
+    Ok(sales::take_in(app, sale).await)
+}
+
+/// All or nothing.
+pub async fn import(app: &App, operator: String, import: Import) -> Result<Vec<SaleSnapshot>> {
+    let Import { sales, dry_run } = import;
+    let sales = sales.into_iter().enumerate().map(|(index, sale)| {
+        NewSale::try_from(sale)
+            .map_err(|refusal| refusal.within(&format!("sales[{index}].")).into())
+    });
+    let sales = sales.collect::<Result<_>>()?;
+    let created = app.order_client.create_sales(operator, sales, dry_run).await?;
+    let snapshot = |sale| {
+        if dry_run {
+            SaleSnapshot::from(sale)
+        } else {
+            SaleSnapshot::clone(&app.sales.learn(sale).snapshot())
+        }
+    };
+    Ok(created.into_iter().map(snapshot).collect())
+}

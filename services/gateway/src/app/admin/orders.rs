@@ -1,0 +1,64 @@
+//! Finding, exporting and changing committed orders. Each change is safe to repeat.
+
+use futures_util::Stream;
+use seckill_api::Id;
+use seckill_domain::{Actor, Change, HistoryEntry, Order, OrderId, SaleId};
+
+pub use crate::backends::order_client::OrderFilter;
+use crate::{
+    app::{error::Result, state::App},
+    backends::Unavailable,
+    sale::SaleRuntime,
+};
+
+/// Oldest first.
+pub async fn find(
+    app: &App,
+    filter: OrderFilter,
+    after: Option<OrderId>,
+    limit: usize,
+) -> Result<Vec<Order>> {
+    // Whoever asks for one order by its id may be about to change it.
+    let may_lag = filter.search.as_deref().and_then(Id::parse).is_none();
+    Ok(app.order_client.find_orders(filter, may_lag, after, limit).await?)
+}
+
+pub async fn with_history(
+    app: &App,
+    sale_id: SaleId,
+    order_id: OrderId,
+) -> Result<(Order, Vec<HistoryEntry>)> {
+    Ok(app.order_client.history(sale_id, order_id).await?)
+}
+
+/// All of a sale's orders, a page at a time. They name buyers, so the log records which `sheet` was made.
+pub async fn export(
+    app: &App,
+    operator: String,
+    sale_id: SaleId,
+    sheet: &str,
+) -> Result<impl Stream<Item = std::result::Result<Vec<Order>, Unavailable>> + use<>> {
+    app.order_client.record_action(operator, "sale.export", Some(sale_id), sheet).await?;
+    Ok(app.order_client.order_pages(sale_id, true))
+}
+
+pub async fn change(
+    operator: String,
+    sale: &SaleRuntime,
+    order_id: OrderId,
+    change: Change,
+) -> Result<Order> {
+    Ok(sale.changes.apply(order_id, change, Actor::Operator(operator)).await?)
+}
+
+/// Gives how many orders it applied to.
+pub async fn change_all(
+    app: &App,
+    operator: String,
+    sale: &SaleRuntime,
+    change: Change,
+) -> Result<i64> {
+    let changed = app.order_client.change_all(operator, sale.id(), change).await?;
+    sale.follower.show_changes().await;
+    Ok(changed)
+}

@@ -1,0 +1,28 @@
+//! The use cases, one in each file. They know nothing of HTTP.
+
+pub mod account;
+pub mod admin;
+pub mod browse;
+mod challenge;
+mod checkout;
+pub mod entry;
+mod error;
+pub mod find_sale;
+pub mod identity;
+pub mod limits;
+pub mod operator_session;
+pub mod orders;
+pub mod pass;
+mod pass_signer;
+pub mod payment;
+pub mod picture;
+mod picture_cache;
+pub mod purchase;
+pub mod session;
+mod state;
+
+pub use challenge::Challenges;
+pub use checkout::Checkout;
+pub use error::Error;
+pub use pass_signer::Passes;
+pub use state::{App, long_poll_limit};

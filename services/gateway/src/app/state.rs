@@ -1,0 +1,57 @@
+//! What the use cases share.
+
+use std::sync::Arc;
+
+use seckill_platform::{
+    amqp::Broker, lifecycle::Lifecycle, links::OrderKeys, metrics::Counters, signatures::SigningKey,
+};
+use tokio::sync::Semaphore;
+
+use super::{
+    challenge::Challenges,
+    checkout::Checkout,
+    identity::{Identity, Roster},
+    limits::Limits,
+    pass_signer::Passes,
+    picture_cache::PictureCache,
+};
+use crate::{
+    backends::{
+        notification_client::NotificationClient, order_client::OrderClient, redis_link::RedisLink,
+    },
+    sale::Registry,
+};
+
+/// Past this, a poll is answered at once.
+const MAX_LONG_POLLS: usize = 20_000;
+
+pub struct App {
+    pub sales: Arc<Registry>,
+    pub pictures: PictureCache,
+
+    pub order_client: OrderClient,
+    pub notification_client: Option<NotificationClient>,
+    pub broker: Option<Broker>,
+    pub redis: Option<RedisLink>,
+
+    pub identity: Identity,
+    pub roster: Roster,
+    pub registration_is_open: bool,
+    pub limits: Arc<Limits>,
+    pub passes: Passes,
+    pub challenges: Challenges,
+
+    pub public_url: Option<String>,
+    pub checkout: Checkout,
+    pub payment_key: Option<SigningKey>,
+    pub order_keys: OrderKeys,
+
+    pub lifecycle: Lifecycle,
+    pub long_polls: Semaphore,
+    pub purchases: Counters,
+}
+
+/// Held polls must leave connections for purchases.
+pub fn long_poll_limit(max_connections: usize) -> Semaphore {
+    Semaphore::new(MAX_LONG_POLLS.min(max_connections / 2))
+}

@@ -1,0 +1,45 @@
+//! What the console's live view shows.
+
+use seckill_domain::SaleId;
+use seckill_proto::{CheckHealthRequest, ReadTrafficRequest};
+
+use super::{channel::OrderClient, error::CallError};
+use crate::backends::Unavailable;
+
+/// A stretch of time, cut into steps of equal length.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct TrafficWindow {
+    pub from_secs: i64,
+    pub step_secs: i64,
+    pub steps: i64,
+}
+
+/// How often all gateways together gave one answer in one step.
+pub struct StepCount {
+    /// The step's first second.
+    pub at_secs: i64,
+    pub outcome: String,
+    pub count: i64,
+}
+
+impl OrderClient {
+    pub async fn read_traffic(
+        &self,
+        sale_id: SaleId,
+        TrafficWindow { from_secs, step_secs, steps }: TrafficWindow,
+    ) -> Result<Vec<StepCount>, CallError> {
+        let request = ReadTrafficRequest { sale_id: sale_id.0, from_secs, step_secs, steps };
+        let counts = self.monitor().read_traffic(request).await?.into_inner().counts.into_iter();
+        let counts = counts.map(|each| StepCount {
+            at_secs: each.at_secs,
+            outcome: each.outcome,
+            count: each.count,
+        });
+        Ok(counts.collect())
+    }
+
+    /// `None` if the order service answers, but its database does not.
+    pub async fn running_gateways(&self) -> Result<Option<i64>, Unavailable> {
+        Ok(self.monitor().check_health(CheckHealthRequest {}).await?.into_inner().gateways)
+    }
+}

@@ -1,0 +1,150 @@
+//! Every route, with its limits.
+
+use axum::routing::{get, post};
+use seckill_platform::links::{RESET_PASSWORD_PATH, VERIFY_EMAIL_PATH};
+use utoipa_axum::routes;
+
+use super::route::{Route, api, form, page};
+use crate::{
+    app::{Checkout, payment::SANDBOX},
+    http::{
+        accounts, admin,
+        admission::Class::{
+            Account, Callback, Memory, Operator, Order, Password, Picture, Purchase,
+        },
+        codes, entries,
+        hot::Hot,
+        orders, page_sessions,
+        pages::{PageState, account_links, assets, console, order_links, storefront},
+        passes, payments, pictures, purchases, raffles, sales,
+    },
+};
+
+const MAX_PICTURE_BYTES: usize = 5 << 20;
+const MAX_LIST_BYTES: usize = 5 << 20;
+const MAX_IMPORT_BYTES: usize = 4 << 20;
+
+pub fn table(state: &PageState) -> Vec<Route> {
+    [for_buyers(), for_operators(), pages(state)].into_iter().flatten().collect()
+}
+
+fn for_buyers() -> Vec<Route> {
+    vec![
+        api(Memory, routes!(sales::time)),
+        api(Memory, routes!(sales::list_sales)),
+        api(Memory, routes!(sales::get_sale)).on_fast_path(Hot::Sale),
+        api(Purchase, routes!(passes::issue_challenge)),
+        api(Purchase, routes!(passes::issue_pass)).on_fast_path(Hot::Pass),
+        api(Purchase, routes!(purchases::purchase)).on_fast_path(Hot::Purchase),
+        api(Purchase, routes!(entries::enter)),
+        api(Order, routes!(entries::get_current_entry)),
+        api(Order, routes!(entries::withdraw)),
+        api(Order, routes!(raffles::list_tickets)),
+        api(Order, routes!(orders::get_order)),
+        api(Order, routes!(orders::set_metadata)),
+        api(Order, routes!(orders::get_current_order)),
+        api(Order, routes!(orders::cancel_order)),
+        api(Order, routes!(codes::list_codes)),
+        api(Order, routes!(payments::start_payment)),
+        // A checkout reports a whole rush from one address.
+        api(Callback, routes!(payments::callback)).without_rate_limit(),
+        api(Account, routes!(orders::list_own_orders)),
+        api(Password, routes!(accounts::register)),
+        api(Account, routes!(accounts::get_account)),
+        api(Account, routes!(accounts::ask_for_verification)),
+        api(Account, routes!(accounts::verify_email)),
+        api(Account, routes!(accounts::ask_for_reset)),
+        api(Password, routes!(accounts::confirm_reset)),
+        api(Password, routes!(accounts::sign_in)),
+        api(Account, routes!(accounts::sign_out)),
+        api(Order, routes!(page_sessions::get_page_session)),
+        api(Password, routes!(page_sessions::open_page_session)),
+        api(Order, routes!(page_sessions::end_page_session)),
+        api(Order, routes!(page_sessions::arrive_from_shop)),
+    ]
+}
+
+fn for_operators() -> Vec<Route> {
+    vec![
+        api(Operator, routes!(page_sessions::get_operator_session)),
+        api(Operator, routes!(page_sessions::open_operator_session)),
+        api(Operator, routes!(page_sessions::end_operator_session)),
+        api(Operator, routes!(pictures::upload_picture)).with_body_of(MAX_PICTURE_BYTES),
+        api(Operator, routes!(admin::items::create_item)),
+        api(Operator, routes!(admin::items::list_items)),
+        api(Operator, routes!(admin::items::get_item)),
+        api(Operator, routes!(admin::items::edit_item)),
+        api(Operator, routes!(admin::new_sales::create_sale)),
+        api(Operator, routes!(admin::new_sales::import_sales)).with_body_of(MAX_IMPORT_BYTES),
+        api(Operator, routes!(admin::sales::list_all_sales)),
+        api(Operator, routes!(admin::sales::get_any_sale)),
+        api(Operator, routes!(admin::sales::edit_sale)),
+        api(Operator, routes!(admin::sales::set_stock)),
+        api(Operator, routes!(admin::sales::pause)),
+        api(Operator, routes!(admin::sales::resume)),
+        api(Operator, routes!(admin::sales::end)),
+        api(Operator, routes!(admin::lists::read_list)),
+        api(Operator, routes!(admin::lists::add_to_list)).with_body_of(MAX_LIST_BYTES),
+        api(Operator, routes!(admin::lists::remove_from_list)).with_body_of(MAX_LIST_BYTES),
+        api(Operator, routes!(admin::entries::list_entries)),
+        api(Operator, routes!(admin::entries::count_room)),
+        api(Operator, routes!(admin::codes::check_code)),
+        api(Operator, routes!(admin::codes::redeem_code)),
+        api(Operator, routes!(admin::orders::search_orders)),
+        api(Operator, routes!(admin::orders::list_sale_orders)),
+        api(Operator, routes!(admin::orders::get_order_history)),
+        api(Operator, routes!(admin::order_changes::mark_paid)),
+        api(Operator, routes!(admin::order_changes::extend)),
+        api(Operator, routes!(admin::order_changes::cancel)),
+        api(Operator, routes!(admin::order_changes::fulfil)),
+        api(Operator, routes!(admin::order_changes::refund)),
+        api(Operator, routes!(admin::order_changes::mark_refunded)),
+        api(Operator, routes!(admin::order_changes::change_all)),
+        api(Operator, routes!(admin::exports::export_orders)),
+        api(Operator, routes!(admin::exports::export_payments)),
+        api(Operator, routes!(admin::deliveries::list_deliveries)),
+        api(Operator, routes!(admin::deliveries::count_deliveries)),
+        api(Operator, routes!(admin::deliveries::resend)),
+        api(Operator, routes!(admin::dead_letters::list_dead_letters)),
+        api(Operator, routes!(admin::dead_letters::discard_dead_letters)),
+        api(Operator, routes!(admin::buyers::erase_buyer)),
+        api(Operator, routes!(admin::log::list_actions)),
+        api(Operator, routes!(admin::audit::audit)),
+        api(Operator, routes!(admin::audit::repair)),
+        api(Operator, routes!(admin::traffic::get_traffic)),
+        api(Operator, routes!(admin::health::get_health)),
+        api(Operator, routes!(admin::operators::list_operators)),
+        api(Operator, routes!(admin::operators::add_operator)),
+        api(Operator, routes!(admin::operators::set_role)),
+        api(Operator, routes!(admin::operators::remove_operator)),
+        api(Operator, routes!(admin::operators::replace_token)),
+    ]
+}
+
+fn pages(state: &PageState) -> Vec<Route> {
+    let (site, order) = (&state.site, "/sales/{sale}/orders/{order}");
+    let mut routes = vec![
+        page(Memory, "/assets/{*name}", get(assets::serve).with_state(site.assets.clone())),
+        page(Picture, "/pictures/{name}", get(pictures::get_picture)),
+        page(Memory, "/", storefront::sales(site)),
+        page(Memory, "/sales/{sale}", state.give(storefront::sale())),
+        page(Account, "/orders", storefront::orders(site)),
+        page(Memory, "/sign-in", storefront::sign_in(site)),
+        page(Memory, "/forgot-password", storefront::forgot_password(site)),
+        page(Order, order, state.give(get(order_links::show))),
+        page(Memory, VERIFY_EMAIL_PATH, state.give(get(account_links::offer_verification))),
+        form(Account, VERIFY_EMAIL_PATH, state.give(post(account_links::verify))),
+        page(Memory, RESET_PASSWORD_PATH, state.give(get(account_links::offer_reset))),
+        form(Password, RESET_PASSWORD_PATH, state.give(post(account_links::reset))),
+    ];
+    if state.app.registration_is_open {
+        routes.push(page(Memory, "/register", storefront::register(site)));
+    }
+    if matches!(state.app.checkout, Checkout::Sandbox) {
+        let sandbox = format!("{SANDBOX}{order}");
+        routes.push(page(Order, &sandbox, state.give(get(order_links::offer_sandbox))));
+        routes.push(form(Order, &sandbox, state.give(post(order_links::pay_in_sandbox))));
+    }
+    routes.extend(console::pages(site).map(|(path, handler)| page(Operator, path, handler)));
+    routes
+}
