@@ -3,28 +3,13 @@
 use axum::Json;
 use base64::{Engine, engine::general_purpose::STANDARD};
 use qrcode::{QrCode, render::svg};
-use serde::Serialize;
-use utoipa::ToSchema;
+use seckill_api::{Id, PicturedCode, PicturedCodes};
 
 use super::{
-    extract::{AnySale, OrderId},
-    problem::{Answer, Problem},
-    views::{CodeView, Id},
+    extract::{AnySale, OrderInPath},
+    problem::Answer,
 };
-use crate::identity::SignedIn;
-
-#[derive(Serialize, ToSchema)]
-pub struct PicturedCodes {
-    items: Vec<PicturedCode>,
-}
-
-#[derive(Serialize, ToSchema)]
-pub struct PicturedCode {
-    #[serde(flatten)]
-    code: CodeView,
-    /// A `data:` address of the QR code, in SVG. It holds the code and nothing else.
-    qr: String,
-}
+use crate::app::{identity::SignedIn, orders};
 
 pub fn qr_picture(code: &str) -> String {
     // Only a text of thousands of bytes could fail.
@@ -40,11 +25,10 @@ pub fn qr_picture(code: &str) -> String {
 )]
 pub async fn list_codes(
     who: SignedIn,
-    AnySale(desk): AnySale,
-    OrderId(order_id): OrderId,
+    AnySale(sale): AnySale,
+    OrderInPath(order_id): OrderInPath,
 ) -> Answer<Json<PicturedCodes>> {
-    let order = desk.committed_order(order_id, Some(&who.holder)).await?;
-    let codes = order.ok_or_else(|| Problem::not_found("order"))?.codes.into_iter();
+    let codes = orders::committed(&sale, who.key, order_id).await?.codes.into_iter();
     let items = codes.map(|code| PicturedCode { qr: qr_picture(&code.text), code: code.into() });
     Ok(Json(PicturedCodes { items: items.collect() }))
 }

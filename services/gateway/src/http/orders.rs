@@ -1,28 +1,17 @@
 //! A buyer's own orders.
 
-use std::{cmp::Reverse, collections::HashMap, time::Duration};
-
 use axum::{Json, extract::State};
-use futures_util::future::join_all;
-use seckill_platform::clock;
-use seckill_proto::{
-    ListBuyerOrdersRequest, MAX_PAGE,
-    change::{Kind, Metadata, Plain},
-    order_change::Actor,
-};
-use serde::{Deserialize, Serialize};
-use tokio::time::Instant;
-use utoipa::{IntoParams, ToSchema};
+use seckill_api::{CurrentOrder, Id, OrderPatch, OrderView, Page};
+use seckill_domain::Change;
+use serde::Deserialize;
+use utoipa::IntoParams;
 
 use super::{
     AppState,
-    extract::{AnySale, Body, OrderId, Paging, Params},
-    problem::{Answer, Problem},
-    views::{Id, OrderView, Page},
+    extract::{AnySale, Body, OrderInPath, Paging, Params},
+    problem::Answer,
 };
-use crate::identity::SignedIn;
-
-const MAX_WAIT_SECS: u64 = 30;
+use crate::app::{identity::SignedIn, orders};
 
 #[derive(Deserialize, IntoParams)]
 #[into_params(parameter_in = Query)]
@@ -41,25 +30,12 @@ pub struct Polling {
 pub async fn get_order(
     State(app): AppState,
     who: SignedIn,
-    AnySale(desk): AnySale,
-    OrderId(order_id): OrderId,
+    AnySale(sale): AnySale,
+    OrderInPath(order_id): OrderInPath,
     Params(polling): Params<Polling>,
 ) -> Answer<Json<OrderView>> {
-    let wait_secs = polling.wait.unwrap_or(0);
-    if wait_secs > MAX_WAIT_SECS {
-        return Err(Problem::invalid(format!("wait: must be at most {MAX_WAIT_SECS} seconds")));
-    }
-    let place = app.long_polls.try_acquire();
-    let deadline = Instant::now() + Duration::from_secs(if place.is_ok() { wait_secs } else { 0 });
-    let order =
-        desk.await_order(order_id, Some(&who.holder), deadline, app.lifecycle.stopping()).await?;
-    Ok(Json(order.ok_or_else(|| Problem::not_found("order"))?.into()))
-}
-
-#[derive(Serialize, ToSchema)]
-pub struct CurrentOrder {
-    #[schema(required)]
-    order: Option<OrderView>,
+    let order = orders::poll(&app, &sale, who.key, order_id, polling.wait.unwrap_or(0)).await?;
+    Ok(Json(order.into()))
 }
 
 /// The buyer's queued or live order in this sale, if they have one.
@@ -70,20 +46,9 @@ pub struct CurrentOrder {
 pub async fn get_current_order(
     State(app): AppState,
     who: SignedIn,
-    AnySale(desk): AnySale,
+    AnySale(sale): AnySale,
 ) -> Answer<Json<CurrentOrder>> {
-    // Asking the gate would load it again.
-    let order = if desk.is_long_over() {
-        let request = ListBuyerOrdersRequest {
-            holder: who.holder.to_vec(),
-            limit: MAX_PAGE as i64,
-            after_id: None,
-        };
-        let orders = app.upstream.orders().list_buyer_orders(request).await?.into_inner().orders;
-        orders.into_iter().find(|order| order.sale_id == desk.sale_id() && order.status().is_live())
-    } else {
-        desk.order_of(who.holder).await?
-    };
+    let order = orders::current(&app, &sale, who.key).await?;
     Ok(Json(CurrentOrder { order: order.map(Into::into) }))
 }
 
@@ -95,18 +60,10 @@ pub async fn get_current_order(
 )]
 pub async fn cancel_order(
     who: SignedIn,
-    AnySale(desk): AnySale,
-    OrderId(order_id): OrderId,
+    AnySale(sale): AnySale,
+    OrderInPath(order_id): OrderInPath,
 ) -> Answer<Json<OrderView>> {
-    Ok(Json(
-        desk.change(order_id, Plain::Cancel.into(), Actor::Buyer(who.holder.into())).await?.into(),
-    ))
-}
-
-#[derive(Deserialize, ToSchema)]
-pub struct OrderPatch {
-    /// Replaces the order's: up to 100 entries and 4 KiB, such as a name and an address.
-    metadata: HashMap<String, String>,
+    Ok(Json(orders::change(&sale, who.key, order_id, Change::Cancel).await?.into()))
 }
 
 /// Add details to an order.
@@ -117,12 +74,12 @@ pub struct OrderPatch {
 )]
 pub async fn set_metadata(
     who: SignedIn,
-    AnySale(desk): AnySale,
-    OrderId(order_id): OrderId,
+    AnySale(sale): AnySale,
+    OrderInPath(order_id): OrderInPath,
     Body(patch): Body<OrderPatch>,
 ) -> Answer<Json<OrderView>> {
-    let change = Kind::SetMetadata(Metadata { entries: patch.metadata });
-    Ok(Json(desk.change(order_id, change, Actor::Buyer(who.holder.into())).await?.into()))
+    let change = Change::SetMetadata(patch.metadata);
+    Ok(Json(orders::change(&sale, who.key, order_id, change).await?.into()))
 }
 
 /// The buyer's orders, newest first.
@@ -135,18 +92,7 @@ pub async fn list_own_orders(
     who: SignedIn,
     Params(paging): Params<Paging>,
 ) -> Answer<Json<Page<OrderView>>> {
-    let (limit, after_id, now_ms) = (paging.limit()?, paging.after(), clock::now_ms());
-    let mut desks = app.catalog.desks()?;
-    desks.retain(|desk| desk.is_in_season(now_ms));
-    // Without the gate, the committed orders are still worth showing.
-    let queued = join_all(desks.iter().map(|desk| desk.queued_order_of(who.holder))).await;
-    let queued = queued.into_iter().filter_map(|found| found.ok().flatten());
-
-    let request =
-        ListBuyerOrdersRequest { holder: who.holder.to_vec(), limit: limit as i64 + 1, after_id };
-    let mut orders = app.upstream.orders().list_buyer_orders(request).await?.into_inner().orders;
-    orders.extend(queued.filter(|order| after_id.is_none_or(|after| order.id < after)));
-    orders.sort_by_key(|order| Reverse((order.id, order.version)));
-    orders.dedup_by_key(|order| order.id);
+    let limit = paging.limit()?;
+    let orders = orders::list(&app, who.key, paging.after(), limit + 1).await?;
     Ok(Json(Page::of(orders, limit, |order| order.id, OrderView::from)))
 }

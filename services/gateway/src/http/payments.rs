@@ -5,80 +5,21 @@ use axum::{
     extract::State,
     http::{HeaderMap, header},
 };
-use seckill_proto::{
-    Named, Order, OrderStatus,
-    change::{Kind, Report},
-    order_change::Actor,
-};
-use serde::{Deserialize, Serialize};
-use tonic::Code;
-use utoipa::ToSchema;
+use seckill_api::{Callback, Id, OrderView, WayToPay};
 
 use super::{
-    App, AppState,
+    AppState,
     credentials::is_behind_tls,
-    extract::{AnySale, OrderId, RawBody, parse_json},
-    pages::SANDBOX,
+    extract::{AnySale, OrderInPath, RawBody, parse_json},
     problem::{Answer, Problem},
-    views::{Id, OrderView},
 };
-use crate::{
-    Unavailable,
-    checkout::{self, Checkout},
-    desk::ChangeError,
-    identity::SignedIn,
-};
+use crate::app::{App, identity::SignedIn, payment};
 
-#[derive(Serialize, ToSchema)]
-pub struct WayToPay {
-    /// Null if the seller has no checkout.
-    #[schema(required)]
-    pub payment_url: Option<String>,
-    /// What to show the buyer in that case.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub instructions: Option<String>,
-}
-
-#[derive(Deserialize, ToSchema)]
-pub enum CallbackType {
-    #[serde(rename = "payment.succeeded")]
-    PaymentSucceeded,
-    #[serde(rename = "refund.succeeded")]
-    RefundSucceeded,
-}
-
-#[derive(Deserialize, ToSchema)]
-pub struct Callback {
-    r#type: CallbackType,
-    /// The checkout's own id, up to 255 bytes. A refund names the payment that it settles.
-    payment_id: String,
-    sale_id: Id,
-    order_id: Id,
-    amount: i64,
-    currency: String,
-}
-
-pub fn way_to_pay(app: &App, order: &Order, request: &HeaderMap) -> WayToPay {
-    let to = |url| WayToPay { payment_url: Some(url), instructions: None };
-    match &app.checkout {
-        Checkout::Shop { url, key } => to(checkout::signed_url(url, key, order)),
-        Checkout::Sandbox => {
-            let host = request
-                .get(header::HOST)
-                .and_then(|host| host.to_str().ok())
-                .unwrap_or("localhost");
-            let scheme = if is_behind_tls(app, request) { "https" } else { "http" };
-            let base = app.public_url.clone().unwrap_or_else(|| format!("{scheme}://{host}"));
-            to(format!("{base}{SANDBOX}{}", app.order_keys.order_path(order.sale_id, order.id)))
-        }
-        Checkout::ByHand { instructions } => {
-            let fallback = || format!("Ask the seller how to pay, quoting order {}.", order.id);
-            WayToPay {
-                payment_url: None,
-                instructions: Some(instructions.clone().unwrap_or_else(fallback)),
-            }
-        }
-    }
+/// The scheme and host that a request came to.
+pub fn origin_of(app: &App, request: &HeaderMap) -> String {
+    let host = request.get(header::HOST).and_then(|host| host.to_str().ok()).unwrap_or("localhost");
+    let scheme = if is_behind_tls(app, request) { "https" } else { "http" };
+    format!("{scheme}://{host}")
 }
 
 /// Find out where to pay.
@@ -90,19 +31,11 @@ pub fn way_to_pay(app: &App, order: &Order, request: &HeaderMap) -> WayToPay {
 pub async fn start_payment(
     State(app): AppState,
     who: SignedIn,
-    AnySale(desk): AnySale,
-    OrderId(order_id): OrderId,
+    AnySale(sale): AnySale,
+    OrderInPath(order_id): OrderInPath,
     headers: HeaderMap,
 ) -> Answer<Json<WayToPay>> {
-    let order = desk.committed_order(order_id, Some(&who.holder)).await?;
-    let order = order.ok_or_else(|| Problem::not_found("order"))?;
-    if order.status() != OrderStatus::Unpaid {
-        return Err(Problem::conflict(
-            "wrong_status",
-            format!("cannot pay: the order is {}", order.status().name()),
-        ));
-    }
-    Ok(Json(way_to_pay(&app, &order, &headers)))
+    Ok(Json(payment::start(&app, &sale, who.key, order_id, &origin_of(&app, &headers)).await?))
 }
 
 /// Report a payment or a refund.
@@ -125,25 +58,5 @@ pub async fn callback(
         .as_ref()
         .ok_or(Problem::unauthenticated("SECKILL_PAYMENT_SECRET is not set"))?;
     key.verify(&headers, &body).map_err(Problem::unauthenticated)?;
-    let Callback { r#type, payment_id, sale_id, order_id, amount, currency } = parse_json(&body)?;
-    let report = Report { payment_id, amount, currency };
-    let change = match r#type {
-        CallbackType::PaymentSucceeded => Kind::PaymentSucceeded(report),
-        CallbackType::RefundSucceeded => Kind::RefundSucceeded(report),
-    };
-
-    // A 404 would make a checkout give up on a report that has only overtaken what it is about.
-    let unknown = || {
-        Unavailable::new(
-            "the order or the payment is not recorded",
-            format_args!("order {}", order_id.0),
-        )
-    };
-    let desk = app.catalog.desk(sale_id.0).await?.ok_or_else(unknown)?;
-    match desk.change(order_id.0, change, Actor::Service("checkout".into())).await {
-        Err(ChangeError::Refused(status)) if status.code() == Code::NotFound => {
-            Err(unknown().into())
-        }
-        result => Ok(Json(result?.into())),
-    }
+    Ok(Json(payment::record(&app, parse_json(&body)?).await?.into()))
 }

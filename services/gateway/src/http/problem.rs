@@ -6,20 +6,11 @@ use axum::{
     http::{HeaderValue, StatusCode, header},
     response::{IntoResponse, Response},
 };
-use seckill_platform::grpc;
-use serde::Serialize;
-use tonic::Code;
-use utoipa::ToSchema;
+use seckill_api::{OrderView, ProblemBody};
+use seckill_domain::Refusal;
 
-use super::views::{OrderView, json_response};
-use crate::{
-    Unavailable,
-    challenge::ProofError,
-    desk::{ChangeError, SaleState},
-    eligibility::Ineligible,
-    identity::SignInError,
-    limits::LimitError,
-};
+use super::json::json_response;
+use crate::{app::Error, backends::Unavailable};
 
 pub const PROBLEM_JSON: &str = "application/problem+json";
 
@@ -32,21 +23,6 @@ pub struct Problem {
     order: Option<Box<OrderView>>,
     cause: Option<Unavailable>,
     retry_after_secs: Option<u32>,
-}
-
-#[derive(Serialize, ToSchema)]
-#[schema(as = Problem)]
-pub struct ProblemBody<'a> {
-    title: &'a str,
-    status: u16,
-    /// Stable, for programs.
-    #[schema(example = "sold_out")]
-    code: &'a str,
-    /// For people: the cause, and the field if there is one.
-    detail: &'a str,
-    /// With `already_ordered`, the order that the buyer has.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    order: Option<&'a OrderView>,
 }
 
 impl Problem {
@@ -83,12 +59,6 @@ impl Problem {
         Self::new(StatusCode::FORBIDDEN, code, detail)
     }
 
-    pub fn invalid_pass() -> Self {
-        let detail =
-            "pass: it has expired, or is not this buyer's for this sale; ask for a new one";
-        Self::forbidden("invalid_pass", detail)
-    }
-
     pub fn not_found(what: &str) -> Self {
         Self::new(StatusCode::NOT_FOUND, "not_found", format!("there is no such {what}"))
     }
@@ -103,41 +73,28 @@ impl Problem {
         Self::new(StatusCode::PAYLOAD_TOO_LARGE, "too_large", detail)
     }
 
-    pub fn conflict(
-        code: impl Into<Cow<'static, str>>,
-        detail: impl Into<Cow<'static, str>>,
-    ) -> Self {
-        Self::new(StatusCode::CONFLICT, code, detail)
-    }
-
-    /// The refusal of a sale that is not open.
-    pub fn closed(state: SaleState) -> Self {
-        match state {
-            SaleState::Upcoming => Self::conflict("not_started", "the sale has not started"),
-            SaleState::Paused => Self::conflict("paused", "the sale is paused"),
-            SaleState::Ended => Self::conflict("ended", "the sale has ended"),
-            SaleState::Open | SaleState::SoldOut => Self::conflict("sold_out", "no unit is left"),
-        }
-    }
-
-    pub fn already_ordered(order: OrderView) -> Self {
-        let detail = "the buyer has another order in this sale";
-        Self { order: Some(Box::new(order)), ..Self::conflict("already_ordered", detail) }
-    }
-
+    /// For a page that tells of the problem.
     pub fn status(&self) -> StatusCode {
         self.status
     }
 
-    pub fn is_about(&self, field: &str) -> bool {
-        self.detail.split_once(':').is_some_and(|(named, _)| named == field)
+    /// Whether the same request may work in a moment.
+    pub fn is_temporary(&self) -> bool {
+        self.retry_after_secs.is_some()
     }
+}
 
-    /// For counting; codes that come from the order service are lumped together.
-    pub fn label(&self) -> &'static str {
-        match self.code {
-            Cow::Borrowed(code) => code,
-            Cow::Owned(_) => "conflict",
+impl From<Refusal> for Problem {
+    fn from(refusal: Refusal) -> Self {
+        match refusal {
+            Refusal::Invalid(detail) => Self::invalid(detail),
+            Refusal::NotFound(what) => Self::not_found(&what),
+            Refusal::Forbidden { code, detail } => Self::forbidden(code, detail),
+            Refusal::Conflict { code, detail } => Self::new(StatusCode::CONFLICT, code, detail),
+            Refusal::AlreadyOrdered(ref order) => Self {
+                order: Some(Box::new(OrderView::from((**order).clone()))),
+                ..Self::new(StatusCode::CONFLICT, refusal.code().to_owned(), refusal.to_string())
+            },
         }
     }
 }
@@ -153,73 +110,16 @@ impl From<Unavailable> for Problem {
     }
 }
 
-impl From<SignInError> for Problem {
-    fn from(error: SignInError) -> Self {
+impl From<Error> for Problem {
+    fn from(error: Error) -> Self {
         match error {
-            SignInError::Refused(detail) => Self::unauthenticated(detail),
-            SignInError::Unavailable(error) => error.into(),
-        }
-    }
-}
-
-impl From<LimitError> for Problem {
-    fn from(error: LimitError) -> Self {
-        match error {
-            LimitError::Exceeded { detail, retry_after } => Self {
+            Error::Refused(refusal) => refusal.into(),
+            Error::Unauthenticated(detail) => Self::unauthenticated(detail),
+            Error::RateLimited { detail, retry_after } => Self {
                 retry_after_secs: Some(retry_after.as_secs() as u32 + 1),
                 ..Self::new(StatusCode::TOO_MANY_REQUESTS, "rate_limited", detail)
             },
-            LimitError::Unavailable(error) => error.into(),
-        }
-    }
-}
-
-impl From<ProofError> for Problem {
-    fn from(error: ProofError) -> Self {
-        match error {
-            ProofError::Refused(detail) => Self::forbidden("invalid_proof", detail),
-            ProofError::Unavailable(error) => error.into(),
-        }
-    }
-}
-
-impl From<Ineligible> for Problem {
-    fn from(reason: Ineligible) -> Self {
-        let (code, detail) = match reason {
-            Ineligible::Blocked => ("blocked", "this buyer may not take part in this sale"),
-            Ineligible::TooManyLapses => {
-                ("too_many_lapses", "this buyer has left too many orders unpaid in this sale")
-            }
-            Ineligible::Unverified => {
-                ("unverified_email", "this sale needs a verified mail address")
-            }
-            Ineligible::AccountTooNew => ("account_too_new", "this sale is for older accounts"),
-            Ineligible::NotInvited => ("not_invited", "this sale is by invitation"),
-            Ineligible::MissingClaim => {
-                ("missing_claim", "this sale needs a claim that the buyer's token does not have")
-            }
-        };
-        Self::forbidden(code, detail)
-    }
-}
-
-impl From<ChangeError> for Problem {
-    fn from(error: ChangeError) -> Self {
-        match error {
-            ChangeError::Refused(status) => status.into(),
-            ChangeError::Unavailable(error) => error.into(),
-        }
-    }
-}
-
-impl From<tonic::Status> for Problem {
-    fn from(status: tonic::Status) -> Self {
-        let detail = status.message().to_owned();
-        match (status.code(), grpc::conflict_code(&status)) {
-            (Code::InvalidArgument, _) => Self::invalid(detail),
-            (Code::NotFound, _) => Self::new(StatusCode::NOT_FOUND, "not_found", detail),
-            (_, Some(code)) => Self::conflict(code.to_owned(), detail),
-            _ => Unavailable::from(status).into(),
+            Error::Unavailable(error) => error.into(),
         }
     }
 }

@@ -1,27 +1,22 @@
 //! What anybody may read, served from memory.
 
-use std::cmp::Reverse;
+use std::sync::Arc;
 
 use axum::{Json, extract::State, http::HeaderMap, response::Response};
+use seckill_api::{Id, Page, SaleView, ServerTime, Time};
 use seckill_platform::clock;
-use seckill_proto::Visibility;
 use serde::Serialize;
-use utoipa::ToSchema;
 
 use super::{
     AppState,
     caching::Caching,
     extract::{Paging, Params, VisibleSale},
-    problem::{Answer, Problem},
-    views::{Id, Page, SaleView, Time},
+    problem::Answer,
 };
-use crate::desk::{Offer, Rendered};
-
-#[derive(Serialize, ToSchema)]
-pub struct ServerTime {
-    now: Time,
-    unix_ms: i64,
-}
+use crate::{
+    app::browse,
+    sale::{CachedSnapshot, Rendered},
+};
 
 /// The server's clock, by which sales open.
 #[utoipa::path(get, path = "/api/v1/time", tag = "catalog", responses((status = 200, body = ServerTime)))]
@@ -41,20 +36,10 @@ pub async fn list_sales(
     headers: HeaderMap,
 ) -> Answer<Response> {
     let (limit, now_ms) = (paging.limit()?, clock::now_ms());
-    let rank = |offer: &Offer| Reverse((offer.terms.starts_at_ms, offer.sale.id));
-    let mut offers: Vec<_> = app.catalog.desks()?.iter().map(|desk| desk.offer()).collect();
-    offers.retain(|offer| {
-        offer.terms.visibility() == Visibility::Public && now_ms < offer.sale.current_until_ms
-    });
-    if let Some(after) = paging.after() {
-        let last = app.catalog.desk(after).await?;
-        let last =
-            last.ok_or(Problem::invalid("after: this is not a cursor of this list"))?.offer();
-        offers.retain(|offer| rank(offer) > rank(&last));
-    }
-    offers.sort_unstable_by_key(|offer| rank(offer));
-    let view = |offer: std::sync::Arc<Offer>| SaleView::for_buyers(&offer, offer.state(now_ms));
-    Ok(cacheable(&render(&Page::of(offers, limit, |offer| offer.sale.id, view)), &headers))
+    let snapshots = browse::public_sales(&app, paging.after(), now_ms).await?;
+    let view = |snapshot: Arc<CachedSnapshot>| SaleView::for_buyers(&snapshot, now_ms);
+    let page = Page::of(snapshots, limit, |snapshot| snapshot.sale.id, view);
+    Ok(cacheable(&render(&page), &headers))
 }
 
 /// One sale.
@@ -62,10 +47,9 @@ pub async fn list_sales(
     get, path = "/api/v1/sales/{sale}", tag = "catalog", params(("sale" = Id, Path)),
     responses((status = 200, body = SaleView), (status = 304, description = "The ETag still matches.")),
 )]
-pub async fn get_sale(VisibleSale(desk): VisibleSale, headers: HeaderMap) -> Response {
-    let offer = desk.offer();
-    let rendered =
-        offer.rendered(clock::now_ms(), |state| render(&SaleView::for_buyers(&offer, state)));
+pub async fn get_sale(VisibleSale(sale): VisibleSale, headers: HeaderMap) -> Response {
+    let (snapshot, now_ms) = (sale.snapshot(), clock::now_ms());
+    let rendered = snapshot.rendered(now_ms, || render(&SaleView::for_buyers(&snapshot, now_ms)));
     cacheable(rendered, &headers)
 }
 

@@ -1,0 +1,33 @@
+//! Where buyers pay.
+
+use seckill_domain::Order;
+use seckill_platform::signatures::SigningKey;
+use url::Url;
+
+pub enum Checkout {
+    /// The shop's own page, which reports back through the signed callback.
+    Shop { url: Url, key: SigningKey },
+    /// A page of ours that takes no money.
+    Sandbox,
+    /// The seller is paid in some other way, and marks orders paid.
+    ByHand { instructions: Option<String> },
+}
+
+/// Signed as a webhook is, so that the shop can check it with the same library and secret.
+pub fn signed_url(checkout: &Url, key: &SigningKey, order: &Order) -> String {
+    let (order_id, pay_by) = (order.id.to_string(), order.pay_by_ms.unwrap_or(0) / 1000);
+    let signature = key.sign(
+        &order_id,
+        pay_by,
+        &format!("{}.{}.{}", order.sale_id, order.total.amount, order.total.currency),
+    );
+    let mut url = checkout.clone();
+    url.query_pairs_mut()
+        .append_pair("sale_id", &order.sale_id.to_string())
+        .append_pair("order_id", &order_id)
+        .append_pair("amount", &order.total.amount.to_string())
+        .append_pair("currency", &order.total.currency)
+        .append_pair("pay_by", &pay_by.to_string())
+        .append_pair("signature", &signature);
+    url.into()
+}

@@ -1,0 +1,89 @@
+//! A buyer's own orders.
+
+use std::{cmp::Reverse, time::Duration};
+
+use futures_util::future::join_all;
+use seckill_domain::{Actor, BuyerKey, Change, Order, OrderId, Refusal, limits::MAX_PAGE};
+use seckill_platform::clock;
+use tokio::time::Instant;
+
+use super::{error::Result, state::App};
+use crate::sale::SaleRuntime;
+
+const MAX_WAIT_SECS: u64 = 30;
+const NO_SUCH_ORDER: Refusal = Refusal::not_found("order");
+
+/// Waits while the order is queued, unless too many polls are waiting already.
+pub async fn poll(
+    app: &App,
+    sale: &SaleRuntime,
+    buyer_key: BuyerKey,
+    order_id: OrderId,
+    wait_secs: u64,
+) -> Result<Order> {
+    if wait_secs > MAX_WAIT_SECS {
+        return Err(
+            Refusal::invalid(format!("wait: must be at most {MAX_WAIT_SECS} seconds")).into()
+        );
+    }
+    let permit = app.long_polls.try_acquire();
+    let deadline = Instant::now() + Duration::from_secs(if permit.is_ok() { wait_secs } else { 0 });
+    let order =
+        sale.lookups.await_order(order_id, Some(buyer_key), deadline, app.lifecycle.stopping());
+    Ok(order.await?.ok_or(NO_SUCH_ORDER)?)
+}
+
+/// An order that is still queued is waited for, briefly.
+pub async fn committed(
+    sale: &SaleRuntime,
+    buyer_key: BuyerKey,
+    order_id: OrderId,
+) -> Result<Order> {
+    Ok(sale.lookups.committed_order(order_id, Some(buyer_key)).await?.ok_or(NO_SUCH_ORDER)?)
+}
+
+/// For whoever has the link from a mail, with its `key`.
+pub async fn linked(app: &App, sale: &SaleRuntime, order_id: OrderId, key: &str) -> Result<Order> {
+    if !app.order_keys.opens(key, sale.id().0, order_id.0) {
+        return Err(NO_SUCH_ORDER.into());
+    }
+    Ok(sale.lookups.committed_order(order_id, None).await?.ok_or(NO_SUCH_ORDER)?)
+}
+
+/// The buyer's queued or live order in this sale.
+pub async fn current(app: &App, sale: &SaleRuntime, buyer_key: BuyerKey) -> Result<Option<Order>> {
+    if !sale.is_long_over() {
+        return Ok(sale.lookups.order_of(buyer_key).await?);
+    }
+    let orders = app.order_client.orders_of_buyer(buyer_key, None, MAX_PAGE).await?;
+    Ok(orders.into_iter().find(|order| order.sale_id == sale.id() && order.status.is_live()))
+}
+
+pub async fn change(
+    sale: &SaleRuntime,
+    buyer_key: BuyerKey,
+    order_id: OrderId,
+    change: Change,
+) -> Result<Order> {
+    Ok(sale.changes.apply(order_id, change, Actor::Buyer(buyer_key)).await?)
+}
+
+/// Newest first: up to `limit` committed orders, and any that are still queued.
+pub async fn list(
+    app: &App,
+    buyer_key: BuyerKey,
+    after: Option<OrderId>,
+    limit: usize,
+) -> Result<Vec<Order>> {
+    let (mut sales, now_ms) = (app.sales.all()?, clock::now_ms());
+    sales.retain(|sale| sale.is_active(now_ms));
+    // Without the gate, the committed orders are still worth showing.
+    let queued = join_all(sales.iter().map(|sale| sale.lookups.queued_order_of(buyer_key))).await;
+    let queued = queued.into_iter().filter_map(|found| found.ok().flatten());
+
+    let mut orders = app.order_client.orders_of_buyer(buyer_key, after, limit).await?;
+    orders.extend(queued.filter(|order| after.is_none_or(|after| order.id < after)));
+    orders.sort_by_key(|order| Reverse((order.id, order.version)));
+    orders.dedup_by_key(|order| order.id);
+    Ok(orders)
+}

@@ -1,0 +1,113 @@
+//! Getting a pass. The rules are in `seckill_domain::pass` and `seckill_domain::eligibility`.
+
+use seckill_api::{Pass, PassRequest, PlaceInLine, Time};
+use seckill_domain::{
+    EligibilityFacts, Refusal, SaleSnapshot, SaleState, eligibility,
+    pass::{self, Purpose, RoomVisit, Way},
+};
+use seckill_platform::clock;
+
+use super::{
+    error::Result,
+    identity::{SignedIn, claims_of},
+    state::App,
+};
+use crate::{
+    backends::room::{Place, RoomAction},
+    sale::SaleRuntime,
+};
+
+pub enum PassAnswer {
+    Issued(Pass),
+    InLine(PlaceInLine),
+}
+
+pub fn issue_challenge(app: &App, who: &SignedIn, sale: &SaleRuntime) -> Result<altcha::Challenge> {
+    let now_ms = clock::now_ms();
+    let work = pass::challenge_work(&sale.snapshot(), now_ms)?;
+    Ok(app.challenges.issue(sale.id(), &who.key, work, now_ms)?)
+}
+
+/// `token` is what `who` was signed in with. A JWT's claims can decide eligibility.
+pub async fn ask(
+    app: &App,
+    who: &SignedIn,
+    token: &str,
+    sale: &SaleRuntime,
+    request: PassRequest,
+) -> Result<PassAnswer> {
+    let (snapshot, now_ms) = (sale.snapshot(), clock::now_ms());
+    let (variant_id, proof) = (request.variant_id.map(Into::into), request.proof.as_deref());
+    let applicant = Applicant { app, sale, snapshot: &snapshot, who, token, proof };
+    // Boxed, or every plain pass would carry these large futures.
+    let place = match pass::way(&snapshot, variant_id, proof.is_some(), now_ms) {
+        Ok(Way::AtOnce) => Ok(None),
+        Ok(Way::AfterScreening) => Box::pin(applicant.screen()).await.map(|()| None),
+        Ok(Way::ThroughRoom(visit)) => Box::pin(applicant.visit_room(visit)).await,
+        Err(refusal) => Err(refusal.into()),
+    };
+    if let Some(place) = place.inspect_err(|error| sale.tally.count(error.label(), now_ms))? {
+        return Ok(PassAnswer::InLine(place));
+    }
+    let (pass, expires_ms) = app.passes.issue(sale.id(), &who.key, now_ms);
+    Ok(PassAnswer::Issued(Pass { pass, expires_at: Time(expires_ms) }))
+}
+
+struct Applicant<'a> {
+    app: &'a App,
+    sale: &'a SaleRuntime,
+    snapshot: &'a SaleSnapshot,
+    who: &'a SignedIn,
+    token: &'a str,
+    proof: Option<&'a str>,
+}
+
+impl Applicant<'_> {
+    /// `None` for a buyer who gets a pass now.
+    async fn visit_room(&self, visit: RoomVisit) -> Result<Option<PlaceInLine>> {
+        let RoomVisit { purpose, variant_id, started, sold_out } = visit;
+        let (room, key) = (&self.sale.room, self.who.key);
+        let mut place = match purpose {
+            Purpose::StandAside => {
+                room.visit(key, variant_id, RoomAction::StandAside).answer().await?
+            }
+            Purpose::Ask => room.visit(key, variant_id, RoomAction::Ask).answer().await?,
+            Purpose::Join => Place::Unknown,
+        };
+        if place == Place::Unknown && purpose != Purpose::StandAside {
+            self.screen().await?;
+            place = room.join(key, variant_id).await?;
+        } else if place == Place::Admitted {
+            // The rules or the lists may have changed while the guest was waiting.
+            self.check_eligibility().await.inspect_err(|_| room.close_window(key))?;
+        }
+        match place {
+            Place::Admitted => Ok(None),
+            Place::InLine { position, retry_after_secs } => {
+                Ok(Some(PlaceInLine { position, retry_after_secs, started, sold_out }))
+            }
+            // The room was lost or is new, and buying again must still find the order.
+            _ if self.sale.lookups.order_of(key).await?.is_some() => Ok(None),
+            Place::Unknown | Place::Aside => Err(SaleState::SoldOut.refusal().into()),
+        }
+    }
+
+    async fn check_eligibility(&self) -> Result<()> {
+        let (sale, buyer) = (&self.snapshot.sale, &self.who.buyer);
+        let mut facts = EligibilityFacts::default();
+        if eligibility::needs_facts(sale, buyer) {
+            facts = self.sale.lookups.facts(buyer).await?;
+        }
+        let claims = claims_of(self.token).unwrap_or_default();
+        Ok(eligibility::check(sale, buyer, &claims, &facts).map_err(Refusal::from)?)
+    }
+
+    /// Eligibility first, so that nobody solves a challenge in vain.
+    async fn screen(&self) -> Result<()> {
+        self.check_eligibility().await?;
+        match pass::required_proof(self.snapshot, self.proof)? {
+            Some(proof) => self.app.challenges.spend(self.sale.id(), &self.who.key, proof).await,
+            None => Ok(()),
+        }
+    }
+}

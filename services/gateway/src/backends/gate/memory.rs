@@ -1,0 +1,243 @@
+//! The gate in this process's memory. It starts empty, and loads from the log like any other.
+
+use std::collections::{BTreeMap, HashMap};
+
+use async_trait::async_trait;
+use parking_lot::Mutex;
+use seckill_domain::BuyerKey;
+use seckill_proto::{LogPage, OrderEntry, Reservation};
+
+use super::{
+    Decision, Gate, GateId, GateStatus, Hold, Holding, Loss, Phase, Position, Retired,
+    SCAN_COUNT, new_epoch,
+};
+use crate::backends::Unavailable;
+
+pub struct MemoryGate {
+    gates: Mutex<HashMap<i64, SaleGate>>,
+    max_pending: usize,
+}
+
+struct SaleGate {
+    position: Position,
+    phase: Phase,
+    stocks: HashMap<i64, i64>,
+    /// Units of all holders, by variant.
+    taken: HashMap<i64, i64>,
+    holders: HashMap<BuyerKey, Hold>,
+    pending: BTreeMap<i64, Reservation>,
+}
+
+fn key_in(bytes: &[u8]) -> BuyerKey {
+    bytes.try_into().unwrap_or_default()
+}
+
+fn hold_of(reservation: &Reservation) -> (BuyerKey, Hold) {
+    let Reservation { order_id, variant_id, quantity, .. } = *reservation;
+    (key_in(&reservation.holder), Hold { order_id, variant_id, quantity })
+}
+
+impl SaleGate {
+    fn loading(pending: BTreeMap<i64, Reservation>) -> Self {
+        Self {
+            position: Position { epoch: new_epoch(), ..Position::default() },
+            phase: Phase::Loading,
+            stocks: HashMap::new(),
+            taken: HashMap::new(),
+            holders: HashMap::new(),
+            pending,
+        }
+    }
+
+    fn counter(&self, variant_id: &i64) -> i64 {
+        self.stocks.get(variant_id).unwrap_or(&0) - self.taken.get(variant_id).unwrap_or(&0)
+    }
+
+    fn holding(&self, hold: &Hold) -> Holding {
+        match self.pending.get(&hold.order_id) {
+            Some(reservation) => Holding::Pending(Box::new(reservation.clone())),
+            None => Holding::Committed { order_id: hold.order_id },
+        }
+    }
+
+    fn set_hold(&mut self, holder: BuyerKey, hold: Option<Hold>) {
+        let displaced = match hold {
+            Some(hold) => self.holders.insert(holder, hold),
+            None => self.holders.remove(&holder),
+        };
+        for (hold, sign) in [(hold, 1), (displaced, -1)] {
+            if let Some(hold) = hold {
+                *self.taken.entry(hold.variant_id).or_default() += sign * hold.quantity;
+            }
+        }
+    }
+
+    fn reserve(&mut self, reservation: &Reservation, max_pending: usize) -> Decision {
+        let (holder, hold) = hold_of(reservation);
+        match (self.holders.get(&holder), self.counter(&reservation.variant_id)) {
+            (Some(held), _) if held.order_id == reservation.order_id => Decision::Reserved,
+            (Some(held), _) => Decision::Holds(self.holding(held)),
+            (None, ..=0) => Decision::SoldOut,
+            (None, left) if left < reservation.quantity => Decision::TooFew,
+            (None, _) if self.pending.len() >= max_pending => Decision::Backlog,
+            (None, _) => {
+                self.set_hold(holder, Some(hold));
+                self.pending.insert(reservation.order_id, reservation.clone());
+                Decision::Reserved
+            }
+        }
+    }
+
+    fn apply_entry(&mut self, entry: &OrderEntry) {
+        let OrderEntry { order_id, variant_id, quantity, .. } = *entry;
+        let holder = key_in(&entry.holder);
+        self.pending.remove(&order_id);
+        if entry.status().is_live() {
+            self.set_hold(holder, Some(Hold { order_id, variant_id, quantity }));
+        } else if self.holders.get(&holder).is_some_and(|held| held.order_id == order_id) {
+            self.set_hold(holder, None);
+        }
+    }
+
+    fn apply(&mut self, from: Position, page: &LogPage) -> bool {
+        if self.position != from || self.phase == Phase::Halted {
+            return false;
+        }
+        if !from.is_in(page) {
+            self.phase = Phase::Halted;
+            return false;
+        }
+        self.position = from.after(page);
+        for record in &page.records {
+            self.stocks.extend(record.stocks.iter().map(|entry| (entry.variant_id, entry.stock)));
+            record.orders.iter().for_each(|entry| self.apply_entry(entry));
+        }
+        if self.phase == Phase::Loading && self.position.cursor == page.head {
+            self.phase = Phase::Open;
+            for (holder, hold) in self.pending.values().map(hold_of).collect::<Vec<_>>() {
+                if !self.holders.contains_key(&holder) {
+                    self.set_hold(holder, Some(hold));
+                }
+            }
+        }
+        true
+    }
+}
+
+impl MemoryGate {
+    pub fn new(max_pending: usize) -> Self {
+        Self { gates: Mutex::default(), max_pending }
+    }
+
+    /// Only `status` makes a gate, so that a poll does not bring back one that is retired.
+    fn with<T: Default>(
+        &self,
+        gate: &GateId,
+        work: impl FnOnce(&mut SaleGate) -> T,
+    ) -> Result<T, Unavailable> {
+        Ok(self.gates.lock().get_mut(&gate.sale_id).map(work).unwrap_or_default())
+    }
+}
+
+#[async_trait]
+impl Gate for MemoryGate {
+    fn is_durable(&self) -> bool {
+        false
+    }
+
+    async fn reserve(
+        &self,
+        gate: &GateId,
+        reservations: &[Reservation],
+    ) -> Result<Option<Vec<Decision>>, Unavailable> {
+        self.with(gate, |gate| {
+            (gate.phase == Phase::Open)
+                .then(|| reservations.iter().map(|reservation| gate.reserve(reservation, self.max_pending)).collect())
+        })
+    }
+
+    async fn holdings(
+        &self,
+        gate: &GateId,
+        holders: &[BuyerKey],
+    ) -> Result<Option<Vec<Option<Holding>>>, Unavailable> {
+        self.with(gate, |gate| {
+            let holding = |holder| gate.holders.get(holder).map(|hold| gate.holding(hold));
+            (gate.phase == Phase::Open).then(|| holders.iter().map(holding).collect())
+        })
+    }
+
+    async fn pending(
+        &self,
+        gate: &GateId,
+        order_ids: &[i64],
+    ) -> Result<Vec<Option<Reservation>>, Unavailable> {
+        order_ids.iter().map(|id| self.with(gate, |gate| gate.pending.get(id).cloned())).collect()
+    }
+
+    async fn scan_pending(
+        &self,
+        gate: &GateId,
+        from: u64,
+    ) -> Result<(u64, Vec<Reservation>), Unavailable> {
+        self.with(gate, |gate| {
+            let mut rest = gate.pending.range(from.cast_signed()..).map(|(_, each)| each);
+            let page = rest.by_ref().take(SCAN_COUNT).cloned().collect();
+            (rest.next().map_or(0, |next| next.order_id.cast_unsigned()), page)
+        })
+    }
+
+    /// All at once: they are in memory already, and have no order in which to go on.
+    async fn scan_holders(
+        &self,
+        gate: &GateId,
+        _: u64,
+    ) -> Result<(u64, Vec<(BuyerKey, Hold)>), Unavailable> {
+        self.with(gate, |gate| {
+            (0, gate.holders.iter().map(|(holder, hold)| (*holder, *hold)).collect())
+        })
+    }
+
+    /// One process has one follower.
+    async fn take_turn(&self, _: &GateId, _: u64) -> Result<bool, Unavailable> {
+        Ok(true)
+    }
+
+    async fn retire(&self, gate: &GateId) -> Result<Retired, Unavailable> {
+        let mut gates = self.gates.lock();
+        if gates.get(&gate.sale_id).is_some_and(|gate| !gate.pending.is_empty()) {
+            return Ok(Retired::NotWhilePending);
+        }
+        gates.remove(&gate.sale_id);
+        Ok(Retired::Yes)
+    }
+
+    async fn status(&self, id: &GateId) -> Result<GateStatus, Unavailable> {
+        let (mut gates, mut started_over) = (self.gates.lock(), None);
+        let gate = gates.entry(id.sale_id).or_insert_with(|| {
+            started_over = Some(Loss::Missing);
+            SaleGate::loading(BTreeMap::new())
+        });
+        Ok(GateStatus {
+            position: gate.position,
+            phase: gate.phase,
+            counters: id.variant_ids.iter().map(|variant_id| gate.counter(variant_id)).collect(),
+            holders: gate.holders.len() as i64,
+            pending: gate.pending.len() as i64,
+            started_over,
+        })
+    }
+
+    async fn start_over(&self, gate: &GateId) -> Result<(), Unavailable> {
+        self.with(gate, |gate| *gate = SaleGate::loading(std::mem::take(&mut gate.pending)))
+    }
+
+    async fn apply(
+        &self,
+        gate: &GateId,
+        from: Position,
+        page: &LogPage,
+    ) -> Result<bool, Unavailable> {
+        self.with(gate, |gate| gate.apply(from, page))
+    }
+}

@@ -1,0 +1,22 @@
+//! The calls to the order service, grouped by what they are about. Messages become domain types here.
+
+mod accounts;
+mod catalog;
+mod channel;
+mod entries;
+mod error;
+mod ledger;
+mod lists;
+mod monitor;
+mod operators;
+mod orders;
+mod sales;
+mod search;
+
+pub use channel::OrderClient;
+pub use error::CallError;
+pub use accounts::Account;
+pub use lists::{CodeUse, ListEdit};
+pub use monitor::{StepCount, TrafficWindow};
+pub use operators::{BuyerToErase, Operator, OperatorChange};
+pub use search::OrderFilter;

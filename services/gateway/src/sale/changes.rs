@@ -1,0 +1,94 @@
+//! Changes to committed orders, batched like purchases: in a rush, payments follow in a rush too.
+
+use std::sync::Arc;
+
+use seckill_domain::{
+    Actor, Change, ChangeOutcome, GateAnswer, Order, OrderChange, OrderId, Refusal, Reservation,
+};
+use seckill_platform::clock;
+
+use super::{context::SaleContext, follower::Follower, lookups::Lookups};
+use crate::backends::{
+    Unavailable,
+    batcher::Batcher,
+    gate::{Decision, Retired},
+    order_client::CallError,
+};
+
+/// How often an order may change under a revival before the caller has to try again.
+const REVIVAL_ATTEMPTS: usize = 3;
+
+type Changed = Result<ChangeOutcome, CallError>;
+
+pub struct Changes {
+    follower: Arc<Follower>,
+    lookups: Arc<Lookups>,
+    batcher: Batcher<OrderChange, Changed>,
+}
+
+impl Changes {
+    pub(super) fn new(follower: Arc<Follower>, lookups: Arc<Lookups>) -> Self {
+        Self { follower, lookups, batcher: Batcher::new("change orders") }
+    }
+
+    /// An order that is still queued is waited for, briefly.
+    pub async fn apply(
+        &self,
+        order_id: OrderId,
+        change: Change,
+        actor: Actor,
+    ) -> Result<Order, CallError> {
+        let owner = if let Actor::Buyer(key) = actor { Some(key) } else { None };
+        // This also keeps requests for orders that are not theirs away from the sale's lock.
+        self.lookups.committed_order(order_id, owner).await?.ok_or(Refusal::not_found("order"))?;
+        let mut change = OrderChange { order_id, change, actor, gate: None };
+        for _ in 0..REVIVAL_ATTEMPTS {
+            let pending = self.batcher.enqueue(change.clone(), &self.follower, change_batch);
+            match pending.answer().await?? {
+                ChangeOutcome::Done(order) => return Ok(order),
+                ChangeOutcome::AskGate(order) => {
+                    change.gate = Some(self.reserve_again(order).await?)
+                }
+            }
+        }
+        Err(Unavailable::new("the order is being changed", "a revival did not settle").into())
+    }
+
+    /// A unit that the database shows as free may be promised to a buyer who has just had a 202, so
+    /// a late payment competes for it at the gate like anybody else.
+    async fn reserve_again(&self, order: Order) -> Result<GateAnswer, Unavailable> {
+        let context = &*self.follower.reader.context;
+        let (SaleContext { deps, gate_id, .. }, order_version) = (context, order.version);
+        // Nobody is left to compete with, and loading a large gate would take long.
+        if context.is_long_over() && deps.gate.retire(gate_id).await? != Retired::NotWhilePending {
+            return Ok(GateAnswer { granted: true, order_version });
+        }
+        // A log entry for this order that came after the reservation would clear it.
+        self.follower.catch_up().await?;
+        let batch = [seckill_proto::Reservation::from(Reservation {
+            order_id: order.id,
+            buyer_key: order.buyer_key,
+            buyer: None,
+            variant_id: order.variant_id,
+            quantity: order.quantity,
+            amount: order.total.amount,
+            created_at_ms: clock::now_ms(),
+            revival: true,
+        })];
+        let decisions = self.follower.at_open_gate(|| deps.gate.reserve(gate_id, &batch)).await?;
+        if decisions.contains(&Decision::Backlog) {
+            return Err(Unavailable::busy("reservations waiting for their commit"));
+        }
+        Ok(GateAnswer { granted: decisions.contains(&Decision::Reserved), order_version })
+    }
+}
+
+async fn change_batch(
+    follower: Arc<Follower>,
+    changes: Vec<OrderChange>,
+) -> Result<Vec<Changed>, Unavailable> {
+    let context = &follower.reader.context;
+    let results = context.deps.order_client.change_orders(context.id(), changes).await?;
+    follower.show_changes().await;
+    Ok(results)
+}

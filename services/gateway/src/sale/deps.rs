@@ -1,0 +1,95 @@
+//! What all sales at one gateway share.
+
+use std::{
+    sync::{
+        Arc,
+        atomic::{AtomicU32, Ordering},
+    },
+    time::Duration,
+};
+
+use seckill_platform::{
+    metrics::{Counter, Counters, Gauge, Histogram, Metrics},
+    secret::Secret,
+};
+
+use super::submissions::Submissions;
+use crate::backends::{
+    gate::Gate,
+    ids::OrderIds,
+    order_client::OrderClient,
+    room::{Room, ShuffleKey},
+    submit::Submitter,
+};
+
+pub struct SaleDeps {
+    pub(super) gate: Arc<dyn Gate>,
+    pub(super) room: Arc<dyn Room>,
+    pub(super) shuffle_key: ShuffleKey,
+    pub(super) submissions: Arc<Submissions>,
+    pub(super) order_client: OrderClient,
+    pub(super) ids: Arc<OrderIds>,
+    /// Tells this gateway from the others that ask for a follower lease.
+    pub(super) follower_id: u64,
+    /// How many sales have reservations pending.
+    pub(super) busy_sales: AtomicU32,
+    pub(super) metrics: SaleMetrics,
+}
+
+pub(super) struct SaleMetrics {
+    pub reserve_sizes: Histogram,
+    pub swept: Counter,
+    pub pages: Counters,
+    pub rebuilds: Counters,
+    pub halts: Counter,
+    pub backlog: Gauge,
+}
+
+impl SaleMetrics {
+    fn new(metrics: &Metrics) -> Self {
+        Self {
+            reserve_sizes: metrics.sizes("reserve_batch_size", "Purchases in one call to the gate"),
+            swept: metrics.counter("swept_reservations", "Committed by the sweeper"),
+            pages: metrics.counters("log_pages", "Pages of a log brought to a gate", "result"),
+            rebuilds: metrics.counters("gate_rebuilds", "Replays of a sale's log", "cause"),
+            halts: metrics.counter("sale_halts", "Sales paused because the database lost changes"),
+            backlog: metrics.gauge("backlog", "Accepted purchases that wait for their commit"),
+        }
+    }
+}
+
+impl SaleDeps {
+    pub fn new(
+        gate: Arc<dyn Gate>,
+        room: Arc<dyn Room>,
+        submitter: Arc<dyn Submitter>,
+        order_client: OrderClient,
+        ids: Arc<OrderIds>,
+        secret: &Secret,
+        metrics: &Metrics,
+    ) -> Self {
+        Self {
+            submissions: Arc::new(Submissions::new(submitter, gate.is_durable(), metrics)),
+            gate,
+            room,
+            shuffle_key: ShuffleKey::new(secret),
+            order_client,
+            ids,
+            follower_id: rand::random(),
+            busy_sales: AtomicU32::new(0),
+            metrics: SaleMetrics::new(metrics),
+        }
+    }
+
+    /// A visit to the log costs the same however little it brings, so with many busy sales each is
+    /// visited less often, up to ten times.
+    pub(super) fn paced(&self, pause: Duration) -> Duration {
+        pause * self.busy_sales.load(Ordering::Relaxed).div_ceil(5).clamp(1, 10)
+    }
+
+    /// A call to the gate costs as much as several purchases. When a crowd is spread over many sales,
+    /// few arrive for one sale during a call, so a pause after it lets the next gather more.
+    pub(super) fn pause_after_reserving(&self) -> Duration {
+        Duration::from_millis((self.busy_sales.load(Ordering::Relaxed) / 5).min(20).into())
+    }
+}

@@ -1,0 +1,142 @@
+//! Decides when the log is read: in the background, and whenever a request needs the gate open.
+
+use std::{
+    sync::{
+        Arc,
+        atomic::{AtomicI64, Ordering},
+    },
+    time::Duration,
+};
+
+use seckill_platform::{clock, retry::Outage};
+use tokio::sync::Notify;
+
+use super::{log_reader::LogReader, repairer::Repairer};
+use crate::backends::{
+    Unavailable,
+    batcher::Batcher,
+    gate::{GateStatus, Phase},
+};
+
+/// The pace while reservations are pending, and the fastest.
+const BUSY_PAUSE: Duration = Duration::from_millis(50);
+const OPEN_PAUSE: Duration = Duration::from_millis(200);
+const CLOSED_PAUSE: Duration = Duration::from_secs(5);
+/// How long a batch waits for a gate that is loading.
+const WAIT_FOR_GATE: Duration = Duration::from_secs(1);
+
+pub struct Follower {
+    pub(super) reader: Arc<LogReader>,
+    /// For whoever has reason to expect a new record.
+    pub(super) wake: Arc<Notify>,
+    repairer: Arc<Repairer>,
+    /// As the registry last heard it.
+    log_head: AtomicI64,
+    saw_pending: Notify,
+    catching_up: Batcher<(), ()>,
+}
+
+impl Follower {
+    pub(super) fn new(reader: Arc<LogReader>, repairer: Arc<Repairer>) -> Self {
+        Self {
+            log_head: AtomicI64::new(reader.context.snapshot().sale.log_head),
+            reader,
+            wake: Arc::default(),
+            repairer,
+            saw_pending: Notify::new(),
+            catching_up: Batcher::new("catch up"),
+        }
+    }
+
+    pub(super) fn note_log_head(&self, head: i64) {
+        if self.log_head.swap(head, Ordering::Relaxed) != head {
+            self.wake.notify_one();
+        }
+    }
+
+    pub(super) fn is_retired(&self) -> bool {
+        self.reader.retirement.is_retired()
+    }
+
+    /// Resolves once a visit to the log has left reservations pending.
+    pub(super) async fn saw_pending(&self) {
+        self.saw_pending.notified().await;
+    }
+
+    pub(super) async fn keep_following(&self) {
+        let LogReader { context, retirement, alone, .. } = &*self.reader;
+        let mut outage = Outage::of("a sale's gate");
+        loop {
+            let status = match retirement.keep_retired(context, alone).await {
+                Ok(true) => Ok(None),
+                Ok(false) => self.follow().await.map(Some),
+                Err(error) => Err(error),
+            };
+            let status = outage.observe(status).flatten();
+            tokio::time::sleep(context.deps.paced(BUSY_PAUSE)).await;
+            let pause = match status {
+                Some(GateStatus { phase: Phase::Loading, .. })
+                | Some(GateStatus { phase: Phase::Open, pending: 1.., .. }) => continue,
+                _ if context.is_active(clock::now_ms()) => OPEN_PAUSE,
+                _ => CLOSED_PAUSE,
+            };
+            let _ = tokio::time::timeout(pause - BUSY_PAUSE, self.wake.notified()).await;
+        }
+    }
+
+    /// Asks the order service only if there is reason to expect news, and nobody else is asking.
+    async fn follow(&self) -> Result<GateStatus, Unavailable> {
+        let reader = &self.reader;
+        let mut status = reader.gate_status().await?;
+        let is_level =
+            reader.has_read() && status.position.cursor == self.log_head.load(Ordering::Relaxed);
+        if status.phase == Phase::Open && is_level && status.pending == 0 {
+            self.repairer.check_counters(&status).await?;
+        } else if status.phase != Phase::Halted && reader.take_lease().await {
+            status = reader.catch_up().await.inspect_err(|_| reader.give_up_lease())?;
+            if status.pending > 0 {
+                self.saw_pending.notify_one();
+            }
+        }
+        if status.phase == Phase::Halted {
+            self.repairer.pause_halted().await?;
+        }
+        Ok(status)
+    }
+
+    /// Brings the gate up to all that was committed before this call, with one visit to the log for
+    /// all who ask meanwhile.
+    pub async fn catch_up(&self) -> Result<(), Unavailable> {
+        let catch_up = |reader: Arc<LogReader>, waiting| async move {
+            reader.catch_up().await.map(|_| waiting)
+        };
+        self.catching_up.enqueue((), &self.reader, catch_up).answer().await
+    }
+
+    /// Makes a call that needs the gate open, and has the gate loaded if it is not.
+    pub(super) async fn at_open_gate<T, F: Future<Output = Result<Option<T>, Unavailable>>>(
+        &self,
+        call: impl Fn() -> F,
+    ) -> Result<T, Unavailable> {
+        if let Some(answer) = call().await? {
+            return Ok(answer);
+        }
+        let load = async {
+            while self.follow().await.is_ok_and(|status| status.phase == Phase::Loading) {
+                tokio::time::sleep(BUSY_PAUSE / 5).await;
+            }
+        };
+        // Boxed, or every purchase would carry this large future for a path that few take.
+        let _ = tokio::time::timeout(WAIT_FOR_GATE, Box::pin(load)).await;
+        let closed = || Unavailable::new("the sale's stock is being loaded", "the gate is closed");
+        call().await?.ok_or_else(closed)
+    }
+
+    /// Catches up if that is quick, so that a freed unit can be bought as soon as the answer is out.
+    /// Otherwise the background does it later.
+    pub async fn show_changes(&self) {
+        if !self.reader.context.is_long_over() {
+            let _ = tokio::time::timeout(WAIT_FOR_GATE, Box::pin(self.reader.catch_up())).await;
+        }
+    }
+}

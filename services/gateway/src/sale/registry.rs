@@ -1,0 +1,180 @@
+//! The sales in memory. One call a few times a second keeps them all fresh.
+
+use std::{
+    collections::HashMap,
+    sync::{Arc, atomic::Ordering},
+    time::Duration,
+};
+
+use parking_lot::RwLock;
+use seckill_domain::{Sale, SaleId, limits::MAX_PAGE};
+use seckill_platform::{clock, retry::Outage};
+use tokio::{
+    sync::{Mutex, SetOnce},
+    task::{AbortHandle, JoinSet},
+    time::Instant,
+};
+
+use super::{deps::SaleDeps, runtime::SaleRuntime};
+use crate::backends::{Unavailable, batcher::Batcher};
+
+const REFRESH_EVERY: Duration = Duration::from_millis(200);
+/// However many unknown ids are asked for, the database is asked no more often than this.
+const FETCH_AT_MOST_EVERY: Duration = Duration::from_millis(50);
+/// For a sale that is long over and was fetched because somebody asked for it.
+const KEEP_OLD_SALE_FOR: Duration = Duration::from_secs(60);
+
+pub struct Registry {
+    deps: Arc<SaleDeps>,
+    runtimes: RwLock<HashMap<SaleId, Arc<SaleRuntime>>>,
+    loaded: SetOnce<()>,
+    misses: Batcher<SaleId, Option<Arc<SaleRuntime>>>,
+    next_fetch: Mutex<Instant>,
+}
+
+/// The tasks that follow and sweep, one for each sale.
+#[derive(Default)]
+struct Followers {
+    tasks: JoinSet<()>,
+    by_sale: HashMap<SaleId, AbortHandle>,
+}
+
+impl Registry {
+    pub fn new(deps: SaleDeps) -> Self {
+        Self {
+            deps: Arc::new(deps),
+            runtimes: RwLock::default(),
+            loaded: SetOnce::new(),
+            misses: Batcher::new("find sales"),
+            next_fetch: Mutex::new(Instant::now()),
+        }
+    }
+
+    pub async fn loaded(&self) {
+        self.loaded.wait().await;
+    }
+
+    /// An id that is not in memory may be a sale made a moment ago, or one long over.
+    pub async fn get(
+        self: &Arc<Self>,
+        sale_id: SaleId,
+    ) -> Result<Option<Arc<SaleRuntime>>, Unavailable> {
+        match self.in_memory(sale_id) {
+            Some(runtime) => Ok(Some(runtime)),
+            None => self.misses.enqueue(sale_id, self, Self::find).answer().await,
+        }
+    }
+
+    pub fn all(&self) -> Result<Vec<Arc<SaleRuntime>>, Unavailable> {
+        if !self.loaded.initialized() {
+            return Err(Unavailable::new("the catalog is not loaded yet", "starting"));
+        }
+        Ok(self.runtimes.read().values().cloned().collect())
+    }
+
+    /// Takes in a sale as the order service has just given it.
+    pub fn learn(&self, sale: Sale) -> Arc<SaleRuntime> {
+        let mut runtimes = self.runtimes.write();
+        if let Some(runtime) = runtimes.get(&sale.id) {
+            runtime.update(sale);
+            return runtime.clone();
+        }
+        let runtime = Arc::new(SaleRuntime::new(sale, self.deps.clone()));
+        runtimes.insert(runtime.id(), runtime.clone());
+        runtime
+    }
+
+    /// Ends only if a follower panics.
+    pub async fn keep_fresh(self: Arc<Self>) {
+        let (mut followers, mut outage) = (Followers::default(), Outage::of("the catalog"));
+        loop {
+            outage.observe(self.refresh(&mut followers).await);
+            // Also after a failure: a sale that was learnt a moment before it must be swept.
+            for (id, runtime) in self.runtimes.read().iter() {
+                followers
+                    .by_sale
+                    .entry(*id)
+                    .or_insert_with(|| followers.tasks.spawn(runtime.clone().run()));
+            }
+            while let Some(ended) = followers.tasks.try_join_next() {
+                if ended.is_err_and(|error| error.is_panic()) {
+                    return;
+                }
+            }
+            tokio::time::sleep(REFRESH_EVERY).await;
+        }
+    }
+
+    async fn refresh(&self, followers: &mut Followers) -> Result<(), Unavailable> {
+        // Read first: a version that is learnt during the call may well be above the list's.
+        let known: Vec<_> = self
+            .runtimes
+            .read()
+            .values()
+            .map(|runtime| (runtime.clone(), runtime.snapshot()))
+            .collect();
+        self.deps.metrics.backlog.set(known.iter().map(|(runtime, _)| runtime.backlog()).sum());
+        let busy_sales = known.iter().filter(|(runtime, _)| runtime.backlog() > 0).count();
+        self.deps.busy_sales.store(busy_sales as u32, Ordering::Relaxed);
+        let listed = self.deps.order_client.current_sales().await?;
+        let current: HashMap<_, _> = listed.into_iter().map(|listed| (listed.id, listed)).collect();
+
+        for (runtime, snapshot) in known {
+            match current.get(&runtime.id()) {
+                Some(listed) if listed.version < snapshot.sale.version => {
+                    runtime.repairer.pause_restored(snapshot.sale.version).await?
+                }
+                Some(_) => {}
+                None => {
+                    let has_vanished = clock::now_ms() < snapshot.sale.current_until_ms;
+                    if has_vanished
+                        || (runtime.follower.is_retired() && runtime.age() > KEEP_OLD_SALE_FOR)
+                    {
+                        self.runtimes.write().remove(&runtime.id());
+                        followers.by_sale.remove(&runtime.id()).inspect(AbortHandle::abort);
+                    }
+                }
+            }
+        }
+        let changed = current.values().filter(|sale| {
+            self.in_memory(sale.id)
+                .is_none_or(|runtime| runtime.snapshot().sale.version < sale.version)
+        });
+        self.fetch(changed.map(|sale| sale.id).collect()).await?;
+
+        for sale in current.values() {
+            self.in_memory(sale.id)
+                .inspect(|runtime| runtime.follower.note_log_head(sale.log_head));
+        }
+        let _ = self.loaded.set(());
+        Ok(())
+    }
+
+    async fn find(
+        self: Arc<Self>,
+        ids: Vec<SaleId>,
+    ) -> Result<Vec<Option<Arc<SaleRuntime>>>, Unavailable> {
+        let missing: Vec<SaleId> =
+            ids.iter().copied().filter(|id| self.in_memory(*id).is_none()).collect();
+        if !missing.is_empty() {
+            let mut next_fetch = self.next_fetch.lock().await;
+            tokio::time::sleep_until(*next_fetch).await;
+            *next_fetch = Instant::now() + FETCH_AT_MOST_EVERY;
+            self.fetch(missing).await?;
+        }
+        Ok(ids.into_iter().map(|id| self.in_memory(id)).collect())
+    }
+
+    async fn fetch(&self, ids: Vec<SaleId>) -> Result<(), Unavailable> {
+        for page in ids.chunks(MAX_PAGE) {
+            for sale in self.deps.order_client.sales(page).await? {
+                self.learn(sale);
+            }
+        }
+        Ok(())
+    }
+
+    pub fn in_memory(&self, sale_id: SaleId) -> Option<Arc<SaleRuntime>> {
+        self.runtimes.read().get(&sale_id).cloned()
+    }
+}

@@ -1,0 +1,109 @@
+//! One sale at one gateway.
+
+use std::{sync::Arc, time::Duration};
+
+use seckill_domain::{Buyer, BuyerKey, Reservation, Sale, SaleId, purchase::PurchaseIntent};
+use tokio::time::Instant;
+
+use super::{
+    changes::Changes, context::SaleContext, deps::SaleDeps, entries::Entries, follower::Follower,
+    log_reader::LogReader, lookups::Lookups, repairer::Repairer, reserver::Reserver,
+    snapshot::CachedSnapshot, sweeper, tally::Tally, waiting_room::WaitingRoom,
+};
+use crate::backends::Unavailable;
+
+pub struct SaleRuntime {
+    pub reserver: Reserver,
+    pub lookups: Arc<Lookups>,
+    pub changes: Changes,
+    pub entries: Entries,
+    pub room: WaitingRoom,
+    pub follower: Arc<Follower>,
+    pub repairer: Arc<Repairer>,
+    pub tally: Tally,
+    context: Arc<SaleContext>,
+    created: Instant,
+}
+
+impl SaleRuntime {
+    pub(super) fn new(sale: Sale, deps: Arc<SaleDeps>) -> Self {
+        let context = Arc::new(SaleContext::new(sale, deps));
+        let reader = Arc::new(LogReader::new(context.clone()));
+        let repairer = Arc::new(Repairer::new(reader.clone()));
+        let follower = Arc::new(Follower::new(reader, repairer.clone()));
+        let lookups = Arc::new(Lookups::new(context.clone(), follower.clone()));
+        Self {
+            reserver: Reserver::new(follower.clone(), lookups.clone()),
+            changes: Changes::new(follower.clone(), lookups.clone()),
+            entries: Entries::new(context.clone()),
+            room: WaitingRoom::new(context.clone()),
+            tally: Tally::default(),
+            created: Instant::now(),
+            lookups,
+            follower,
+            repairer,
+            context,
+        }
+    }
+
+    pub fn id(&self) -> SaleId {
+        self.context.id()
+    }
+
+    pub fn snapshot(&self) -> Arc<CachedSnapshot> {
+        self.context.snapshot()
+    }
+
+    /// Pending reservations, as this gateway last saw them.
+    pub fn backlog(&self) -> i64 {
+        self.follower.reader.backlog()
+    }
+
+    /// Whether the gate has seen commits that the database has since lost.
+    pub fn is_halted(&self) -> bool {
+        self.follower.reader.is_halted()
+    }
+
+    /// Whether the sale is open, or is about to be, or just was.
+    pub fn is_active(&self, now_ms: i64) -> bool {
+        self.context.is_active(now_ms)
+    }
+
+    /// Then its gate is gone, and asking it would load it again.
+    pub fn is_long_over(&self) -> bool {
+        self.context.is_long_over()
+    }
+
+    /// Gives what a buyer asks for the id of the order that it may become.
+    pub fn new_reservation(
+        &self,
+        buyer: Buyer,
+        buyer_key: BuyerKey,
+        PurchaseIntent { variant_id, quantity, amount }: PurchaseIntent,
+        now_ms: i64,
+    ) -> Result<Reservation, Unavailable> {
+        Ok(Reservation {
+            order_id: self.context.new_order_id(now_ms)?,
+            buyer_key,
+            buyer: Some(buyer),
+            variant_id,
+            quantity,
+            amount,
+            created_at_ms: now_ms,
+            revival: false,
+        })
+    }
+
+    pub(super) fn update(&self, sale: Sale) {
+        self.context.update(sale);
+    }
+
+    pub(super) fn age(&self) -> Duration {
+        self.created.elapsed()
+    }
+
+    /// Follows the log and sweeps, for as long as the sale is in the registry.
+    pub(super) async fn run(self: Arc<Self>) {
+        tokio::join!(self.follower.keep_following(), sweeper::keep_sweeping(&self.follower));
+    }
+}
