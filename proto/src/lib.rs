@@ -11,7 +11,7 @@ mod generated {
 }
 
 pub use accessors::waiting_list_end_ms;
-pub use convert::{Malformed, convert_all, required};
+pub use convert::{Malformed, convert_all, into_all, required};
 pub use generated::*;
 pub use names::Named;
 use seckill_domain::limits;
@@ -33,4 +33,4 @@ pub const MAX_LIST_CHANGE: usize = limits::MAX_LIST_CHANGE;
 
 /// The operator whose token is `SECKILL_ADMIN_TOKEN`.
 pub const FIRST_ADMIN: &str = "admin";
-pub const HEARTBEAT_EVERY: std::time::Duration = std::time::Duration::from_secs(1);
+pub const HEARTBEAT_EVERY: std::time::Duration = seckill_domain::uptime::HEARTBEAT_EVERY;

@@ -22,6 +22,6 @@ pub fn convert_all<M: TryInto<T>, T>(messages: Vec<M>) -> Result<Vec<T>, M::Erro
     messages.into_iter().map(TryInto::try_into).collect()
 }
 
-pub(super) fn into_all<A: Into<B>, B>(values: Vec<A>) -> Vec<B> {
+pub fn into_all<A: Into<B>, B>(values: Vec<A>) -> Vec<B> {
     values.into_iter().map(Into::into).collect()
 }

@@ -10,4 +10,4 @@ mod rules;
 mod sale_edits;
 mod sales;
 
-pub use malformed::{Malformed, convert_all, required};
+pub use malformed::{Malformed, convert_all, into_all, required};

@@ -3,11 +3,15 @@
 //!
 //! Times are milliseconds since 1970 in UTC. Amounts are in a currency's minor unit.
 
+pub mod admission;
 mod buyer;
 mod change;
+pub mod codes;
 pub mod eligibility;
 pub mod entering;
 mod entry;
+pub mod entry_changes;
+pub mod grants;
 mod ids;
 pub mod limits;
 pub mod money;
@@ -15,13 +19,19 @@ mod names;
 mod order;
 pub mod pass;
 pub mod purchase;
+mod red_packet;
 mod refusal;
+pub mod require;
 mod rules;
 mod sale;
 mod sale_edit;
 #[cfg(test)]
 mod samples;
 mod snapshot;
+pub mod state_machine;
+pub mod stocks;
+pub mod uptime;
+pub mod validation;
 
 pub use buyer::{Buyer, BuyerKey, BuyerKind};
 pub use change::{Actor, Change, ChangeOutcome, GateAnswer, OrderChange, PaymentReport};

@@ -1,47 +1,28 @@
 //! The order service: the catalog, accounts and orders behind gRPC, and each sale's log.
 //! It alone writes their tables.
+//!
+//! A layer may import only those to its right: `grpc, consumer, jobs → app → ledger → store`.
+//! The rules themselves are in `seckill_domain`.
 
-mod accounts;
-mod catalog;
-mod changes;
-mod clean_up;
-mod codes;
-mod entries;
+mod app;
+mod consumer;
 mod error;
 pub mod events;
+mod grpc;
+mod jobs;
 mod ledger;
-mod lists;
-mod monitor;
-mod operators;
-mod orders;
 pub mod raffle;
-mod require;
+mod store;
 
 use std::{sync::Arc, time::Duration};
 
-pub use catalog::restored::halt_all;
-pub use ledger::KillHandler;
+pub use app::halt_sales::halt_all;
+pub use consumer::KillHandler;
 use seckill_platform::{
-    database::Database,
-    grpc::{MAX_MESSAGE_BYTES, Services},
-    lifecycle::Lifecycle,
-    metrics::{Counters, Metrics},
-    secret::Secret,
-};
-use seckill_proto::{
-    accounts_server::AccountsServer, catalog_server::CatalogServer, entries_server::EntriesServer,
-    ledger_server::LedgerServer, lists_server::ListsServer, monitor_server::MonitorServer,
-    operators_server::OperatorsServer, orders_server::OrdersServer,
+    database::Database, grpc::Services, lifecycle::Lifecycle, metrics::Metrics, secret::Secret,
 };
 
-use crate::{
-    accounts::AccountsService, catalog::CatalogService, entries::EntriesService, events::EventSink,
-    ledger::Ledger, lists::ListsService, monitor::MonitorService, operators::OperatorsService,
-    orders::OrdersService,
-};
-
-/// For each kind of query that a crowd can cause one by one. The other connections stay free for commits.
-const SHARE_OF_CONNECTIONS: usize = 3;
+use crate::{app::find_orders::Replica, events::EventSink, ledger::Ledger};
 
 pub const DEFAULT_LEASE_SECS: u32 = 3600;
 
@@ -62,8 +43,8 @@ impl Settings {
 pub struct OrderService {
     ledger: Ledger,
     secret: Secret,
-    replica: Option<Database>,
-    replica_reads: Counters,
+    lease_lasts: Duration,
+    replica: Option<Replica>,
 }
 
 impl OrderService {
@@ -74,42 +55,19 @@ impl OrderService {
         lifecycle: &Lifecycle,
         metrics: &Metrics,
     ) -> Self {
-        let ledger = Ledger::new(database, events, lease_lasts, metrics);
-        lifecycle.spawn_worker("expiry", changes::keep_expiring(ledger.clone()));
-        lifecycle.spawn_worker("raffles", raffle::keep_drawing(ledger.clone()));
-        lifecycle.spawn_worker("clean-up", clean_up::keep_cleaning(ledger.database.clone()));
-        let replica_reads = metrics.counters(
+        let ledger = Ledger::new(database, events, metrics);
+        jobs::start(&ledger, lifecycle);
+        let reads = metrics.counters(
             "replica_reads",
             "Reads that were meant for the replica",
             "answered_by",
         );
-        Self { ledger, secret, replica, replica_reads }
+        let replica = replica.map(|database| Replica { database, reads });
+        Self { ledger, secret, lease_lasts, replica }
     }
 
     pub fn services(&self) -> Services {
-        let (ledger, database) = (&self.ledger, &self.ledger.database);
-        let share = || database.share(SHARE_OF_CONNECTIONS);
-        let catalog = CatalogServer::new(CatalogService { ledger: ledger.clone() });
-        let lists = ListsServer::new(ListsService { ledger: ledger.clone(), for_buyers: share() });
-        Services::default()
-            .with(AccountsServer::new(AccountsService::new(share(), &self.secret)))
-            .with(catalog.max_decoding_message_size(MAX_MESSAGE_BYTES))
-            .with(LedgerServer::new(ledger.clone()).max_decoding_message_size(MAX_MESSAGE_BYTES))
-            .with(EntriesServer::new(EntriesService {
-                ledger: ledger.clone(),
-                for_buyers: share(),
-                for_lists: database.share(1),
-            }))
-            .with(lists.max_decoding_message_size(MAX_MESSAGE_BYTES))
-            .with(MonitorServer::new(MonitorService { database: share() }))
-            .with(OperatorsServer::new(OperatorsService { ledger: ledger.clone() }))
-            .with(OrdersServer::new(OrdersService {
-                database: database.clone(),
-                for_buyers: share(),
-                for_scans: share(),
-                replica: self.replica.clone(),
-                replica_reads: self.replica_reads.clone(),
-            }))
+        grpc::services(&self.ledger, &self.secret, self.lease_lasts, self.replica.clone())
     }
 
     pub fn kill_handler(&self) -> KillHandler {

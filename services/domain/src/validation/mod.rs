@@ -1,0 +1,9 @@
+//! What operators may put in the catalog, and buyers in an account. A refusal starts with the name of the field.
+
+mod catalog;
+mod password;
+mod rules;
+
+pub use catalog::{check_item, check_retry, check_terms, check_variants, require_stock_unfrozen};
+pub use password::check_password;
+pub use rules::{check_new_rules, check_rules, edited_rules, tidy_rules};

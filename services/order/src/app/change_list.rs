@@ -1,0 +1,62 @@
+//! What operators upload to a sale: who is invited, who is blocked, and its codes.
+
+use seckill_domain::{
+    ListKind, SaleId, VariantId,
+    limits::{MAX_BUYER_ID_BYTES, MAX_LIST_CHANGE},
+    require::{require_each_within, require_in},
+};
+
+use super::spare_codes;
+use crate::{
+    error::Result,
+    ledger::Ledger,
+    store::{global::operator_log, sale::list_members},
+};
+
+pub struct ListEdit {
+    pub list: ListKind,
+    /// Buyers' ids and addresses, or codes.
+    pub values: Vec<String>,
+    pub remove: bool,
+    /// For codes. May be `None` if the sale has one variant.
+    pub variant_id: Option<VariantId>,
+}
+
+pub struct ChangedList {
+    pub changed: i64,
+    /// Of the list, afterwards.
+    pub size: i64,
+}
+
+/// All or nothing, and safe to repeat.
+pub async fn change(
+    ledger: &Ledger,
+    operator: &str,
+    sale_id: SaleId,
+    edit: ListEdit,
+) -> Result<ChangedList> {
+    let ListEdit { list, values, remove, variant_id } = edit;
+    require_in("values", values.len() as i64, 1..=MAX_LIST_CHANGE as i64)?;
+    let mut sale = ledger.lock(sale_id).await?;
+    let before = list_members::size(&mut sale.transaction, sale_id, list).await?;
+    if list == ListKind::Codes {
+        spare_codes::change(&mut sale, variant_id, &values, remove).await?;
+    } else {
+        require_each_within("values", &values, MAX_BUYER_ID_BYTES)?;
+        if remove {
+            list_members::remove(&mut sale.transaction, sale_id, list, &values).await?;
+        } else {
+            list_members::add(&mut sale.transaction, sale_id, list, &values).await?;
+        }
+    }
+    let size = list_members::size(&mut sale.transaction, sale_id, list).await?;
+    if list == ListKind::Blocked {
+        sale.header.blocked = size;
+    }
+    let (changed, verb) = ((size - before).abs(), if remove { "removed" } else { "added" });
+    let detail = format!("{}: {changed} {verb}", list.name());
+    let action = operator_log::action(operator, "sale.list", Some(sale_id), &detail);
+    operator_log::add(&mut sale.transaction, vec![action]).await?;
+    ledger.finish(sale).await?;
+    Ok(ChangedList { changed, size })
+}

@@ -1,0 +1,25 @@
+//! Deletes rows that have served their purpose.
+
+use std::time::Duration;
+
+use seckill_platform::{clock, database::Database};
+
+use crate::{
+    error::Result,
+    store::{across::traffic, global::account_mails},
+};
+
+const KEEP_TRAFFIC_FOR: Duration = Duration::from_secs(30 * 24 * 3600);
+
+pub async fn delete_served_mail_requests(database: &Database) -> Result<()> {
+    let mut transaction = database.transaction().await?.for_scans();
+    account_mails::delete_served(&mut transaction, clock::now_ms()).await?;
+    Ok(transaction.commit().await?)
+}
+
+pub async fn delete_old_traffic(database: &Database) -> Result<()> {
+    let mut transaction = database.transaction().await?.for_scans();
+    let before_secs = (clock::now_ms() - clock::millis(KEEP_TRAFFIC_FOR)) / 1000;
+    traffic::delete_before(&mut transaction, before_secs).await?;
+    Ok(transaction.commit().await?)
+}

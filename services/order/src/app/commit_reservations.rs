@@ -1,0 +1,91 @@
+//! Reservations become order rows, many to a transaction.
+
+use std::{collections::HashSet, time::Instant};
+
+use seckill_domain::{OrderId, OrderStatus, Refusal, Reservation, SaleId, admission};
+use seckill_platform::database::DatabaseError;
+
+use crate::{
+    error::Result,
+    ledger::{Ledger, new_orders},
+    store::sale::{order_updates, orders},
+};
+
+/// Bounds how long a sale's lock is held, and the size of a log record.
+pub const MAX_ORDERS_PER_TRANSACTION: usize = 2_048;
+
+pub async fn check_and_commit(
+    ledger: &Ledger,
+    sale_id: SaleId,
+    reservations: &[Reservation],
+) -> Result<()> {
+    admission::check(reservations)?;
+    commit(ledger, sale_id, reservations.iter().collect()).await
+}
+
+/// For reservations that have passed [`admission::check`]. Safe to repeat, in whole or in part.
+pub async fn commit(
+    ledger: &Ledger,
+    sale_id: SaleId,
+    mut reservations: Vec<&Reservation>,
+) -> Result<()> {
+    reservations.sort_by_key(|reservation| reservation.order_id);
+    reservations.dedup_by_key(|reservation| reservation.order_id);
+    for batch in reservations.chunks(MAX_ORDERS_PER_TRANSACTION) {
+        let started = Instant::now();
+        if !commit_as_new(ledger, sale_id, batch).await? {
+            commit_with_look_ups(ledger, sale_id, batch.to_vec()).await?;
+        }
+        ledger.observe_commit(batch.len(), started.elapsed());
+    }
+    Ok(())
+}
+
+/// Nearly always the ids are new and the buyers have no order, and looking costs as much as
+/// inserting. So this leaves the check to the unique indexes. `false`, with nothing changed, if
+/// the batch needs a closer look.
+async fn commit_as_new(ledger: &Ledger, sale_id: SaleId, batch: &[&Reservation]) -> Result<bool> {
+    if batch.iter().any(|reservation| reservation.revival) {
+        return Ok(false);
+    }
+    let mut sale = ledger.lock(sale_id).await?;
+    let orders = new_orders::admit(&mut sale, batch.iter().copied().cloned(), HashSet::new())?;
+    // A rejected order is in no index on buyers, and might be given the wrong reason.
+    if orders.iter().any(|order| !order.status.is_live()) {
+        return Ok(false);
+    }
+    match orders::insert(&mut sale.transaction, orders).await {
+        Err(DatabaseError::Duplicate) => return Ok(false),
+        inserted => inserted?,
+    }
+    ledger.finish(sale).await.map(|()| true)
+}
+
+async fn commit_with_look_ups(
+    ledger: &Ledger,
+    sale_id: SaleId,
+    mut batch: Vec<&Reservation>,
+) -> Result<()> {
+    let mut sale = ledger.lock(sale_id).await?;
+
+    // A known order's status is logged again: a gate that lost data may have it as pending.
+    let ids: Vec<OrderId> = batch.iter().map(|reservation| reservation.order_id).collect();
+    let known = orders::by_ids(&mut sale.transaction, sale_id, &ids).await?;
+    known.iter().for_each(|order| sale.log(order, None));
+    // That also clears a reservation for a revival, whose gateway must learn to ask again.
+    let expired = known.iter().filter(|order| order.status == OrderStatus::Expired);
+    let expired = expired.map(|order| order.id).collect();
+    order_updates::raise_versions(&mut sale.transaction, sale_id, expired).await?;
+    let known: HashSet<OrderId> = known.iter().map(|order| order.id).collect();
+    batch.retain(|reservation| !known.contains(&reservation.order_id));
+
+    if batch.iter().any(|reservation| reservation.revival) {
+        return Err(Refusal::invalid("a revival names an order that does not exist").into());
+    }
+
+    let buyer_keys: Vec<_> = batch.iter().map(|reservation| reservation.buyer_key).collect();
+    let live_buyers = orders::live_buyers(&mut sale.transaction, sale_id, &buyer_keys).await?;
+    let orders = new_orders::admit(&mut sale, batch.into_iter().cloned(), live_buyers)?;
+    orders::insert(&mut sale.transaction, orders).await?;
+    ledger.finish(sale).await
+}

@@ -1,0 +1,37 @@
+//! The use cases, one to a file. Each opens its connections and ends its transactions itself.
+
+pub mod accounts;
+pub mod change_all_orders;
+pub mod change_entries;
+pub mod change_list;
+pub mod change_orders;
+pub mod change_sale;
+pub mod check_health;
+pub mod clean_up;
+pub mod commit_reservations;
+pub mod count_books;
+pub mod create_item;
+pub mod create_sales;
+pub mod draw_raffle;
+pub mod edit_item;
+mod edits;
+pub mod eligibility_facts;
+pub mod erase_buyer;
+pub mod expire_holds;
+pub mod find_orders;
+pub mod halt_sales;
+pub mod heartbeat;
+pub mod lease_worker;
+mod new_id;
+pub mod operator_log;
+pub mod operators;
+pub mod order_history;
+pub mod pictures;
+pub mod read_catalog;
+pub mod read_entries;
+pub mod read_list;
+pub mod read_log;
+pub mod read_orders;
+pub mod redeem_code;
+mod spare_codes;
+pub mod traffic;

@@ -1,0 +1,47 @@
+//! Reading items and sales.
+
+use seckill_domain::{
+    Item, ItemId, Refusal, Sale, SaleId,
+    require::{require_page_limit, require_page_of_ids},
+};
+use seckill_platform::{clock, database::Database};
+use seckill_proto::CurrentSale;
+
+use crate::{
+    error::Result,
+    store::{across::sales, global::items},
+};
+
+pub async fn item(database: &Database, id: ItemId) -> Result<Item> {
+    Ok(items::find(&mut database.read().await?, id).await?.ok_or(Refusal::not_found("item"))?)
+}
+
+pub async fn page_of_items(
+    database: &Database,
+    after_id: Option<ItemId>,
+    limit: i64,
+) -> Result<Vec<Item>> {
+    require_page_limit(limit)?;
+    Ok(items::page(&mut database.read().await?, after_id, limit).await?)
+}
+
+pub async fn sales(database: &Database, ids: &[SaleId]) -> Result<Vec<Sale>> {
+    require_page_of_ids(ids)?;
+    Ok(sales::by_ids(&mut database.snapshot().await?, ids).await?)
+}
+
+pub async fn page_of_sales(
+    database: &Database,
+    after_id: Option<SaleId>,
+    limit: i64,
+) -> Result<Vec<Sale>> {
+    require_page_limit(limit)?;
+    Ok(sales::page(&mut database.snapshot().await?, after_id, limit).await?)
+}
+
+pub async fn current_sales(database: &Database) -> Result<Vec<CurrentSale>> {
+    let mut connection = database.read().await?;
+    let sales = sales::current(&mut connection, clock::now_ms()).await?;
+    connection.confirm_primary().await?;
+    Ok(sales)
+}

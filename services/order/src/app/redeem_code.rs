@@ -1,0 +1,93 @@
+//! Looking at a code that somebody presents, and redeeming it once.
+
+use seckill_domain::{
+    Code, Order, Refusal, SaleId, codes::as_generated, require::require_filled_line,
+};
+use seckill_platform::{
+    clock,
+    database::{Connection, Database},
+};
+use seckill_proto::Action;
+
+use crate::{
+    error::Result,
+    ledger::Ledger,
+    store::{
+        global::{
+            codes::{self, IssuedCode},
+            operator_log,
+        },
+        sale::orders,
+    },
+};
+
+const MAX_REFERENCE_CHARS: usize = 200;
+
+#[derive(Clone, Copy)]
+pub struct Presented<'a> {
+    pub typed: &'a str,
+    /// If it is given, a code of another sale is not found.
+    pub sale_id: Option<SaleId>,
+}
+
+pub struct FoundCode {
+    pub code: Option<Code>,
+    pub order: Order,
+}
+
+pub async fn look_at(database: &Database, presented: Presented<'_>) -> Result<FoundCode> {
+    let mut connection = database.read().await?;
+    let issued = find(&mut connection, presented).await?;
+    with_order(&mut connection, &issued).await
+}
+
+/// A redemption with the same `reference` is the same redemption, sent again.
+pub async fn redeem(
+    ledger: &Ledger,
+    operator: &str,
+    presented: Presented<'_>,
+    reference: Option<&str>,
+) -> Result<FoundCode> {
+    let sale_id = find(&mut ledger.database.read().await?, presented).await?.sale_id;
+    if let Some(reference) = reference {
+        require_filled_line("reference", reference, MAX_REFERENCE_CHARS)?;
+    }
+
+    // Under the lock, so that neither a refund nor another redemption comes between.
+    let mut sale = ledger.lock(sale_id).await?;
+    let issued = find(&mut sale.transaction, presented).await?;
+    let found = with_order(&mut sale.transaction, &issued).await?;
+    if let Some(at_ms) = found.code.as_ref().and_then(|code| code.redeemed_at_ms) {
+        if reference.is_some() && reference == issued.redemption.as_deref() {
+            return Ok(found);
+        }
+        let detail = format!("code: it was redeemed at {}", clock::to_rfc3339(at_ms));
+        return Err(Refusal::conflict("already_redeemed", detail).into());
+    }
+    if !found.order.status.is_live() {
+        let detail = format!("code: its order is {}", found.order.status.name());
+        return Err(Refusal::conflict("wrong_status", detail).into());
+    }
+    codes::redeem(&mut sale.transaction, &issued.code, reference, sale.now_ms).await?;
+    let action = operator_log::action(operator, "code.redeem", Some(sale_id), "");
+    let action = Action { order_id: Some(issued.order_id.0), ..action };
+    operator_log::add(&mut sale.transaction, vec![action]).await?;
+    let redeemed = with_order(&mut sale.transaction, &issued).await?;
+    ledger.finish(sale).await?;
+    Ok(redeemed)
+}
+
+async fn find(connection: &mut Connection, presented: Presented<'_>) -> Result<IssuedCode> {
+    let typed = presented.typed.trim();
+    let found = codes::issued(connection, [typed, &as_generated(typed)]).await?;
+    let found =
+        found.into_iter().filter(|issued| presented.sale_id.is_none_or(|id| id == issued.sale_id));
+    Ok(found.max_by_key(|issued| issued.code == typed).ok_or(Refusal::not_found("code"))?)
+}
+
+async fn with_order(connection: &mut Connection, issued: &IssuedCode) -> Result<FoundCode> {
+    let order = orders::with_payments(connection, issued.sale_id, issued.order_id).await?;
+    let order = order.ok_or(Refusal::not_found("order"))?;
+    let code = order.codes.iter().find(|code| code.text == issued.code).cloned();
+    Ok(FoundCode { code, order })
+}

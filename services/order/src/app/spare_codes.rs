@@ -1,0 +1,68 @@
+//! Uploaded codes that no order has yet. There is one for each unit that is available or held, so
+//! an order that is paid always finds its codes.
+
+use std::collections::BTreeSet;
+
+use seckill_domain::{
+    Refusal, VariantId,
+    limits::{MAX_CODE_BYTES, MAX_PAGE, MAX_STOCK},
+    require::{require, require_each_within, require_in},
+    validation,
+};
+
+use crate::{
+    error::Result,
+    ledger::LockedSale,
+    store::{global, sale::codes},
+};
+
+/// The stock follows: each new code adds a unit, and each one that is removed takes one away.
+pub async fn change(
+    sale: &mut LockedSale,
+    variant_id: Option<VariantId>,
+    values: &[String],
+    remove: bool,
+) -> Result<()> {
+    require(sale.header.rules.has_uploaded_codes(), || {
+        "list: this sale was not made with uploaded codes".into()
+    })?;
+    require_each_within("values", values, MAX_CODE_BYTES)?;
+    let stored = sale.as_stored().await?;
+    validation::require_stock_unfrozen(&stored)?;
+    let variant_id = stored.chosen_variant(variant_id)?.id;
+
+    let distinct: Vec<&str> =
+        BTreeSet::from_iter(values.iter().map(String::as_str)).into_iter().collect();
+    let stock = sale.stocks.get(variant_id);
+    let mut added = 0;
+    for page in distinct.chunks(MAX_PAGE) {
+        if remove {
+            codes::delete_spare(&mut sale.transaction, sale.id, variant_id, page).await?;
+        } else {
+            added += add(sale, variant_id, page).await?;
+        }
+    }
+    let spare = codes::count_spare(&mut sale.transaction, sale.id, variant_id).await?;
+    let lacking = (stock.available + stock.held + added - spare).max(0);
+    let total = stock.stock + added - lacking;
+    require_in("stock", total, 0..=MAX_STOCK)?;
+    if total != stock.stock {
+        sale.set_stock(variant_id, total)?;
+    }
+    Ok(())
+}
+
+/// Passes over the codes that the variant has had before, and gives the number of the others.
+async fn add(sale: &mut LockedSale, variant_id: VariantId, page: &[&str]) -> Result<i64> {
+    let known = global::codes::owners(&mut sale.transaction, page).await?;
+    if let Some((code, (sale_id, other))) =
+        known.iter().find(|(_, owner)| *owner != (sale.id, variant_id))
+    {
+        let detail = format!("values: {code} belongs to variant {other} of sale {sale_id}");
+        return Err(Refusal::conflict("code_taken", detail).into());
+    }
+    let known: BTreeSet<&str> = known.iter().map(|(code, _)| code.as_str()).collect();
+    let new: Vec<&str> = page.iter().copied().filter(|code| !known.contains(code)).collect();
+    codes::add_spare(&mut sale.transaction, sale.id, variant_id, &new).await?;
+    Ok(new.len() as i64)
+}

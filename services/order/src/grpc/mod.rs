@@ -1,0 +1,16 @@
+//! The gRPC services. They convert messages to the domain's types, call one use case, and convert
+//! its answer back. They decide nothing.
+
+mod accounts;
+mod batch;
+mod catalog;
+mod entries;
+mod ledger;
+mod lists;
+mod monitor;
+mod operators;
+mod orders;
+mod reply;
+mod services;
+
+pub use services::services;

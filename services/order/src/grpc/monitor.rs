@@ -1,0 +1,34 @@
+//! `seckill.v1.Monitor`.
+
+use seckill_platform::database::Database;
+use seckill_proto::{
+    CheckHealthRequest, Health, ReadTrafficRequest, ReportTrafficResponse, TrafficCounts,
+    monitor_server::Monitor,
+};
+use tonic::Request;
+
+use super::reply::{Reply, reply};
+use crate::app::{check_health, traffic};
+
+pub struct MonitorService {
+    pub database: Database,
+}
+
+#[tonic::async_trait]
+impl Monitor for MonitorService {
+    async fn report_traffic(
+        &self,
+        request: Request<TrafficCounts>,
+    ) -> Reply<ReportTrafficResponse> {
+        traffic::report(&self.database, request.into_inner().counts).await?;
+        reply(ReportTrafficResponse {})
+    }
+
+    async fn read_traffic(&self, request: Request<ReadTrafficRequest>) -> Reply<TrafficCounts> {
+        reply(TrafficCounts { counts: traffic::read(&self.database, request.into_inner()).await? })
+    }
+
+    async fn check_health(&self, _: Request<CheckHealthRequest>) -> Reply<Health> {
+        reply(Health { gateways: check_health::count_gateways(&self.database).await })
+    }
+}

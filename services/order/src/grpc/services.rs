@@ -1,0 +1,57 @@
+//! Which connections each service may use.
+
+use std::time::Duration;
+
+use seckill_platform::{
+    grpc::{MAX_MESSAGE_BYTES, Services},
+    secret::Secret,
+};
+use seckill_proto::{
+    accounts_server::AccountsServer, catalog_server::CatalogServer, entries_server::EntriesServer,
+    ledger_server::LedgerServer, lists_server::ListsServer, monitor_server::MonitorServer,
+    operators_server::OperatorsServer, orders_server::OrdersServer,
+};
+
+use super::{
+    accounts::AccountsService, catalog::CatalogService, entries::EntriesService,
+    ledger::LedgerService, lists::ListsService, monitor::MonitorService,
+    operators::OperatorsService, orders::OrdersService,
+};
+use crate::{
+    app::{accounts::AccountDeps, find_orders::Replica},
+    ledger::Ledger,
+};
+
+/// For each kind of query that a crowd can cause one by one. The other connections stay free for commits.
+const SHARE_OF_CONNECTIONS: usize = 3;
+
+pub fn services(
+    ledger: &Ledger,
+    secret: &Secret,
+    lease_lasts: Duration,
+    replica: Option<Replica>,
+) -> Services {
+    let database = &ledger.database;
+    let share = || database.share(SHARE_OF_CONNECTIONS);
+    let catalog = CatalogServer::new(CatalogService { ledger: ledger.clone() });
+    let commits = LedgerServer::new(LedgerService { ledger: ledger.clone(), lease_lasts });
+    let lists = ListsServer::new(ListsService { ledger: ledger.clone(), for_buyers: share() });
+    Services::default()
+        .with(AccountsServer::new(AccountsService { deps: AccountDeps::new(share(), secret) }))
+        .with(catalog.max_decoding_message_size(MAX_MESSAGE_BYTES))
+        .with(commits.max_decoding_message_size(MAX_MESSAGE_BYTES))
+        .with(EntriesServer::new(EntriesService {
+            ledger: ledger.clone(),
+            for_buyers: share(),
+            for_lists: database.share(1),
+        }))
+        .with(lists.max_decoding_message_size(MAX_MESSAGE_BYTES))
+        .with(MonitorServer::new(MonitorService { database: share() }))
+        .with(OperatorsServer::new(OperatorsService { ledger: ledger.clone() }))
+        .with(OrdersServer::new(OrdersService {
+            database: database.clone(),
+            for_buyers: share(),
+            for_scans: share(),
+            replica,
+        }))
+}

@@ -1,0 +1,35 @@
+//! Where reservations take their units from the stock, and become orders.
+
+use std::collections::HashSet;
+
+use seckill_domain::{
+    BuyerKey, Event, Order, OrderStatus, Refusal, Reservation, admission::Admission,
+};
+
+use super::locked_sale::LockedSale;
+
+/// Books and logs the orders, which are still to be inserted. `live_buyers` have one already.
+pub fn admit(
+    sale: &mut LockedSale,
+    reservations: impl Iterator<Item = Reservation>,
+    live_buyers: HashSet<BuyerKey>,
+) -> Result<Vec<Order>, Refusal> {
+    let rules = &sale.header.rules;
+    let mut admission = Admission {
+        sale_id: sale.id,
+        now_ms: sale.now_ms,
+        pay_within_secs: sale.header.pay_within_secs,
+        stocks: &mut sale.stocks,
+        live_buyers,
+        unclaimed: rules.is_red_packet().then(|| rules.packet_total - sale.header.claimed),
+    };
+    let mut random = rand::rng();
+    let orders = reservations.map(|reservation| admission.admit(reservation, &mut random));
+    let orders = orders.collect::<Result<Vec<_>, _>>()?;
+    for order in &orders {
+        sale.header.claimed += order.share.unwrap_or(0);
+        let rejected = order.status == OrderStatus::Rejected;
+        sale.log(order, Some(if rejected { Event::Rejected } else { Event::Created }));
+    }
+    Ok(orders)
+}

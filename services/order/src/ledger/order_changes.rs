@@ -1,0 +1,156 @@
+//! Many changes to one sale's orders in one transaction, each with its stock change and its event.
+
+use std::collections::{BTreeMap, HashMap, HashSet};
+
+use seckill_domain::{
+    Actor, BuyerKey, Change, ChangeOutcome, GateAnswer, HistoryEntry, Order, OrderChange, OrderId,
+    OrderStatus, Refusal, state_machine,
+};
+use seckill_proto::Action;
+
+use super::locked_sale::LockedSale;
+use crate::{
+    error::Result,
+    store::{
+        across,
+        global::operator_log,
+        sale::{history, order_updates, orders, payments},
+    },
+};
+
+struct Batch<'a> {
+    sale: &'a mut LockedSale,
+    as_read: HashMap<OrderId, Order>,
+    changed: BTreeMap<OrderId, Order>,
+    live_buyers: HashSet<BuyerKey>,
+    /// Each known payment's order, in any sale.
+    payment_owners: HashMap<String, OrderId>,
+    history: Vec<(OrderId, HistoryEntry)>,
+    actions: Vec<Action>,
+}
+
+/// `orders` are those that `changes` name, read under the sale's lock. Each change is refused or made
+/// on its own, in order.
+pub async fn make(
+    sale: &mut LockedSale,
+    mut orders: Vec<Order>,
+    changes: &[OrderChange],
+) -> Result<Vec<Result<ChangeOutcome, Refusal>>> {
+    let transaction = &mut sale.transaction;
+    payments::attach(transaction, &mut orders).await?;
+    let expired = orders.iter().filter(|order| order.status == OrderStatus::Expired);
+    let buyer_keys: Vec<_> = expired.map(|order| order.buyer_key).collect();
+    let payment_ids = changes.iter().filter_map(reported_payment).collect();
+    let mut batch = Batch {
+        live_buyers: orders::live_buyers(transaction, sale.id, &buyer_keys).await?,
+        payment_owners: across::orders::payment_owners(transaction, payment_ids).await?,
+        as_read: orders.into_iter().map(|order| (order.id, order)).collect(),
+        changed: BTreeMap::new(),
+        history: Vec::new(),
+        actions: Vec::new(),
+        sale,
+    };
+    let outcomes = changes.iter().map(|change| batch.apply(change)).collect();
+
+    let transaction = &mut batch.sale.transaction;
+    order_updates::save(transaction, &batch.as_read, &batch.changed).await?;
+    history::add(transaction, batch.sale.id, batch.history).await?;
+    operator_log::add(transaction, batch.actions).await?;
+    Ok(outcomes)
+}
+
+fn reported_payment(request: &OrderChange) -> Option<&str> {
+    match &request.change {
+        Change::PaymentSucceeded(report) | Change::RefundSucceeded(report) => {
+            Some(&report.payment_id)
+        }
+        _ => None,
+    }
+}
+
+impl Batch<'_> {
+    fn apply(&mut self, request: &OrderChange) -> Result<ChangeOutcome, Refusal> {
+        let OrderChange { order_id, change, actor, gate } = request;
+        let before = self.changed.get(order_id).or(self.as_read.get(order_id));
+        let before =
+            before.filter(|order| !matches!(actor, Actor::Buyer(key) if *key != order.buyer_key));
+        let before = before.ok_or(Refusal::not_found("order"))?.clone();
+        if reported_payment(request)
+            .and_then(|id| self.payment_owners.get(id))
+            .is_some_and(|owner| *owner != before.id)
+        {
+            return Err(Refusal::conflict(
+                "payment_taken",
+                "payment_id: it is recorded for another order",
+            ));
+        }
+
+        let could_revive = state_machine::would_revive(&before, change)
+            && !self.live_buyers.contains(&before.buyer_key)
+            && self.sale.stocks.covers(before.variant_id, before.quantity);
+        let can_revive = match *gate {
+            Some(GateAnswer { granted, order_version }) if order_version == before.version => {
+                granted && could_revive
+            }
+            _ if could_revive => return Ok(ChangeOutcome::AskGate(before)),
+            _ => false,
+        };
+
+        let mut order = before.clone();
+        let effect = state_machine::apply(&mut order, change, self.sale.now_ms, can_revive)?;
+        if order != before {
+            order.version += 1;
+            self.book(&order, before.status, effect.write_off)?;
+            self.note(&order, change, actor);
+        }
+        effect.events.iter().for_each(|event| self.sale.log(&order, Some(*event)));
+        if effect.events.is_empty() && gate.is_some_and(|gate| gate.granted) {
+            // Nothing came of the reservation, and only the log can clear it. That may clear another
+            // revival's, whose gateway must learn to ask again.
+            if order.status == OrderStatus::Expired {
+                order.version += 1;
+                self.changed.insert(order.id, order.clone());
+            }
+            self.sale.log(&order, None);
+        }
+        Ok(ChangeOutcome::Done(order))
+    }
+
+    fn book(&mut self, order: &Order, before: OrderStatus, write_off: bool) -> Result<(), Refusal> {
+        self.sale.stocks.book(order, before)?;
+        let is_refund = before.is_live() && order.status == OrderStatus::Refunded;
+        // An uploaded code is the unit, and has gone out.
+        if write_off || (is_refund && self.sale.header.rules.has_uploaded_codes()) {
+            let stock = self.sale.stocks.get(order.variant_id).stock;
+            self.sale.set_stock(order.variant_id, stock - order.quantity)?;
+        }
+        if is_refund {
+            self.sale.header.claimed -= order.share.unwrap_or(0);
+        }
+        if order.status.is_live() {
+            self.live_buyers.insert(order.buyer_key);
+        } else if before.is_live() {
+            self.live_buyers.remove(&order.buyer_key);
+        }
+        self.payment_owners
+            .extend(order.payments.iter().map(|payment| (payment.id.clone(), order.id)));
+        self.changed.insert(order.id, order.clone());
+        Ok(())
+    }
+
+    fn note(&mut self, order: &Order, change: &Change, actor: &Actor) {
+        let actor = match actor {
+            Actor::Buyer(_) => "buyer".to_owned(),
+            Actor::Service(name) => name.clone(),
+            Actor::Operator(name) => {
+                let logged_as = format!("order.{}", change.name());
+                let action = operator_log::action(name, &logged_as, Some(order.sale_id), "");
+                self.actions.push(Action { order_id: Some(order.id.0), ..action });
+                format!("operator:{name}")
+            }
+        };
+        let (version, status, at_ms) = (order.version, order.status, self.sale.now_ms);
+        let entry = HistoryEntry { version, at_ms, action: change.name().into(), status, actor };
+        self.history.push((order.id, entry));
+    }
+}

@@ -1,0 +1,6 @@
+//! Statements that reach many sales, and so would have to ask every shard.
+
+pub mod buyers;
+pub mod orders;
+pub mod sales;
+pub mod traffic;

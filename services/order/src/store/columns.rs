@@ -1,0 +1,45 @@
+//! Columns that several tables have.
+
+use prost::Message;
+use seckill_domain::{Buyer, BuyerKey, BuyerKind, Money, Rules};
+use seckill_platform::database::{DatabaseError, Row, Value};
+
+pub type Result<T> = std::result::Result<T, DatabaseError>;
+
+/// For `holder IN`.
+pub fn key_values(buyer_keys: &[BuyerKey]) -> impl Iterator<Item = &[u8]> {
+    buyer_keys.iter().map(BuyerKey::as_slice)
+}
+
+pub fn read_buyer_key(row: &Row) -> Result<BuyerKey> {
+    row.get::<&[u8]>("holder")?.try_into().map_err(|_| DatabaseError::Unreadable("holder"))
+}
+
+/// `buyer_kind`, `buyer`, `email` and `locale`. Only a revival has no buyer, and it is never
+/// inserted: the table would refuse it.
+pub fn buyer_values(buyer: Option<Buyer>) -> [Value; 4] {
+    let Some(buyer) = buyer else { return [const { Value::Null }; 4] };
+    [buyer.kind.name().into(), buyer.id.into(), buyer.email.into(), buyer.locale.into()]
+}
+
+pub fn read_buyer(row: &Row) -> Result<Buyer> {
+    Ok(Buyer {
+        kind: row.parse("buyer_kind", BuyerKind::from_name)?,
+        id: row.get("buyer")?,
+        email: row.get("email")?,
+        locale: row.get("locale")?,
+    })
+}
+
+pub fn read_money(row: &Row) -> Result<Money> {
+    Ok(Money { amount: row.get("amount")?, currency: row.get("currency")? })
+}
+
+/// A plain sale stores nothing.
+pub fn rules_value(rules: &Rules) -> Value {
+    (!rules.is_plain()).then(|| seckill_proto::Rules::from(rules.clone()).encode_to_vec()).into()
+}
+
+pub fn read_rules(row: &Row) -> Result<Rules> {
+    Ok(row.decode("rules", seckill_proto::Rules::decode)?.map(Rules::from).unwrap_or_default())
+}

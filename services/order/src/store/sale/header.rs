@@ -1,0 +1,69 @@
+//! The part of a sale's row that every transaction locks, reads and writes.
+
+use seckill_domain::{Rules, SaleId};
+use seckill_platform::database::{Connection, Row, sql};
+
+use crate::store::columns::{Result, read_rules};
+
+/// [`seckill_domain::Sale`] explains the fields that it shares.
+pub struct SaleHeader {
+    pub log_head: i64,
+    pub pay_within_secs: i64,
+    pub ends_at_ms: i64,
+    pub rules: Rules,
+    pub paused: bool,
+    pub open_entries: i64,
+    pub blocked: i64,
+    pub claimed: i64,
+    /// No unpaid order is due before this. Only the expiry sweep moves it later.
+    pub next_expiry_ms: Option<i64>,
+    pub sold_out_at_ms: Option<i64>,
+}
+
+pub async fn lock(transaction: &mut Connection, id: SaleId) -> Result<Option<SaleHeader>> {
+    let query = sql("SELECT log_head, pay_within_secs, ends_at_ms, rules, paused_at_ms,
+            open_entries, blocked, claimed, next_expiry_ms, sold_out_at_ms
+        FROM sales WHERE id = ?")
+    .bind(id.0);
+    transaction.fetch_optional(query.for_update()).await?.as_ref().map(read).transpose()
+}
+
+/// Writes the running figures, and raises the sale's version.
+pub async fn save(
+    transaction: &mut Connection,
+    id: SaleId,
+    header: &SaleHeader,
+    has_new_record: bool,
+    now_ms: i64,
+) -> Result<()> {
+    let update = sql("UPDATE sales SET version = version + 1, log_head = log_head + ?,
+            next_expiry_ms = ?, sold_out_at_ms = ?, open_entries = ?, blocked = ?, claimed = ?,
+            active_until_ms = CASE WHEN ends_at_ms > ? THEN ends_at_ms ELSE ? END
+        WHERE id = ?");
+    let update = update
+        .bind(has_new_record)
+        .bind(header.next_expiry_ms)
+        .bind(header.sold_out_at_ms)
+        .bind(header.open_entries)
+        .bind(header.blocked)
+        .bind(header.claimed)
+        .bind(now_ms)
+        .bind(now_ms)
+        .bind(id.0);
+    transaction.execute(update).await.map(drop)
+}
+
+fn read(row: &Row) -> Result<SaleHeader> {
+    Ok(SaleHeader {
+        log_head: row.get("log_head")?,
+        pay_within_secs: row.get("pay_within_secs")?,
+        ends_at_ms: row.get("ends_at_ms")?,
+        rules: read_rules(row)?,
+        paused: row.get::<Option<i64>>("paused_at_ms")?.is_some(),
+        open_entries: row.get("open_entries")?,
+        blocked: row.get("blocked")?,
+        claimed: row.get("claimed")?,
+        next_expiry_ms: row.get("next_expiry_ms")?,
+        sold_out_at_ms: row.get("sold_out_at_ms")?,
+    })
+}

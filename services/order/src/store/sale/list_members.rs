@@ -1,0 +1,111 @@
+//! Invitation and block lists. The spare codes can be read as a list too.
+
+use std::collections::{BTreeSet, HashSet};
+
+use seckill_domain::{Buyer, ListKind, SaleId, limits::MAX_PAGE};
+use seckill_platform::{
+    database::{Connection, Row, Sql, sql},
+    email,
+};
+
+use crate::store::columns::Result;
+
+/// Addresses are compared without case, and ids exactly.
+pub(in crate::store) fn member_key(text: &str) -> String {
+    if email::is_valid(text) { email::key(text) } else { text.to_owned() }
+}
+
+/// The part of a sale's lists that concerns some buyers.
+pub struct Members {
+    invited: HashSet<String>,
+    blocked: HashSet<String>,
+}
+
+fn keys_of(buyer: &Buyer) -> impl Iterator<Item = String> {
+    [&buyer.id].into_iter().chain(&buyer.email).map(|text| member_key(text))
+}
+
+impl Members {
+    pub async fn among(
+        connection: &mut Connection,
+        sale_id: SaleId,
+        buyers: impl Iterator<Item = &Buyer>,
+    ) -> Result<Self> {
+        let query = sql("SELECT list, who FROM list_members
+            WHERE sale_id = ? AND list IN ('invited', 'blocked') AND who IN ");
+        let query = query.bind(sale_id.0).list(buyers.flat_map(keys_of));
+        let read = |row: &Row| Ok((row.parse("list", ListKind::from_name)?, row.get("who")?));
+        let mut members = Self { invited: HashSet::new(), blocked: HashSet::new() };
+        for (list, who) in connection.fetch_as(query, read).await? {
+            let set =
+                if list == ListKind::Invited { &mut members.invited } else { &mut members.blocked };
+            set.insert(who);
+        }
+        Ok(members)
+    }
+
+    pub fn blocks(&self, buyer: &Buyer) -> bool {
+        keys_of(buyer).any(|key| self.blocked.contains(&key))
+    }
+
+    pub fn invites(&self, id_or_address: &str) -> bool {
+        self.invited.contains(&member_key(id_or_address))
+    }
+}
+
+pub async fn add(
+    transaction: &mut Connection,
+    sale_id: SaleId,
+    list: ListKind,
+    names: &[String],
+) -> Result<()> {
+    let rows = distinct_keys(names)
+        .into_iter()
+        .map(|who| [sale_id.0.into(), list.name().into(), who.into()]);
+    transaction.insert("REPLACE INTO list_members (sale_id, list, who)", rows.collect()).await
+}
+
+pub async fn remove(
+    transaction: &mut Connection,
+    sale_id: SaleId,
+    list: ListKind,
+    names: &[String],
+) -> Result<()> {
+    for page in distinct_keys(names).chunks(MAX_PAGE) {
+        let delete = sql("DELETE FROM list_members WHERE sale_id = ? AND list = ? AND who IN ");
+        transaction.execute(delete.bind(sale_id.0).bind(list.name()).list(page.to_vec())).await?;
+    }
+    Ok(())
+}
+
+fn distinct_keys(names: &[String]) -> Vec<String> {
+    Vec::from_iter(names.iter().map(|text| member_key(text)).collect::<BTreeSet<_>>())
+}
+
+pub async fn size(connection: &mut Connection, sale_id: SaleId, list: ListKind) -> Result<i64> {
+    connection.fetch_one(rows_of("SELECT COUNT(*) AS n", sale_id, list)).await?.get("n")
+}
+
+pub async fn page(
+    connection: &mut Connection,
+    sale_id: SaleId,
+    list: ListKind,
+    after: &str,
+    limit: i64,
+) -> Result<Vec<String>> {
+    let query = rows_of("SELECT text", sale_id, list).push(" WHERE text > ? ORDER BY text LIMIT ?");
+    connection.fetch_as(query.bind(after).bind(limit), |row| row.get("text")).await
+}
+
+/// Appends the list's rows, as a table whose one column is `text`.
+fn rows_of(select: &'static str, sale_id: SaleId, list: ListKind) -> Sql {
+    match list {
+        ListKind::Codes => sql(select)
+            .push(" FROM (SELECT code AS text FROM codes WHERE sale_id = ? AND order_id IS NULL) l")
+            .bind(sale_id.0),
+        _ => sql(select)
+            .push(" FROM (SELECT who AS text FROM list_members WHERE sale_id = ? AND list = ?) l")
+            .bind(sale_id.0)
+            .bind(list.name()),
+    }
+}

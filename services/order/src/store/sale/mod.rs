@@ -1,0 +1,16 @@
+//! One sale's tables. Whoever writes to them holds the lock on the sale's row.
+
+pub mod books;
+pub mod codes;
+pub mod entries;
+pub mod header;
+pub mod history;
+pub mod list_members;
+pub mod log;
+pub mod order_updates;
+pub mod orders;
+pub mod payments;
+pub mod raffles;
+pub mod sales;
+pub mod stocks;
+pub mod traffic;

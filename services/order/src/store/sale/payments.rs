@@ -1,0 +1,70 @@
+//! The payments table.
+
+use std::collections::{BTreeMap, HashMap};
+
+use seckill_domain::{Money, Order, OrderId, Payment, PaymentState, SaleId};
+use seckill_platform::database::{Connection, Row, sql};
+
+use crate::store::columns::{Result, read_money};
+
+/// Gives each order its payments, oldest first.
+pub async fn attach(connection: &mut Connection, orders: &mut [Order]) -> Result<()> {
+    let mut by_sale: BTreeMap<SaleId, Vec<i64>> = BTreeMap::new();
+    orders.iter().for_each(|order| by_sale.entry(order.sale_id).or_default().push(order.id.0));
+    let mut payments: HashMap<OrderId, Vec<Payment>> = HashMap::new();
+    for (sale_id, order_ids) in by_sale {
+        let query =
+            sql("SELECT order_id, id, amount, currency, state, received_at_ms, changed_at_ms
+            FROM payments WHERE sale_id = ? AND order_id IN ");
+        let query = query.bind(sale_id.0).list(order_ids).push(" ORDER BY order_id, position");
+        for row in connection.fetch_all(query).await? {
+            payments.entry(OrderId(row.get("order_id")?)).or_default().push(read(&row)?);
+        }
+    }
+    orders
+        .iter_mut()
+        .for_each(|order| order.payments = payments.remove(&order.id).unwrap_or_default());
+    Ok(())
+}
+
+/// Takes each order as it was read and as it is now. Payments are only added, or change their state.
+pub async fn save(transaction: &mut Connection, orders: Vec<(&Order, &Order)>) -> Result<()> {
+    let mut rows = Vec::new();
+    for (before, order) in orders {
+        for (position, payment) in order.payments.iter().enumerate() {
+            match before.payments.get(position) {
+                Some(earlier) if earlier == payment => {}
+                Some(_) => {
+                    let update =
+                        sql("UPDATE payments SET state = ?, changed_at_ms = ? WHERE id = ?");
+                    let update = update.bind(payment.state.name()).bind(payment.changed_at_ms);
+                    transaction.execute(update.bind(payment.id.as_str())).await?;
+                }
+                None => rows.push([
+                    order.sale_id.0.into(),
+                    order.id.0.into(),
+                    (position as i64).into(),
+                    payment.id.as_str().into(),
+                    payment.money.amount.into(),
+                    payment.money.currency.as_str().into(),
+                    payment.state.name().into(),
+                    payment.received_at_ms.into(),
+                    payment.changed_at_ms.into(),
+                ]),
+            }
+        }
+    }
+    let head = "INSERT INTO payments (sale_id, order_id, position, id, amount, currency, state,
+        received_at_ms, changed_at_ms)";
+    transaction.insert(head, rows).await
+}
+
+fn read(row: &Row) -> Result<Payment> {
+    Ok(Payment {
+        id: row.get("id")?,
+        money: read_money(row)?,
+        state: row.parse("state", PaymentState::from_name)?,
+        received_at_ms: row.get("received_at_ms")?,
+        changed_at_ms: row.get("changed_at_ms")?,
+    })
+}

@@ -1,0 +1,30 @@
+//! How far each raffle has come, stored as a message.
+
+use prost::Message;
+use seckill_domain::{Raffle, SaleId};
+use seckill_platform::database::{Connection, Row, sql};
+
+use crate::store::columns::Result;
+
+pub async fn save(transaction: &mut Connection, sale_id: SaleId, raffle: &Raffle) -> Result<()> {
+    let record = seckill_proto::Raffle::from(raffle.clone()).encode_to_vec();
+    let row = [sale_id.0.into(), raffle.drawn_at_ms.is_some().into(), record.into()];
+    transaction.insert("REPLACE INTO raffles (sale_id, drawn, record)", vec![row]).await
+}
+
+pub async fn find(connection: &mut Connection, sale_id: SaleId) -> Result<Option<Raffle>> {
+    let query = sql("SELECT record FROM raffles WHERE sale_id = ?").bind(sale_id.0);
+    Ok(connection.fetch_as(query, read).await?.pop().flatten())
+}
+
+fn read(row: &Row) -> Result<Option<Raffle>> {
+    Ok(row.decode("record", seckill_proto::Raffle::decode)?.map(Raffle::from))
+}
+
+/// Without the seed, until the draw is done.
+pub(super) fn read_public(row: &Row) -> Result<Option<Raffle>> {
+    Ok(read(row)?.map(|raffle| match raffle.drawn_at_ms {
+        Some(_) => raffle,
+        None => Raffle { seed: String::new(), ..raffle },
+    }))
+}
