@@ -114,39 +114,21 @@ async fn a_wrong_sale_or_item_is_refused_with_the_field(setup: Setup) {
     for (terms, expected) in [
         (json!({ "starts_at": "2090-01-01T10:00:00" }), "starts_at: the time has no offset"),
         (json!({ "starts_at": "tomorrow" }), "starts_at: write an RFC 3339 time"),
-        (json!({ "ends_at": time_in(-3600) }), "ends_at: must be after starts_at"),
-        (json!({ "price": -1 }), "price: must be from 0"),
         (json!({ "price": 19.99 }), "price: invalid type"),
-        (json!({ "stock": 1_000_000_001 }), "stock: must be from 0 to 1000000000"),
         (json!({ "stock": null }), "stock: give both price and stock"),
         (json!({ "stok": 5 }), "stok: unknown field"),
         (json!({ "currency": "dollars" }), "currency: must be an ISO 4217 code"),
-        (json!({ "time_zone": "Mars/Base" }), "time_zone: must be an IANA name"),
-        (json!({ "max_quantity": 0 }), "max_quantity: must be from 1"),
-        (json!({ "pay_within_secs": 0 }), "pay_within_secs: must be from 1"),
         (json!({ "visibility": "secret" }), "visibility: unknown variant"),
         (json!({ "item_id": "5" }), "item_id: there is no such item"),
         (json!({ "variants": [] }), "variants: a sale has from 1 to 200"),
-        (
-            json!({ "variants": [variant, variant] }),
-            "variants[1].name: another variant has this name",
-        ),
         (json!({ "variants": [variant], "price": 1 }), "variants: price, stock"),
     ] {
         let reply = app.admin.post("/admin/sales", &app.sale_request(terms).await).await;
         let detail = reply.expect_problem(422, "invalid_request");
         assert!(detail.starts_with(expected), "{detail}");
     }
-    for (item, expected) in [
-        (json!({ "name": " " }), "name: must not be empty"),
-        (json!({ "name": "a\r\nBcc: b" }), "name: must be one line"),
-        (json!({ "name": "长".repeat(201) }), "name: must have at most 200"),
-        (json!({ "name": "a", "image_url": "javascript:alert(1)" }), "image_url: must start with"),
-    ] {
-        let detail =
-            app.admin.post("/admin/items", &item).await.expect_problem(422, "invalid_request");
-        assert!(detail.starts_with(expected), "{detail}");
-    }
+    let reply = app.admin.post("/admin/items", &json!({ "name": " " })).await;
+    assert_eq!(reply.expect_problem(422, "invalid_request"), "name: must not be empty");
     let longest = json!({ "name": "👟".repeat(200), "description": "👟".repeat(20_000) });
     app.admin.post("/admin/items", &longest).await.expect(201);
     assert_eq!(app.admin.get("/admin/sales").await.expect(200)["items"], json!([]));

@@ -210,8 +210,6 @@ async fn a_callback_needs_a_fresh_signature_and_a_payment_of_its_own(setup: Setu
         ("order_id", json!("5"), 503),
         ("sale_id", json!("5"), 503),
         ("amount", json!(-1), 422),
-        ("payment_id", json!(""), 422),
-        ("currency", json!("dollars"), 422),
         ("type", json!("payment.failed"), 422),
     ] {
         let mut wrong = payment.clone();

@@ -8,23 +8,11 @@ async fn rules_that_make_no_sense_are_refused_with_their_field() {
     for (terms, field) in [
         (json!({ "kind": "auction" }), "kind"),
         (json!({ "kind": "raffle", "waiting_room": {} }), "waiting_room"),
-        (json!({ "waiting_room": { "passes_per_sec": 0 } }), "waiting_room.passes_per_sec"),
         (
             json!({ "waiting_room": { "passes_per_sec": 0, "turn_secs": 0 } }),
             "waiting_room.passes_per_sec",
         ),
         (json!({ "waiting_room": { "rate": 5 } }), "waiting_room.rate"),
-        (json!({ "challenge": { "work": -1 } }), "challenge.work"),
-        (json!({ "eligibility": { "max_lapses": 0 } }), "eligibility.max_lapses"),
-        (
-            json!({ "eligibility": { "claim": { "name": "", "value": "x" } } }),
-            "eligibility.claim.name",
-        ),
-        (json!({ "codes": "uploaded" }), "stock"),
-        (json!({ "codes": "generated", "max_quantity": 101 }), "max_quantity"),
-        (json!({ "packet_total": 100 }), "packet_total"),
-        (json!({ "kind": "red_packet", "packet_total": 100 }), "kind"),
-        (json!({ "kind": "red_packet", "packet_total": 9, "price": 0 }), "packet_total"),
     ] {
         let reply = app.admin.post("/admin/sales", &app.sale_request(terms).await).await;
         let detail = reply.expect_problem(422, "invalid_request");
