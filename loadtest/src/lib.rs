@@ -5,7 +5,10 @@ pub mod baselines;
 mod connection;
 mod crowd;
 pub mod experiments;
+mod interrupt;
 mod message;
+mod new_sales;
+mod plan;
 mod report;
 mod run;
 mod scenarios;
@@ -14,14 +17,7 @@ mod tally;
 mod usage;
 mod watch;
 
+pub use plan::{Plan, Scenario};
 pub use report::Report;
-pub use run::{Plan, Run, Scenario};
+pub use run::Run;
 pub use shop::Shop;
-
-/// Turns Ctrl-C into an error, so that what a run has made is still removed.
-async fn unless_interrupted<T>(work: impl Future<Output = anyhow::Result<T>>) -> anyhow::Result<T> {
-    tokio::select! {
-        result = work => result,
-        _ = tokio::signal::ctrl_c() => anyhow::bail!("interrupted"),
-    }
-}

@@ -7,54 +7,30 @@ use std::{
 
 use anyhow::{Context, ensure};
 use chrono::{DateTime, TimeDelta, Utc};
-use seckill_platform::api_client::{ApiClient, Method, text};
-use serde::Serialize;
-use serde_json::{Value, json};
+use seckill_api::{Import, Imported, SalePatch, SaleView};
+use seckill_platform::api_client::{ApiClient, Method};
+use serde_json::{Value, from_value, json, to_value};
 
 use crate::{
-    Report, Shop,
     baselines::BareServer,
     connection::Target,
     crowd::{Crowd, Visit, Wave},
+    interrupt::unless_interrupted,
+    new_sales::new_sales,
+    plan::{Plan, Scenario},
+    report::Report,
     scenarios::{Browse, Journey, Opening, Passes, Purchases, SalePaths, WaitingRoom},
+    shop::Shop,
     tally::SharedTally,
     usage::Usage,
     watch::{self, Sales},
 };
 
-const SALE_LASTS: TimeDelta = TimeDelta::hours(24);
-/// The longest allowed, so that no wave of expiries disturbs a later run or a real sale.
-const PAY_WITHIN: TimeDelta = TimeDelta::days(90);
 const OPENS_IN: TimeDelta = TimeDelta::seconds(3);
-const SIZES_IN_A_ROOM: usize = 8;
 /// Until everybody has arrived.
 const ROOM_OPENS_IN: TimeDelta = TimeDelta::hours(1);
 const POLLING_CONNECTIONS: usize = 32;
 const AUDIT_PATIENCE: Duration = Duration::from_secs(30);
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Scenario {
-    Rush,
-    Stampede,
-    Opening,
-    Journey,
-    Browse,
-    Room,
-}
-
-#[derive(Clone, Copy, Serialize)]
-pub struct Plan {
-    pub scenario: Scenario,
-    pub buyers: usize,
-    /// Of all sales together.
-    pub stock: usize,
-    pub sales: usize,
-    pub connections: usize,
-    /// Buyers a second, if they do not just take turns on the connections.
-    pub rate: Option<f64>,
-    pub mail: bool,
-}
 
 pub struct Run {
     pub plan: Plan,
@@ -98,35 +74,16 @@ impl Run {
             tally: SharedTally::default(),
             journey: None,
         };
-        let report = crate::unless_interrupted(stage.play(bearers, starts_at)).await;
+        let report = unless_interrupted(stage.play(bearers, starts_at)).await;
         let cleared = stage.clear().await;
         report.and_then(|report| cleared.map(|()| report))
     }
 
-    /// Off the public list. Buyer `n` goes to sale `n % sales`, and the stock is dealt out alike.
     async fn create_sales(&self, starts_at: DateTime<Utc>) -> anyhow::Result<Vec<String>> {
-        let Plan { scenario, sales, stock, mail, .. } = self.plan;
-        let part = |whole: usize, index: usize, parts: usize| (whole - index).div_ceil(parts);
-        let sale = |index: usize| {
-            let mut sale = json!({
-                "item": { "name": "Load test" }, "currency": "USD", "visibility": "unlisted",
-                "starts_at": starts_at, "ends_at": starts_at + SALE_LASTS,
-                "pay_within_secs": PAY_WITHIN.num_seconds(), "send_mail": mail,
-            });
-            if scenario == Scenario::Room {
-                let sizes = SIZES_IN_A_ROOM.min(stock);
-                let size = |at| json!({ "name": format!("Size {at}"), "price": 100, "stock": part(stock, at, sizes) });
-                (sale["variants"], sale["waiting_room"]) =
-                    ((0..sizes).map(size).collect(), json!({}));
-            } else {
-                (sale["price"], sale["stock"]) = (json!(100), json!(part(stock, index, sales)));
-            }
-            sale
-        };
-        let request = json!({ "sales": (0..sales).map(sale).collect::<Value>() });
-        let created = self.api.post("/admin/sales/import", &request).await?;
-        let created = created["items"].as_array().context("the answer has no sales")?;
-        created.iter().map(|sale| Ok(text(sale, "id")?.to_owned())).collect()
+        let import = Import { sales: new_sales(&self.plan, starts_at), dry_run: false };
+        let created = self.api.post("/admin/sales/import", &to_value(import)?).await?;
+        let Imported { items } = from_value(created).context("the answer has no sales")?;
+        Ok(items.iter().map(|sale| sale.id.to_string()).collect())
     }
 }
 
@@ -181,17 +138,13 @@ impl Stage<'_> {
             anyhow::bail!("a waiting room is tried with one sale")
         };
         let path = format!("/admin/sales/{sale_id}");
-        let sale = api.get(&path).await?;
-        let variants = sale["variants"].as_array().into_iter().flatten();
-        let variant_ids = variants.map(|variant| Ok(text(variant, "id")?.to_owned()));
-        let room = WaitingRoom::new(
-            SalePaths::of(sale_id),
-            variant_ids.collect::<anyhow::Result<_>>()?,
-            bearers,
-        );
+        let sale: SaleView = from_value(api.get(&path).await?)?;
+        let variant_ids = sale.variants.iter().map(|variant| variant.id.to_string()).collect();
+        let room = WaitingRoom::new(SalePaths::of(sale_id), variant_ids, bearers);
         self.prepare("arriving", room.arrivals()).await?;
-        api.call(Method::PATCH, &path, Some(&json!({ "starts_at": Utc::now() + OPENS_IN })))
-            .await?;
+        let starts_at = Some((Utc::now() + OPENS_IN).into());
+        let patch = to_value(SalePatch { starts_at, ..SalePatch::default() })?;
+        api.call(Method::PATCH, &path, Some(&patch)).await?;
         tokio::time::sleep(OPENS_IN.to_std()?).await;
         room.open();
         self.measure(room, async { Ok(()) }).await

@@ -3,8 +3,10 @@
 use std::time::{Duration, Instant};
 
 use anyhow::Context;
+use seckill_api::{DeliveryCounts, SaleView};
 use seckill_platform::api_client::ApiClient;
 use serde::Serialize;
+use serde_json::from_value;
 use tokio::sync::SetOnce;
 
 use crate::{
@@ -53,17 +55,17 @@ impl Books for Sales<'_> {
         let each =
             self.ids.iter().map(async |id| self.api.get(&format!("/admin/sales/{id}")).await);
         for sale in futures_util::future::try_join_all(each).await? {
-            let count =
-                |name| sale[name].as_u64().with_context(|| format!("the sale has no `{name}`"));
-            committed += count("held")? + count("sold")?;
+            let sale: SaleView = from_value(sale)?;
+            committed += u64::try_from(sale.held + sale.sold.context("the sale has no `sold`")?)?;
         }
         for id in self.ids.iter().filter(|_| self.with_mail) {
             let counts = self.api.get(&format!("/admin/sales/{id}/delivery-counts")).await?;
-            let counts = counts["items"].as_array().context("the answer has no counts")?.iter();
-            let won = counts.filter(|each| {
-                each["channel"] == "mail" && each["event"] == "created" && each["state"] == "sent"
+            let DeliveryCounts { items } =
+                from_value(counts).context("the answer has no counts")?;
+            let won = items.iter().filter(|each| {
+                each.channel == "mail" && each.event == "created" && each.state == "sent"
             });
-            mailed += won.filter_map(|each| each["count"].as_u64()).sum::<u64>();
+            mailed += u64::try_from(won.map(|each| each.count).sum::<i64>())?;
         }
         Ok((committed, self.with_mail.then_some(mailed)))
     }

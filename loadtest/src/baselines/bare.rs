@@ -10,7 +10,7 @@ use axum::{
 use bytes::Bytes;
 use http::{Response, header};
 
-use super::Server;
+use super::server::Server;
 use crate::{connection::Target, message::Answer};
 
 pub struct BareServer(Server);

@@ -20,12 +20,13 @@ use serde_json::json;
 use sqlx::{Executor, MySqlConnection};
 use tokio::sync::Mutex;
 
-use super::Server;
+use super::server::Server;
 use crate::{
-    Plan, Report,
     crowd::{Crowd, Lane, Visit, Wave},
     experiments::scratch::{Scratch, connect_redis, statement},
     message::Call,
+    plan::Plan,
+    report::Report,
     tally::SharedTally,
     usage::Usage,
     watch::{self, Books},
@@ -55,7 +56,7 @@ struct Front {
 impl Textbook {
     pub async fn run(&self, plan: Plan) -> anyhow::Result<Report> {
         let scratch = Scratch::create(&self.database_url).await?;
-        let report = crate::unless_interrupted(self.sell(plan, &scratch)).await;
+        let report = crate::interrupt::unless_interrupted(self.sell(plan, &scratch)).await;
         let removed = async {
             connect_redis(&self.redis_url).await?.del::<_, ()>(&scratch.name).await?;
             let (_connection, channel) = self.channel().await?;

@@ -59,7 +59,7 @@ pub async fn run(database_url: &str, most: usize) -> anyhow::Result<Vec<Outcome>
         }
         Ok(outcomes)
     };
-    let outcomes = crate::unless_interrupted(compare).await;
+    let outcomes = crate::interrupt::unless_interrupted(compare).await;
     scratch.remove().await.and(outcomes)
 }
 

@@ -56,7 +56,7 @@ pub struct Speed {
 impl Locks {
     pub async fn run(&self) -> anyhow::Result<Vec<Outcome>> {
         let scratch = Scratch::create(&self.database_url).await?;
-        let outcomes = crate::unless_interrupted(self.try_every_way(&scratch)).await;
+        let outcomes = crate::interrupt::unless_interrupted(self.try_every_way(&scratch)).await;
         scratch.remove().await.and(outcomes)
     }
 

@@ -2,7 +2,7 @@
 
 use askama::Template;
 
-use super::{Report, charts::Chart, text::Table};
+use super::{charts::Chart, figures::Report, text::Table};
 use crate::watch::Sample;
 
 /// Commits are counted only a few times a second, so shorter steps would show only that.

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::Report;
+use super::figures::Report;
 
 pub struct Table {
     pub header: Vec<&'static str>,

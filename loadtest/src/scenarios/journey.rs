@@ -4,17 +4,21 @@ use std::{sync::Arc, time::Instant};
 
 use http::StatusCode;
 use parking_lot::Mutex;
+use seckill_api::{
+    AccountView, Callback, CallbackType, Credentials, OrderView, Pass, PurchaseRequest, Session,
+    WayToPay, Whom,
+};
 use seckill_platform::{
-    api_client::{ApiClient, text},
+    api_client::ApiClient,
     clock,
     signatures::{
         HEADER_WEBHOOK_ID, HEADER_WEBHOOK_SIGNATURE, HEADER_WEBHOOK_TIMESTAMP, SigningKey,
     },
 };
-use serde_json::{Value, json};
+use serde_json::{Value, from_value, to_string, to_value};
 use url::{Position, Url};
 
-use super::{SalePaths, purchases::await_final_status};
+use super::{paths::SalePaths, purchases::await_final_status};
 use crate::{
     crowd::{Lane, Visit},
     message::Call,
@@ -50,31 +54,36 @@ impl Journey {
     pub async fn erase_accounts(&self) -> anyhow::Result<()> {
         let account_ids = std::mem::take(&mut *self.account_ids.lock());
         for id in account_ids {
-            self.api.post("/admin/buyers/erase", &json!({ "buyer": id })).await?;
+            let whom = to_value(Whom { buyer: Some(id), email: None })?;
+            self.api.post("/admin/buyers/erase", &whom).await?;
         }
         Ok(())
     }
 
-    fn credentials(&self, number: usize) -> String {
+    fn credentials(&self, number: usize) -> serde_json::Result<String> {
         let email = format!("loadtest-{:x}-{number}@example.com", self.run);
-        json!({ "email": email, "password": self.password }).to_string()
+        to_string(&Credentials { email, password: self.password.clone() })
     }
 
     /// As the shop's checkout would if its key is known, or else in the sandbox, or else by hand.
     async fn pay(
         &self,
         lane: &mut Lane,
-        order: &Value,
+        order: OrderView,
         payment_url: Option<&str>,
     ) -> anyhow::Result<Value> {
-        let (sale_id, order_id) = (text(order, "sale_id")?, text(order, "id")?);
+        let (sale_id, order_id) = (order.sale_id, order.id);
         if let Some(key) = &self.payment_key {
             let (id, now_secs) = (format!("loadtest-{order_id}"), clock::now_ms() / 1000);
-            let report = json!({
-                "type": "payment.succeeded", "payment_id": id, "sale_id": sale_id, "order_id": order_id,
-                "amount": order["amount"], "currency": order["currency"],
-            });
-            let (report, timestamp) = (report.to_string(), now_secs.to_string());
+            let report = to_string(&Callback {
+                r#type: CallbackType::PaymentSucceeded,
+                payment_id: id.clone(),
+                sale_id,
+                order_id,
+                amount: order.amount,
+                currency: order.currency,
+            })?;
+            let timestamp = now_secs.to_string();
             let signature = key.sign(&id, now_secs, &report);
             let headers = &[
                 (HEADER_WEBHOOK_ID, &*id),
@@ -99,10 +108,10 @@ impl Journey {
 
 impl Visit for Registration {
     async fn visit(&self, lane: &mut Lane, number: usize, _: Instant) -> anyhow::Result<()> {
-        let credentials = self.0.credentials(number);
+        let credentials = self.0.credentials(number)?;
         let call = Call::post("/api/v1/accounts", &credentials);
         let account = lane.step("a registration", call, StatusCode::CREATED).await?;
-        self.0.account_ids.lock().push(text(&account, "id")?.to_owned());
+        self.0.account_ids.lock().push(from_value::<AccountView>(account)?.id);
         Ok(())
     }
 }
@@ -110,30 +119,30 @@ impl Visit for Registration {
 impl Visit for Journey {
     async fn visit(&self, lane: &mut Lane, number: usize, due: Instant) -> anyhow::Result<()> {
         let sale = &self.sales[number % self.sales.len()];
-        let signed_in = lane
-            .step(
-                "sign in",
-                Call::post("/api/v1/sessions", &self.credentials(number)),
-                StatusCode::CREATED,
-            )
-            .await?;
-        let session = text(&signed_in, "token")?;
+        let credentials = self.credentials(number)?;
+        let sign_in = Call::post("/api/v1/sessions", &credentials);
+        let Session { token, .. } =
+            from_value(lane.step("sign in", sign_in, StatusCode::CREATED).await?)?;
+        let session = token.as_str();
         lane.step("look", Call::get(&sale.sale), StatusCode::OK).await?;
         let pass = lane
             .step("pass", Call::post(&sale.passes, "{}").by(session), StatusCode::CREATED)
             .await?;
 
-        let (purchase, bought_at) = (json!({ "pass": pass["pass"] }).to_string(), Instant::now());
+        let Pass { pass, .. } = from_value(pass)?;
+        let purchase = to_string(&PurchaseRequest { pass, variant_id: None, quantity: None })?;
+        let bought_at = Instant::now();
         let answer = lane.send(Call::post(&sale.orders, &purchase).by(session)).await?;
         if lane.tally.lock().purchase(&answer, bought_at)? {
-            let order = answer.json();
-            let order_id = text(&order, "id")?;
-            await_final_status(lane, &sale.poll(order_id), session, bought_at).await?;
+            let order: OrderView = from_value(answer.json())?;
+            let order_id = order.id.to_string();
+            await_final_status(lane, &sale.poll(&order_id), session, bought_at).await?;
             let checkout = format!("{}/{order_id}/payment", sale.orders);
             let way = lane
                 .step("checkout", Call::post(&checkout, "{}").by(session), StatusCode::OK)
                 .await?;
-            self.pay(lane, &order, way["payment_url"].as_str()).await?;
+            let WayToPay { payment_url, .. } = from_value(way)?;
+            self.pay(lane, order, payment_url.as_deref()).await?;
         }
         lane.tally.lock().time("whole journey", due.elapsed());
         Ok(())

@@ -6,18 +6,17 @@ use std::{
 };
 
 use anyhow::Context;
-
 use futures_util::future::try_join_all;
 use http::StatusCode;
 use seckill_platform::api_client::text;
 use serde_json::{Value, json};
 use tokio::sync::{Mutex, mpsc};
 
-use super::SalePaths;
+use super::paths::SalePaths;
 use crate::{
-    Shop,
     crowd::{Lane, Visit},
     message::Call,
+    shop::Shop,
 };
 
 /// Polling every order would change the load, so only about so many are.

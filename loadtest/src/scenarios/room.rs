@@ -16,7 +16,7 @@ use http::StatusCode;
 use parking_lot::Mutex;
 use serde_json::json;
 
-use super::SalePaths;
+use super::paths::SalePaths;
 use crate::{
     crowd::{Lane, Visit},
     message::{Answer, Call},
@@ -74,11 +74,12 @@ impl WaitingRoom {
             return Ok(());
         }
         if answer.status == StatusCode::CREATED {
-            let wish =
+            let purchase =
                 json!({ "pass": answer.json()["pass"], "variant_id": self.variant_id(number) });
-            let wish = wish.to_string();
-            answer =
-                lane.send(Call::post(&self.sale.orders, &wish).by(&self.bearers[number])).await?;
+            let purchase = purchase.to_string();
+            answer = lane
+                .send(Call::post(&self.sale.orders, &purchase).by(&self.bearers[number]))
+                .await?;
         }
         lane.tally.lock().purchase(&answer, *self.opens.lock())?;
         self.answered.fetch_add(1, Ordering::Relaxed);
