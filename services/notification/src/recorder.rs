@@ -3,20 +3,25 @@
 use std::{collections::BTreeMap, sync::Arc, time::Duration};
 
 use prost::Message as _;
+use seckill_domain::SaleId;
 use seckill_platform::{
     amqp::{Handler, Message, Verdict},
     database::Database,
     retry::Outage,
     trace,
 };
-use seckill_proto::{Channel, Delivery, Event, LogRecord, OrderEntry, OrderStatus, Sale};
+use seckill_proto::{Channel, LogRecord};
 use tokio::sync::Notify;
 use tracing::Instrument;
 
-use crate::{store, upstream::Upstream};
+use crate::{
+    delivery::{Notice, Topic},
+    log::Record,
+    rules::{self, Channels},
+    store,
+    upstream::Upstream,
+};
 
-const MAILED: [Event; 5] =
-    [Event::Created, Event::Paid, Event::Expired, Event::Rejected, Event::Refunded];
 /// How soon a record that the queue lost is noticed.
 const CHECK_LOGS_EVERY: Duration = Duration::from_secs(2);
 /// In a rush, one pass then covers many commits.
@@ -26,7 +31,7 @@ const GATHER_NEWS_FOR: Duration = Duration::from_millis(100);
 pub struct Recorder {
     pub(crate) database: Database,
     pub(crate) upstream: Upstream,
-    pub(crate) couriers: Vec<Arc<Notify>>,
+    pub(crate) workers: Vec<Arc<Notify>>,
     pub(crate) sends_webhooks: bool,
 }
 
@@ -40,25 +45,25 @@ impl Recorder {
         }
     }
 
-    fn wake_couriers(&self) {
-        self.couriers.iter().for_each(|courier| courier.notify_one());
+    fn wake_workers(&self) {
+        self.workers.iter().for_each(|worker| worker.notify_one());
     }
 
     async fn record_account_mails(&self) -> anyhow::Result<()> {
         let mut requests = self.upstream.take_mails(Vec::new()).await?;
         while !requests.is_empty() {
             for request in &requests {
-                let delivery = Delivery {
-                    channel: Channel::Mail.into(),
+                let (id, requested_at_ms) = (request.account_id.clone(), request.requested_at_ms);
+                let notice = Notice {
+                    channel: Channel::Mail,
                     event: request.event,
-                    event_at_ms: request.requested_at_ms,
-                    account_id: Some(request.account_id.clone()),
-                    version: request.requested_at_ms,
-                    ..Delivery::default()
+                    event_at_ms: requested_at_ms,
+                    topic: Topic::Account { id, requested_at_ms },
+                    traceparent: String::new(),
                 };
-                store::record_account_mail(&self.database, delivery).await?;
+                store::record_account_mail(&self.database, notice).await?;
             }
-            self.wake_couriers();
+            self.wake_workers();
             requests = self.upstream.take_mails(requests).await?;
         }
         Ok(())
@@ -66,11 +71,11 @@ impl Recorder {
 
     async fn catch_up(&self) -> anyhow::Result<()> {
         self.record_account_mails().await?;
-        let sales = self.upstream.current_sales().await?;
-        let cursors = store::cursors(&self.database, sales.iter().map(|sale| sale.id)).await?;
-        for sale in sales {
-            if cursors.get(&sale.id).copied().unwrap_or(0) < sale.log_head {
-                self.record_up_to(sale.id, sale.log_head, BTreeMap::new()).await?;
+        let heads = self.upstream.log_heads().await?;
+        let cursors = store::cursors(&self.database, heads.iter().map(|(id, _)| *id)).await?;
+        for (sale_id, head) in heads {
+            if cursors.get(&sale_id).copied().unwrap_or(0) < head {
+                self.record_up_to(sale_id, head, BTreeMap::new()).await?;
             }
         }
         Ok(())
@@ -79,18 +84,19 @@ impl Recorder {
     /// Uses the records `at_hand`, by number, and fetches the others.
     async fn record_up_to(
         &self,
-        sale_id: i64,
+        sale_id: SaleId,
         last: i64,
-        mut at_hand: BTreeMap<i64, LogRecord>,
+        mut at_hand: BTreeMap<i64, Record>,
     ) -> anyhow::Result<()> {
         let Some(sale) = self.upstream.sale(sale_id).await? else { return Ok(()) };
+        let channels = Channels { mail: sale.terms.send_mail, webhooks: self.sends_webhooks };
         loop {
             let cursor = store::cursors(&self.database, [sale_id]).await?.remove(&sale_id);
             let done = cursor.unwrap_or(0);
             if done >= last.min(sale.log_head) {
                 return Ok(());
             }
-            let mut records: Vec<LogRecord> =
+            let mut records: Vec<Record> =
                 (done + 1..=sale.log_head).map_while(|number| at_hand.remove(&number)).collect();
             if records.is_empty() {
                 records = self.upstream.log_after(sale_id, done).await?;
@@ -98,61 +104,43 @@ impl Recorder {
             let Some(newest) = records.last() else {
                 anyhow::bail!("the log of sale {sale_id} has no record {}", done + 1)
             };
-            let deliveries =
-                records.iter().flat_map(|record| self.called_for(&sale, record)).collect();
-            store::record(&self.database, sale_id, cursor, newest.number, deliveries).await?;
-            self.wake_couriers();
+            let notices = records.iter().flat_map(|record| notices(record, channels)).collect();
+            store::record(&self.database, sale_id, cursor, newest.number, notices).await?;
+            self.wake_workers();
         }
-    }
-
-    fn called_for(&self, sale: &Sale, record: &LogRecord) -> Vec<Delivery> {
-        let sends_mail = sale.terms.as_ref().is_some_and(|terms| terms.send_mail);
-        let mut deliveries = Vec::new();
-        for entry in &record.orders {
-            let event = entry.event();
-            if sends_mail && MAILED.contains(&event) {
-                deliveries.push(delivery(record, entry, Channel::Mail, event));
-            }
-            if self.sends_webhooks && event != Event::Unspecified {
-                deliveries.push(delivery(record, entry, Channel::Webhook, event));
-                // A shop that ships on `order.paid` must hear of free orders too.
-                if (event, entry.status()) == (Event::Created, OrderStatus::Paid) {
-                    deliveries.push(delivery(record, entry, Channel::Webhook, Event::Paid));
-                }
-            }
-        }
-        deliveries
     }
 }
 
-fn delivery(record: &LogRecord, entry: &OrderEntry, channel: Channel, event: Event) -> Delivery {
-    Delivery {
-        channel: channel.into(),
-        event: event.into(),
-        event_at_ms: record.at_ms,
-        sale_id: Some(record.sale_id),
-        order_id: Some(entry.order_id),
-        version: entry.version,
-        status: entry.status,
-        refund_due: entry.refund_due,
-        traceparent: record.traceparent.clone(),
-        ..Delivery::default()
-    }
+fn notices(record: &Record, channels: Channels) -> impl Iterator<Item = Notice> {
+    record.events.iter().flat_map(move |&(event, order)| {
+        rules::called_for(event, order.status, channels).map(move |(channel, event)| Notice {
+            channel,
+            event,
+            event_at_ms: record.at_ms,
+            topic: Topic::Order(order),
+            traceparent: record.traceparent.clone(),
+        })
+    })
+}
+
+fn decode(message: &Message) -> Option<Record> {
+    let record = Record::try_from(LogRecord::decode(&*message.body).ok()?).ok()?;
+    (record.number > 0 && record.traceparent.len() <= trace::MAX_BYTES).then_some(record)
 }
 
 impl Handler for Recorder {
     const DEPENDS_ON: &'static str = "the database and the order service";
 
     async fn handle(&self, messages: &[Message]) -> anyhow::Result<Vec<Verdict>> {
-        let mut by_sale: BTreeMap<i64, BTreeMap<i64, LogRecord>> = BTreeMap::new();
+        let mut by_sale: BTreeMap<SaleId, BTreeMap<i64, Record>> = BTreeMap::new();
         let mut verdicts = Vec::with_capacity(messages.len());
         for message in messages {
-            verdicts.push(match LogRecord::decode(&*message.body) {
-                Ok(record) if record.number > 0 && record.traceparent.len() <= trace::MAX_BYTES => {
+            verdicts.push(match decode(message) {
+                Some(record) => {
                     by_sale.entry(record.sale_id).or_default().insert(record.number, record);
                     Verdict::Done
                 }
-                _ => Verdict::Unreadable,
+                None => Verdict::Unreadable,
             });
         }
         let span = tracing::info_span!("record", otel.kind = "consumer");

@@ -2,14 +2,14 @@
 
 use std::collections::HashMap;
 
+use seckill_domain::{Event, OrderId, OrderStatus, SaleId, limits::MAX_PAGE};
 use seckill_platform::{
     clock,
     database::{Connection, Database, DatabaseError, Row, Sql, sql},
 };
-use seckill_proto::{
-    Channel, Delivery, DeliveryCount, DeliveryState, Event, ListDeliveriesRequest, MAX_PAGE, Named,
-    OrderStatus,
-};
+use seckill_proto::{Channel, DeliveryState, Named};
+
+use crate::delivery::{Delivery, Notice, OrderVersion, Outcome, Topic};
 
 type Result<T> = std::result::Result<T, DatabaseError>;
 
@@ -18,34 +18,18 @@ const SELECT: &str =
         status, refund_due, state, attempts, trying_since_ms, due_at_ms, last_error, traceparent
     FROM deliveries ";
 
-/// What became of a claimed delivery. The texts hold no personal data.
-#[derive(Debug, PartialEq, Eq)]
-pub enum Outcome {
-    Sent,
-    /// There is nobody to send it to.
-    Skipped,
-    Failed(String),
-    Deferred {
-        until_ms: i64,
-        error: String,
-    },
-    NotTried {
-        until_ms: i64,
-    },
-}
-
 /// How far each sale's log has been recorded; a sale that has not been begun is left out.
 pub async fn cursors(
     database: &Database,
-    sale_ids: impl IntoIterator<Item = i64>,
-) -> Result<HashMap<i64, i64>> {
-    let sale_ids: Vec<i64> = sale_ids.into_iter().collect();
+    sale_ids: impl IntoIterator<Item = SaleId>,
+) -> Result<HashMap<SaleId, i64>> {
+    let sale_ids: Vec<i64> = sale_ids.into_iter().map(i64::from).collect();
     let mut connection = database.read().await?;
     let mut cursors = HashMap::new();
     for chunk in sale_ids.chunks(MAX_PAGE) {
         let query = sql("SELECT sale_id, number FROM delivery_cursors WHERE sale_id IN ");
         for row in connection.fetch_all(query.list(chunk.iter().copied())).await? {
-            cursors.insert(row.get("sale_id")?, row.get("number")?);
+            cursors.insert(SaleId(row.get("sale_id")?), row.get("number")?);
         }
     }
     Ok(cursors)
@@ -54,19 +38,19 @@ pub async fn cursors(
 /// Moves the cursor and adds the deliveries, or does nothing if another process moved it first.
 pub async fn record(
     database: &Database,
-    sale_id: i64,
+    sale_id: SaleId,
     from: Option<i64>,
     to: i64,
-    deliveries: Vec<Delivery>,
+    notices: Vec<Notice>,
 ) -> Result<()> {
     let advance = match from {
         None => sql("INSERT INTO delivery_cursors (number, sale_id) VALUES (?, ?)")
             .bind(to)
-            .bind(sale_id),
+            .bind(sale_id.0),
         Some(from) => {
             sql("UPDATE delivery_cursors SET number = ? WHERE sale_id = ? AND number = ?")
                 .bind(to)
-                .bind(sale_id)
+                .bind(sale_id.0)
                 .bind(from)
         }
     };
@@ -75,47 +59,48 @@ pub async fn record(
         Ok(0) | Err(DatabaseError::Duplicate) => return Ok(()),
         other => other?,
     };
-    insert(&mut transaction, deliveries).await?;
+    insert(&mut transaction, notices).await?;
     transaction.commit().await
 }
 
 /// Does nothing if this request is stored already.
-pub async fn record_account_mail(database: &Database, delivery: Delivery) -> Result<()> {
+pub async fn record_account_mail(database: &Database, notice: Notice) -> Result<()> {
     let mut transaction = database.transaction().await?;
-    match insert(&mut transaction, vec![delivery]).await {
+    match insert(&mut transaction, vec![notice]).await {
         Ok(()) => transaction.commit().await,
         Err(DatabaseError::Duplicate) => Ok(()),
         Err(error) => Err(error),
     }
 }
 
-async fn insert(transaction: &mut Connection, deliveries: Vec<Delivery>) -> Result<()> {
+async fn insert(transaction: &mut Connection, notices: Vec<Notice>) -> Result<()> {
     let head = "INSERT INTO deliveries (channel, event, status, event_at_ms, sale_id, order_id, account_id,
         version, refund_due, state, attempts, trying_since_ms, due_at_ms, traceparent)";
     let now_ms = clock::now_ms();
-    let rows = deliveries.into_iter().map(|delivery| {
+    let rows = notices.into_iter().map(|notice| {
+        let order = notice.topic.order();
         [
-            delivery.channel().name().into(),
-            delivery.event().name().into(),
-            delivery.order_id.map(|_| delivery.status().name()).into(),
-            delivery.event_at_ms.into(),
-            delivery.sale_id.into(),
-            delivery.order_id.into(),
-            delivery.account_id.into(),
-            delivery.version.into(),
-            delivery.refund_due.into(),
+            notice.channel.name().into(),
+            notice.event.name().into(),
+            order.map(|order| order.status.name()).into(),
+            notice.event_at_ms.into(),
+            order.map(|order| order.sale_id.0).into(),
+            order.map(|order| order.order_id.0).into(),
+            notice.topic.account_id().into(),
+            notice.topic.version().into(),
+            order.map_or(0, |order| order.refund_due).into(),
             DeliveryState::Pending.name().into(),
             0.into(),
             now_ms.into(),
             // Somebody is waiting for an account's mail, so it goes ahead of a rush's.
-            delivery.order_id.map_or(0, |_| now_ms).into(),
-            delivery.traceparent.into(),
+            order.map_or(0, |_| now_ms).into(),
+            notice.traceparent.into(),
         ]
     });
     transaction.insert(head, rows.collect()).await
 }
 
-/// Takes deliveries that are due, and hides them from other couriers until `until_ms`.
+/// Takes deliveries that are due, and hides them from other workers until `until_ms`.
 pub async fn claim(
     database: &Database,
     channel: Channel,
@@ -179,53 +164,75 @@ pub async fn make_due(database: &Database, id: i64) -> Result<Option<Delivery>> 
     transaction.commit().await.map(|()| delivery)
 }
 
-pub async fn list(database: &Database, request: ListDeliveriesRequest) -> Result<Vec<Delivery>> {
+pub struct Filter {
+    pub sale_id: Option<SaleId>,
+    pub order_id: Option<OrderId>,
+    pub state: Option<DeliveryState>,
+    pub after_id: Option<i64>,
+}
+
+/// Newest first.
+pub async fn list(database: &Database, filter: Filter, limit: i64) -> Result<Vec<Delivery>> {
     let query = sql(SELECT)
         .push("WHERE id < ?")
-        .bind(request.after_id.unwrap_or(i64::MAX))
-        .push_if(" AND sale_id = ?", request.sale_id)
-        .push_if(" AND order_id = ?", request.order_id)
-        .push_if(" AND state = ?", request.state.map(|_| request.state().name()))
+        .bind(filter.after_id.unwrap_or(i64::MAX))
+        .push_if(" AND sale_id = ?", filter.sale_id.map(i64::from))
+        .push_if(" AND order_id = ?", filter.order_id.map(i64::from))
+        .push_if(" AND state = ?", filter.state.map(Named::name))
         .push(" ORDER BY id DESC LIMIT ?")
-        .bind(request.limit);
+        .bind(limit);
     database.read().await?.fetch_as(query, read).await
 }
 
-pub async fn count(database: &Database, sale_id: i64) -> Result<Vec<DeliveryCount>> {
+pub struct Count {
+    pub channel: Channel,
+    pub event: Event,
+    pub state: DeliveryState,
+    pub count: i64,
+}
+
+pub async fn count(database: &Database, sale_id: SaleId) -> Result<Vec<Count>> {
     let query = sql("SELECT channel, event, state, COUNT(*) AS n FROM deliveries WHERE sale_id = ?
         GROUP BY channel, event, state ORDER BY channel, event, state");
     let read = |row: &Row| {
-        Ok(DeliveryCount {
-            channel: row.parse("channel", Channel::from_name)?.into(),
-            event: row.parse("event", Event::from_name)?.into(),
-            state: row.parse("state", DeliveryState::from_name)?.into(),
+        Ok(Count {
+            channel: row.parse("channel", Channel::from_name)?,
+            event: row.parse("event", Event::from_name)?,
+            state: row.parse("state", DeliveryState::from_name)?,
             count: row.get("n")?,
         })
     };
-    database.read().await?.fetch_as(query.bind(sale_id), read).await
+    database.read().await?.fetch_as(query.bind(sale_id.0), read).await
 }
 
 fn read(row: &Row) -> Result<Delivery> {
     Ok(Delivery {
         id: row.get("id")?,
-        channel: row.parse("channel", Channel::from_name)?.into(),
-        event: row.parse("event", Event::from_name)?.into(),
-        event_at_ms: row.get("event_at_ms")?,
-        sale_id: row.get("sale_id")?,
-        order_id: row.get("order_id")?,
-        account_id: row.get("account_id")?,
-        version: row.get("version")?,
-        status: row
-            .get::<Option<&str>>("status")?
-            .and_then(OrderStatus::from_name)
-            .unwrap_or_default()
-            .into(),
-        refund_due: row.get("refund_due")?,
-        state: row.parse("state", DeliveryState::from_name)?.into(),
+        notice: Notice {
+            channel: row.parse("channel", Channel::from_name)?,
+            event: row.parse("event", Event::from_name)?,
+            event_at_ms: row.get("event_at_ms")?,
+            topic: read_topic(row)?,
+            traceparent: row.get("traceparent")?,
+        },
+        state: row.parse("state", DeliveryState::from_name)?,
         attempts: row.get("attempts")?,
         trying_since_ms: row.get("trying_since_ms")?,
         due_at_ms: row.get("due_at_ms")?,
         last_error: row.get("last_error")?,
-        traceparent: row.get("traceparent")?,
+    })
+}
+
+fn read_topic(row: &Row) -> Result<Topic> {
+    let version = row.get("version")?;
+    Ok(match row.get::<Option<i64>>("order_id")? {
+        Some(order_id) => Topic::Order(OrderVersion {
+            sale_id: SaleId(row.get("sale_id")?),
+            order_id: OrderId(order_id),
+            version,
+            status: row.parse("status", OrderStatus::from_name)?,
+            refund_due: row.get("refund_due")?,
+        }),
+        None => Topic::Account { id: row.get("account_id")?, requested_at_ms: version },
     })
 }

@@ -1,7 +1,10 @@
 //! What the two channels have in common.
 
 use async_trait::async_trait;
-use seckill_proto::{Channel, Delivery, Named, Order, Sale};
+use seckill_domain::{Order, Sale};
+use seckill_proto::Channel;
+
+use crate::delivery::Notice;
 
 /// The texts hold no personal data: a server's own words are left out, as they name the address.
 #[derive(Debug, PartialEq, Eq)]
@@ -22,19 +25,9 @@ pub struct Subject<'a> {
 }
 
 #[async_trait]
-pub trait Carrier: Send + Sync {
+pub trait Transport: Send + Sync {
     fn channel(&self) -> Channel;
 
-    /// `false` if there is nobody to send it to. A delivery about an account has no `subject`.
-    async fn send(
-        &self,
-        delivery: &Delivery,
-        subject: Option<Subject<'_>>,
-    ) -> Result<bool, SendError>;
-}
-
-/// The same on every attempt, so that the receiver can drop a repeat.
-pub fn message_id(delivery: &Delivery) -> String {
-    let about = delivery.account_id.clone().unwrap_or_else(|| delivery.order_id().to_string());
-    format!("{about}-{}-{}", delivery.version, delivery.event().name())
+    /// `false` if there is nobody to send it to. A notice about an account has no `subject`.
+    async fn send(&self, notice: &Notice, subject: Option<Subject<'_>>) -> Result<bool, SendError>;
 }

@@ -1,8 +1,9 @@
-//! Sends the deliveries that are due. Any number of couriers can share the table.
+//! Sends the deliveries that are due. Any number of workers can share the table.
 
 use std::{collections::HashMap, sync::Arc, time::Duration};
 
 use futures_util::future::join_all;
+use seckill_domain::{Order, OrderId, Sale, SaleId};
 use seckill_platform::{
     clock,
     database::Database,
@@ -11,34 +12,31 @@ use seckill_platform::{
     retry::{self, Outage},
     trace,
 };
-use seckill_proto::{Channel, Delivery, Named, Order, OrderStatus, Sale};
+use seckill_proto::{Channel, Named};
 use tokio::sync::Notify;
 use tracing::Instrument;
 
 use crate::{
-    carrier::{Carrier, SendError, Subject},
-    store::{self, Outcome},
+    delivery::{Delivery, Notice, Outcome},
+    rules, store,
+    transport::{SendError, Subject, Transport},
     upstream::Upstream,
 };
 
 /// Also the most connections to the receiving server.
 const LANES: usize = 8;
 const DELIVERIES_PER_CLAIM: i64 = 16;
-/// How soon another courier takes over from one that died.
+/// How soon another worker takes over from one that died.
 const CLAIM_LASTS: Duration = Duration::from_secs(10);
 const EXTEND_CLAIM_EVERY: Duration = Duration::from_secs(3);
 /// How long a stop waits for a delivery that is on its way.
 const STOP_GRACE: Duration = Duration::from_secs(10);
 const LOOK_EVERY: Duration = Duration::from_secs(1);
 
-const SHORTEST_WAIT: Duration = Duration::from_secs(1);
-const LONGEST_WAIT: Duration = Duration::from_secs(3600);
-const GIVE_UP_AFTER: Duration = Duration::from_secs(3 * 24 * 3600);
-
-pub struct Courier {
+pub struct DeliveryWorker {
     pub database: Database,
     pub upstream: Upstream,
-    pub carrier: Box<dyn Carrier>,
+    pub transport: Box<dyn Transport>,
     pub wake: Arc<Notify>,
     pub lifecycle: Lifecycle,
     pub attempts: Counters,
@@ -47,11 +45,11 @@ pub struct Courier {
 /// What the claimed deliveries are about.
 #[derive(Default)]
 struct Subjects {
-    sales: HashMap<i64, Sale>,
-    orders: HashMap<i64, Order>,
+    sales: HashMap<SaleId, Sale>,
+    orders: HashMap<OrderId, Order>,
 }
 
-impl Courier {
+impl DeliveryWorker {
     pub async fn run(self) {
         // Apart from the lanes, any of which may be waiting for a slow server.
         let clock = self.lifecycle.unless_stopping(async {
@@ -65,7 +63,7 @@ impl Courier {
 
     /// A lane that finds work wakes the next.
     async fn run_lane(&self) {
-        let mut outage = Outage::of(if self.carrier.channel() == Channel::Mail {
+        let mut outage = Outage::of(if self.transport.channel() == Channel::Mail {
             "mail delivery"
         } else {
             "webhook delivery"
@@ -82,9 +80,13 @@ impl Courier {
     /// Says whether anything was due.
     async fn send_next_claim(&self) -> anyhow::Result<bool> {
         let claim_end = || clock::now_ms() + clock::millis(CLAIM_LASTS);
-        let claimed =
-            store::claim(&self.database, self.carrier.channel(), claim_end(), DELIVERIES_PER_CLAIM)
-                .await?;
+        let claimed = store::claim(
+            &self.database,
+            self.transport.channel(),
+            claim_end(),
+            DELIVERIES_PER_CLAIM,
+        )
+        .await?;
         if claimed.is_empty() {
             return Ok(false);
         }
@@ -123,11 +125,11 @@ impl Courier {
         for delivery in claimed.iter().take_while(|_| !self.lifecycle.is_stopping()) {
             let span = tracing::info_span!(
                 "send",
-                otel.name = format!("send {}", delivery.channel().name()),
+                otel.name = format!("send {}", delivery.notice.channel.name()),
                 delivery = delivery.id
             );
-            let span = trace::continue_from(span, [delivery.traceparent.as_str()]);
-            match self.send(delivery, &subjects).instrument(span).await {
+            let span = trace::continue_from(span, [delivery.notice.traceparent.as_str()]);
+            match self.send(&delivery.notice, &subjects).instrument(span).await {
                 Ok(outcome) => outcomes.push(outcome),
                 Err(SendError::Refused(error)) => {
                     tracing::warn!(
@@ -153,27 +155,17 @@ impl Courier {
         Ok(())
     }
 
-    async fn send(&self, delivery: &Delivery, subjects: &Subjects) -> Result<Outcome, SendError> {
+    async fn send(&self, notice: &Notice, subjects: &Subjects) -> Result<Outcome, SendError> {
         let mut subject = None;
-        if let Some(order_id) = delivery.order_id {
+        if let Some(then) = notice.topic.order() {
             let Some((sale, order)) =
-                subjects.sales.get(&delivery.sale_id()).zip(subjects.orders.get(&order_id))
+                subjects.sales.get(&then.sale_id).zip(subjects.orders.get(&then.order_id))
             else {
                 return Ok(Outcome::Failed("the order no longer exists".into()));
             };
-            let Delivery { status, version, refund_due, .. } = *delivery;
-            let was_paid = matches!(
-                delivery.status(),
-                OrderStatus::Paid | OrderStatus::Fulfilled | OrderStatus::Refunded
-            );
-            let paid_at_ms = order.paid_at_ms.filter(|_| was_paid);
-            let codes = if was_paid { order.codes.clone() } else { Vec::new() };
-            subject = Some(Subject {
-                sale,
-                order: Order { status, version, refund_due, paid_at_ms, codes, ..order.clone() },
-            });
+            subject = Some(Subject { sale, order: rules::order_as_of(order.clone(), then) });
         }
-        if !self.carrier.send(delivery, subject).await? {
+        if !self.transport.send(notice, subject).await? {
             return Ok(Outcome::Skipped);
         }
         self.attempts.add("sent", 1);
@@ -181,10 +173,9 @@ impl Courier {
     }
 
     async fn fetch_subjects(&self, claimed: &[Delivery]) -> anyhow::Result<Subjects> {
-        let mut by_sale: HashMap<i64, Vec<i64>> = HashMap::new();
-        for (sale_id, order_id) in claimed.iter().filter_map(|each| each.sale_id.zip(each.order_id))
-        {
-            by_sale.entry(sale_id).or_default().push(order_id);
+        let mut by_sale: HashMap<SaleId, Vec<OrderId>> = HashMap::new();
+        for order in claimed.iter().filter_map(|delivery| delivery.notice.topic.order()) {
+            by_sale.entry(order.sale_id).or_default().push(order.order_id);
         }
         let mut subjects = Subjects::default();
         for (sale_id, order_ids) in by_sale {
@@ -196,32 +187,9 @@ impl Courier {
     }
 }
 
-/// Waits about a quarter of the delivery's age: the waits grow exponentially, and once a server is
-/// back everything arrives within a quarter of the time that it was away.
 fn defer(delivery: &Delivery, now_ms: i64, error: String) -> Outcome {
-    let age_ms = (now_ms - delivery.trying_since_ms).max(0);
-    if age_ms >= clock::millis(GIVE_UP_AFTER) {
-        return Outcome::Failed(error);
-    }
-    let wait_ms = rand::random_range(age_ms / 6..=age_ms / 4)
-        .clamp(clock::millis(SHORTEST_WAIT), clock::millis(LONGEST_WAIT));
-    Outcome::Deferred { until_ms: now_ms + wait_ms, error }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn waits_grow_from_a_second_to_an_hour_and_end_after_three_days() {
-        let delivery = Delivery::default();
-        let wait_at = |age_ms| match defer(&delivery, age_ms, String::new()) {
-            Outcome::Deferred { until_ms, .. } => Some(until_ms - age_ms),
-            _ => None,
-        };
-        assert_eq!(wait_at(0), Some(1_000));
-        assert!((10_000..=15_000).contains(&wait_at(60_000).unwrap()));
-        assert_eq!(wait_at(259_199_999), Some(3_600_000));
-        assert_eq!(wait_at(259_200_000), None);
+    match rules::retry_wait_ms(now_ms - delivery.trying_since_ms, rand::random()) {
+        Some(wait_ms) => Outcome::Deferred { until_ms: now_ms + wait_ms, error },
+        None => Outcome::Failed(error),
     }
 }

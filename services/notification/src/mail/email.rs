@@ -1,11 +1,12 @@
 //! What each mail says, in the buyer's language.
 
-use seckill_platform::{clock, language::Language, links, money};
-use seckill_proto::{Account, Event, Order, OrderSource, OrderStatus, Sale};
+use seckill_domain::{Event, Order, OrderSource, OrderStatus, Sale};
+use seckill_platform::links;
+use seckill_text::{language::Language, money, time};
 
-use super::MailSettings;
+use super::settings::MailSettings;
 
-pub struct Letter {
+pub struct Email {
     pub language: &'static str,
     pub subject: String,
     pub paragraphs: Vec<String>,
@@ -20,12 +21,12 @@ pub fn about_order(
     event: Event,
     sale: &Sale,
     order: &Order,
-) -> Option<Letter> {
+) -> Option<Email> {
     let language = Language::of(order.buyer.as_ref().and_then(|buyer| buyer.locale.as_deref()));
     let say = |english, chinese| language.pick(english, chinese);
-    let is_payable = order.status() == OrderStatus::Unpaid;
-    let won = match order.source() {
-        OrderSource::Unspecified => say("You got it: ", "抢购成功："),
+    let is_payable = order.status == OrderStatus::Unpaid;
+    let won = match order.source {
+        OrderSource::Purchase => say("You got it: ", "抢购成功："),
         OrderSource::WaitingList => say("Your turn has come: ", "候补成功："),
         OrderSource::Raffle => say("You won the raffle: ", "恭喜中签："),
     };
@@ -68,26 +69,26 @@ pub fn about_order(
         _ => return None,
     };
 
-    let item = sale.item.as_ref().map_or("", |item| item.name.as_str());
+    let item = sale.item.name.as_str();
     let mut facts = vec![
         (say("Order", "订单号"), order.id.to_string()),
         (say("Item", "商品"), item.to_owned()),
     ];
-    let variant = sale.variants.iter().find(|variant| variant.id == order.variant_id);
-    if let Some(variant) = variant.filter(|variant| !variant.name.is_empty()) {
+    if let Some(variant) = sale.variant(order.variant_id).filter(|variant| !variant.name.is_empty())
+    {
         facts.push((say("Option", "规格"), variant.name.clone()));
     }
     facts.push((say("Quantity", "数量"), order.quantity.to_string()));
-    facts.push((say("Total", "合计"), money::display(order.amount, &order.currency)));
-    if order.status().is_live() {
-        let share = order.share.map(|share| money::display(share, &order.currency));
+    facts.push((say("Total", "合计"), money::display(order.total.amount, &order.total.currency)));
+    if order.status.is_live() {
+        let share = order.share.map(|share| money::display(share, &order.total.currency));
         facts.extend(share.map(|share| (say("Your share", "红包金额"), share)));
         facts.extend(order.codes.iter().map(|code| (say("Code", "券码"), code.text.clone())));
     }
     let mut paragraphs = vec![lead.to_owned()];
     if is_payable {
-        let zone = sale.terms.as_ref().map_or("", |terms| &terms.time_zone);
-        facts.push((say("Pay by", "付款截止"), clock::to_local(order.pay_by_ms(), zone)));
+        let pay_by = order.pay_by_ms.map(|at_ms| time::to_local(at_ms, &sale.terms.time_zone));
+        facts.extend(pay_by.map(|pay_by| (say("Pay by", "付款截止"), pay_by)));
         paragraphs.extend(settings.payment_instructions.clone());
     }
     let label = if is_payable {
@@ -95,9 +96,9 @@ pub fn about_order(
     } else {
         say("See your order", "查看订单")
     };
-    let path = settings.order_keys.order_path(order.sale_id, order.id);
+    let path = settings.order_keys.order_path(order.sale_id.0, order.id.0);
     let link = settings.public_url.as_ref().map(|base| (label, format!("{base}{path}")));
-    Some(Letter {
+    Some(Email {
         language: language.tag(),
         subject: format!("{heading}{item}"),
         paragraphs,
@@ -110,10 +111,10 @@ pub fn about_order(
 pub fn about_account(
     settings: &MailSettings,
     event: Event,
-    account: &Account,
+    locale: Option<&str>,
     token: &str,
-) -> Letter {
-    let language = Language::of(account.locale.as_deref());
+) -> Email {
+    let language = Language::of(locale);
     let say = |english, chinese| language.pick(english, chinese);
     let (subject, lead, path) = if event == Event::ResetPassword {
         let lead =
@@ -132,7 +133,7 @@ pub fn about_account(
     );
     let link =
         settings.public_url.as_ref().map(|base| (subject, format!("{base}{path}?token={token}")));
-    Letter {
+    Email {
         language: language.tag(),
         subject: subject.to_owned(),
         paragraphs: vec![lead.to_owned(), unasked.to_owned()],

@@ -1,66 +1,27 @@
-//! A letter as a MIME message, in text and in HTML.
-
-use std::str::FromStr;
+//! An email as a MIME message, in text and in HTML.
 
 use askama::Template;
 use mail_send::mail_builder::{MessageBuilder, headers::raw::Raw};
-use seckill_platform::email;
-use seckill_proto::Delivery;
+use seckill_platform::email::is_valid;
 
-use super::letters::Letter;
-use crate::{carrier::message_id, mailer::Mail};
-
-/// Who mails come from: `shop@example.com` or `Shop <shop@example.com>`.
-#[derive(Clone, Debug)]
-pub struct Sender {
-    name: String,
-    address: String,
-}
-
-#[derive(Debug, thiserror::Error)]
-#[error("write it as `shop@example.com` or `Shop <shop@example.com>`")]
-pub struct BadSender;
-
-impl Sender {
-    pub fn address(&self) -> &str {
-        &self.address
-    }
-}
-
-impl FromStr for Sender {
-    type Err = BadSender;
-
-    fn from_str(text: &str) -> Result<Self, BadSender> {
-        let text = text.trim();
-        let (name, address) =
-            text.strip_suffix('>').and_then(|rest| rest.rsplit_once('<')).unwrap_or(("", text));
-        if !email::is_valid(address) || name.contains(char::is_control) {
-            return Err(BadSender);
-        }
-        Ok(Self { name: name.trim().trim_matches('"').to_owned(), address: address.to_owned() })
-    }
-}
+use super::{email::Email, sender::Sender};
+use crate::{delivery::Notice, mailer::Mail};
 
 #[derive(Template)]
-#[template(path = "letter.html")]
+#[template(path = "email.html")]
 struct Html<'a> {
-    letter: &'a Letter,
+    email: &'a Email,
 }
 
 #[derive(Template)]
-#[template(path = "letter.txt")]
+#[template(path = "email.txt")]
 struct Text<'a> {
-    letter: &'a Letter,
+    email: &'a Email,
 }
 
-pub fn build(
-    sender: &Sender,
-    to: String,
-    delivery: &Delivery,
-    letter: &Letter,
-) -> anyhow::Result<Mail> {
-    anyhow::ensure!(email::is_valid(&to), "the buyer's address is not valid");
-    let id = message_id(delivery);
+pub fn build(sender: &Sender, to: String, notice: &Notice, email: &Email) -> anyhow::Result<Mail> {
+    anyhow::ensure!(is_valid(&to), "the buyer's address is not valid");
+    let id = notice.message_id();
     let domain = sender.address.rsplit('@').next().unwrap_or_default();
     let message = match sender.name.as_str() {
         "" => MessageBuilder::new().from(sender.address.as_str()),
@@ -68,12 +29,12 @@ pub fn build(
     };
     let content = message
         .to(to.as_str())
-        .subject(letter.subject.as_str())
+        .subject(email.subject.as_str())
         .message_id(format!("{id}@{domain}"))
-        .date(delivery.event_at_ms / 1000)
+        .date(notice.event_at_ms / 1000)
         .header("Auto-Submitted", Raw::new("auto-generated"))
-        .text_body(Text { letter }.render()?)
-        .html_body(Html { letter }.render()?)
+        .text_body(Text { email }.render()?)
+        .html_body(Html { email }.render()?)
         .write_to_vec()?;
     Ok(Mail { id, from: sender.address.clone(), to, content })
 }

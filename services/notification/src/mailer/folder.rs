@@ -3,7 +3,8 @@ use std::path::PathBuf;
 use async_trait::async_trait;
 use seckill_platform::files;
 
-use super::{Mail, Mailer, SendError};
+use super::seam::{Mail, Mailer};
+use crate::transport::SendError;
 
 /// Writes each mail as an `.eml` file, which any mail program opens. A repeat replaces its file.
 pub struct FolderMailer(pub PathBuf);

@@ -1,25 +1,11 @@
 //! The seam through which mail leaves.
 
 mod folder;
+mod seam;
 mod smtp;
 
-use async_trait::async_trait;
 pub use folder::FolderMailer;
+pub use seam::{Mail, Mailer};
 pub use smtp::SmtpMailer;
 
-pub use crate::carrier::SendError;
-
-pub struct Mail {
-    /// Letters, digits, `-` and `_`; the same for every attempt at this mail.
-    pub id: String,
-    pub from: String,
-    pub to: String,
-    /// The whole message, as RFC 5322 has it.
-    pub content: Vec<u8>,
-}
-
-#[async_trait]
-pub trait Mailer: Send + Sync {
-    /// `Ok` once somebody else is responsible for the mail. Ends in bounded time.
-    async fn send(&self, mail: &Mail) -> Result<(), SendError>;
-}
+pub use crate::transport::SendError;

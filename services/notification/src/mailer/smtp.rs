@@ -12,7 +12,8 @@ use rustls::{ClientConfig, RootCertStore, crypto::aws_lc_rs};
 use tokio::io::{AsyncRead, AsyncWrite};
 use url::Url;
 
-use super::{Mail, Mailer, SendError};
+use super::seam::{Mail, Mailer};
+use crate::transport::SendError;
 
 /// For connecting, and for each command up to the content.
 const COMMAND_TIMEOUT: Duration = Duration::from_secs(15);

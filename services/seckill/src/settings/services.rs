@@ -12,7 +12,7 @@ use seckill_gateway::{
     identity::{KeySet, SharedKey, ShopTokens},
 };
 use seckill_notification::{
-    MailSettings, WebhookCarrier,
+    MailSettings, WebhookTransport,
     mailer::{Mailer, SmtpMailer},
 };
 use seckill_platform::{links::OrderKeys, secret::Secret, signatures::SigningKey};
@@ -275,7 +275,7 @@ impl NotificationArgs {
             signing_key(check, "WEBHOOK", &self.webhook_secret, &self.previous_webhook_secret);
         let webhooks = check.optional("SECKILL_WEBHOOK_URL", &self.webhook_url, |text| {
             let key = key.ok_or_else(|| anyhow!("it needs SECKILL_WEBHOOK_SECRET"))?;
-            WebhookCarrier::new(url_with(WEB, text)?.as_str(), key)
+            WebhookTransport::new(url_with(WEB, text)?.as_str(), key)
         });
         let mail = MailSettings {
             mailer: mailer?,

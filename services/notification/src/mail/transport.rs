@@ -1,0 +1,71 @@
+//! Writes a notice as an email, and hands it to the mailer.
+
+use async_trait::async_trait;
+use seckill_proto::Channel;
+use tokio::time::Instant;
+
+use super::{
+    email::{self, Email},
+    message,
+    send_slots::SendSlots,
+    settings::MailSettings,
+};
+use crate::{
+    delivery::{Notice, Topic},
+    transport::{SendError, Subject, Transport},
+    upstream::{MailRequest, Upstream},
+};
+
+pub struct MailTransport {
+    settings: MailSettings,
+    upstream: Upstream,
+    slots: Option<SendSlots>,
+}
+
+impl MailTransport {
+    pub fn new(settings: MailSettings, upstream: Upstream) -> Self {
+        let slots = settings.per_sec.map(|per_sec| SendSlots::new(per_sec, Instant::now()));
+        Self { settings, upstream, slots }
+    }
+
+    /// The address and the email, if there is anybody to write to.
+    async fn write(
+        &self,
+        notice: &Notice,
+        subject: Option<Subject<'_>>,
+    ) -> anyhow::Result<Option<(String, Email)>> {
+        let (settings, event) = (&self.settings, notice.event);
+        match notice.topic.clone() {
+            Topic::Order(_) => Ok(subject.and_then(|Subject { sale, order }| {
+                let email = email::about_order(settings, event, sale, &order);
+                order.buyer?.email.zip(email)
+            })),
+            Topic::Account { id: account_id, requested_at_ms } => {
+                let request = MailRequest { account_id, event, requested_at_ms };
+                Ok(self.upstream.prepare_mail(request).await?.map(|to| {
+                    let locale = to.locale.as_deref();
+                    (to.address, email::about_account(settings, event, locale, &to.token))
+                }))
+            }
+        }
+    }
+}
+
+#[async_trait]
+impl Transport for MailTransport {
+    fn channel(&self) -> Channel {
+        Channel::Mail
+    }
+
+    async fn send(&self, notice: &Notice, subject: Option<Subject<'_>>) -> Result<bool, SendError> {
+        let written = self.write(notice, subject).await;
+        let written = written.map_err(|error| SendError::Unreachable(error.to_string()))?;
+        let Some((to, email)) = written else { return Ok(false) };
+        let mail = message::build(&self.settings.sender, to, notice, &email);
+        let mail = mail.map_err(|error| SendError::Refused(error.to_string()))?;
+        if let Some(slots) = &self.slots {
+            tokio::time::sleep_until(slots.take(Instant::now())).await;
+        }
+        self.settings.mailer.send(&mail).await.map(|()| true)
+    }
+}
