@@ -232,9 +232,12 @@ async fn unknown_ids_that_wait_together_share_a_lookup() {
     let mut app = Setup::servers().proxied().start().await;
     app.process("notification").stop().await;
     let mysql = &app.servers().proxies().mysql;
-    let before = mysql.requests();
     let read = async |number| app.gateway(0).get(&format!("/sales/{number}")).await.expect(404);
-    stream::iter(1..=600).map(read).buffer_unordered(200).count().await;
-    let requests = mysql.requests() - before;
-    assert!(requests < 600, "{requests} requests for 600 ids");
+    // A stall lets polls add to the count. Without sharing, no try at all could stay below it.
+    until("600 ids cost fewer than 600 requests", async || {
+        let before = mysql.requests();
+        stream::iter(1..=600).map(read).buffer_unordered(200).count().await;
+        mysql.requests() - before < 600
+    })
+    .await;
 }

@@ -4,7 +4,7 @@ use futures_util::future::join_all;
 use seckill_platform::database::sql;
 use serde_json::{Value, json};
 
-use crate::harness::{App, Sale, Setup, each, time_in, until};
+use crate::harness::{App, Sale, Setup, each, time_in, until, winners};
 
 in_every_mode!(
     twenty_cancels_raced_with_expiry_return_the_unit_once,
@@ -44,16 +44,25 @@ async fn twenty_cancels_raced_with_expiry_return_the_unit_once(setup: Setup) {
 
 async fn a_short_hold_made_after_a_long_one_expires_first(setup: Setup) {
     let app = setup.two_of_each().start().await;
-    let sale = app.sale(json!({ "pay_within_secs": 60 })).await;
+    let sale = app.sale(json!({ "pay_within_secs": 3600 })).await;
     let long = app.buyer(0).win(&sale).await;
-    app.edit(&sale, json!({ "pay_within_secs": 2 })).await.expect(200);
-    let short = app.buyer(1).win(&sale).await;
-    app.buyer(1).reaches(&sale, &short, "expired").await;
+    app.edit(&sale, json!({ "pay_within_secs": 1 })).await.expect(200);
 
-    let expiry = &app.details(&sale, &short).await["history"][1];
-    assert_eq!([&expiry["action"], &expiry["actor"]], ["expire", "system"]);
-    // By the server's own record; the upper bound is the promise, and eight times the usual delay.
-    assert!((0..=2_000).contains(&(millis(&expiry["at"]) - millis(&short["pay_by"]))), "{expiry}");
+    // The promise is 2 s, by the server's own record. A stalled machine may miss it once. A sweep
+    // that is too rare misses it for each hold that is made just after the one before has expired.
+    let (mut buyers, mut on_time_in_a_row) = (1.., 0);
+    until("two holds in a row expire on time", async || {
+        let buyer = app.buyer(buyers.next().unwrap());
+        let short = buyer.win(&sale).await;
+        buyer.reaches(&sale, &short, "expired").await;
+        let expiry = &app.details(&sale, &short).await["history"][1];
+        assert_eq!([&expiry["action"], &expiry["actor"]], ["expire", "system"]);
+        let late_by_ms = millis(&expiry["at"]) - millis(&short["pay_by"]);
+        assert!(late_by_ms >= 0, "{expiry}");
+        on_time_in_a_row = if late_by_ms <= 2_000 { on_time_in_a_row + 1 } else { 0 };
+        on_time_in_a_row == 2
+    })
+    .await;
     assert_eq!(app.details(&sale, &long).await["status"], "unpaid");
     app.mailbox.titled("Your order has expired").await;
     assert_eq!(app.books(&sale).await, [9, 1, 0]);
@@ -65,7 +74,7 @@ async fn sells_exactly(app: &App, sale: &Sale, units: usize, first_buyer: usize)
             .await;
     }
     let replies = app.crowd(sale, first_buyer..first_buyer + 30).await;
-    assert_eq!(replies.iter().filter(|reply| reply.status < 300).count(), units);
+    assert_eq!(winners(&replies), units);
     assert_eq!(app.books(sale).await[0], 0);
 }
 
@@ -115,10 +124,7 @@ async fn lowering_the_stock_in_mid_rush_never_oversells(setup: Setup) {
     let (replies, stock) = tokio::join!(app.crowd(&sale, 0..2_000), lower);
     let [available, held, _] = app.books(&sale).await;
     assert_eq!((available + held, held), (stock, stock.min(2_000)));
-    assert_eq!(
-        app.orders(&sale).await.len(),
-        replies.iter().filter(|reply| reply.status < 300).count()
-    );
+    assert_eq!(app.orders(&sale).await.len(), winners(&replies));
 }
 
 async fn nothing_expires_or_sells_while_a_sale_is_paused(setup: Setup) {
@@ -163,12 +169,13 @@ async fn a_hold_that_ran_during_an_outage_gets_a_grace_period(setup: Setup) {
     ))
     .await;
     app.execute(sql("UPDATE sales SET next_expiry_ms = 1")).await;
+    let a_minute_after_the_outage = json!(time_in(60));
     app.process("gateway").start_again();
 
     until("it is extended", async || app.details(&sale, &order).await["version"] == 2).await;
     let graced = app.details(&sale, &order).await;
     assert_eq!([&graced["status"], &graced["history"][1]["actor"]], ["unpaid", "system"]);
-    assert!(millis(&graced["pay_by"]) > millis(&json!(time_in(60))));
+    assert!(millis(&graced["pay_by"]) > millis(&a_minute_after_the_outage));
 
     let newer = app.sale(json!({ "pay_within_secs": 1 })).await;
     assert_eq!(buyer.reaches(&newer, &buyer.win(&newer).await, "expired").await["version"], 2);

@@ -78,8 +78,7 @@ async fn a_callback_repeated_twenty_times_makes_one_payment_and_one_mail(setup: 
 async fn a_callback_that_overtakes_its_order_can_be_retried() {
     let app = Setup::servers().start().await;
     let sale = app.sale(json!({})).await;
-    let mut lock = app.database().await.transaction().await.unwrap();
-    lock.fetch_all(sql("SELECT id FROM sales").for_update()).await.unwrap();
+    let lock = app.lock_sales().await;
     let order = app.buyer(0).buy(&sale).await.expect(202);
     app.gateway(0)
         .callback_once(&report("payment", "pay-1", &order))

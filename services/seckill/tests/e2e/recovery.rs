@@ -8,16 +8,12 @@ use seckill_platform::database::sql;
 use seckill_proto::{Buyer, BuyerKind, KillBatch, KillMessage, Reservation};
 use serde_json::json;
 
-use crate::harness::{App, Reply, Sale, Setup, until};
+use crate::harness::{App, Sale, Setup, until, winners};
 
 in_every_mode!(
     restarting_every_service_in_mid_sale_changes_no_figure,
     restarting_every_service_under_a_crowd_loses_no_purchase
 );
-
-fn winners(replies: &[Reply]) -> usize {
-    replies.iter().filter(|reply| reply.status < 300).count()
-}
 
 /// As a gateway would publish it for `app.buyer(buyer)`.
 pub fn kill_message(sale: &Sale, order_id: i64, buyer: usize) -> KillMessage {
@@ -268,8 +264,7 @@ async fn a_purchase_stays_queued_while_the_order_service_is_away_and_a_long_poll
 async fn the_order_list_shows_a_purchase_that_is_still_queued() {
     let app = Setup::servers().start().await;
     let (sale, buyer) = (app.sale(json!({})).await, app.buyer(0));
-    let mut lock = app.database().await.transaction().await.unwrap();
-    lock.fetch_all(sql("SELECT id FROM sales").for_update()).await.unwrap();
+    let lock = app.lock_sales().await;
     let order = buyer.buy(&sale).await.expect(202);
     assert_eq!(buyer.get("/orders").await.expect(200)["items"], json!([order]));
     drop(lock);

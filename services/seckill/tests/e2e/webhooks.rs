@@ -1,6 +1,6 @@
 use std::collections::BTreeSet;
 
-use seckill_platform::database::sql;
+use seckill_platform::{clock::now_ms, database::sql};
 use serde_json::{Value, json};
 
 use crate::harness::{Mailbox, Proxy, Receiver, Setup, each, eventually, report, until};
@@ -8,6 +8,7 @@ use crate::harness::{Mailbox, Proxy, Receiver, Setup, each, eventually, report, 
 in_every_mode!(
     every_event_is_sent_with_the_order_as_it_then_was,
     a_redirect_is_not_followed_and_an_operator_can_send_again,
+    after_an_hour_without_mail_server_and_receiver_everything_arrives_once,
 );
 
 async fn every_event_is_sent_with_the_order_as_it_then_was(setup: Setup) {
@@ -122,7 +123,7 @@ async fn a_redirect_is_not_followed_and_an_operator_can_send_again(setup: Setup)
         .expect_problem(404, "not_found");
 }
 
-async fn survives_a_minute_without_receivers(setup: Setup) {
+async fn after_an_hour_without_mail_server_and_receiver_everything_arrives_once(setup: Setup) {
     let (receiver, mailbox) = (Receiver::start().await, Mailbox::start(&[]).await);
     let (http, smtp) = (Proxy::to(&receiver.url).await, Proxy::to(&mailbox.url()).await);
     http.cut();
@@ -134,16 +135,25 @@ async fn survives_a_minute_without_receivers(setup: Setup) {
         .webhooks_to(&http.url)
         .start()
         .await;
-    let sale = app.sale(json!({ "stock": 30 })).await;
+    let (sale, down_since_ms) = (app.sale(json!({ "stock": 30 })).await, now_ms());
     for (number, reply) in app.crowd(&sale, 0..30).await.iter().enumerate() {
         app.pay(&format!("pay-{number}"), &reply.json).await;
     }
-    let down_since = std::time::Instant::now();
-    until("a minute has passed", async || down_since.elapsed().as_secs() >= 60).await;
-    assert_eq!(app.count(sql("SELECT COUNT(*) AS n FROM deliveries WHERE state = 'pending' AND attempts BETWEEN 2 AND 40")).await, 120);
+    let pending = async |condition: &'static str, value: i64| {
+        let query = sql("SELECT COUNT(*) AS n FROM deliveries WHERE state = 'pending' AND ");
+        app.count(query.push(condition).bind(value)).await
+    };
+    until("each was tried twice", async || pending("attempts >= ?", 2).await == 120).await;
+
+    // An hour later, the waits have grown from a second to ten minutes and more.
+    app.execute(sql("UPDATE deliveries SET trying_since_ms = trying_since_ms - 3600000")).await;
+    let in_ten_minutes = now_ms() + 600_000;
+    until("each is put off", async || pending("due_at_ms >= ?", in_ten_minutes).await == 120).await;
+    assert_eq!(pending("attempts <= ?", 1 + (now_ms() - down_since_ms) / 1000).await, 120);
 
     http.mend();
     smtp.mend();
+    app.execute(sql("UPDATE deliveries SET due_at_ms = 0")).await;
     app.all_delivered().await;
     for (list, id) in [(receiver.taken(), "id"), (app.mailbox.all().await, "MessageID")] {
         assert_eq!(
@@ -151,13 +161,4 @@ async fn survives_a_minute_without_receivers(setup: Setup) {
             (60, 60)
         );
     }
-}
-
-/// Both modes share the minute.
-#[tokio::test]
-async fn after_a_minute_without_mail_server_and_receiver_everything_arrives_once() {
-    tokio::join!(
-        survives_a_minute_without_receivers(Setup::servers()),
-        survives_a_minute_without_receivers(Setup::standalone())
-    );
 }

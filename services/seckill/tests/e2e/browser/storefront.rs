@@ -184,13 +184,13 @@ async fn a_forgotten_password_is_reset_and_a_sign_in_never_leads_off_the_site() 
 async fn a_buyer_signs_in_at_the_shop_in_time_and_no_link_swaps_them_unasked() {
     let app =
         Setup::standalone().env("SECKILL_SIGN_IN_URL", "https://shop.example/in?a=1").start().await;
-    let (sale, browser) =
-        (app.sale(json!({ "starts_at": time_in(110) })).await, Browser::at(&app.admin.url).await);
+    let browser = Browser::at(&app.admin.url).await;
     let return_to =
         "new URL(document.getElementById('sign-in').href).searchParams.get('return_to')";
     browser.open("/?%6eext=@elsewhere.example").await;
     browser.until(&format!("{return_to}?.startsWith(location.origin + '/sign-in?')")).await;
 
+    let sale = app.sale(json!({ "starts_at": time_in(110) })).await;
     let claims = json!({ "sub": "buyer-1", "exp": chrono::Utc::now().timestamp() + 100 });
     browser
         .open(&format!(

@@ -12,7 +12,7 @@ use reqwest::Method;
 use serde_json::{Value, json};
 use tokio::{sync::Semaphore, task::JoinSet};
 
-use crate::harness::{App, Client, Reply, Sale, report, until};
+use crate::harness::{App, Client, Reply, Sale, after_work, report};
 
 pub const STOCK: usize = 240;
 const WAVE: usize = 60;
@@ -91,11 +91,12 @@ impl Crowd {
     }
 
     pub async fn until(&self, what: &str, holds: impl Fn(&History) -> bool) {
-        until(what, async || {
+        let progress = async || self.read(|history| history.told.len() + history.finished);
+        after_work(what, progress, async || {
             while let Some(ended) = self.buyers.lock().unwrap().try_join_next() {
                 ended.unwrap();
             }
-            self.read(&holds)
+            self.read(&holds).then_some(())
         })
         .await;
     }

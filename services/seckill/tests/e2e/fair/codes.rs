@@ -4,7 +4,7 @@ use futures_util::future::join_all;
 use seckill_platform::database::sql;
 use serde_json::{Value, json};
 
-use crate::harness::{App, Receiver, Reply, Setup, count_outcomes, each};
+use crate::harness::{App, Receiver, Reply, Setup, count_outcomes, each, winners};
 
 in_every_mode!(
     each_paid_unit_gets_a_code_that_is_told_and_redeemed_once,
@@ -96,7 +96,7 @@ async fn no_uploaded_code_goes_out_twice(setup: Setup) {
     app.set_stock(&sale, 51).await.expect_problem(422, "invalid_request");
     assert_eq!([app.books(&sale).await, app.books(&other).await], [[50, 0, 0], [0; 3]]);
 
-    assert_eq!(count_outcomes(&app.crowd(&sale, 0..120).await)["202"], 50);
+    assert_eq!(winners(&app.crowd(&sale, 0..120).await), 50);
     assert_eq!(app.books(&sale).await, [0, 0, 50]);
     let orders = app.orders(&sale).await;
     assert_eq!(

@@ -4,7 +4,7 @@ use futures_util::future::join_all;
 use reqwest::Method;
 use serde_json::{Value, json};
 
-use crate::harness::{App, Client, Reply, Setup, count_outcomes, report};
+use crate::harness::{App, Client, Reply, Setup, count_outcomes, report, winners};
 
 in_every_mode!(passwords_have_stricter_limits_that_all_gateways_share);
 
@@ -82,7 +82,7 @@ async fn each_buyer_has_a_limit_on_every_route() {
 async fn the_default_limits_stop_a_script_and_not_an_office() {
     let app = Setup::standalone().with_default_limits().start().await;
     let sale = app.sale(json!({ "stock": 1000, "send_mail": false })).await;
-    assert_eq!(count_outcomes(&app.crowd(&sale, 0..1000).await), [("202".into(), 1000)].into());
+    assert_eq!(winners(&app.crowd(&sale, 0..1000).await), 1000);
     let script = app.buyer(0);
     let passes = join_all((0..400).map(|_| script.ask_for_pass(&sale, json!({})))).await;
     assert!(count_outcomes(&passes)["rate_limited"] > 0);

@@ -1,7 +1,7 @@
 use seckill_platform::database::sql;
 use serde_json::{Value, json};
 
-use crate::harness::{Setup, count_outcomes};
+use crate::harness::{Setup, winners};
 
 in_every_mode!(a_red_packets_shares_add_up_and_what_is_left_is_reported);
 
@@ -31,7 +31,7 @@ async fn a_red_packets_shares_add_up_and_what_is_left_is_reported(setup: Setup) 
 
     // A refunded share goes back into the packet.
     app.act(&sale, &first, "refund", json!({})).await.expect(200);
-    assert_eq!(count_outcomes(&app.crowd(&sale, 1..60).await)["202"], 30);
+    assert_eq!(winners(&app.crowd(&sale, 1..60).await), 30);
     assert_eq!(app.books(&sale).await, [0, 0, 30]);
     let shares = shares(&app.orders(&sale).await);
     assert_eq!(shares.iter().sum::<i64>(), 8_888);

@@ -3,7 +3,7 @@
 use std::{path::Path, process::Command};
 
 use seckill_platform::{
-    database::{Database, Sql},
+    database::{Connection, Database, Sql, sql},
     grpc::RpcChannel,
 };
 
@@ -234,6 +234,14 @@ impl App {
             .unwrap()
             .get("n")
             .unwrap()
+    }
+
+    /// On MySQL: holds up every commit until it is dropped, however long that takes.
+    pub async fn lock_sales(&self) -> Connection {
+        let mut lock = self.database().await.transaction().await.unwrap();
+        lock.execute(sql("SET SESSION wait_timeout = 3600")).await.unwrap();
+        lock.fetch_all(sql("SELECT id FROM sales").for_update()).await.unwrap();
+        lock
     }
 
     pub async fn execute(&self, statement: Sql) {

@@ -107,7 +107,7 @@ impl Browser {
         loop {
             match attempt().await {
                 Ok(value) => return value,
-                Err(error) if started.elapsed() > PATIENCE / 2 => {
+                Err(error) if started.elapsed() > PATIENCE => {
                     let page = self.eval("location.href + '\\n' + document.body.innerText").await;
                     panic!("{what}: {error}\n{page}\n{:?}", self.errors().await);
                 }

@@ -11,8 +11,7 @@ mod proxy;
 mod servers;
 mod setup;
 mod shop;
-
-use std::time::Duration;
+mod waiting;
 
 pub use app::App;
 pub use browser::Browser;
@@ -25,12 +24,11 @@ pub use process::{Process, free_port, free_ports, seckill};
 pub use proxy::{Exchange, Proxy};
 pub use servers::{PrivateDatabase, PrivateRedis, Queues};
 pub use setup::{ADMIN_TOKEN, JWT_SECRET, SECRET, Setup};
-pub use shop::{Sale, count_outcomes, time_in};
-
-/// Far above what anything takes, so that a busy machine fails no test.
-pub const PATIENCE: Duration = Duration::from_secs(90);
+pub use shop::{Sale, count_outcomes, time_in, winners};
+pub use waiting::{PATIENCE, after_work, eventually, until};
 
 /// Makes two tests of each function that takes a `Setup`: one on the servers, one standalone.
+/// Use it where the modes differ: in SQL, the gate, the room, sessions, counts or the queues.
 macro_rules! in_every_mode {
     ($($test:ident),+ $(,)?) => {
         in_every_mode!(@mode servers: $($test),+);
@@ -44,23 +42,4 @@ macro_rules! in_every_mode {
             })+
         }
     };
-}
-
-pub async fn eventually<T>(what: &str, mut probe: impl AsyncFnMut() -> Option<T>) -> T {
-    let started = std::time::Instant::now();
-    loop {
-        if let Some(value) = probe().await {
-            return value;
-        }
-        assert!(started.elapsed() < PATIENCE, "gave up waiting until {what}");
-        // Probing must not take the CPU from what it waits for.
-        tokio::time::sleep(
-            (started.elapsed() / 8).clamp(Duration::from_millis(25), Duration::from_millis(400)),
-        )
-        .await;
-    }
-}
-
-pub async fn until(what: &str, mut holds: impl AsyncFnMut() -> bool) {
-    eventually(what, async || holds().await.then_some(())).await;
 }

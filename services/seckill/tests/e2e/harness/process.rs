@@ -11,7 +11,7 @@ use std::{
 
 use tempfile::NamedTempFile;
 
-use super::{eventually, until};
+use super::{after_work, until};
 
 pub fn free_port() -> u16 {
     free_ports(1)
@@ -43,6 +43,12 @@ pub fn seckill(arguments: &[&str]) -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_seckill"));
     command.args(arguments).env_clear();
     command
+}
+
+fn ps(column: &str, process_id: u32) -> String {
+    let arguments = ["-o", &format!("{column}="), "-p", &process_id.to_string()];
+    let output = Command::new("ps").args(arguments).output().unwrap();
+    String::from_utf8(output.stdout).unwrap().trim().to_owned()
 }
 
 /// Killed when dropped. Its output is shown if the test has failed.
@@ -83,7 +89,9 @@ impl Process {
     }
 
     pub async fn exited(&mut self) -> ExitStatus {
-        eventually("the process exits", async || self.child.try_wait().unwrap()).await
+        let id = self.child.id();
+        let cpu_time = async || ps("time", id);
+        after_work("the process exits", cpu_time, async || self.child.try_wait().unwrap()).await
     }
 
     pub fn signal(&self, name: &str) {
@@ -92,9 +100,7 @@ impl Process {
     }
 
     pub fn resident_kib(&self) -> u64 {
-        let output =
-            Command::new("ps").args(["-o", "rss=", "-p", &self.child.id().to_string()]).output();
-        String::from_utf8(output.unwrap().stdout).unwrap().trim().parse().unwrap()
+        ps("rss", self.child.id()).parse().unwrap()
     }
 
     pub async fn stop(&mut self) {

@@ -7,7 +7,7 @@ use futures_util::{StreamExt, stream};
 use seckill_platform::database::sql;
 use serde_json::{Value, json};
 
-use super::{App, Client, JWT_SECRET, Reply, eventually, jwt, until};
+use super::{App, Client, JWT_SECRET, Reply, after_work, eventually, jwt};
 
 const CROWD_CONNECTIONS: usize = 256;
 
@@ -44,6 +44,11 @@ impl Sale {
     pub fn order_path(&self, order: &Value) -> String {
         format!("{}/orders/{}", self.path, order["id"].as_str().unwrap())
     }
+}
+
+/// A purchase that had to be sent again after a 503 may get 200 in place of 202.
+pub fn winners(replies: &[Reply]) -> usize {
+    replies.iter().filter(|reply| matches!(reply.status, 200 | 202)).count()
 }
 
 /// By error code, or by status where there is none.
@@ -151,10 +156,9 @@ impl App {
 
     /// `[available, held, sold]` once nothing is in flight. The audit must be consistent.
     pub async fn books(&self, sale: &Sale) -> [i64; 3] {
-        let audit = eventually("the sale is at rest", async || {
-            Some(self.audit(sale).await).filter(|audit| audit["at_rest"] == true)
-        })
-        .await;
+        let audit = async || self.audit(sale).await;
+        let at_rest = async || Some(audit().await).filter(|audit| audit["at_rest"] == true);
+        let audit = after_work("the sale is at rest", audit, at_rest).await;
         assert_eq!(audit["consistent"], true, "{audit}");
         assert_eq!((&audit["gate_remaining"], &audit["queued"]), (&audit["available"], &json!(0)));
         ["available", "held", "sold"].map(|figure| audit[figure].as_i64().unwrap())
@@ -171,6 +175,8 @@ impl App {
             SELECT COUNT(*) FROM sales s LEFT JOIN delivery_cursors c ON c.sale_id = s.id
             WHERE COALESCE(c.number, 0) < s.log_head) + (
             SELECT COUNT(*) FROM account_mails WHERE taken = 0) AS n";
-        until("everything is delivered", async || self.count(sql(outstanding)).await == 0).await;
+        let left = async || self.count(sql(outstanding)).await;
+        after_work("everything is delivered", left, async || (left().await == 0).then_some(()))
+            .await;
     }
 }
