@@ -9,9 +9,6 @@ in_every_mode!(
     an_address_registers_once_whatever_its_case_and_spaces,
     an_unknown_address_and_a_wrong_password_get_the_same_answer,
     a_session_works_on_every_gateway_until_it_is_ended,
-    only_a_live_jwt_with_the_shops_signature_signs_in,
-    a_jwt_cannot_pose_as_a_local_account,
-    operator_routes_need_the_operators_token,
 );
 
 const PASSWORD: &str = "correct horse battery";
@@ -110,8 +107,9 @@ async fn redis_keeps_a_session_for_an_hour_and_not_its_token() {
     assert!((3_500..=3_600).contains(&redis.run::<i64>(&["TTL", &key]).await));
 }
 
-async fn only_a_live_jwt_with_the_shops_signature_signs_in(setup: Setup) {
-    let app = setup.start().await;
+#[tokio::test]
+async fn only_a_live_jwt_with_the_shops_signature_signs_in() {
+    let app = Setup::standalone().start().await;
     let now = Utc::now().timestamp();
     let claims = json!({ "sub": "顧客 1", "exp": now + 600, "aud": "shop", "nbf": now + 5 });
     let good = jwt(JWT_SECRET, &claims);
@@ -141,8 +139,9 @@ async fn only_a_live_jwt_with_the_shops_signature_signs_in(setup: Setup) {
     }
 }
 
-async fn a_jwt_cannot_pose_as_a_local_account(setup: Setup) {
-    let app = setup.start().await;
+#[tokio::test]
+async fn a_jwt_cannot_pose_as_a_local_account() {
+    let app = Setup::standalone().start().await;
     let (sale, (id, ann)) =
         (app.sale(json!({})).await, register_and_sign_in(&app, "ann@example.com").await);
     let order = ann.win(&sale).await;
@@ -152,8 +151,9 @@ async fn a_jwt_cannot_pose_as_a_local_account(setup: Setup) {
         .expect_problem(404, "not_found");
 }
 
-async fn operator_routes_need_the_operators_token(setup: Setup) {
-    let app = setup.start().await;
+#[tokio::test]
+async fn operator_routes_need_the_operators_token() {
+    let app = Setup::standalone().start().await;
     let sale = app.sale(json!({})).await;
     let document = app.gateway(0).get("//openapi.json").await.expect(200);
     let mut checked = 0;

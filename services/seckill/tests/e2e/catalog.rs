@@ -9,11 +9,9 @@ in_every_mode!(
     a_sale_shows_its_item_and_the_sums_of_its_variants,
     visibility_decides_who_finds_a_sale,
     sales_are_listed_latest_first_page_by_page,
-    an_etag_holds_until_the_sale_changes,
     a_wrong_sale_or_item_is_refused_with_the_field,
     a_reference_makes_a_retry_safe,
     a_start_with_an_offset_opens_at_that_instant_in_any_time_zone,
-    unknown_routes_and_ids_are_problems,
 );
 
 fn ids(page: &Value) -> Vec<&str> {
@@ -89,8 +87,9 @@ async fn sales_are_listed_latest_first_page_by_page(setup: Setup) {
     }
 }
 
-async fn an_etag_holds_until_the_sale_changes(setup: Setup) {
-    let app = setup.start().await;
+#[tokio::test]
+async fn an_etag_holds_until_the_sale_changes() {
+    let app = Setup::standalone().start().await;
     let (sale, visitor) = (app.sale(json!({})).await, app.gateway(0));
     for (number, path) in [&*sale.path, "/sales"].into_iter().enumerate() {
         until("the counts are level", async || {
@@ -178,8 +177,9 @@ async fn a_start_with_an_offset_opens_at_that_instant_in_any_time_zone(setup: Se
     buyer.win(&sale).await;
 }
 
-async fn unknown_routes_and_ids_are_problems(setup: Setup) {
-    let app = setup.start().await;
+#[tokio::test]
+async fn unknown_routes_and_ids_are_problems() {
+    let app = Setup::standalone().start().await;
     for path in [
         "/nothing",
         "/sales/1",

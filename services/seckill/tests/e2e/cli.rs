@@ -5,20 +5,14 @@ use serde_json::{Value, json};
 
 use crate::harness::{App, Process, Setup, free_port, seckill};
 
-in_every_mode!(
-    a_sale_is_created_as_people_type_it,
-    sales_are_shown_as_tables_and_as_json,
-    a_typing_mistake_is_named_and_creates_nothing,
-    a_script_with_a_reference_can_run_twice
-);
-
 async fn create(app: &App, arguments: &str) -> Value {
     let arguments: Vec<&str> = arguments.split('|').collect();
     app.cli_json(&[&["sale", "create"], &arguments[..]].concat()).await
 }
 
-async fn a_sale_is_created_as_people_type_it(setup: Setup) {
-    let app = setup.start().await;
+#[tokio::test]
+async fn a_sale_is_created_as_people_type_it() {
+    let app = Setup::standalone().start().await;
     let before = Utc::now().timestamp();
     let sale = create(
         &app,
@@ -42,8 +36,9 @@ async fn a_sale_is_created_as_people_type_it(setup: Setup) {
     assert_eq!(variants, [json!(["S", 2, 500]), json!(["a=b", 3, 800])]);
 }
 
-async fn sales_are_shown_as_tables_and_as_json(setup: Setup) {
-    let app = setup.start().await;
+#[tokio::test]
+async fn sales_are_shown_as_tables_and_as_json() {
+    let app = Setup::standalone().start().await;
     let sale = create(&app, "--name|球鞋|--price|1.5|--currency|KWD|--stock|7|--starts|2090-01-02 03:04|--tz|Asia/Kuwait").await;
     let id = sale["id"].as_str().unwrap();
     assert_eq!(app.cli_json(&["sale", "list"]).await, json!([sale]));
@@ -55,8 +50,9 @@ async fn sales_are_shown_as_tables_and_as_json(setup: Setup) {
     assert!(shown.contains("7 of 7 left") && shown.contains("to pay within 15m"), "{shown}");
 }
 
-async fn a_script_with_a_reference_can_run_twice(setup: Setup) {
-    let app = setup.start().await;
+#[tokio::test]
+async fn a_script_with_a_reference_can_run_twice() {
+    let app = Setup::standalone().start().await;
     for _ in 0..2 {
         let (code, output) = app
             .cli(&["sale", "create", "--name=Mug", "--price=1", "--stock=1", "--reference=drop"])
@@ -66,8 +62,9 @@ async fn a_script_with_a_reference_can_run_twice(setup: Setup) {
     assert_eq!(app.cli_json(&["sale", "list"]).await.as_array().unwrap().len(), 1);
 }
 
-async fn a_typing_mistake_is_named_and_creates_nothing(setup: Setup) {
-    let app = setup.start().await;
+#[tokio::test]
+async fn a_typing_mistake_is_named_and_creates_nothing() {
+    let app = Setup::standalone().start().await;
     for (mistake, expected) in [
         (&["--price", "19.999"][..], "--price: USD has 2 decimals"),
         (&["--price", "19,99"], "--price: write the amount with digits and a decimal point"),

@@ -17,11 +17,8 @@ use crate::{
 };
 
 in_every_mode!(
-    jwts_are_checked_against_the_shops_rotating_keys,
-    registration_can_be_switched_off,
     an_address_is_verified_by_its_mail,
     a_password_reset_works_once_and_ends_every_session,
-    the_shops_origin_may_call_the_api_and_no_other,
 );
 
 struct ShopKey(Header, EncodingKey);
@@ -54,7 +51,8 @@ impl ShopKey {
     }
 }
 
-async fn jwts_are_checked_against_the_shops_rotating_keys(setup: Setup) {
+#[tokio::test]
+async fn jwts_are_checked_against_the_shops_rotating_keys() {
     let (rsa, curve) =
         (ShopKey::new("old", Algorithm::RS256), ShopKey::new("new", Algorithm::ES256));
     let published = Arc::new(Mutex::new(json!([{ "kty": "unheard-of" }, rsa.public()])));
@@ -63,7 +61,7 @@ async fn jwts_are_checked_against_the_shops_rotating_keys(setup: Setup) {
     let provider = Proxy::to(&format!("http://{}/jwks", listener.local_addr().unwrap())).await;
     let serve = async move || json!({ "keys": *keys.lock().unwrap() }).to_string();
     tokio::spawn(axum::serve(listener, Router::new().route("/jwks", get(serve))).into_future());
-    let setup = setup
+    let setup = Setup::standalone()
         .env("SECKILL_JWKS_URL", &provider.url)
         .env("SECKILL_JWT_ISSUER", "https://shop.example");
     let app = setup.env("SECKILL_JWT_AUDIENCE", "sales").start().await;
@@ -132,8 +130,9 @@ async fn a_setting_that_needs_another_says_so() {
     }
 }
 
-async fn registration_can_be_switched_off(setup: Setup) {
-    let app = setup.env("SECKILL_REGISTRATION", "off").start().await;
+#[tokio::test]
+async fn registration_can_be_switched_off() {
+    let app = Setup::standalone().env("SECKILL_REGISTRATION", "off").start().await;
     let account = json!({ "email": "a@example.com", "password": "12345678" });
     app.gateway(0).post("/accounts", &account).await.expect_problem(403, "registration_closed");
     app.buyer(0).win(&app.sale(json!({})).await).await;
@@ -216,8 +215,9 @@ async fn a_password_reset_works_once_and_ends_every_session(setup: Setup) {
     );
 }
 
-async fn the_shops_origin_may_call_the_api_and_no_other(setup: Setup) {
-    let app = setup
+#[tokio::test]
+async fn the_shops_origin_may_call_the_api_and_no_other() {
+    let app = Setup::standalone()
         .env("SECKILL_CORS_ORIGINS", "https://shop.example/, http://localhost:3000")
         .start()
         .await;

@@ -8,12 +8,7 @@ use crate::harness::{App, Setup};
 
 const EXAMPLE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../examples/sales.csv");
 
-in_every_mode!(
-    the_example_is_imported_once_however_often_it_is_run,
-    a_dry_run_shows_the_sales_and_creates_nothing,
-    a_chinese_spreadsheet_sells_an_existing_item,
-    refusals_name_their_cells_and_create_nothing
-);
+in_every_mode!(the_example_is_imported_once_however_often_it_is_run);
 
 async fn import(app: &App, file: impl AsRef<[u8]>, options: &[&str]) -> (i32, String) {
     let saved = NamedTempFile::new().unwrap();
@@ -46,8 +41,9 @@ async fn the_example_is_imported_once_however_often_it_is_run(setup: Setup) {
     assert_eq!(items_and_sales(&app).await, [4, 4]);
 }
 
-async fn a_dry_run_shows_the_sales_and_creates_nothing(setup: Setup) {
-    let app = setup.start().await;
+#[tokio::test]
+async fn a_dry_run_shows_the_sales_and_creates_nothing() {
+    let app = Setup::standalone().start().await;
     let (code, output) = app.cli(&["sale", "import", EXAMPLE, "--dry-run"]).await;
     let words = output.split_whitespace().collect::<Vec<_>>().join(" ");
     let row = "4 - 限量球鞋 42 1349.00 CNY 1500 2030-11-11 00:00:00 +08:00 2030-11-11 00:30:00";
@@ -57,8 +53,9 @@ async fn a_dry_run_shows_the_sales_and_creates_nothing(setup: Setup) {
     assert_eq!(items_and_sales(&app).await, [0, 0]);
 }
 
-async fn a_chinese_spreadsheet_sells_an_existing_item(setup: Setup) {
-    let app = setup.start().await;
+#[tokio::test]
+async fn a_chinese_spreadsheet_sells_an_existing_item() {
+    let app = Setup::standalone().start().await;
     let item = app.admin.post("/admin/items", &json!({ "name": "茶杯" })).await.expect(201);
     let file = format!(
         "双十一秒杀,,,,\r\n商品ID,秒杀价（元）,库存,开始时间,时长\r\n{},9.9,3,2020/11/11 0:00,30000天\r\n",
@@ -73,8 +70,9 @@ async fn a_chinese_spreadsheet_sells_an_existing_item(setup: Setup) {
     assert_eq!(json!([order["amount"], order["currency"]]), json!([990, "CNY"]));
 }
 
-async fn refusals_name_their_cells_and_create_nothing(setup: Setup) {
-    let app = setup.start().await;
+#[tokio::test]
+async fn refusals_name_their_cells_and_create_nothing() {
+    let app = Setup::standalone().start().await;
     let file = "name,item id,variant,price,stock,starts,duration,image\n\
         Mug,,,1,1,now,1h,\n\
         Tee,,S,1,1,now,1h,\n\

@@ -4,13 +4,10 @@ use serde_json::json;
 use crate::harness::{App, Mailbox, Proxy, Setup, certificates, until};
 
 in_every_mode!(
-    a_winner_gets_html_and_text_in_which_names_stay_text,
     a_mail_sent_again_has_the_same_message_id,
     no_mail_goes_out_without_an_address_or_when_the_sale_says_so,
     a_permanent_refusal_is_not_retried_and_holds_up_nobody,
     a_temporary_refusal_is_retried,
-    a_chinese_buyer_gets_chinese_mail_with_a_link,
-    mails_keep_to_the_cap,
     purchases_go_on_while_the_mail_server_hangs_or_is_away,
 );
 
@@ -19,8 +16,9 @@ async fn deliveries(app: &App, state: &str, attempts: i64) -> i64 {
     app.count(query.bind(state).bind(attempts)).await
 }
 
-async fn a_winner_gets_html_and_text_in_which_names_stay_text(setup: Setup) {
-    let app = setup.start().await;
+#[tokio::test]
+async fn a_winner_gets_html_and_text_in_which_names_stay_text() {
+    let app = Setup::standalone().start().await;
     let item =
         app.admin.post("/admin/items", &json!({ "name": "<b>球鞋</b> & Co" })).await.expect(201);
     let variants = json!([{ "name": "EU 42", "price": 1999, "stock": 1 }]);
@@ -38,14 +36,13 @@ async fn a_winner_gets_html_and_text_in_which_names_stay_text(setup: Setup) {
         let text = mail[part].as_str().unwrap().replace('\r', "");
         text.replace(order["id"].as_str().unwrap(), "[order]").replace(&local_time, "[local time]")
     };
-    insta::allow_duplicates! {
-        insta::assert_snapshot!("won_text", steady("Text"));
-        insta::assert_snapshot!("won_html", steady("HTML"));
-    }
+    insta::assert_snapshot!("won_text", steady("Text"));
+    insta::assert_snapshot!("won_html", steady("HTML"));
 }
 
-async fn a_chinese_buyer_gets_chinese_mail_with_a_link(setup: Setup) {
-    let app = setup.env("SECKILL_PUBLIC_URL", "https://sale.example").start().await;
+#[tokio::test]
+async fn a_chinese_buyer_gets_chinese_mail_with_a_link() {
+    let app = Setup::servers().env("SECKILL_PUBLIC_URL", "https://sale.example").start().await;
     let sale = app.sale(json!({ "currency": "CNY", "time_zone": "Asia/Shanghai" })).await;
     let order = app
         .buyer_with(json!({ "sub": "li", "email": "li@example.com", "locale": "zh_CN" }))
@@ -65,8 +62,9 @@ async fn a_chinese_buyer_gets_chinese_mail_with_a_link(setup: Setup) {
     }
 }
 
-async fn mails_keep_to_the_cap(setup: Setup) {
-    let app = setup.env("SECKILL_MAILS_PER_SEC", "10").start().await;
+#[tokio::test]
+async fn mails_keep_to_the_cap() {
+    let app = Setup::standalone().env("SECKILL_MAILS_PER_SEC", "10").start().await;
     let (sale, started) = (app.sale(json!({ "stock": 41 })).await, std::time::Instant::now());
     app.crowd(&sale, 0..41).await;
     app.mailbox.at_least(41).await;

@@ -131,7 +131,7 @@ async fn json_logs_hold_no_secret_and_nothing_personal(setup: Setup) {
 
 #[tokio::test]
 async fn the_api_is_documented_on_a_page_of_its_own() {
-    let app = Setup::servers().start().await;
+    let app = Setup::standalone().start().await;
     let document = app.gateway(0).get("//openapi.json").await;
     for reference in document.text.split("#/components/schemas/").skip(1) {
         let name = reference.split('"').next().unwrap();

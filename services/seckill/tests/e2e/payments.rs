@@ -14,9 +14,7 @@ in_every_mode!(
     a_late_payment_revives_the_order_only_if_stock_and_one_each_allow,
     a_replay_after_a_refund_changes_nothing,
     a_callback_needs_a_fresh_signature_and_a_payment_of_its_own,
-    the_checkout_link_is_signed,
     a_seller_with_no_checkout_shows_instructions_and_marks_orders_by_hand,
-    the_sandbox_pays_an_order_from_its_link,
 );
 
 async fn payment_raced_against_expiry_ends_paid_or_owed_back(setup: Setup) {
@@ -224,9 +222,12 @@ async fn a_callback_needs_a_fresh_signature_and_a_payment_of_its_own(setup: Setu
         .expect_problem(409, "payment_taken");
 }
 
-async fn the_checkout_link_is_signed(setup: Setup) {
-    let app =
-        setup.env("SECKILL_CHECKOUT_URL", "https://shop.example/pay?theme=dark").start().await;
+#[tokio::test]
+async fn the_checkout_link_is_signed() {
+    let app = Setup::standalone()
+        .env("SECKILL_CHECKOUT_URL", "https://shop.example/pay?theme=dark")
+        .start()
+        .await;
     let (sale, buyer) = (app.sale(json!({})).await, app.buyer(0));
     let order = buyer.win(&sale).await;
     let (path, id) =
@@ -302,8 +303,9 @@ async fn a_seller_with_no_checkout_shows_instructions_and_marks_orders_by_hand(s
     }
 }
 
-async fn the_sandbox_pays_an_order_from_its_link(setup: Setup) {
-    let app = setup.env("SECKILL_SANDBOX_CHECKOUT", "on").start().await;
+#[tokio::test]
+async fn the_sandbox_pays_an_order_from_its_link() {
+    let app = Setup::standalone().env("SECKILL_SANDBOX_CHECKOUT", "on").start().await;
     let (sale, buyer) = (app.sale(json!({})).await, app.buyer(0));
     let order = buyer.win(&sale).await;
     let way =

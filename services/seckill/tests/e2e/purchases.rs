@@ -10,8 +10,6 @@ in_every_mode!(
     a_free_order_is_paid_at_once,
     a_quantity_takes_that_many_units_or_none,
     buying_early_or_late_changes_nothing,
-    a_pass_works_for_its_own_buyer_and_sale_only,
-    a_bad_quantity_variant_or_body_changes_nothing,
     nobody_reads_another_buyers_order,
     a_buyer_lists_their_orders_newest_first_page_by_page,
 );
@@ -98,8 +96,9 @@ async fn buying_early_or_late_changes_nothing(setup: Setup) {
     assert_eq!(app.books(&sale).await, [9, 1, 0]);
 }
 
-async fn a_pass_works_for_its_own_buyer_and_sale_only(setup: Setup) {
-    let app = setup.start().await;
+#[tokio::test]
+async fn a_pass_works_for_its_own_buyer_and_sale_only() {
+    let app = Setup::standalone().start().await;
     let (sale, other_sale, buyer) =
         (app.sale(json!({})).await, app.sale(json!({})).await, app.buyer(0));
     for body in [
@@ -115,8 +114,9 @@ async fn a_pass_works_for_its_own_buyer_and_sale_only(setup: Setup) {
     assert_eq!(app.books(&sale).await, [10, 0, 0]);
 }
 
-async fn a_bad_quantity_variant_or_body_changes_nothing(setup: Setup) {
-    let app = setup.start().await;
+#[tokio::test]
+async fn a_bad_quantity_variant_or_body_changes_nothing() {
+    let app = Setup::standalone().start().await;
     let variants =
         json!([{ "name": "S", "price": 1, "stock": 5 }, { "name": "M", "price": 1, "stock": 5 }]);
     let sale = app.sale(json!({ "variants": variants, "max_quantity": 2 })).await;

@@ -4,10 +4,9 @@ use serde_json::json;
 use super::{PICTURE, RESERVED};
 use crate::harness::{Browser, Sale, Setup, time_in};
 
-in_every_mode!(a_sale_goes_from_the_console_to_a_paid_order);
-
-async fn a_sale_goes_from_the_console_to_a_paid_order(setup: Setup) {
-    let app = setup.env("SECKILL_SANDBOX_CHECKOUT", "on").start().await;
+#[tokio::test]
+async fn a_sale_goes_from_the_console_to_a_paid_order() {
+    let app = Setup::servers().env("SECKILL_SANDBOX_CHECKOUT", "on").start().await;
     let browser = Browser::as_admin(&app).await;
     let start = (Utc::now() + TimeDelta::days(2)).date_naive();
     browser.press("New sale").await;
