@@ -1,6 +1,6 @@
 //! A model of one sale, small enough that every order of its steps can be tried.
 //!
-//! It mirrors the gateway's `gate` and `desk` and the order service's `ledger`, and shares no code
+//! It mirrors the gateway's `gate` and `sale` and the order service's `ledger`, and shares no code
 //! with them: a change to the protocol has to be made here too.
 //!
 //! The sale has one variant, and each order is for one unit. A batch is its orders one after another.

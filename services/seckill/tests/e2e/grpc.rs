@@ -62,10 +62,12 @@ async fn health_and_reflection_are_open() {
 #[tokio::test]
 async fn a_frozen_order_service_costs_a_deadline_and_not_a_hang() {
     let app = Setup::servers().start().await;
-    let link = app.order_link(SECRET).with_deadline(Duration::from_millis(200));
+    let channel = app.order_link(SECRET).with_deadline(Duration::from_millis(200));
     app.service("order").process.signal("STOP");
-    let error =
-        CatalogClient::new(link).list_current_sales(ListCurrentSalesRequest {}).await.unwrap_err();
+    let error = CatalogClient::new(channel)
+        .list_current_sales(ListCurrentSalesRequest {})
+        .await
+        .unwrap_err();
     assert_eq!(error.code(), Code::DeadlineExceeded);
 }
 

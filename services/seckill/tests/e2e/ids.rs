@@ -15,14 +15,15 @@ fn worker_of(id: i64) -> i64 {
     (id >> SEQUENCE_BITS) % (1 << WORKER_BITS)
 }
 
-async fn lease(link: &RpcChannel, current: Option<WorkerLease>) -> Option<WorkerLease> {
-    let answer = LedgerClient::new(link.clone()).lease_worker(LeaseWorkerRequest { current }).await;
+async fn lease(channel: &RpcChannel, current: Option<WorkerLease>) -> Option<WorkerLease> {
+    let answer =
+        LedgerClient::new(channel.clone()).lease_worker(LeaseWorkerRequest { current }).await;
     answer.ok().map(tonic::Response::into_inner)
 }
 
-async fn start_worker(link: &RpcChannel) -> OrderIds {
+async fn start_worker(channel: &RpcChannel) -> OrderIds {
     let ids = OrderIds::default();
-    ids.set_lease(eventually("a number is free", async || lease(link, None).await).await);
+    ids.set_lease(eventually("a number is free", async || lease(channel, None).await).await);
     ids
 }
 
@@ -51,18 +52,19 @@ fn make_ids(workers: &[OrderIds; 2], each: usize, clock_offset_ms: i64) -> [Vec<
 #[tokio::test]
 async fn a_million_ids_are_unique_and_rise_across_a_restart_with_the_clock_set_back() {
     let app = Setup::servers().start().await;
-    let link = app.order_link(SECRET);
+    let channel = app.order_link(SECRET);
     // With only two numbers free, the restarted workers must get the same ones again.
     app.execute(sql("UPDATE worker_leases SET until_ms = 9000000000000 WHERE number < 1022")).await;
-    let workers = [start_worker(&link).await, start_worker(&link).await];
-    assert!(lease(&link, None).await.is_none());
+    let workers = [start_worker(&channel).await, start_worker(&channel).await];
+    assert!(lease(&channel, None).await.is_none());
     let before = make_ids(&workers, 400_000, 0);
 
     for worker in workers {
-        LedgerClient::new(link.clone()).release_worker(worker.give_up_lease()).await.unwrap();
+        LedgerClient::new(channel.clone()).release_worker(worker.give_up_lease()).await.unwrap();
         assert!(worker.next(clock::now_ms()).is_err());
     }
-    let after = make_ids(&[start_worker(&link).await, start_worker(&link).await], 100_000, -5_000);
+    let after =
+        make_ids(&[start_worker(&channel).await, start_worker(&channel).await], 100_000, -5_000);
 
     for run in &after {
         let earlier = before.iter().find(|ids| worker_of(ids[0]) == worker_of(run[0])).unwrap();
@@ -74,34 +76,34 @@ async fn a_million_ids_are_unique_and_rise_across_a_restart_with_the_clock_set_b
 }
 
 #[tokio::test]
-async fn a_number_has_one_holder_at_a_time() {
+async fn a_number_has_one_owner_at_a_time() {
     let app = Setup::servers().start().await;
-    let link = app.order_link(SECRET);
+    let channel = app.order_link(SECRET);
     let leases: Vec<_> =
-        join_all((0..20).map(|_| lease(&link, None))).await.into_iter().flatten().collect();
+        join_all((0..20).map(|_| lease(&channel, None))).await.into_iter().flatten().collect();
     assert_eq!(leases.iter().map(|lease| lease.number).collect::<HashSet<_>>().len(), 20);
 
     let mine = leases[0].clone();
-    let renewed = lease(&link, Some(mine.clone())).await.unwrap();
+    let renewed = lease(&channel, Some(mine.clone())).await.unwrap();
     assert!(renewed.number == mine.number && renewed.until_ms >= mine.until_ms);
 
     app.execute(
         sql("UPDATE worker_leases SET token = 'another' WHERE number = ?").bind(mine.number),
     )
     .await;
-    assert_ne!(lease(&link, Some(renewed)).await.unwrap().number, mine.number);
+    assert_ne!(lease(&channel, Some(renewed)).await.unwrap().number, mine.number);
 }
 
 #[tokio::test]
 async fn a_release_frees_no_time_from_before_its_lease() {
     let app = Setup::servers().start().await;
-    let link = app.order_link(SECRET);
+    let channel = app.order_link(SECRET);
     // As if an order service whose clock is ahead had granted it.
     let from_ms = clock::now_ms() + 600_000;
-    let unused = WorkerLease { from_ms, ..lease(&link, None).await.unwrap() };
+    let unused = WorkerLease { from_ms, ..lease(&channel, None).await.unwrap() };
     let until_ms =
         sql("SELECT until_ms AS n FROM worker_leases WHERE number = ?").bind(unused.number);
     let request = ReleaseWorkerRequest { lease: Some(unused), last_used_ms: 0 };
-    LedgerClient::new(link).release_worker(request).await.unwrap();
+    LedgerClient::new(channel).release_worker(request).await.unwrap();
     assert_eq!(app.count(until_ms).await, from_ms);
 }

@@ -90,22 +90,22 @@ async fn money_that_cannot_be_applied_is_owed_back_and_settled_one_by_one(setup:
     let app = setup.start().await;
     let (sale, checkout) = (app.sale(json!({})).await, app.gateway(0));
     let order = app.buyer(0).win(&sale).await;
-    let standing =
+    let status_and_debt =
         |order: Value| format!("{} {}", order["status"].as_str().unwrap(), order["refund_due"]);
     let (mut too_little, mut in_euros) = (order.clone(), order.clone());
     (too_little["amount"], in_euros["currency"]) = (json!(1), json!("EUR"));
-    assert_eq!(standing(app.pay("short", &too_little).await), "unpaid 1");
-    assert_eq!(standing(app.pay("euros", &in_euros).await), "unpaid 2000");
-    assert_eq!(standing(app.pay("good", &order).await), "paid 2000");
+    assert_eq!(status_and_debt(app.pay("short", &too_little).await), "unpaid 1");
+    assert_eq!(status_and_debt(app.pay("euros", &in_euros).await), "unpaid 2000");
+    assert_eq!(status_and_debt(app.pay("good", &order).await), "paid 2000");
     // Ids are compared exactly.
-    assert_eq!(standing(app.pay("GOOD ", &order).await), "paid 3999");
+    assert_eq!(status_and_debt(app.pay("GOOD ", &order).await), "paid 3999");
 
     checkout
         .callback(&report("refund", "GOOD ", &too_little))
         .await
         .expect_problem(422, "invalid_request");
     assert_eq!(
-        standing(checkout.callback(&report("refund", "GOOD ", &order)).await.expect(200)),
+        status_and_debt(checkout.callback(&report("refund", "GOOD ", &order)).await.expect(200)),
         "paid 2000"
     );
     let states = each(&app.details(&sale, &order).await["payments"], "state");
@@ -113,7 +113,7 @@ async fn money_that_cannot_be_applied_is_owed_back_and_settled_one_by_one(setup:
 
     let cancelled = app.buyer(1).win(&sale).await;
     app.buyer(1).cancel(&sale, &cancelled).await.expect(200);
-    assert_eq!(standing(app.pay("after-cancel", &cancelled).await), "cancelled 1999");
+    assert_eq!(status_and_debt(app.pay("after-cancel", &cancelled).await), "cancelled 1999");
     assert_eq!(app.books(&sale).await, [9, 0, 1]);
     let audit = app.audit(&sale).await;
     let totals = json!([

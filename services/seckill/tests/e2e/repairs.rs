@@ -76,9 +76,9 @@ async fn the_audit_names_each_unit_that_the_gate_has_wrong() {
     app.books(&sale).await;
     let mut redis = app.servers().redis.connect().await;
     let holders: Vec<(Vec<u8>, Vec<u8>)> = redis.hgetall(sale.key("holders")).await.unwrap();
-    let (holder, holding) = &holders[0];
+    let (buyer_key, hold) = &holders[0];
     let _: () = redis
-        .hset(sale.key("holders"), holder, [&7_i64.to_be_bytes(), &holding[8..]].concat())
+        .hset(sale.key("holders"), buyer_key, [&7_i64.to_be_bytes(), &hold[8..]].concat())
         .await
         .unwrap();
 
@@ -99,7 +99,7 @@ async fn the_audit_names_each_unit_that_the_gate_has_wrong() {
 }
 
 #[tokio::test]
-async fn a_gateway_leaves_the_log_to_the_one_whose_turn_it_is() {
+async fn a_gateway_leaves_the_log_to_the_one_with_the_follower_lease() {
     let app = Setup::servers().start().await;
     let (sale, buyer, redis) = (app.sale(json!({})).await, app.buyer(0), &app.servers().redis);
     redis.run::<()>(&["SET", &sale.key("turn"), "another", "EX", "600"]).await;
@@ -114,7 +114,7 @@ async fn a_gateway_leaves_the_log_to_the_one_whose_turn_it_is() {
 }
 
 #[tokio::test]
-async fn a_gateway_that_cannot_reach_the_log_does_not_keep_the_turn() {
+async fn a_gateway_that_cannot_reach_the_log_does_not_keep_the_follower_lease() {
     let mut app = Setup::servers().two_of_each().start().await;
     let sale = app.sale(json!({ "stock": 100 })).await;
     app.gateway(1).get(&sale.path).await.expect(200);

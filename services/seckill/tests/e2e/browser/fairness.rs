@@ -69,7 +69,7 @@ async fn a_buyer_waits_in_the_room_through_a_reload_and_buys_or_is_told_that_not
     app.edit(&sale, json!({ "starts_at": time_in(-1) })).await.expect(200);
     browser.shows(RESERVED).await;
 
-    // Somebody else has the turn for the one unit.
+    // Somebody else has the purchase window for the one unit.
     let sale = app.sale(json!({ "stock": 1, "waiting_room": { "turn_secs": 600 } })).await;
     let pass = app.buyer(2).pass(&sale).await;
     app.buyer(3).ask_for_pass(&sale, json!({})).await.expect(202);

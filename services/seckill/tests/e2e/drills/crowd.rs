@@ -39,7 +39,7 @@ struct Shared {
     sale: Value,
     gateways: Vec<Client>,
     history: Mutex<History>,
-    places: Semaphore,
+    concurrency: Semaphore,
     seed: u64,
 }
 
@@ -58,9 +58,14 @@ impl Crowd {
         for gateway in &app.gateways {
             gateway.get(&sale.path).await.expect(200);
         }
-        let (gateways, places) = (app.gateways.clone(), Semaphore::new(AT_ONCE));
-        let shared =
-            Arc::new(Shared { sale: sale.json, gateways, history: Mutex::default(), places, seed });
+        let (gateways, concurrency) = (app.gateways.clone(), Semaphore::new(AT_ONCE));
+        let shared = Arc::new(Shared {
+            sale: sale.json,
+            gateways,
+            history: Mutex::default(),
+            concurrency,
+            seed,
+        });
         let crowd = Self { shared, shop: app.gateways[0].clone(), buyers: Mutex::default() };
         crowd.send(WAVE);
         crowd.until("the rush is on", |history| history.told.len() >= WAVE / 3).await;
@@ -161,7 +166,7 @@ impl Buyer {
 
     async fn buy(&mut self, sale: &Sale) -> Option<(i64, Value)> {
         let shared = self.shared.clone();
-        let _place = shared.places.acquire().await;
+        let _permit = shared.concurrency.acquire().await;
         let pass = self.post(format!("{}/passes", sale.path), &json!({})).await.expect(201);
         let reply =
             self.post(format!("{}/orders", sale.path), &json!({ "pass": pass["pass"] })).await;

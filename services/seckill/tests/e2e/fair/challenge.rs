@@ -53,7 +53,7 @@ async fn a_solved_challenge_is_good_once_for_its_buyer_and_its_sale(setup: Setup
     let pass = replies.into_iter().find(|reply| reply.status == 201).unwrap().json;
     buyer.order(&sale, pass).await.expect(202);
 
-    // A waiting room asks for one at its door, and not at every look.
+    // A waiting room asks for one on arrival, and not at every look.
     let terms =
         json!({ "challenge": { "work": 8 }, "waiting_room": {}, "starts_at": time_in(900) });
     let sale = app.sale(terms).await;

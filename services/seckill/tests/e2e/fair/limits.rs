@@ -95,15 +95,18 @@ async fn passwords_have_stricter_limits_that_all_gateways_share(setup: Setup) {
         .env("SECKILL_PASSWORD_LIMIT_PER_IP", "4")
         .env("SECKILL_PASSWORD_LIMIT_PER_ACCOUNT", "2");
     let app = setup.start().await;
-    let post = async |turn: usize, from: usize, path: &str, body: Value| {
-        let request = app.gateway(turn).request(Method::POST, path).header("x-seckill-page", "1");
+    let post = async |gateway: usize, from: usize, path: &str, body: Value| {
+        let request =
+            app.gateway(gateway).request(Method::POST, path).header("x-seckill-page", "1");
         Client::send(request.header("x-forwarded-for", format!("192.0.2.{from}")).json(&body)).await
     };
     let with = |email: String| json!({ "email": email, "password": "a wrong guess" });
     for (path, status) in [("/accounts", 201), ("/password-resets", 202), ("/page-session", 401)] {
-        for turn in 0..4 {
+        for attempt in 0..4 {
             assert_eq!(
-                post(turn, 1, path, with(format!("{status}-{turn}@example.com"))).await.status,
+                post(attempt, 1, path, with(format!("{status}-{attempt}@example.com")))
+                    .await
+                    .status,
                 status
             );
         }
@@ -116,9 +119,9 @@ async fn passwords_have_stricter_limits_that_all_gateways_share(setup: Setup) {
 
     // One address cannot lock an account's owner out, and many cannot guess without end.
     for from in 2..7 {
-        for (turn, status) in [401, 401, 429].into_iter().enumerate() {
-            let address = ["ann@example.com", " ANN@example.com"][turn % 2];
-            assert_eq!(post(turn, from, "/sessions", with(address.into())).await.status, status);
+        for (attempt, status) in [401, 401, 429].into_iter().enumerate() {
+            let address = ["ann@example.com", " ANN@example.com"][attempt % 2];
+            assert_eq!(post(attempt, from, "/sessions", with(address.into())).await.status, status);
         }
     }
     post(0, 7, "/sessions", with("ann@example.com".into()))

@@ -179,8 +179,8 @@ async fn each_size_is_drawn_apart_and_a_blocked_winners_unit_goes_to_the_list() 
         .map(|(name, stock)| json!({ "name": name, "price": 100, "stock": stock }));
     let sale = app.sale(json!({ "kind": "raffle", "variants": sizes, "max_quantity": 2 })).await;
     for (buyer, variant) in [0, 0, 0, 1, 1].into_iter().enumerate() {
-        let wish = json!({ "variant_id": sale.variant(variant), "quantity": 2 });
-        app.buyer(buyer).enter_with(&sale, wish).await.expect(201);
+        let request = json!({ "variant_id": sale.variant(variant), "quantity": 2 });
+        app.buyer(buyer).enter_with(&sale, request).await.expect(201);
     }
     app.upload(&sale, "blocked", "buyer-0\nbuyer-1\nbuyer-4").await.expect(200);
     app.draw(&sale).await;

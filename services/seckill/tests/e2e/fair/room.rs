@@ -9,7 +9,7 @@ in_every_mode!(
     the_room_leads_to_the_waiting_list_when_nothing_is_left,
 );
 
-async fn turn(buyer: &Client, sale: &Sale) -> Value {
+async fn wait_for_pass(buyer: &Client, sale: &Sale) -> Value {
     eventually("the buyer has a pass", async || {
         Some(buyer.ask_for_pass(sale, json!({})).await).filter(|reply| reply.status == 201)
     })
@@ -30,23 +30,23 @@ async fn the_early_are_shuffled_the_late_queue_behind_and_passes_follow_the_stoc
     for buyer in 0..20 {
         let reply = app.buyer(buyer).ask_for_pass(&sale, json!({})).await;
         assert_eq!(reply.header("retry-after"), "30");
-        let place = json!({ "position": buyer + 1, "retry_after_secs": 30, "started": false, "sold_out": false });
-        assert_eq!(reply.expect(202), place);
+        let told = json!({ "position": buyer + 1, "retry_after_secs": 30, "started": false, "sold_out": false });
+        assert_eq!(reply.expect(202), told);
     }
     app.buyer(0).order(&sale, json!({})).await.expect_problem(409, "not_started");
     app.edit(&sale, json!({ "starts_at": time_in(-1) })).await.expect(200);
     app.spread(&sale).await;
 
-    // Whoever has no position has the one pass. Their turn keeps everybody else waiting.
+    // Whoever has no position has the one pass. Their purchase window keeps everybody else waiting.
     let mut line = Vec::new();
     for buyer in 0..22 {
-        let place = position(&app, &sale, buyer, 0).await;
-        assert_eq!(position(&app, &sale, buyer, 1).await, place);
-        line.push((place.as_u64().unwrap_or(0), buyer));
+        let told = position(&app, &sale, buyer, 0).await;
+        assert_eq!(position(&app, &sale, buyer, 1).await, told);
+        line.push((told.as_u64().unwrap_or(0), buyer));
     }
     line.sort();
-    let (places, buyers): (Vec<_>, Vec<_>) = line.into_iter().unzip();
-    assert_eq!(places, Vec::from_iter(0..22));
+    let (positions, buyers): (Vec<_>, Vec<_>) = line.into_iter().unzip();
+    assert_eq!(positions, Vec::from_iter(0..22));
     assert!(!buyers.is_sorted() && buyers.ends_with(&[20, 21]), "{buyers:?}");
     let counts = app.admin.get(&format!("{}/waiting-room", sale.admin_path)).await.expect(200);
     assert_eq!(counts, json!({ "arrived": 22, "in_line": 21 }));
@@ -70,21 +70,22 @@ async fn the_room_leads_to_the_waiting_list_when_nothing_is_left(setup: Setup) {
     let room = json!({ "turn_secs": 600 });
     let sale = app.sale(json!({ "stock": 1, "waiting_room": room, "waiting_list": true })).await;
     let (first, second) = (app.buyer(0), app.buyer(1));
-    let pass = turn(&first, &sale).await;
+    let pass = wait_for_pass(&first, &sale).await;
     assert_eq!(position(&app, &sale, 1, 0).await, 1);
     first.order(&sale, pass).await.expect(202);
-    let pass = turn(&second, &sale).await;
+    let pass = wait_for_pass(&second, &sale).await;
     second.order(&sale, pass).await.expect_problem(409, "sold_out");
     assert_eq!(second.enter(&sale).await.expect(201)["position"], 1);
 }
 
 #[tokio::test]
-async fn a_buyer_is_told_when_their_size_is_gone_and_a_purchase_ends_a_turn() {
+async fn a_buyer_is_told_when_their_size_is_gone_and_a_purchase_ends_its_window() {
     let app = Setup::standalone().start().await;
     let sizes = ["S", "M"].map(|name| json!({ "name": name, "price": 1, "stock": 1 }));
     let sale = app.sale(json!({ "variants": sizes, "waiting_room": { "turn_secs": 600 } })).await;
     let small = json!({ "variant_id": sale.variant(0) });
-    let mut passes = [turn(&app.buyer(0), &sale).await, turn(&app.buyer(1), &sale).await];
+    let mut passes =
+        [wait_for_pass(&app.buyer(0), &sale).await, wait_for_pass(&app.buyer(1), &sale).await];
     app.buyer(2).ask_for_pass(&sale, small.clone()).await.expect(202);
     app.buyer(3).ask_for_pass(&sale, json!({})).await.expect(202);
 
@@ -96,7 +97,7 @@ async fn a_buyer_is_told_when_their_size_is_gone_and_a_purchase_ends_a_turn() {
     .await;
     app.buyer(3).ask_for_pass(&sale, json!({})).await.expect(202);
     app.buyer(1).order(&sale, passes[1].clone()).await.expect_problem(409, "sold_out");
-    turn(&app.buyer(3), &sale).await;
+    wait_for_pass(&app.buyer(3), &sale).await;
 }
 
 #[tokio::test]
@@ -116,13 +117,13 @@ async fn a_buyer_finds_their_order_after_redis_has_lost_the_room() {
 }
 
 #[tokio::test]
-async fn a_guest_who_has_lost_the_right_while_waiting_gets_no_pass_and_holds_no_turn() {
+async fn a_guest_who_has_lost_the_right_while_waiting_gets_no_pass_and_holds_no_window() {
     let app = Setup::standalone().start().await;
     let sale = app.sale(json!({ "stock": 1, "waiting_room": { "turn_secs": 600 } })).await;
-    turn(&app.buyer(0), &sale).await;
+    wait_for_pass(&app.buyer(0), &sale).await;
     app.buyer(1).ask_for_pass(&sale, json!({})).await.expect(202);
     app.upload(&sale, "invited", "buyer-1").await.expect(200);
     app.edit(&sale, json!({ "eligibility": { "invited": true } })).await.expect(200);
     app.buyer(0).ask_for_pass(&sale, json!({})).await.expect_problem(403, "not_invited");
-    turn(&app.buyer(1), &sale).await;
+    wait_for_pass(&app.buyer(1), &sale).await;
 }

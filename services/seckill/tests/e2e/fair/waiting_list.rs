@@ -111,16 +111,16 @@ async fn each_variant_has_its_line_and_its_head_gets_what_there_is(setup: Setup)
         .map(|(name, stock)| json!({ "name": name, "price": 100, "stock": stock }));
     let sale =
         app.sale(json!({ "variants": sizes, "max_quantity": 3, "waiting_list": true })).await;
-    let wish =
+    let request =
         |variant, quantity| json!({ "variant_id": sale.variant(variant), "quantity": quantity });
     for (buyer, quantity) in [(0, 2), (1, 3), (2, 1)] {
-        app.buyer(buyer).enter_with(&sale, wish(0, quantity)).await.expect(201);
+        app.buyer(buyer).enter_with(&sale, request(0, quantity)).await.expect(201);
     }
-    app.buyer(0).enter_with(&sale, wish(0, 1)).await.expect_problem(409, "already_entered");
+    app.buyer(0).enter_with(&sale, request(0, 1)).await.expect_problem(409, "already_entered");
     let dearer = json!({ "variants": [{ "id": sale.variant(0), "price": 900 }] });
     app.edit(&sale, dearer).await.expect(200);
 
-    let mut purchase = wish(1, 1);
+    let mut purchase = request(1, 1);
     purchase["pass"] = app.buyer(0).pass(&sale).await;
     app.buyer(0).order(&sale, purchase).await.expect_problem(409, "on_waiting_list");
 
@@ -191,7 +191,7 @@ async fn the_list_takes_no_unit_that_was_on_sale_before() {
 async fn nobody_is_put_on_the_list_while_a_unit_is_free() {
     let app = Setup::servers().start().await;
     let sale = app.sale(json!({ "stock": 1, "waiting_list": true })).await;
-    let wish = Reservation {
+    let reservation = Reservation {
         order_id: 1,
         holder: vec![1; 16],
         buyer: Some(Buyer { kind: BuyerKind::Shop.into(), id: "ann".into(), ..Buyer::default() }),
@@ -199,7 +199,7 @@ async fn nobody_is_put_on_the_list_while_a_unit_is_free() {
         quantity: 1,
         ..Reservation::default()
     };
-    let changes = vec![EntryChange { kind: Some(entry_change::Kind::Enter(wish)) }];
+    let changes = vec![EntryChange { kind: Some(entry_change::Kind::Enter(reservation)) }];
     let request = ChangeEntriesRequest { sale_id: sale.id.parse().unwrap(), changes };
     let answer = EntriesClient::new(app.order_link(SECRET)).change_entries(request).await.unwrap();
     let result = answer.into_inner().results.remove(0).kind;

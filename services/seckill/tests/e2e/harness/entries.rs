@@ -10,10 +10,10 @@ impl Client {
         self.post(&format!("{}/passes", sale.path), &body).await
     }
 
-    /// `wish` has the variant and the quantity, if they are needed.
-    pub async fn enter_with(&self, sale: &Sale, mut wish: Value) -> Reply {
-        wish["pass"] = self.pass(sale).await;
-        self.post(&format!("{}/entries", sale.path), &wish).await
+    /// `request` has the variant and the quantity, if they are needed.
+    pub async fn enter_with(&self, sale: &Sale, mut request: Value) -> Reply {
+        request["pass"] = self.pass(sale).await;
+        self.post(&format!("{}/entries", sale.path), &request).await
     }
 
     pub async fn enter(&self, sale: &Sale) -> Reply {

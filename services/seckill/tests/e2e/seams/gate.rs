@@ -17,7 +17,7 @@ on_both_sides!(redis, memory:
     nothing_is_reserved_until_the_log_is_replayed_to_its_head,
     a_batch_is_decided_in_order_and_a_repeat_changes_nothing,
     only_the_log_clears_a_pending_reservation,
-    a_live_order_displaces_a_holder_and_a_dead_one_frees_only_its_own,
+    a_live_order_displaces_a_hold_and_a_dead_one_frees_only_its_own,
     a_page_applies_only_from_the_gates_position,
     starting_over_keeps_the_pending_reservations,
     a_gate_past_the_head_halts_until_it_starts_over,
@@ -34,11 +34,10 @@ static ID: LazyLock<GateId> =
 
 struct Side(Box<dyn Gate>, #[expect(dead_code)] Option<Kept>);
 
-fn wish(order: i64, buyer: u128, variant: i64, quantity: i64) -> Reservation {
-    let holder = buyer.to_be_bytes().to_vec();
+fn reservation(order: i64, buyer: u128, variant: i64, quantity: i64) -> Reservation {
     Reservation {
         order_id: BIG + order,
-        holder,
+        holder: buyer.to_be_bytes().to_vec(),
         variant_id: BIG + variant,
         quantity,
         ..Default::default()
@@ -52,11 +51,11 @@ fn stocks(stocks: [i64; 2]) -> LogRecord {
 }
 
 fn orders(orders: &[(&Reservation, OrderStatus)]) -> LogRecord {
-    let entry = |(wish, status): &(&Reservation, OrderStatus)| OrderEntry {
-        order_id: wish.order_id,
-        holder: wish.holder.clone(),
-        variant_id: wish.variant_id,
-        quantity: wish.quantity,
+    let entry = |(reservation, status): &(&Reservation, OrderStatus)| OrderEntry {
+        order_id: reservation.order_id,
+        holder: reservation.holder.clone(),
+        variant_id: reservation.variant_id,
+        quantity: reservation.quantity,
         status: (*status).into(),
         ..Default::default()
     };
@@ -72,8 +71,8 @@ fn page(after: i64, records: &[LogRecord], head: i64) -> LogPage {
     LogPage { records: numbered.collect(), head, after_at_ms: after }
 }
 
-fn pending(wish: &Reservation) -> Decision {
-    Holds(Holding::Pending(Box::new(wish.clone())))
+fn pending(reservation: &Reservation) -> Decision {
+    Holds(Holding::Pending(Box::new(reservation.clone())))
 }
 
 impl Side {
@@ -105,13 +104,13 @@ impl Side {
             .unwrap();
     }
 
-    async fn reserve(&self, wishes: &[&Reservation]) -> Option<Vec<Decision>> {
-        self.0.reserve(&ID, &wishes.iter().copied().cloned().collect::<Vec<_>>()).await.unwrap()
+    async fn reserve(&self, batch: &[&Reservation]) -> Option<Vec<Decision>> {
+        self.0.reserve(&ID, &batch.iter().copied().cloned().collect::<Vec<_>>()).await.unwrap()
     }
 }
 
 async fn nothing_is_reserved_until_the_log_is_replayed_to_its_head(side: &Side) {
-    let first = wish(1, 1, 0, 1);
+    let first = reservation(1, 1, 0, 1);
     assert_eq!(side.reserve(&[&first]).await, None);
     side.0.apply(&ID, side.status().await.position, &page(0, &[stocks([5, 5])], 2)).await.unwrap();
     assert_eq!(side.reserve(&[&first]).await, None);
@@ -123,20 +122,25 @@ async fn nothing_is_reserved_until_the_log_is_replayed_to_its_head(side: &Side) 
 
 async fn a_batch_is_decided_in_order_and_a_repeat_changes_nothing(side: &Side) {
     side.follow(&[stocks([3, 1])]).await;
-    let wishes =
-        [wish(1, 1, 0, 2), wish(2, 1, 1, 1), wish(3, 2, 0, 2), wish(4, 3, 0, 1), wish(5, 4, 0, 1)];
-    let decisions = side.reserve(&wishes.each_ref()).await.unwrap();
-    assert_eq!(decisions, [Reserved, pending(&wishes[0]), TooFew, Reserved, SoldOut]);
+    let batch = [
+        reservation(1, 1, 0, 2),
+        reservation(2, 1, 1, 1),
+        reservation(3, 2, 0, 2),
+        reservation(4, 3, 0, 1),
+        reservation(5, 4, 0, 1),
+    ];
+    let decisions = side.reserve(&batch.each_ref()).await.unwrap();
+    assert_eq!(decisions, [Reserved, pending(&batch[0]), TooFew, Reserved, SoldOut]);
     assert_eq!(side.figures().await, (vec![0, 1], 2, 2));
 
-    let decisions = side.reserve(&wishes.each_ref()).await.unwrap();
-    assert_eq!(decisions, [Reserved, pending(&wishes[0]), SoldOut, Reserved, SoldOut]);
+    let decisions = side.reserve(&batch.each_ref()).await.unwrap();
+    assert_eq!(decisions, [Reserved, pending(&batch[0]), SoldOut, Reserved, SoldOut]);
     assert_eq!(side.figures().await, (vec![0, 1], 2, 2));
 }
 
 async fn only_the_log_clears_a_pending_reservation(side: &Side) {
     side.follow(&[stocks([2, 0])]).await;
-    let (kept, rejected) = (wish(1, 1, 0, 1), wish(2, 2, 0, 1));
+    let (kept, rejected) = (reservation(1, 1, 0, 1), reservation(2, 2, 0, 1));
     side.reserve(&[&kept, &rejected]).await;
     let found = side.0.pending(&ID, &[BIG + 2, BIG + 3]).await.unwrap();
     assert_eq!(found, [Some(rejected.clone()), None]);
@@ -147,9 +151,9 @@ async fn only_the_log_clears_a_pending_reservation(side: &Side) {
     assert_eq!(holdings, [Some(Holding::Committed { order_id: BIG + 1 }), None]);
 }
 
-async fn a_live_order_displaces_a_holder_and_a_dead_one_frees_only_its_own(side: &Side) {
+async fn a_live_order_displaces_a_hold_and_a_dead_one_frees_only_its_own(side: &Side) {
     side.follow(&[stocks([2, 2])]).await;
-    let (forgotten, newer) = (wish(1, 1, 1, 2), wish(2, 1, 0, 1));
+    let (forgotten, newer) = (reservation(1, 1, 1, 2), reservation(2, 1, 0, 1));
     side.reserve(&[&newer]).await;
     side.follow(&[orders(&[(&forgotten, Unpaid), (&newer, Rejected)])]).await;
     assert_eq!(side.figures().await, (vec![2, 0], 1, 0));
@@ -172,7 +176,7 @@ async fn a_page_applies_only_from_the_gates_position(side: &Side) {
 }
 
 async fn starting_over_keeps_the_pending_reservations(side: &Side) {
-    let (cancelled, again) = (wish(1, 1, 0, 1), wish(2, 1, 0, 2));
+    let (cancelled, again) = (reservation(1, 1, 0, 1), reservation(2, 1, 0, 2));
     let log = [stocks([5, 0]), orders(&[(&cancelled, Unpaid)]), orders(&[(&cancelled, Cancelled)])];
     side.follow(&log).await;
     side.reserve(&[&again]).await;
@@ -191,7 +195,7 @@ async fn a_gate_past_the_head_halts_until_it_starts_over(side: &Side) {
     side.0.apply(&ID, side.status().await.position, &page(2, &[], 1)).await.unwrap();
     side.follow(&[stocks([3, 3])]).await;
     assert_eq!(side.status().await.phase, Phase::Halted);
-    assert_eq!(side.reserve(&[&wish(1, 1, 0, 1)]).await, None);
+    assert_eq!(side.reserve(&[&reservation(1, 1, 0, 1)]).await, None);
     side.0.start_over(&ID).await.unwrap();
     side.follow(&[stocks([1, 1])]).await;
     assert_eq!(side.status().await.phase, Phase::Open);
@@ -205,16 +209,13 @@ async fn a_gate_halts_on_a_log_that_has_another_record_at_its_cursor(side: &Side
 }
 
 async fn a_gate_retires_only_when_nothing_is_pending(side: &Side) {
-    let first = wish(1, 1, 1, 2);
+    let first = reservation(1, 1, 1, 2);
     side.follow(&[stocks([2, 2])]).await;
     side.reserve(&[&first]).await;
     assert_eq!(side.0.retire(&ID).await.unwrap(), Retired::NotWhilePending);
     side.follow(&[orders(&[(&first, Unpaid)])]).await;
-    let claim = Hold { order_id: BIG + 1, variant_id: BIG + 1, quantity: 2 };
-    assert_eq!(
-        side.0.scan_holders(&ID, 0).await.unwrap(),
-        (0, vec![(1_u128.to_be_bytes(), claim)])
-    );
+    let hold = Hold { order_id: BIG + 1, variant_id: BIG + 1, quantity: 2 };
+    assert_eq!(side.0.scan_holders(&ID, 0).await.unwrap(), (0, vec![(1_u128.to_be_bytes(), hold)]));
     assert_eq!(side.0.retire(&ID).await.unwrap(), Retired::Yes);
     assert_eq!(side.status().await.started_over, Some(Loss::Missing));
     assert_eq!(side.status().await.started_over, None);
@@ -222,10 +223,10 @@ async fn a_gate_retires_only_when_nothing_is_pending(side: &Side) {
 
 async fn the_backlog_is_bounded_and_a_scan_finds_all_of_it(side: &Side) {
     side.follow(&[stocks([1_000_000_000, 0])]).await;
-    let wishes: Vec<_> = (0..=MAX_PENDING as i64).map(|n| wish(n, n as u128, 0, 1)).collect();
+    let batch: Vec<_> = (0..=MAX_PENDING as i64).map(|n| reservation(n, n as u128, 0, 1)).collect();
     let mut decisions = Vec::new();
-    for batch in wishes.chunks(512) {
-        decisions.extend(side.0.reserve(&ID, batch).await.unwrap().unwrap());
+    for part in batch.chunks(512) {
+        decisions.extend(side.0.reserve(&ID, part).await.unwrap().unwrap());
     }
     assert_eq!(decisions.pop(), Some(Backlog));
     assert!(decisions.iter().all(|decision| *decision == Reserved));
@@ -244,16 +245,21 @@ async fn the_backlog_is_bounded_and_a_scan_finds_all_of_it(side: &Side) {
 async fn both_sides_agree_on_random_histories() {
     let sides = [Side::redis().await, Side::memory().await];
     let mut random = StdRng::seed_from_u64(1);
-    let (mut wishes, mut log) = (Vec::new(), vec![stocks([6, 6])]);
+    let (mut reservations, mut log) = (Vec::new(), vec![stocks([6, 6])]);
     for step in 0..600 {
-        let earlier = wishes.len();
+        let earlier = reservations.len();
         for _ in 0..random.random_range(1..4) {
             let (buyer, variant) = (random.random_range(0..9), random.random_range(0..2));
-            wishes.push(wish(wishes.len() as i64, buyer, variant, random.random_range(1..3)));
+            reservations.push(reservation(
+                reservations.len() as i64,
+                buyer,
+                variant,
+                random.random_range(1..3),
+            ));
         }
         let mut entry = || {
-            let recent =
-                &wishes[random.random_range(wishes.len().saturating_sub(12)..wishes.len())];
+            let recent = &reservations
+                [random.random_range(reservations.len().saturating_sub(12)..reservations.len())];
             (recent, [Unpaid, Cancelled, Rejected][random.random_range(0..3)])
         };
         log.push(orders(&[entry(), entry(), entry(), entry()]));
@@ -267,7 +273,7 @@ async fn both_sides_agree_on_random_histories() {
             if start_over {
                 side.0.start_over(&ID).await.unwrap();
             }
-            let decisions = side.0.reserve(&ID, &wishes[earlier..]).await.unwrap();
+            let decisions = side.0.reserve(&ID, &reservations[earlier..]).await.unwrap();
             side.follow(&log[side.status().await.position.cursor as usize..]).await;
             seen.push((decisions, side.figures().await));
         }

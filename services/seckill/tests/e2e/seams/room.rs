@@ -3,11 +3,11 @@ use seckill_gateway::room::{MemoryRoom, Place, RedisRoom, Room, RoomAction, Room
 use super::{Kept, redis_link};
 
 on_both_sides!(redis, memory:
-    the_early_stand_by_their_lots_and_the_late_behind_them_as_they_came,
+    the_early_stand_as_they_were_shuffled_and_the_late_behind_them_as_they_came,
     passes_go_out_at_the_rate,
-    no_more_turns_run_than_there_are_units,
+    no_more_purchase_windows_are_open_than_there_are_units,
     a_guest_who_is_away_holds_nobody_up_and_keeps_their_place,
-    the_line_waits_behind_a_size_whose_units_all_have_a_turn,
+    the_line_waits_behind_a_size_whose_units_all_have_a_purchase_window,
     after_a_silence_everybody_gets_the_time_to_come_back,
     a_start_that_is_brought_forward_waits_no_longer_for_the_absent,
 );
@@ -29,35 +29,36 @@ impl Side {
     /// For each guest their position, or `in`, `aside` or `?`.
     async fn visit(
         &self,
-        door: RoomConfig,
+        config: RoomConfig,
         visits: impl IntoIterator<Item = (u8, RoomAction)>,
     ) -> String {
-        let visits = visits.into_iter().map(|(guest, errand)| visit(guest, errand));
-        let places = self.0.visit(&door, &visits.collect::<Vec<_>>()).await.unwrap();
+        let visits = visits.into_iter().map(|(guest, action)| visit(guest, action));
+        let answers = self.0.visit(&config, &visits.collect::<Vec<_>>()).await.unwrap();
         let describe = |place| match place {
             Place::InLine { position, .. } => position.to_string(),
             Place::Admitted => "in".into(),
             Place::Aside => "aside".into(),
             Place::Unknown => "?".into(),
         };
-        places.into_iter().map(describe).collect::<Vec<_>>().join(" ")
+        answers.into_iter().map(describe).collect::<Vec<_>>().join(" ")
     }
 
-    async fn join(&self, door: RoomConfig, guests: std::ops::Range<u8>) -> String {
-        self.visit(door, guests.map(|guest| (guest, RoomAction::Join { lot: guest.into() }))).await
+    async fn join(&self, config: RoomConfig, guests: std::ops::Range<u8>) -> String {
+        self.visit(config, guests.map(|guest| (guest, RoomAction::Join { lot: guest.into() })))
+            .await
     }
 
-    async fn ask(&self, door: RoomConfig, guests: std::ops::Range<u8>) -> String {
-        self.visit(door, guests.map(|guest| (guest, RoomAction::Ask))).await
+    async fn ask(&self, config: RoomConfig, guests: std::ops::Range<u8>) -> String {
+        self.visit(config, guests.map(|guest| (guest, RoomAction::Ask))).await
     }
 }
 
 /// Guests from 100 on want the second variant, and the others the first.
-fn visit(guest: u8, errand: RoomAction) -> Visit {
-    Visit { holder: [guest; 16], wants: Some(usize::from(guest / 100)), errand }
+fn visit(guest: u8, action: RoomAction) -> Visit {
+    Visit { holder: [guest; 16], wants: Some(usize::from(guest / 100)), errand: action }
 }
 
-fn door(after_start_ms: i64, turns: i64) -> RoomConfig {
+fn config(after_start_ms: i64, turns: i64) -> RoomConfig {
     RoomConfig {
         sale_id: 1,
         now_ms: START + after_start_ms,
@@ -68,26 +69,26 @@ fn door(after_start_ms: i64, turns: i64) -> RoomConfig {
     }
 }
 
-async fn the_early_stand_by_their_lots_and_the_late_behind_them_as_they_came(side: &Side) {
+async fn the_early_stand_as_they_were_shuffled_and_the_late_behind_them_as_they_came(side: &Side) {
     let with = |lot| RoomAction::Join { lot };
     let last_lot = (1 << 52) - 1;
     assert_eq!(
-        side.visit(door(-60_000, 9), [(0, with(last_lot)), (1, with(last_lot - 1))]).await,
+        side.visit(config(-60_000, 9), [(0, with(last_lot)), (1, with(last_lot - 1))]).await,
         "2 2"
     );
     assert_eq!(
-        side.visit(door(-1, 9), [(2, with(7)), (0, with(1)), (9, RoomAction::Ask)]).await,
+        side.visit(config(-1, 9), [(2, with(7)), (0, with(1)), (9, RoomAction::Ask)]).await,
         "3 3 ?"
     );
-    assert_eq!(side.visit(door(0, 1), [(3, with(2)), (4, with(1)), (3, with(0))]).await, "3 4 3");
-    assert_eq!(side.ask(door(1, 1), 0..5).await, "2 1 in 3 4");
-    assert_eq!(side.ask(RoomConfig { sale_id: 2, ..door(1, 0) }, 0..1).await, "?");
+    assert_eq!(side.visit(config(0, 1), [(3, with(2)), (4, with(1)), (3, with(0))]).await, "3 4 3");
+    assert_eq!(side.ask(config(1, 1), 0..5).await, "2 1 in 3 4");
+    assert_eq!(side.ask(RoomConfig { sale_id: 2, ..config(1, 0) }, 0..1).await, "?");
     let count = side.0.count(1).await.unwrap();
     assert_eq!((count.arrived, count.in_line), (5, 4));
 }
 
 async fn passes_go_out_at_the_rate(side: &Side) {
-    let slow = |after_start_ms| RoomConfig { passes_per_sec: 3, ..door(after_start_ms, 100) };
+    let slow = |after_start_ms| RoomConfig { passes_per_sec: 3, ..config(after_start_ms, 100) };
     assert_eq!(side.join(slow(0), 0..9).await, "in in in 1 2 3 4 5 6");
     assert_eq!(side.ask(slow(333), 0..9).await, "in in in 1 2 3 4 5 6");
     assert_eq!(side.ask(slow(667), 0..9).await, "in in in in in 1 2 3 4");
@@ -104,33 +105,35 @@ async fn passes_go_out_at_the_rate(side: &Side) {
     }
 }
 
-async fn no_more_turns_run_than_there_are_units(side: &Side) {
-    assert_eq!(side.join(door(0, 2), 0..5).await, "in in 1 2 3");
+async fn no_more_purchase_windows_are_open_than_there_are_units(side: &Side) {
+    assert_eq!(side.join(config(0, 2), 0..5).await, "in in 1 2 3");
     assert_eq!(
-        side.visit(door(5_000, 2), [(0, RoomAction::EndTurn), (2, RoomAction::Ask)]).await,
+        side.visit(config(5_000, 2), [(0, RoomAction::EndTurn), (2, RoomAction::Ask)]).await,
         "in 1"
     );
-    // The first has bought, and the second's turn has the last unit.
-    assert_eq!(side.ask(door(6_000, 1), 1..5).await, "in 1 2 3");
-    assert_eq!(side.ask(door(29_999, 1), 1..5).await, "in 1 2 3");
-    assert_eq!(side.ask(door(30_000, 1), 1..5).await, "in in 1 2");
-    assert_eq!(side.visit(door(31_000, 1), [(2, RoomAction::EndTurn)]).await, "in");
-    assert_eq!(side.ask(door(32_000, 1), 3..5).await, "in 1");
+    // The first has bought, and the second's purchase window has the last unit.
+    assert_eq!(side.ask(config(6_000, 1), 1..5).await, "in 1 2 3");
+    assert_eq!(side.ask(config(29_999, 1), 1..5).await, "in 1 2 3");
+    assert_eq!(side.ask(config(30_000, 1), 1..5).await, "in in 1 2");
+    assert_eq!(side.visit(config(31_000, 1), [(2, RoomAction::EndTurn)]).await, "in");
+    assert_eq!(side.ask(config(32_000, 1), 3..5).await, "in 1");
 }
 
 async fn a_guest_who_is_away_holds_nobody_up_and_keeps_their_place(side: &Side) {
-    side.join(door(-3_600_000, 1), 0..5).await;
+    side.join(config(-3_600_000, 1), 0..5).await;
     // The first was told to come at the start, and gets a moment for that.
-    assert_eq!(side.ask(door(9_000, 1), 3..5).await, "3 4");
-    assert_eq!(side.visit(door(9_000, 1), [(3, RoomAction::StandAside)]).await, "aside");
-    assert_eq!(side.ask(door(10_000, 1), 4..5).await, "in");
-    side.join(door(11_000, 1), 5..6).await;
-    assert_eq!(side.ask(door(12_000, 1), 1..6).await, "1 2 3 in 4");
+    assert_eq!(side.ask(config(9_000, 1), 3..5).await, "3 4");
+    assert_eq!(side.visit(config(9_000, 1), [(3, RoomAction::StandAside)]).await, "aside");
+    assert_eq!(side.ask(config(10_000, 1), 4..5).await, "in");
+    side.join(config(11_000, 1), 5..6).await;
+    assert_eq!(side.ask(config(12_000, 1), 1..6).await, "1 2 3 in 4");
 }
 
-async fn the_line_waits_behind_a_size_whose_units_all_have_a_turn(side: &Side) {
-    let with =
-        |after_start_ms, scarce| RoomConfig { turns: vec![scarce, 50], ..door(after_start_ms, 0) };
+async fn the_line_waits_behind_a_size_whose_units_all_have_a_purchase_window(side: &Side) {
+    let with = |after_start_ms, scarce| RoomConfig {
+        turns: vec![scarce, 50],
+        ..config(after_start_ms, 0)
+    };
     let line = [100, 0, 101, 1, 102].map(|guest| (guest, RoomAction::Join { lot: 0 }));
     assert_eq!(side.visit(with(0, 1), line).await, "in in in 1 2");
     // The scarce size is gone, and whoever wants it is skipped.
@@ -138,14 +141,14 @@ async fn the_line_waits_behind_a_size_whose_units_all_have_a_turn(side: &Side) {
 }
 
 async fn after_a_silence_everybody_gets_the_time_to_come_back(side: &Side) {
-    side.join(door(-1_000, 1), 0..3).await;
-    assert_eq!(side.ask(door(600_000, 1), 2..3).await, "2");
-    assert_eq!(side.ask(door(610_000, 1), 2..3).await, "2");
-    assert_eq!(side.ask(door(620_000, 1), 2..3).await, "in");
+    side.join(config(-1_000, 1), 0..3).await;
+    assert_eq!(side.ask(config(600_000, 1), 2..3).await, "2");
+    assert_eq!(side.ask(config(610_000, 1), 2..3).await, "2");
+    assert_eq!(side.ask(config(620_000, 1), 2..3).await, "in");
 }
 
 async fn a_start_that_is_brought_forward_waits_no_longer_for_the_absent(side: &Side) {
-    side.join(RoomConfig { starts_at_ms: START + 3_600_000, ..door(-60_000, 1) }, 0..3).await;
-    assert_eq!(side.ask(door(0, 1), 2..3).await, "2");
-    assert_eq!(side.ask(door(10_000, 1), 2..3).await, "in");
+    side.join(RoomConfig { starts_at_ms: START + 3_600_000, ..config(-60_000, 1) }, 0..3).await;
+    assert_eq!(side.ask(config(0, 1), 2..3).await, "2");
+    assert_eq!(side.ask(config(10_000, 1), 2..3).await, "in");
 }

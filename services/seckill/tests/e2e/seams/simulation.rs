@@ -26,9 +26,9 @@ enum Step {
 /// that they want those.
 async fn simulate(seed: u64, room: Option<&dyn Room>, unwanted: i64) -> usize {
     let mut random = StdRng::seed_from_u64(seed);
-    let lots = ShuffleKey::new(&format!("{seed:032}").parse().unwrap());
+    let shuffle_key = ShuffleKey::new(&format!("{seed:032}").parse().unwrap());
     let sale_id = seed as i64 + 1;
-    let holder = |buyer: usize| (buyer as u128).to_be_bytes();
+    let key_of = |buyer: usize| (buyer as u128).to_be_bytes();
     let pause = |buyer: usize| PERSON_ASKS_EVERY_MS / if buyer < SCRIPTS { 100 } else { 1 };
     let mut agenda: BTreeMap<i64, Vec<(usize, Step)>> = BTreeMap::new();
     let plan = |agenda: &mut BTreeMap<_, Vec<_>>, at_ms: i64, step| {
@@ -44,14 +44,14 @@ async fn simulate(seed: u64, room: Option<&dyn Room>, unwanted: i64) -> usize {
         let (tick, steps) = agenda.pop_first().unwrap();
         let now_ms = tick * TICK_MS;
         let visit = |&(buyer, step): &(usize, Step)| Visit {
-            holder: holder(buyer),
+            holder: key_of(buyer),
             wants: Some(usize::from(buyer < SCRIPTS && unwanted > 0)),
             errand: match step {
-                Step::Ask => RoomAction::Join { lot: lots.of(sale_id, &holder(buyer)) },
+                Step::Ask => RoomAction::Join { lot: shuffle_key.of(sale_id, &key_of(buyer)) },
                 Step::Buy => RoomAction::EndTurn,
             },
         };
-        let door = RoomConfig {
+        let config = RoomConfig {
             sale_id,
             now_ms,
             starts_at_ms: START,
@@ -59,15 +59,15 @@ async fn simulate(seed: u64, room: Option<&dyn Room>, unwanted: i64) -> usize {
             turn_ms: 30_000,
             turns: vec![left, unwanted],
         };
-        let places = match room {
+        let answers = match room {
             Some(room) => {
-                room.visit(&door, &steps.iter().map(visit).collect::<Vec<_>>()).await.unwrap()
+                room.visit(&config, &steps.iter().map(visit).collect::<Vec<_>>()).await.unwrap()
             }
             None => {
                 vec![if now_ms < START { Place::Unknown } else { Place::Admitted }; steps.len()]
             }
         };
-        for ((buyer, step), place) in steps.into_iter().zip(places) {
+        for ((buyer, step), answer) in steps.into_iter().zip(answers) {
             match step {
                 Step::Buy if left > 0 => {
                     (left, won_by_scripts) =
@@ -75,7 +75,7 @@ async fn simulate(seed: u64, room: Option<&dyn Room>, unwanted: i64) -> usize {
                 }
                 Step::Buy => {}
                 Step::Ask => {
-                    let next = if place == Place::Admitted { Step::Buy } else { Step::Ask };
+                    let next = if answer == Place::Admitted { Step::Buy } else { Step::Ask };
                     plan(&mut agenda, now_ms + pause(buyer), (buyer, next));
                 }
             }

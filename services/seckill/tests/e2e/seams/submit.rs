@@ -38,8 +38,8 @@ fn order_service(database: Database) -> (OrderService, RpcChannel) {
         &Lifecycle::default(),
         &Metrics::default(),
     );
-    let link = RpcChannel::in_process(service.services());
-    (service, link)
+    let channel = RpcChannel::in_process(service.services());
+    (service, channel)
 }
 
 impl Side {
