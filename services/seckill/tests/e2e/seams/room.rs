@@ -1,3 +1,6 @@
+use std::collections::HashSet;
+
+use rand::{RngExt, SeedableRng, rngs::StdRng};
 use seckill_gateway::room::{MemoryRoom, Place, RedisRoom, Room, RoomAction, RoomConfig, Visit};
 
 use super::{Kept, redis_link};
@@ -151,4 +154,61 @@ async fn a_start_that_is_brought_forward_waits_no_longer_for_the_absent(side: &S
     side.join(RoomConfig { starts_at_ms: START + 3_600_000, ..config(-60_000, 1) }, 0..3).await;
     assert_eq!(side.ask(config(0, 1), 2..3).await, "2");
     assert_eq!(side.ask(config(10_000, 1), 2..3).await, "in");
+}
+
+/// A few of 40 guests, of whom one may come twice, as in a batch from two of their tabs.
+fn random_visits(random: &mut StdRng) -> Vec<Visit> {
+    let count = random.random_range(1..8);
+    let mut random_visit = || {
+        let action = match random.random_range(0..10) {
+            0..3 => RoomAction::Join { lot: random.random_range(0..1 << 52) },
+            3..8 => RoomAction::Ask,
+            8 => RoomAction::StandAside,
+            _ => RoomAction::EndTurn,
+        };
+        let wants = [None, Some(0), Some(1)][random.random_range(0..3)];
+        Visit { wants, ..visit(random.random_range(0..40), action) }
+    };
+    (0..count).map(|_| random_visit()).collect()
+}
+
+/// Time mostly creeps. It also falls silent, and goes back as between two gateways' clocks.
+fn move_on(config: &mut RoomConfig, random: &mut StdRng) {
+    config.now_ms += match random.random_range(0..40) {
+        0 => random.random_range(9_000..12_000),
+        1..4 => random.random_range(-300..0),
+        // Round steps land exactly on the ends of grace periods and purchase windows.
+        _ => random.random_range(0..10) * 100,
+    };
+    config.now_ms -= config.now_ms % if random.random_bool(0.5) { 100 } else { 1 };
+    if random.random_bool(0.1) {
+        config.turns = vec![random.random_range(0..3), random.random_range(0..3)];
+    }
+}
+
+#[tokio::test]
+async fn both_sides_agree_on_random_histories() {
+    let (redis, memory) = (Side::redis().await, Side::memory().await);
+    let mut kinds_of_answer = HashSet::new();
+    for seed in 0..30 {
+        let mut random = StdRng::seed_from_u64(seed);
+        let mut config = RoomConfig {
+            sale_id: seed as i64,
+            passes_per_sec: [1, 3, 1_000][random.random_range(0..3)],
+            turn_ms: [1_000, 5_000, 30_000][random.random_range(0..3)],
+            ..config(-random.random_range(0..40_000), 1)
+        };
+        for step in 0..120 {
+            move_on(&mut config, &mut random);
+            let visits = random_visits(&mut random);
+            let see = async |Side(room, _): &Side| {
+                let answers = room.visit(&config, &visits).await.unwrap();
+                (answers, room.count(config.sale_id).await.unwrap())
+            };
+            let seen = see(&memory).await;
+            assert_eq!(see(&redis).await, seen, "seed {seed}, step {step}: {config:?} {visits:?}");
+            kinds_of_answer.extend(seen.0.iter().map(std::mem::discriminant));
+        }
+    }
+    assert_eq!(kinds_of_answer.len(), 4);
 }
