@@ -15,6 +15,7 @@ in_every_mode!(
     offer_cancel_offer_again_the_list_advances_in_order_and_nobody_jumps_it,
     each_variant_has_its_line_and_its_head_gets_what_there_is,
     the_list_passes_over_the_blocked_and_the_erased_and_ends_with_the_sale,
+    joining_again_finds_the_entry_for_as_long_as_its_order_is_live,
 );
 
 /// For each buyer, their position, or else their entry's status.
@@ -168,6 +169,33 @@ async fn the_list_passes_over_the_blocked_and_the_erased_and_ends_with_the_sale(
     app.admin.post(&format!("{}/end", sale.admin_path), &json!({})).await.expect(200);
     app.set_stock(&sale, 3).await.expect(200);
     assert_eq!(app.books(&sale).await, [2, 1, 0]);
+}
+
+async fn joining_again_finds_the_entry_for_as_long_as_its_order_is_live(setup: Setup) {
+    let app = setup.start().await;
+    // With a limit on lapses, the gateway learns of the buyer's order in another way.
+    for eligibility in [Value::Null, json!({ "max_lapses": 2 })] {
+        let terms = json!({ "stock": 0, "waiting_list": true, "eligibility": eligibility });
+        let (sale, buyer) = (app.sale(terms).await, app.buyer(0));
+        let (path, request) =
+            (format!("{}/entries", sale.path), json!({ "pass": buyer.pass(&sale).await }));
+        let join = async || buyer.post(&path, &request).await;
+        let id = join().await.expect(201)["id"].take();
+
+        app.set_stock(&sale, 1).await.expect(200);
+        let entry = buyer.entry(&sale).await;
+        assert_eq!((&entry["id"], &entry["status"]), (&id, &json!("ordered")));
+        assert_eq!(join().await.expect(200), entry);
+        app.pay(&format!("pay-{}", sale.id), &offer_to(&app, &sale, 0).await).await;
+        assert_eq!(join().await.expect(200), entry);
+        app.admin.post(&format!("{}/end", sale.admin_path), &json!({})).await.expect(200);
+        assert_eq!(join().await.expect(200), entry);
+        assert_eq!(app.books(&sale).await, [0, 0, 1]);
+
+        app.act(&sale, &entry, "refund", json!({})).await.expect(200);
+        assert_eq!(app.books(&sale).await, [1, 0, 0]);
+        join().await.expect_problem(409, "ended");
+    }
 }
 
 /// For all that the database knows, the gate has given it to a buyer who has had a 202.
