@@ -7,6 +7,8 @@ STOP_TIMEOUT_SECS=30
 process_names=()
 process_pids=()
 command_pid=
+task_name=
+task_pid=
 leftovers=()
 
 # supervise LOG_DIR: call once, before the first spawn.
@@ -73,6 +75,36 @@ run_job() {
     return "$status"
 }
 
+# start_task NAME COMMAND...: runs COMMAND while the script goes on, one task at a time.
+# Its output is shown in one piece: at once if it fails, and otherwise by finish_task.
+start_task() {
+    task_name=$1
+    shift
+    set -m
+    "$@" </dev/null >"$(log_of "$task_name")" 2>&1 &
+    task_pid=$!
+    set +m
+}
+
+finish_task() {
+    while [ -n "$task_pid" ]; do
+        check_processes
+        sleep 0.1
+    done
+    cat "$(log_of "$task_name")" >&2
+}
+
+check_task() {
+    local status=0
+    if [ -z "$task_pid" ] || is_running "$task_pid"; then return; fi
+    wait "$task_pid" || status=$?
+    task_pid=
+    if [ "$status" -ne 0 ]; then
+        cat "$(log_of "$task_name")" >&2
+        die "$task_name failed, with status $status"
+    fi
+}
+
 # wait_until NAME CONDITION...
 wait_until() {
     local name=$1 deadline=$((SECONDS + START_TIMEOUT_SECS))
@@ -95,6 +127,7 @@ watch_processes() {
 
 check_processes() {
     local i status=0
+    check_task
     for ((i = 0; i < ${#process_pids[@]}; i++)); do
         if is_running "${process_pids[i]}"; then continue; fi
         wait "${process_pids[i]}" || status=$?
@@ -143,6 +176,7 @@ clean_up() {
     trap '' HUP INT PIPE TERM
     # Cargo passes no signal on to its tests, nor they to the servers that they started.
     if [ -n "$command_pid" ]; then stop_processes "the command" "$(process_tree "$command_pid")"; fi
+    if [ -n "$task_pid" ]; then stop_processes "$task_name" "$(process_tree "$task_pid")"; fi
     stop_all_but 0
     if [ "${#leftovers[@]}" -gt 0 ]; then rm -rf "${leftovers[@]}"; fi
     exit "$status"
