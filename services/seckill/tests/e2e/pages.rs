@@ -53,7 +53,8 @@ async fn a_sale_page_is_small_the_same_for_everybody_and_follows_its_item() {
     );
     let policy = page.header("content-security-policy");
     assert!(
-        policy.starts_with("default-src 'none'; script-src 'self';") && !policy.contains("unsafe"),
+        policy.starts_with("default-src 'none'; script-src 'self' 'sha256-")
+            && !policy.contains("unsafe"),
         "{policy}"
     );
 

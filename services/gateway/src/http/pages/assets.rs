@@ -2,17 +2,22 @@
 //!
 //! There is no build step: a module's imports get their hashed names here, so a change to one module
 //! also renames those that import it.
+//!
+//! In a rolling upgrade a page may ask either release for its assets. So a gateway also serves those
+//! of the last release, and a page asks again if it reached a gateway that is older than itself.
 
 use std::{
     collections::{BTreeSet, HashMap},
     sync::Arc,
 };
 
+use aws_lc_rs::digest;
 use axum::{
     extract::State,
     http::{HeaderMap, HeaderValue, Uri, header},
     response::Response,
 };
+use base64::{Engine, engine::general_purpose::STANDARD};
 use rust_embed::Embed;
 
 use super::{brand::Brand, file::File};
@@ -21,14 +26,23 @@ use crate::http::{
     problem::{Answer, Problem},
 };
 
+/// It is part of each page, because it must run when no asset arrives.
+const RETRY_SCRIPT: &str = include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/assets/retry.js"));
+
 #[derive(Embed)]
 #[folder = "assets"]
 struct Sources;
+
+/// The last release's version of each source that has changed or gone since.
+#[derive(Embed)]
+#[folder = "released-assets"]
+struct ReleasedSources;
 
 pub struct Assets {
     base_url: String,
     /// By the name of the source.
     links: HashMap<String, Link>,
+    /// By path, of this release and of the last.
     files: HashMap<String, File>,
 }
 
@@ -39,19 +53,39 @@ struct Link {
     imports: BTreeSet<String>,
 }
 
+/// Names the assets of one release.
+struct Linker<'a> {
+    source: fn(&str) -> Option<String>,
+    links: HashMap<String, Link>,
+    files: &'a mut HashMap<String, File>,
+}
+
+fn text_of<Folder: Embed>(name: &str) -> Option<String> {
+    Folder::get(name).map(|file| String::from_utf8_lossy(&file.data).into_owned())
+}
+
 fn source(name: &str) -> Option<String> {
-    Sources::get(name).map(|file| String::from_utf8_lossy(&file.data).into_owned())
+    text_of::<Sources>(name)
+}
+
+fn released_source(name: &str) -> Option<String> {
+    text_of::<ReleasedSources>(name).or_else(|| source(name))
 }
 
 impl Assets {
     pub fn new(brand: &Brand) -> Self {
+        let mut files = HashMap::new();
+        let mut link_all = |source: fn(&str) -> Option<String>| {
+            let mut linker = Linker { source, links: HashMap::new(), files: &mut files };
+            linker.add("theme.css", brand.accent.as_theme(), BTreeSet::new());
+            Sources::iter().chain(ReleasedSources::iter()).for_each(|name| _ = linker.link(&name));
+            linker.links
+        };
+        link_all(released_source);
+        let links = link_all(source);
         let base_url =
             brand.asset_url.as_ref().map_or("", |url| url.as_str().trim_end_matches('/'));
-        let mut assets =
-            Self { base_url: base_url.to_owned(), links: HashMap::new(), files: HashMap::new() };
-        assets.add("theme.css", brand.accent.as_theme(), BTreeSet::new());
-        Sources::iter().for_each(|name| _ = assets.link(&name));
-        assets
+        Self { base_url: base_url.to_owned(), links, files }
     }
 
     pub fn url(&self, name: &str) -> String {
@@ -64,12 +98,25 @@ impl Assets {
         paths.map(|path| format!("{}{path}", self.base_url)).collect()
     }
 
+    pub fn retry_script(&self) -> &'static str {
+        RETRY_SCRIPT
+    }
+
+    /// What lets that one inline script, and no other, past the content security policy.
+    pub fn retry_script_hash() -> String {
+        let hash = digest::digest(&digest::SHA256, RETRY_SCRIPT.as_bytes());
+        format!("'sha256-{}'", STANDARD.encode(hash))
+    }
+}
+
+impl Linker<'_> {
     /// Modules are one folder deep, and import each other without cycles.
     fn link(&mut self, name: &str) -> Option<Link> {
         if let Some(link) = self.links.get(name) {
             return Some(link.clone());
         }
-        let (text, folder, mut imports) = (source(name)?, name.split('/').next()?, BTreeSet::new());
+        let (text, folder, mut imports) =
+            ((self.source)(name)?, name.split('/').next()?, BTreeSet::new());
         let mut pieces: Vec<String> = text.split('"').map(str::to_owned).collect();
         for index in 1..pieces.len() {
             let sibling = pieces[index].strip_prefix("./").map(|file| format!("{folder}/{file}"));

@@ -62,9 +62,10 @@ impl Site {
         let cdn =
             brand.asset_url.as_ref().map(|url| format!(" {}", url.origin().ascii_serialization()));
         let cdn = cdn.unwrap_or_default();
+        let retry = Assets::retry_script_hash();
         // Pictures and the logo are wherever the operator says, and QR codes come inline.
         let policy = format!(
-            "default-src 'none'; script-src 'self'{cdn}; style-src 'self'{cdn}; img-src 'self' https: http: data:; \
+            "default-src 'none'; script-src 'self' {retry}{cdn}; style-src 'self'{cdn}; img-src 'self' https: http: data:; \
              connect-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
         );
         let unusual = money::currencies().filter(|(_, decimals)| *decimals != 2);

@@ -1,0 +1,65 @@
+// A sale's invitation list, block list and uploaded codes.
+
+import { withQuery } from "../common/api.js";
+import { byId, el, fill, notify, onSubmit } from "../common/dom.js";
+import { count } from "../common/format.js";
+import { explain, read, run, send } from "./frame.js";
+import { showList } from "./parts.js";
+
+const path = `/sales/${location.pathname.split("/")[3]}`;
+const form = byId("upload");
+const TITLES = { invited: "Invited", blocked: "Blocked", codes: "Codes left" };
+
+async function panel(sale, list) {
+  const address = `${path}/lists/${list}`;
+  const rows = el("div");
+  const columns = [[list === "codes" ? "Code" : "Buyer", (value) => value]];
+  const [{ size }] = await Promise.all([
+    read(`${address}?limit=1`),
+    showList(rows, address, {}, columns, "None."),
+  ]);
+  const isUnused = list === "invited" && size > 0 && !sale.eligibility?.invited;
+  return el(
+    "section.card.stack",
+    {},
+    el("h2", {}, `${TITLES[list]}: ${count(size)}`),
+    isUnused &&
+      el(
+        "p.notice",
+        { "data-tone": "warn" },
+        "The sale is open to all. Edit it to admit only these.",
+      ),
+    rows,
+  );
+}
+
+run(async () => {
+  const sale = await read(path);
+  Object.assign(byId("sale-link"), { href: `/admin${path}`, textContent: sale.item.name });
+  const fields = form.elements;
+  if (sale.codes === "uploaded") fields.list.value = "codes";
+  else fields.list.querySelector("[value=codes]").remove();
+  fields.variant_id.append(
+    ...sale.variants.map(({ id, name }) => el("option", { value: id }, name)),
+  );
+  const adapt = () => {
+    byId("variant-field").hidden = fields.list.value !== "codes" || sale.variants.length === 1;
+  };
+  form.addEventListener("input", adapt);
+  adapt();
+
+  const lists = [...fields.list.options].map((option) => option.value);
+  const show = async () =>
+    fill(byId("lists"), await Promise.all(lists.map((list) => panel(sale, list))));
+  const change = async ({ list, change, variant_id, values, file }) => {
+    if (file.name && values.trim()) throw new Error("Give either lines or a file.");
+    const address = withQuery(`${path}/lists/${list}${change}`, { variant_id });
+    const answer = await send("POST", address, file.name ? file : new Blob([values]));
+    fields.values.value = fields.file.value = "";
+    const done = `Read ${count(answer.read)}, and ${change ? "removed" : "added"} ${count(answer.changed)}.`;
+    await show();
+    notify(form.querySelector(".notice"), done, "good");
+  };
+  onSubmit(form, change, explain);
+  await show();
+});

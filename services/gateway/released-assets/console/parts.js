@@ -1,0 +1,112 @@
+// Pieces that several console pages show.
+
+import { withQuery } from "../common/api.js";
+import { badge, el, fill } from "../common/dom.js";
+import { dateTime } from "../common/format.js";
+import { ORDER_STATES, SALE_STATES } from "../common/states.js";
+import { read, showFailure } from "./frame.js";
+
+const PAGE = 50;
+
+/** @typedef {[string, (row: any) => unknown][]} Columns Each with its heading and its cell. */
+
+/** @param {Columns} columns @param {any} item */
+function row(columns, item) {
+  return el(
+    "tr",
+    {},
+    columns.map(([heading, cell]) => el("td", { "data-heading": heading }, cell(item))),
+  );
+}
+
+/** @param {Columns} columns @param {any[]} items @param {string} [ifEmpty] */
+export function table(columns, items, ifEmpty) {
+  if (!items.length) return el("p.empty", {}, ifEmpty);
+  const head = el(
+    "tr",
+    {},
+    columns.map(([heading]) => el("th", { scope: "col" }, heading)),
+  );
+  return el(
+    "table",
+    {},
+    el("thead", {}, head),
+    el(
+      "tbody",
+      {},
+      items.map((item) => row(columns, item)),
+    ),
+  );
+}
+
+/**
+ * A list of the API, a page at a time.
+ * @param {Element} into @param {string} path @param {Record<string, unknown>} filter
+ * @param {Columns} columns @param {string} ifEmpty
+ */
+export async function showList(into, path, filter, columns, ifEmpty) {
+  const page = (after) => read(withQuery(path, { ...filter, limit: PAGE, after }));
+  let { items, next } = await page();
+  const showMore = async () => {
+    more.hidden = true;
+    try {
+      ({ items, next } = await page(next));
+      into.querySelector("tbody").append(...items.map((item) => row(columns, item)));
+    } catch (error) {
+      showFailure(error);
+    }
+    more.hidden = !next;
+  };
+  const more = el(
+    "button.button.more",
+    { type: "button", hidden: !next, onclick: showMore },
+    "Show more",
+  );
+  fill(into, table(columns, items, ifEmpty), more);
+}
+
+/** A filter form submits itself into the address, so that any list can be bookmarked. @param {HTMLFormElement} form */
+export function filterOf(form) {
+  const filter = Object.fromEntries(new URLSearchParams(location.search));
+  for (const field of form.elements) field.value = filter[field.name] ?? field.value;
+  return filter;
+}
+
+/** Only what was edited is sent, so that a form that was open for long undoes nobody's change. @param {object} before @param {object} after */
+export function changes(before, after) {
+  const isChanged = ([name, value]) => JSON.stringify(value) !== JSON.stringify(before[name]);
+  return Object.fromEntries(Object.entries(after).filter(isChanged));
+}
+
+/** Hidden from read-only operators. @param {string} label @param {() => void} onclick */
+export const adminButton = (label, onclick) =>
+  el("button.button.for-admins", { type: "button", onclick }, label);
+
+/** @param {string} label @param {Element} input */
+export const field = (label, input) => el("label.field", {}, el("span", {}, label), input);
+
+/** @param {string} name @param {[string, string][]} options Each with its value and its label. */
+export const select = (name, options) =>
+  el(
+    "select",
+    { name },
+    options.map(([value, label]) => el("option", { value }, label)),
+  );
+
+/** @param {string | null} time @param {string} [zone] */
+export const when = (time, zone) => time && dateTime(time, zone, true);
+
+/** `sold_out` is "sold out". @param {string} name */
+export const words = (name) => name.replace(/[._]/g, " ");
+
+/** @param {string} state */
+export const saleBadge = (state) => badge(...SALE_STATES[state]);
+
+/** @param {string} status */
+export const orderBadge = (status) => badge(...ORDER_STATES[status]);
+
+/** @param {string | null} saleId @param {string | null} orderId */
+export function linkTo(saleId, orderId) {
+  if (orderId) return el("a.id", { href: `/admin/sales/${saleId}/orders/${orderId}` }, orderId);
+  return saleId && el("a", { href: `/admin/sales/${saleId}` }, `Sale …${saleId.slice(-6)}`);
+}

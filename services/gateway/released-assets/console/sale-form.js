@@ -1,0 +1,136 @@
+// Creating and editing a sale, together with its item.
+
+import { byId, el, leaveFor, onSubmit, setText } from "../common/dom.js";
+import { now } from "../common/time.js";
+import { explain, read, run, send } from "./frame.js";
+import { itemFields } from "./item-fields.js";
+import { changes, when } from "./parts.js";
+import { adaptFields, readKind, readRules, showRules } from "./rule-fields.js";
+import { addVariant, readVariants } from "./variant-fields.js";
+import { toInstant, toWallClock } from "./zones.js";
+
+const HOUR_MS = 3600000;
+const form = byId("sale");
+const fields = form.elements;
+const item = itemFields(form);
+
+function showTerms(sale) {
+  const zones = new Set([sale.time_zone, "UTC", ...Intl.supportedValuesOf("timeZone")]);
+  fields.time_zone.append(...[...zones].map((zone) => el("option", {}, zone)));
+  for (const name of ["starts_at", "ends_at"])
+    fields[name].value = toWallClock(new Date(sale[name]).getTime(), sale.time_zone);
+  for (const name of ["currency", "max_quantity", "visibility"]) fields[name].value = sale[name];
+  fields.pay_within.value = sale.pay_within_secs / 60;
+  fields.send_mail.checked = sale.send_mail;
+}
+
+function readTerms() {
+  const zone = fields.time_zone.value;
+  return {
+    starts_at: toInstant(fields.starts_at.value, zone),
+    ends_at: toInstant(fields.ends_at.value, zone),
+    time_zone: zone,
+    max_quantity: Number(fields.max_quantity.value),
+    pay_within_secs: Math.round(fields.pay_within.value * 60),
+    visibility: fields.visibility.value,
+    send_mail: fields.send_mail.checked,
+    variants: readVariants(fields.currency.value.toUpperCase()),
+    ...readRules(zone),
+  };
+}
+
+function spellOutStart() {
+  try {
+    const start = toInstant(fields.starts_at.value, fields.time_zone.value);
+    setText(
+      byId("start-is"),
+      `It starts at ${when(start, "UTC")}. On this device's clock, that is ${when(start)}.`,
+    );
+  } catch (error) {
+    setText(byId("start-is"), fields.starts_at.value && error.message);
+  }
+}
+
+/** @param {any} [existing] Gives a function that saves the edits to it. */
+async function editItem(existing) {
+  item.show(existing);
+  const before = await item.read();
+  return async () => {
+    const edits = changes(before, await item.read());
+    if (Object.keys(edits).length) await send("PATCH", `/items/${existing.id}`, edits);
+  };
+}
+
+async function prepareNew() {
+  const itemId = new URLSearchParams(location.search).get("item");
+  const saveItem = await editItem(itemId && (await read(`/items/${encodeURIComponent(itemId)}`)));
+  const start = Math.ceil(now() / HOUR_MS) * HOUR_MS;
+  showTerms({
+    starts_at: start,
+    ends_at: start + HOUR_MS,
+    time_zone: Intl.DateTimeFormat().resolvedOptions().timeZone,
+    currency: "USD",
+    max_quantity: 1,
+    pay_within_secs: 900,
+    visibility: "public",
+    send_mail: true,
+  });
+  addVariant();
+  byId("add-variant").hidden = false;
+  byId("add-variant").onclick = () => {
+    addVariant();
+    adaptFields();
+  };
+  // With it, saving again after a lost answer makes no second sale.
+  const reference = `console-${crypto.getRandomValues(new BigUint64Array(1))[0]}`;
+  return async () => {
+    const currency = fields.currency.value.toUpperCase();
+    const terms = { ...readTerms(), ...readKind(currency), currency, reference };
+    if (Date.parse(terms.ends_at) <= now()) throw new Error("The sale would have ended already.");
+    if (itemId) await saveItem();
+    return send("POST", "/sales", {
+      ...terms,
+      ...(itemId ? { item_id: itemId } : { item: await item.read() }),
+    });
+  };
+}
+
+async function prepareEdit(id) {
+  const sale = await read(`/sales/${id}`);
+  const saveItem = await editItem(sale.item);
+  // UTC has no time that comes twice.
+  showTerms({ ...sale, time_zone: isWritable(sale) ? sale.time_zone : "UTC" });
+  showRules(sale, fields.time_zone.value);
+  fields.currency.disabled = true;
+  for (const variant of sale.variants) addVariant(variant, sale.currency);
+  const before = readTerms();
+  return async () => {
+    const edits = changes(before, readTerms());
+    edits.variants &&= edits.variants.map((each, at) => ({
+      id: each.id,
+      ...changes(before.variants[at], each),
+    }));
+    await saveItem();
+    return Object.keys(edits).length ? send("PATCH", `/sales/${id}`, edits) : sale;
+  };
+}
+
+function isWritable({ starts_at, ends_at, time_zone }) {
+  try {
+    return [starts_at, ends_at].every((time) =>
+      toInstant(toWallClock(Date.parse(time), time_zone), time_zone),
+    );
+  } catch {
+    return false;
+  }
+}
+
+run(async () => {
+  const id = location.pathname.split("/")[3];
+  const save = await (id === "new" ? prepareNew() : prepareEdit(id));
+  spellOutStart();
+  adaptFields();
+  form.addEventListener("input", spellOutStart);
+  form.addEventListener("input", adaptFields);
+  onSubmit(form, async () => leaveFor(`/admin/sales/${(await save()).id}`), explain);
+});
