@@ -37,6 +37,7 @@ mod pages;
 mod payments;
 mod purchases;
 mod recovery;
+mod released;
 mod repairs;
 mod seams;
 mod secret_files;

@@ -7,6 +7,7 @@ mod mysql_failover;
 mod rabbitmq_failover;
 mod redis_failover;
 mod soak;
+mod upgrade;
 mod verdict;
 
 use seckill_gateway::ids::{EPOCH_MS, SEQUENCE_BITS, WORKER_BITS};
