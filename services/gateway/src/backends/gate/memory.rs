@@ -8,8 +8,8 @@ use seckill_domain::BuyerKey;
 use seckill_proto::{LogPage, OrderEntry, Reservation};
 
 use super::{
-    Decision, Gate, GateId, GateStatus, Hold, Holding, Loss, Phase, Position, Retired,
-    SCAN_COUNT, new_epoch,
+    Decision, Gate, GateId, GateStatus, Hold, Holding, Loss, Phase, Position, Retired, SCAN_COUNT,
+    new_epoch,
 };
 use crate::backends::Unavailable;
 
@@ -151,8 +151,12 @@ impl Gate for MemoryGate {
         reservations: &[Reservation],
     ) -> Result<Option<Vec<Decision>>, Unavailable> {
         self.with(gate, |gate| {
-            (gate.phase == Phase::Open)
-                .then(|| reservations.iter().map(|reservation| gate.reserve(reservation, self.max_pending)).collect())
+            (gate.phase == Phase::Open).then(|| {
+                reservations
+                    .iter()
+                    .map(|reservation| gate.reserve(reservation, self.max_pending))
+                    .collect()
+            })
         })
     }
 

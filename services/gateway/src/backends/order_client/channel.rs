@@ -4,10 +4,9 @@ use std::time::Duration;
 
 use seckill_platform::grpc::{MAX_MESSAGE_BYTES, RpcChannel};
 use seckill_proto::{
-    accounts_client::AccountsClient,
-    catalog_client::CatalogClient, entries_client::EntriesClient, ledger_client::LedgerClient,
-    lists_client::ListsClient, monitor_client::MonitorClient, operators_client::OperatorsClient,
-    orders_client::OrdersClient,
+    accounts_client::AccountsClient, catalog_client::CatalogClient, entries_client::EntriesClient,
+    ledger_client::LedgerClient, lists_client::ListsClient, monitor_client::MonitorClient,
+    operators_client::OperatorsClient, orders_client::OrdersClient,
 };
 
 /// Password hashes wait in a queue.

@@ -13,9 +13,9 @@ mod orders;
 mod sales;
 mod search;
 
+pub use accounts::Account;
 pub use channel::OrderClient;
 pub use error::CallError;
-pub use accounts::Account;
 pub use lists::{CodeUse, ListEdit};
 pub use monitor::{StepCount, TrafficWindow};
 pub use operators::{BuyerToErase, Operator, OperatorChange};

@@ -1,7 +1,9 @@
 //! Reading and changing committed orders.
 
 use futures_util::{Stream, stream};
-use seckill_domain::{BuyerKey, ChangeOutcome, Order, OrderChange, OrderId, SaleId, limits::MAX_PAGE};
+use seckill_domain::{
+    BuyerKey, ChangeOutcome, Order, OrderChange, OrderId, SaleId, limits::MAX_PAGE,
+};
 use seckill_proto::{
     ChangeOrdersRequest, ChangeResult, FindOrdersRequest, GetOrdersRequest, ListBuyerOrdersRequest,
     Malformed, change_result::Kind, convert_all,

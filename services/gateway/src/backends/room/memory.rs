@@ -10,8 +10,8 @@ use super::{
     LONGEST_RETRY_SECS, MAX_GUESTS, MAX_STEPS, Place, Room, RoomAction, RoomConfig, SETTLE_MS,
     Visit, line::Line,
 };
-use seckill_domain::BuyerKey;
 use crate::backends::Unavailable;
+use seckill_domain::BuyerKey;
 
 #[derive(Default)]
 pub struct MemoryRoom(Mutex<HashMap<i64, SaleRoom>>);
@@ -89,7 +89,9 @@ impl SaleRoom {
     }
 
     fn call_next(&mut self, config: &RoomConfig) {
-        if config.now_ms - self.visited_ms.max(config.starts_at_ms) > GRACE_MS && self.visited_ms > 0 {
+        if config.now_ms - self.visited_ms.max(config.starts_at_ms) > GRACE_MS
+            && self.visited_ms > 0
+        {
             self.patient_until_ms = config.now_ms + LONGEST_RETRY_SECS * 1000;
         }
         for windows in self.windows.values_mut() {
@@ -102,7 +104,8 @@ impl SaleRoom {
         for _ in 0..MAX_STEPS {
             let Some(&(score, holder)) = self.line.first() else { return };
             let Some(&Guest { until_ms, wants, .. }) = self.guests.get(&holder) else { return };
-            let gone_at_ms = until_ms.max(config.starts_at_ms).max(self.patient_until_ms) + GRACE_MS;
+            let gone_at_ms =
+                until_ms.max(config.starts_at_ms).max(self.patient_until_ms) + GRACE_MS;
             let most =
                 wants.and_then(|variant| config.turns.get(variant).copied()).unwrap_or(all_windows);
             if gone_at_ms > config.now_ms && most > 0 {
@@ -119,7 +122,11 @@ impl SaleRoom {
         }
     }
 
-    fn answer(&mut self, config: &RoomConfig, Visit { holder, errand: action, .. }: Visit) -> Place {
+    fn answer(
+        &mut self,
+        config: &RoomConfig,
+        Visit { holder, errand: action, .. }: Visit,
+    ) -> Place {
         let Some(guest) = self.guests.get_mut(&holder) else { return Place::Unknown };
         match (guest.stage, action) {
             (Stage::Admitted, _) => Place::Admitted,
@@ -145,7 +152,11 @@ impl SaleRoom {
 
 #[async_trait]
 impl Room for MemoryRoom {
-    async fn visit(&self, config: &RoomConfig, visits: &[Visit]) -> Result<Vec<Place>, Unavailable> {
+    async fn visit(
+        &self,
+        config: &RoomConfig,
+        visits: &[Visit],
+    ) -> Result<Vec<Place>, Unavailable> {
         let mut rooms = self.0.lock();
         rooms.retain(|_, room| config.now_ms < room.keep_until_ms);
         let room = rooms.entry(config.sale_id).or_default();

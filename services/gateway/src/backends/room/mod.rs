@@ -17,10 +17,10 @@ use async_trait::async_trait;
 use seckill_platform::secret::{Keys, Secret};
 
 pub use self::{memory::MemoryRoom, redis::RedisRoom};
-use seckill_domain::BuyerKey;
 use crate::backends::Unavailable;
 #[allow(deprecated)]
 pub use crate::deprecated::{Door, Errand, Lots};
+use seckill_domain::BuyerKey;
 
 /// Random scores are below it. Redis keeps scores as doubles, which hold 53 bits.
 const FIRST_LATE_SCORE: i64 = 1 << 52;
@@ -97,7 +97,8 @@ pub struct Headcount {
 #[async_trait]
 pub trait Room: Send + Sync {
     /// One place for each visit.
-    async fn visit(&self, config: &RoomConfig, visits: &[Visit]) -> Result<Vec<Place>, Unavailable>;
+    async fn visit(&self, config: &RoomConfig, visits: &[Visit])
+    -> Result<Vec<Place>, Unavailable>;
 
     async fn count(&self, sale_id: i64) -> Result<Headcount, Unavailable>;
 }

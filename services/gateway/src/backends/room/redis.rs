@@ -29,7 +29,11 @@ impl RedisRoom {
 
 #[async_trait]
 impl Room for RedisRoom {
-    async fn visit(&self, config: &RoomConfig, visits: &[Visit]) -> Result<Vec<Place>, Unavailable> {
+    async fn visit(
+        &self,
+        config: &RoomConfig,
+        visits: &[Visit],
+    ) -> Result<Vec<Place>, Unavailable> {
         let mut call = self.visit.prepare_invoke();
         for name in [GUESTS, LINE, "room:clock"] {
             call.key(sale_key(config.sale_id, name));

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use seckill_domain::{Money, Order, OrderId, Payment, PaymentState, SaleId};
+use seckill_domain::{Order, OrderId, Payment, PaymentState, SaleId};
 use seckill_platform::database::{Connection, Row, sql};
 
 use crate::store::columns::{Result, read_money};

@@ -7,8 +7,8 @@ use seckill_domain::BuyerKey;
 use seckill_proto::{LogPage, Reservation};
 
 use super::{
-    Decision, Gate, GateId, GateStatus, Hold, Holding, Loss, Phase, Position, Retired,
-    SCAN_COUNT, FOLLOWER_LEASE_LASTS, new_epoch,
+    Decision, FOLLOWER_LEASE_LASTS, Gate, GateId, GateStatus, Hold, Holding, Loss, Phase, Position,
+    Retired, SCAN_COUNT, new_epoch,
 };
 use crate::backends::{
     Unavailable,
@@ -172,7 +172,13 @@ impl Gate for RedisGate {
         let mut records = Vec::with_capacity(reservations.len() * USUAL_RECORD_BYTES);
         for reservation in reservations {
             records.extend(((HOLD_BYTES + reservation.encoded_len()) as u16).to_be_bytes());
-            write_hold(&mut records, &reservation.holder, reservation.order_id, reservation.variant_id, reservation.quantity);
+            write_hold(
+                &mut records,
+                &reservation.holder,
+                reservation.order_id,
+                reservation.variant_id,
+                reservation.quantity,
+            );
             // A vector has room for anything.
             let _ = reservation.encode(&mut records);
         }
