@@ -5,9 +5,10 @@ use std::fmt;
 use stateright::{Checker, HasDiscoveries, Model};
 
 use crate::{
+    bounds::Bounds,
     guarantee::Guarantee,
     guard::{Guard, Guards},
-    sale::{Bounds, Sale},
+    sale::Sale,
     situation,
     step::Step,
 };

@@ -6,7 +6,9 @@
 //! The sale has one variant, and each order is for one unit. A batch is its orders one after another.
 //! Time, payments, revivals, changes of stock and a database that loses commits are left out.
 
+mod bounds;
 mod check;
+mod choices;
 mod gate;
 mod guarantee;
 mod guard;
@@ -17,10 +19,10 @@ mod step;
 mod world;
 
 pub use self::{
+    bounds::Bounds,
     check::{Counterexample, check_all, find_breach, unreached_situations},
     guarantee::Guarantee,
     guard::Guard,
-    sale::Bounds,
 };
 
 const BUYERS: usize = 2;

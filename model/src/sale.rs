@@ -2,23 +2,7 @@
 
 use stateright::{Model, Property};
 
-use crate::{
-    guard::Guards,
-    step::{self, Step},
-    world::World,
-};
-
-/// How much may happen in one run. Crashes, time-outs and lost messages need no bound of their own,
-/// since each can befall an order only once.
-#[derive(Clone, Copy, Debug, Hash, PartialEq, Eq)]
-pub struct Bounds {
-    pub stock: i8,
-    /// At most 3.
-    pub orders: u8,
-    pub cancels: u8,
-    /// Flushes, rollbacks, repairs and repeats, in any mix.
-    pub faults: u8,
-}
+use crate::{bounds::Bounds, choices, guard::Guards, step::Step, world::World};
 
 pub struct Sale {
     pub bounds: Bounds,
@@ -35,7 +19,7 @@ impl Model for Sale {
     }
 
     fn actions(&self, world: &World, steps: &mut Vec<Step>) {
-        step::list_possible(world, self.guards, steps);
+        choices::list_possible(world, self.guards, steps);
     }
 
     fn next_state(&self, world: &World, step: Step) -> Option<World> {

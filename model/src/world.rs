@@ -2,11 +2,11 @@
 
 use crate::{
     Buyer, FOLLOWERS, MAX_ORDERS, OrderId,
+    bounds::Bounds,
     gate::{Gate, Page},
     guard::{Guard, Guards},
     ledger::Ledger,
-    sale::Bounds,
-    step::{self, Fault, Step},
+    step::{Fault, Step},
 };
 
 /// Where a purchase's message is.
@@ -63,13 +63,22 @@ impl World {
         self.gate.position.cursor == self.ledger.head()
     }
 
+    /// Any pending record may be overdue. The sweeper follows the log first, so a sweep of an order
+    /// whose entry is still ahead of the gate is a [`Fault::RepeatCommit`].
+    pub fn sweeps(&self, guards: Guards) -> impl Iterator<Item = Step> {
+        let can_sweep = self.gate.is_open && guards.has(Guard::SweeperCommitsPending);
+        let is_due = move |order| self.is_gate_level() || self.ledger.row(order).is_none();
+        let pending = self.gate.pending().map(|(order, _)| order);
+        pending.filter(move |order| can_sweep && is_due(*order)).map(Step::Sweep)
+    }
+
     /// Whether nothing more would change without a buyer or a fault. A sweeper that repeats itself
     /// to no effect counts as rest, or what it fails to clear would never be judged.
     pub fn is_at_rest(&self, guards: Guards) -> bool {
         self.is_gate_level()
             && self.pages == [None; FOLLOWERS]
             && self.purchases().all(|(_, purchase)| purchase.stage == Stage::Done)
-            && step::sweeps(self, guards).all(|sweep| self.after(sweep, guards) == *self)
+            && self.sweeps(guards).all(|sweep| self.after(sweep, guards) == *self)
     }
 
     pub fn after(&self, step: Step, guards: Guards) -> Self {

@@ -15,7 +15,7 @@ const SHARED: &[&str] = &["api", "domain", "platform", "proto", "text"];
 const CRATE_ARROWS: &[(&str, &[&str])] = &[
     ("domain", &[]),
     ("platform", &[]),
-    ("text", &[]),
+    ("text", &["domain"]),
     ("api", &["domain"]),
     ("proto", &["domain"]),
     ("model", &["domain"]),
