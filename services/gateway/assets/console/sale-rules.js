@@ -7,7 +7,7 @@ import { when } from "./parts.js";
 function conditions(sale) {
   const { verified_email, invited, account_before, claim, max_lapses } = sale.eligibility ?? {};
   const all = [
-    verified_email && "verified addresses",
+    verified_email && "verified e-mails",
     invited && "invited buyers",
     account_before && `accounts from before ${when(account_before, sale.time_zone)}`,
     claim && `${claim.name}=${claim.value}`,

@@ -82,14 +82,14 @@ export default {
   "Name (optional)": "姓名（选填）",
   Password: "密码",
   "8 characters or more": "至少 8 个字符",
-  "If this address has an account, a mail with a link is on its way.":
+  "If this e-mail has an account, a message with a link is on its way.":
     "如果该邮箱已注册，重置链接将发送到您的邮箱。",
   "Switch to another account?": "切换到其他账号？",
   "This link is for another buyer than the one who is signed in here. Switch only if it is your own.":
     "此链接属于另一个账号。请确认是您本人的账号后再切换。",
   Switch: "切换",
   "Stay as I am": "保持当前账号",
-  "The address or the password is wrong.": "邮箱或密码不正确。",
+  "The e-mail or the password is wrong.": "邮箱或密码不正确。",
   "The link from the shop has expired. Please sign in again.":
     "来自商城的登录链接已失效，请重新登录。",
   "Sorry, it has sold out. Others were a moment quicker.": "很遗憾，商品已被抢光。",
@@ -103,13 +103,13 @@ export default {
   "This order has changed in the meantime, so that is no longer possible.":
     "订单状态已变化，无法进行此操作。",
   "Please sign in again.": "请重新登录。",
-  "There is an account with this address already. Sign in, or reset its password.":
+  "There is an account with this e-mail already. Sign in, or reset its password.":
     "该邮箱已注册，请直接登录或重置密码。",
   "Please sign in at the shop.": "请前往商城登录。",
   "That was too many tries. Please wait a moment.": "操作过于频繁，请稍后再试。",
   "We cannot get through right now. Please try again in a moment.": "暂时无法连接，请稍后再试。",
   "We cannot find that any more.": "内容不存在或已下架。",
-  "That is not a mail address.": "邮箱格式不正确。",
+  "That is not a valid e-mail.": "邮箱格式不正确。",
   "The password needs 8 characters or more.": "密码至少需要 8 个字符。",
   "That name is too long.": "姓名过长。",
   "That is more than one buyer may have.": "超过了每人限购数量。",
@@ -156,7 +156,7 @@ export default {
   Raffle: "抽签",
   "This sale is by invitation.": "本场活动仅限受邀用户参加。",
   "This sale is for some of the shop's customers only.": "本场活动仅限部分顾客参加。",
-  "You need a confirmed mail address.": "需要先验证邮箱。",
+  "You need a confirmed e-mail.": "需要先验证邮箱。",
   "Your account must be from before {time}.": "账号须注册于 {time} 之前。",
   "If your order lapses unpaid, you cannot order again.": "订单超时未付款后，将不能再次下单。",
   "Once {times} of your orders have lapsed unpaid, you cannot order again.":
@@ -168,7 +168,7 @@ export default {
   Refund: "退款",
   "A payment is owed back to you": "有一笔款项将退还给您",
   "You cannot take part in this sale.": "您无法参加本场活动。",
-  "Please confirm your mail address first, with the link in our mail.":
+  "Please confirm your e-mail first, with the link that we sent you.":
     "请先点击邮件中的链接验证邮箱。",
   "Your account is too new for this sale.": "您的账号注册时间太短，无法参加本场活动。",
   "You have left too many orders unpaid in this sale.": "您在本场活动中超时未付款的订单过多。",

@@ -45,7 +45,7 @@ function conditionsOf({ eligibility }) {
   return [
     invited && t("This sale is by invitation."),
     claim && t("This sale is for some of the shop's customers only."),
-    verified_email && t("You need a confirmed mail address."),
+    verified_email && t("You need a confirmed e-mail."),
     account_before &&
       t("Your account must be from before {time}.", { time: dateTime(account_before) }),
     max_lapses === 1 && t("If your order lapses unpaid, you cannot order again."),

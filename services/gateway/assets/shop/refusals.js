@@ -13,12 +13,12 @@ const BY_CODE = {
   wrong_status: () => t("This order has changed in the meantime, so that is no longer possible."),
   unauthenticated: () => t("Please sign in again."),
   email_taken: () =>
-    t("There is an account with this address already. Sign in, or reset its password."),
+    t("There is an account with this e-mail already. Sign in, or reset its password."),
   registration_closed: () => t("Please sign in at the shop."),
   blocked: () => t("You cannot take part in this sale."),
   not_invited: () => t("This sale is by invitation."),
   missing_claim: () => t("This sale is for some of the shop's customers only."),
-  unverified_email: () => t("Please confirm your mail address first, with the link in our mail."),
+  unverified_email: () => t("Please confirm your e-mail first, with the link that we sent you."),
   account_too_new: () => t("Your account is too new for this sale."),
   too_many_lapses: () => t("You have left too many orders unpaid in this sale."),
   invalid_proof: () => t("Your browser's check did not get through. Please try again."),
@@ -34,7 +34,7 @@ const BY_CODE = {
 };
 
 const BY_FIELD = {
-  email: () => t("That is not a mail address."),
+  email: () => t("That is not a valid e-mail."),
   password: () => t("The password needs 8 characters or more."),
   name: () => t("That name is too long."),
   quantity: () => t("That is more than one buyer may have."),

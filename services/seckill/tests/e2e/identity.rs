@@ -159,7 +159,7 @@ async fn an_address_is_verified_by_its_mail(setup: Setup) {
         .await
         .expect_problem(422, "invalid_request");
     assert!(!is_verified().await);
-    assert!(ann.post(&link, &json!({})).await.text.contains("Your address is confirmed"));
+    assert!(ann.post(&link, &json!({})).await.text.contains("Your e-mail is confirmed"));
     assert!(is_verified().await);
     app.all_delivered().await;
     assert_eq!(app.mailbox.all().await.len(), 1);

@@ -23,7 +23,7 @@ pub struct NewPassword {
 }
 
 pub async fn offer_verification(reader: Reader) -> Page {
-    let title = reader.say("Confirm your address", "验证邮箱");
+    let title = reader.say("Confirm your e-mail", "验证邮箱");
     let mut page =
         reader.page(title, reader.say("One press, and it is done.", "点击按钮即可完成验证。"));
     page.button = Some(title);
@@ -35,7 +35,7 @@ pub async fn verify(
     reader: Reader,
     Params(Token { token }): Params<Token>,
 ) -> Page {
-    let lead = reader.say("Your address is confirmed.", "您的邮箱已验证。");
+    let lead = reader.say("Your e-mail is confirmed.", "您的邮箱已验证。");
     match account::verify_email(&app, token).await {
         Ok(_) => reader.page(reader.say("Thank you", "验证成功"), lead).leading_home(),
         Err(error) => reader.failure(error),

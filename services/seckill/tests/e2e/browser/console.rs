@@ -78,7 +78,7 @@ async fn an_admin_runs_a_sale_and_its_orders_and_support_can_only_look() {
         "UPDATE deliveries SET state = 'failed', last_error = 'it answered 550' WHERE id = 1",
     ))
     .await;
-    browser.press("Deliveries").await;
+    browser.press("Messages").await;
     browser.shows("failed it answered 550").await;
     browser.press("Send again").await;
     app.mailbox.at_least(mails + 1).await;

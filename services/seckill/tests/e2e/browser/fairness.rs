@@ -44,7 +44,7 @@ async fn a_person_who_guesses_passwords_is_told_to_wait() {
     browser.open("/sign-in").await;
     browser.fill("Email", "ann@example.com").await;
     browser.fill("Password", "a wrong guess").await;
-    for answer in ["The address or the password is wrong.", "That was too many tries."] {
+    for answer in ["The e-mail or the password is wrong.", "That was too many tries."] {
         browser.press("Sign in").await;
         browser.shows(answer).await;
     }

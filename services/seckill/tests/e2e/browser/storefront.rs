@@ -150,7 +150,7 @@ async fn a_forgotten_password_is_reset_and_a_sign_in_never_leads_off_the_site() 
     browser.fill("Email", "ann@example.com").await;
     browser.fill("Password", "correct horse").await;
     browser.press("Sign in").await;
-    browser.shows("The address or the password is wrong.").await;
+    browser.shows("The e-mail or the password is wrong.").await;
     browser.press("Forgot your password?").await;
     browser.shows("Send me a link").await;
     browser.fill("Email", "ann@example.com").await;
