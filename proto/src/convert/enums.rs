@@ -57,3 +57,10 @@ both_ways!(OrderStatus("status"): Queued, Unpaid, Paid, Fulfilled, Cancelled, Ex
 both_ways!(PaymentState("state"): Applied, RefundDue, Refunded);
 both_ways!(SaleKind = Sale: Raffle, RedPacket);
 both_ways!(Visibility("visibility"): Public, Unlisted, Draft);
+
+impl proto::OrderStatus {
+    /// Whether an order with this status keeps its units and its buyer's one place in the sale.
+    pub fn is_live(self) -> bool {
+        self.try_into().is_ok_and(domain::OrderStatus::is_live)
+    }
+}

@@ -10,7 +10,7 @@ use crate::{scalars::Time, tolerant::known_fields};
 
 const DEFAULT_WORK: i64 = 2_000;
 const DEFAULT_PASSES_PER_SEC: i64 = 200;
-const DEFAULT_TURN_SECS: i64 = 30;
+const DEFAULT_PURCHASE_WINDOW_SECS: i64 = 30;
 
 /// In a `sale`, whoever buys first gets it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
@@ -101,7 +101,7 @@ fn not_zero<'de, D: Deserializer<'de>>(field: D) -> Result<i64, D::Error> {
 
 impl Default for RoomView {
     fn default() -> Self {
-        Self { passes_per_sec: DEFAULT_PASSES_PER_SEC, turn_secs: DEFAULT_TURN_SECS }
+        Self { passes_per_sec: DEFAULT_PASSES_PER_SEC, turn_secs: DEFAULT_PURCHASE_WINDOW_SECS }
     }
 }
 

@@ -11,11 +11,19 @@ use crate::{
 /// The code of the refusal for whoever would wait for a unit that is on sale.
 pub const NOT_SOLD_OUT: &str = "not_sold_out";
 
+pub(crate) fn not_sold_out() -> Refusal {
+    Refusal::conflict(NOT_SOLD_OUT, "units are on sale; buy one instead")
+}
+
+pub(crate) fn no_waiting_list() -> Refusal {
+    Refusal::conflict("no_waiting_list", "this sale has no waiting list")
+}
+
 pub fn check_takes_entries(snapshot: &SaleSnapshot) -> Result<(), Refusal> {
     if snapshot.rules().is_raffle() || snapshot.rules().waiting_list {
         return Ok(());
     }
-    Err(Refusal::conflict("no_waiting_list", "this sale has no waiting list"))
+    Err(no_waiting_list())
 }
 
 /// The list is served only when a unit is freed, so nobody must wait for one that is free.
@@ -23,7 +31,7 @@ pub fn check_sold_out(snapshot: &SaleSnapshot, intent: PurchaseIntent) -> Result
     if snapshot.units_left(Some(intent.variant_id)) == 0 {
         return Ok(());
     }
-    Err(Refusal::conflict(NOT_SOLD_OUT, "units are on sale; buy one instead"))
+    Err(not_sold_out())
 }
 
 fn is_for(entry: &Entry, intent: PurchaseIntent) -> bool {

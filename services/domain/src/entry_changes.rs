@@ -5,12 +5,14 @@ use std::collections::{HashMap, HashSet};
 use crate::{
     admission,
     buyer::BuyerKey,
+    entering,
     entry::{Entry, EntryState},
     ids::{TicketId, VariantId},
     order::Reservation,
     refusal::Refusal,
     require::require,
     rules::Rules,
+    snapshot::SaleState,
     stocks::Stocks,
 };
 
@@ -63,14 +65,14 @@ pub fn enter(
         return Err(Refusal::conflict("already_ordered", "the buyer has an order in this sale"));
     }
     if sale.is_closed || sale.has_ended {
-        return Err(Refusal::conflict("ended", "the sale has ended"));
+        return Err(SaleState::Ended.refusal());
     }
     if !is_raffle && !sale.rules.waiting_list {
-        return Err(Refusal::conflict("no_waiting_list", "this sale has no waiting list"));
+        return Err(entering::no_waiting_list());
     }
     // The list is served only when a unit is freed, so nobody must wait for one that is free.
     if !is_raffle && sale.stocks.covers(variant_id, 1) {
-        return Err(Refusal::conflict("not_sold_out", "units are on sale; buy one instead"));
+        return Err(entering::not_sold_out());
     }
     if entries.open >= MAX_OPEN_ENTRIES {
         let detail = format!("the sale has {MAX_OPEN_ENTRIES} entries, which is the most");

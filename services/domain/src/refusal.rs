@@ -21,11 +21,13 @@ pub enum Refusal {
     /// Not in the present state. Clients act on `code`.
     #[error("{detail}")]
     Conflict { code: Text, detail: Text },
-    #[error("the buyer has another order in this sale")]
+    #[error("{}", Self::HAS_ANOTHER_ORDER)]
     AlreadyOrdered(Box<Order>),
 }
 
 impl Refusal {
+    pub const HAS_ANOTHER_ORDER: &str = "the buyer has another order in this sale";
+
     pub fn invalid(detail: impl Into<Text>) -> Self {
         Self::Invalid(detail.into())
     }
@@ -44,11 +46,18 @@ impl Refusal {
 
     /// The stable name that the API gives it.
     pub fn code(&self) -> &str {
+        if let Self::Conflict { code, .. } = self { code } else { self.label() }
+    }
+
+    /// Its code, for a metric. Codes that come from another service are lumped together, so that
+    /// there is a limit to how many there are.
+    pub fn label(&self) -> &'static str {
         match self {
             Self::Invalid(_) => "invalid_request",
             Self::NotFound(_) => "not_found",
             Self::Forbidden { code, .. } => code,
-            Self::Conflict { code, .. } => code,
+            Self::Conflict { code: Cow::Borrowed(code), .. } => code,
+            Self::Conflict { .. } => "conflict",
             Self::AlreadyOrdered(_) => "already_ordered",
         }
     }

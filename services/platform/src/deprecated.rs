@@ -3,17 +3,17 @@
 #[deprecated(note = "use `grpc::RpcChannel`")]
 pub type Link = crate::grpc::RpcChannel;
 
-/// Use `seckill_text::time::to_local`.
+#[deprecated(note = "use `seckill_text::time::to_local`")]
 pub fn to_local(unix_ms: i64, zone: &str) -> String {
     seckill_text::time::to_local(unix_ms, zone)
 }
 
-/// Use `seckill_text::language`.
+#[deprecated(note = "use `seckill_text::language`")]
 pub mod language {
     pub use seckill_text::language::Language;
 }
 
-/// Use `seckill_text::money`.
+#[deprecated(note = "use `seckill_text::money`")]
 pub mod money {
     pub use seckill_text::money::BadAmount;
 

@@ -22,4 +22,5 @@ pub mod telemetry;
 pub mod trace;
 
 #[allow(deprecated)]
+#[allow(deprecated)]
 pub use deprecated::{language, money};

@@ -72,15 +72,8 @@ pub async fn list(
     Ok(app.order_client.list_entries(sale.id(), after, limit).await?)
 }
 
-/// For anybody to read.
-pub async fn list_drawn(
-    app: &App,
-    sale: &SaleRuntime,
-    after: Option<TicketId>,
-    limit: usize,
-) -> Result<Vec<Entry>> {
-    entering::check_drawn(&sale.snapshot())?;
-    list(app, sale, after, limit).await
+pub fn check_list_is_public(sale: &SaleRuntime) -> Result<()> {
+    Ok(entering::check_drawn(&sale.snapshot())?)
 }
 
 struct Entrant<'a> {

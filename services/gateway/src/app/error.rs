@@ -1,6 +1,6 @@
 //! Why a use case has no result.
 
-use std::{borrow::Cow, time::Duration};
+use std::time::Duration;
 
 use seckill_domain::Refusal;
 
@@ -21,17 +21,10 @@ pub enum Error {
 }
 
 impl Error {
-    /// The code to count it under. Those that come from the order service are lumped together.
+    /// The code to count it under.
     pub fn label(&self) -> &'static str {
         match self {
-            Self::Refused(refusal) => match refusal {
-                Refusal::Invalid(_) => "invalid_request",
-                Refusal::NotFound(_) => "not_found",
-                Refusal::AlreadyOrdered(_) => "already_ordered",
-                Refusal::Forbidden { code, .. }
-                | Refusal::Conflict { code: Cow::Borrowed(code), .. } => code,
-                Refusal::Conflict { .. } => "conflict",
-            },
+            Self::Refused(refusal) => refusal.label(),
             Self::Unauthenticated(_) => "unauthenticated",
             Self::RateLimited { .. } => "rate_limited",
             Self::Unavailable(_) => "unavailable",

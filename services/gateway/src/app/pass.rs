@@ -28,11 +28,13 @@ pub fn issue_challenge(app: &App, who: &SignedIn, sale: &SaleRuntime) -> Result<
     Ok(app.challenges.issue(sale.id(), &who.key, work, now_ms)?)
 }
 
-/// `token` is what `who` was signed in with. A JWT's claims can decide eligibility.
+/// Gives what the buyer signed in with. Only a sale that screens buyers reads a JWT's claims.
+type Token<'a, 't> = &'a (dyn Fn() -> &'t str + Sync);
+
 pub async fn ask(
     app: &App,
     who: &SignedIn,
-    token: &str,
+    token: Token<'_, '_>,
     sale: &SaleRuntime,
     request: PassRequest,
 ) -> Result<PassAnswer> {
@@ -53,16 +55,16 @@ pub async fn ask(
     Ok(PassAnswer::Issued(Pass { pass, expires_at: Time(expires_ms) }))
 }
 
-struct Applicant<'a> {
+struct Applicant<'a, 't> {
     app: &'a App,
     sale: &'a SaleRuntime,
     snapshot: &'a SaleSnapshot,
     who: &'a SignedIn,
-    token: &'a str,
+    token: Token<'a, 't>,
     proof: Option<&'a str>,
 }
 
-impl Applicant<'_> {
+impl Applicant<'_, '_> {
     /// `None` for a buyer who gets a pass now.
     async fn visit_room(&self, visit: RoomVisit) -> Result<Option<PlaceInLine>> {
         let RoomVisit { purpose, variant_id, started, sold_out } = visit;
@@ -98,7 +100,7 @@ impl Applicant<'_> {
         if eligibility::needs_facts(sale, buyer) {
             facts = self.sale.lookups.facts(buyer).await?;
         }
-        let claims = claims_of(self.token).unwrap_or_default();
+        let claims = claims_of((self.token)()).unwrap_or_default();
         Ok(eligibility::check(sale, buyer, &claims, &facts).map_err(Refusal::from)?)
     }
 

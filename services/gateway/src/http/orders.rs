@@ -78,8 +78,7 @@ pub async fn set_metadata(
     OrderInPath(order_id): OrderInPath,
     Body(patch): Body<OrderPatch>,
 ) -> Answer<Json<OrderView>> {
-    let change = Change::SetMetadata(patch.metadata);
-    Ok(Json(orders::change(&sale, who.key, order_id, change).await?.into()))
+    Ok(Json(orders::change(&sale, who.key, order_id, patch.into()).await?.into()))
 }
 
 /// The buyer's orders, newest first.

@@ -65,8 +65,8 @@ pub async fn issue_pass(
     headers: HeaderMap,
     Body(request): Body<PassRequest>,
 ) -> Answer<Response> {
-    let token = buyer_token(&Method::POST, &headers)?;
-    Ok(match pass::ask(&app, &who, token, &sale, request).await? {
+    let token = || buyer_token(&Method::POST, &headers).unwrap_or_default();
+    Ok(match pass::ask(&app, &who, &token, &sale, request).await? {
         PassAnswer::Issued(pass) => json_response(StatusCode::CREATED, "application/json", &pass),
         PassAnswer::InLine(place) => {
             let mut response = json_response(StatusCode::ACCEPTED, "application/json", &place);

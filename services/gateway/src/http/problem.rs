@@ -86,14 +86,15 @@ impl Problem {
 
 impl From<Refusal> for Problem {
     fn from(refusal: Refusal) -> Self {
+        let label = refusal.label();
         match refusal {
             Refusal::Invalid(detail) => Self::invalid(detail),
             Refusal::NotFound(what) => Self::not_found(&what),
             Refusal::Forbidden { code, detail } => Self::forbidden(code, detail),
             Refusal::Conflict { code, detail } => Self::new(StatusCode::CONFLICT, code, detail),
-            Refusal::AlreadyOrdered(ref order) => Self {
-                order: Some(Box::new(OrderView::from((**order).clone()))),
-                ..Self::new(StatusCode::CONFLICT, refusal.code().to_owned(), refusal.to_string())
+            Refusal::AlreadyOrdered(order) => Self {
+                order: Some(Box::new(OrderView::from(*order))),
+                ..Self::new(StatusCode::CONFLICT, label, Refusal::HAS_ANOTHER_ORDER)
             },
         }
     }

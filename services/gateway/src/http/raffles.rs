@@ -20,7 +20,8 @@ pub async fn list_tickets(
     VisibleSale(sale): VisibleSale,
     Params(paging): Params<Paging>,
 ) -> Answer<Json<Page<TicketView>>> {
+    entry::check_list_is_public(&sale)?;
     let limit = paging.limit()?;
-    let entries = entry::list_drawn(&app, &sale, paging.after(), limit + 1).await?;
+    let entries = entry::list(&app, &sale, paging.after(), limit + 1).await?;
     Ok(Json(Page::of(entries, limit, |entry| entry.ticket, TicketView::from)))
 }

@@ -29,7 +29,7 @@ impl Lookups {
             context,
             follower,
             orders: Batcher::new("find orders"),
-            holdings: Batcher::new("find holders"),
+            holdings: Batcher::new("find holds"),
             facts: Batcher::new("find eligibility facts"),
         }
     }

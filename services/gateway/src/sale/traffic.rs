@@ -3,8 +3,9 @@
 use std::{sync::Arc, time::Duration};
 
 use parking_lot::Mutex;
+use seckill_domain::limits::MAX_PAGE;
 use seckill_platform::{clock, lifecycle::Lifecycle, retry::Outage};
-use seckill_proto::{MAX_PAGE, TrafficCount};
+use seckill_proto::TrafficCount;
 
 use super::registry::Registry;
 use crate::backends::{Unavailable, order_client::OrderClient};

@@ -25,7 +25,7 @@ pub fn kill_message(sale: &Sale, order_id: i64, buyer: usize) -> KillMessage {
     };
     let reservation = Reservation {
         order_id,
-        holder: Buyer::holder_of(buyer.kind(), &buyer.id).to_vec(),
+        holder: seckill_domain::Buyer::try_from(buyer.clone()).unwrap().key().to_vec(),
         buyer: Some(buyer),
         variant_id: sale.variant(0).parse().unwrap(),
         quantity: 1,

@@ -60,10 +60,10 @@ impl SaleGate {
         }
     }
 
-    fn set_hold(&mut self, holder: BuyerKey, hold: Option<Hold>) {
+    fn set_hold(&mut self, buyer_key: BuyerKey, hold: Option<Hold>) {
         let displaced = match hold {
-            Some(hold) => self.holders.insert(holder, hold),
-            None => self.holders.remove(&holder),
+            Some(hold) => self.holders.insert(buyer_key, hold),
+            None => self.holders.remove(&buyer_key),
         };
         for (hold, sign) in [(hold, 1), (displaced, -1)] {
             if let Some(hold) = hold {
@@ -73,15 +73,15 @@ impl SaleGate {
     }
 
     fn reserve(&mut self, reservation: &Reservation, max_pending: usize) -> Decision {
-        let (holder, hold) = hold_of(reservation);
-        match (self.holders.get(&holder), self.counter(&reservation.variant_id)) {
+        let (buyer_key, hold) = hold_of(reservation);
+        match (self.holders.get(&buyer_key), self.counter(&reservation.variant_id)) {
             (Some(held), _) if held.order_id == reservation.order_id => Decision::Reserved,
             (Some(held), _) => Decision::Holds(self.holding(held)),
             (None, ..=0) => Decision::SoldOut,
             (None, left) if left < reservation.quantity => Decision::TooFew,
             (None, _) if self.pending.len() >= max_pending => Decision::Backlog,
             (None, _) => {
-                self.set_hold(holder, Some(hold));
+                self.set_hold(buyer_key, Some(hold));
                 self.pending.insert(reservation.order_id, reservation.clone());
                 Decision::Reserved
             }
@@ -90,12 +90,12 @@ impl SaleGate {
 
     fn apply_entry(&mut self, entry: &OrderEntry) {
         let OrderEntry { order_id, variant_id, quantity, .. } = *entry;
-        let holder = key_in(&entry.holder);
+        let buyer_key = key_in(&entry.holder);
         self.pending.remove(&order_id);
         if entry.status().is_live() {
-            self.set_hold(holder, Some(Hold { order_id, variant_id, quantity }));
-        } else if self.holders.get(&holder).is_some_and(|held| held.order_id == order_id) {
-            self.set_hold(holder, None);
+            self.set_hold(buyer_key, Some(Hold { order_id, variant_id, quantity }));
+        } else if self.holders.get(&buyer_key).is_some_and(|held| held.order_id == order_id) {
+            self.set_hold(buyer_key, None);
         }
     }
 
@@ -114,9 +114,9 @@ impl SaleGate {
         }
         if self.phase == Phase::Loading && self.position.cursor == page.head {
             self.phase = Phase::Open;
-            for (holder, hold) in self.pending.values().map(hold_of).collect::<Vec<_>>() {
-                if !self.holders.contains_key(&holder) {
-                    self.set_hold(holder, Some(hold));
+            for (buyer_key, hold) in self.pending.values().map(hold_of).collect::<Vec<_>>() {
+                if !self.holders.contains_key(&buyer_key) {
+                    self.set_hold(buyer_key, Some(hold));
                 }
             }
         }
@@ -166,7 +166,7 @@ impl Gate for MemoryGate {
         holders: &[BuyerKey],
     ) -> Result<Option<Vec<Option<Holding>>>, Unavailable> {
         self.with(gate, |gate| {
-            let holding = |holder| gate.holders.get(holder).map(|hold| gate.holding(hold));
+            let holding = |buyer_key| gate.holders.get(buyer_key).map(|hold| gate.holding(hold));
             (gate.phase == Phase::Open).then(|| holders.iter().map(holding).collect())
         })
     }
@@ -198,7 +198,7 @@ impl Gate for MemoryGate {
         _: u64,
     ) -> Result<(u64, Vec<(BuyerKey, Hold)>), Unavailable> {
         self.with(gate, |gate| {
-            (0, gate.holders.iter().map(|(holder, hold)| (*holder, *hold)).collect())
+            (0, gate.holders.iter().map(|(buyer_key, hold)| (*buyer_key, *hold)).collect())
         })
     }
 

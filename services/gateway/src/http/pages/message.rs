@@ -8,7 +8,7 @@ use axum::{
     http::{HeaderMap, StatusCode, Uri, header, request::Parts},
     response::{Html, IntoResponse, Response},
 };
-use seckill_platform::language::Language;
+use seckill_text::language::Language;
 
 use super::{
     site::{ShopLayout, Site},

@@ -8,7 +8,7 @@ use axum::{
     response::Response,
     routing::{MethodRouter, get},
 };
-use seckill_platform::{language::Language, money};
+use seckill_text::{language::Language, money};
 
 use super::{assets::Assets, brand::Brand, file::File};
 use crate::{app::App, http::caching::Caching};

@@ -31,7 +31,7 @@ pub struct RedisGate {
     status: Script,
     apply: Script,
     retire: Script,
-    take_turn: Script,
+    take_lease: Script,
     max_pending: usize,
 }
 
@@ -44,7 +44,7 @@ impl RedisGate {
             status: script!("status.lua"),
             apply: script!("apply.lua"),
             retire: script!("retire.lua"),
-            take_turn: Script::new(include_str!("take_turn.lua")),
+            take_lease: Script::new(include_str!("take_lease.lua")),
             max_pending,
         }
     }
@@ -114,14 +114,14 @@ fn prepare<'a>(script: &'a Script, gate: &GateId) -> ScriptInvocation<'a> {
     call
 }
 
-fn write_hold(into: &mut Vec<u8>, holder: &[u8], order_id: i64, variant_id: i64, quantity: i64) {
-    into.extend(holder);
+fn write_hold(into: &mut Vec<u8>, buyer_key: &[u8], order_id: i64, variant_id: i64, quantity: i64) {
+    into.extend(buyer_key);
     into.extend(order_id.to_be_bytes());
     into.extend(variant_id.to_be_bytes());
     into.extend((quantity as u32).to_be_bytes());
 }
 
-fn read_hold(holder: &[u8], holding: &[u8]) -> Option<(BuyerKey, Hold)> {
+fn read_hold(buyer_key: &[u8], holding: &[u8]) -> Option<(BuyerKey, Hold)> {
     let (order_id, rest) = holding.split_first_chunk()?;
     let (variant_id, quantity) = rest.split_first_chunk()?;
     let hold = Hold {
@@ -129,7 +129,7 @@ fn read_hold(holder: &[u8], holding: &[u8]) -> Option<(BuyerKey, Hold)> {
         variant_id: i64::from_be_bytes(*variant_id),
         quantity: u32::from_be_bytes(quantity.try_into().ok()?).into(),
     };
-    Some((holder.try_into().unwrap_or_default(), hold))
+    Some((buyer_key.try_into().unwrap_or_default(), hold))
 }
 
 fn read_pending(record: &[u8]) -> Option<Reservation> {
@@ -204,8 +204,8 @@ impl Gate for RedisGate {
         holders: &[BuyerKey],
     ) -> Result<Option<Vec<Option<Holding>>>, Unavailable> {
         let mut call = prepare(&self.holdings, gate);
-        for holder in holders {
-            call.arg(&holder[..]);
+        for buyer_key in holders {
+            call.arg(&buyer_key[..]);
         }
         let found: Option<Vec<Option<Vec<u8>>>> = self.link.invoke(&call).await?;
         Ok(found.map(|found| found.into_iter().map(|bytes| read_holding(&bytes?)).collect()))
@@ -242,7 +242,7 @@ impl Gate for RedisGate {
     }
 
     async fn take_turn(&self, gate: &GateId, follower: u64) -> Result<bool, Unavailable> {
-        let mut call = self.take_turn.key(key(gate, "turn"));
+        let mut call = self.take_lease.key(key(gate, "turn"));
         self.link.invoke(call.arg(follower).arg(FOLLOWER_LEASE_LASTS.as_millis() as u64)).await
     }
 
