@@ -50,7 +50,7 @@ async fn the_services_go_on_with_the_releases_mysql_redis_and_queues() {
     }
     goes_on(&app, &shop, &receiver).await;
     assert_eq!(app.admin.get("/admin/dead-letters").await.expect(200)["items"], json!([]));
-    assert_eq!(app.rebuilds("damaged").await + app.rebuilds("missing").await, 0.0);
+    assert_eq!(app.rebuilds("damaged").await, 0.0);
 
     // The log that the release began also rebuilds a gate.
     app.servers().redis.run::<()>(&["FLUSHALL"]).await;

@@ -253,7 +253,7 @@ async fn note_answers(app: &App, shop: &mut Shop) {
     for list in ["invited", "codes"] {
         ask("operator", format!("{}/lists/{list}", coupons.admin_path));
     }
-    ask("operator", format!("/admin/log?sale_id={}", shoes.id));
+    ask("operator", format!("/admin/log?sale_id={}", coupons.id));
     ask("operator", format!("/admin/deliveries?sale_id={}", shop.sale("tickets").id));
     ask("operator", "/admin/orders?refund_due=true".into());
     ask("operator", "/admin/operators".into());

@@ -17,12 +17,13 @@ use crate::harness::{App, Setup};
 
 pub type Facts = BTreeSet<String>;
 
-/// With these, every metric can be made to appear. Nothing listens on port 1.
+/// With these, every route and metric can be made to appear. Nothing listens on port 1.
 pub fn setup() -> Setup {
     Setup::servers()
         .webhooks_to("http://127.0.0.1:1/")
         .env("SECKILL_REPLICA_URL", "mysql://127.0.0.1:1/replica")
         .env("SECKILL_RATE_LIMIT_PER_BUYER", "5")
+        .env("SECKILL_SANDBOX_CHECKOUT", "on")
 }
 
 /// `app` runs `program`, and is of no more use afterwards.

@@ -19,6 +19,8 @@ pub async fn facts(app: &App) -> Facts {
         let kind = reply.header("content-type").split(';').next().unwrap();
         let answer = reply.json["code"].as_str().map_or(kind.into(), |code| format!("`{code}`"));
         facts.insert(format!("route {method} {route}: answers {} with {answer}", reply.status));
+        let allowed = reply.header("allow").split_terminator(',');
+        facts.extend(allowed.map(|method| format!("route {} {route}: exists", method.trim())));
     };
     let (anybody, admin_path) = (app.gateway(0), "/api/v1/admin/sales/{sale}");
     for route in PAGES.into_iter().chain(OTHER_ROUTES) {
@@ -26,7 +28,9 @@ pub async fn facts(app: &App) -> Facts {
     }
     // A wrong key gets a page, where a route that is gone would get a problem.
     ask(anybody, Method::GET, "/sales/{sale}/orders/1?key=none", None).await;
-    for route in ["/verify-email?token=none", "/reset-password?token=none", "/pictures/none"] {
+    for route in
+        ["/verify-email", "/reset-password", "/pictures/none", "/sandbox/sales/{sale}/orders/1"]
+    {
         ask(anybody, Method::PUT, route, None).await;
     }
     for route in ["/healthz", "/readyz", "/metrics"] {
