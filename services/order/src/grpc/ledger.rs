@@ -88,8 +88,10 @@ impl ledger_server::Ledger for LedgerService {
         request: Request<ReleaseWorkerRequest>,
     ) -> Reply<ReleaseWorkerResponse> {
         let ReleaseWorkerRequest { lease, last_used_ms } = request.into_inner();
-        let lease = required("lease", lease).map_err(invalid)?;
-        lease_worker::release(&self.ledger.database, lease, last_used_ms).await?;
+        // A gateway that stops before it got a lease has none to give up.
+        if let Some(lease) = lease {
+            lease_worker::release(&self.ledger.database, lease, last_used_ms).await?;
+        }
         reply(ReleaseWorkerResponse {})
     }
 }
