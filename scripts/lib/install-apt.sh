@@ -11,7 +11,7 @@ install_from_apt() {
         redis | rabbitmq) packages=("$tool-server") ;;
         mysql) packages=(mariadb-server-core mariadb-client-core) ;;
         promtool) packages=(prometheus) ;;
-        chromium) packages=(chromium chromium-driver fonts-dejavu-core) ;;
+        chromium) packages=(chromium-headless-shell chromium-driver fonts-dejavu-core) ;;
         *) packages=("$tool") ;;
     esac
     mkdir -p "$prefix/bin" "$prefix/apt/lists/partial" && cd "$prefix/apt" || return
@@ -51,6 +51,8 @@ CONF
 # The system's libraries serve as they are, but a tool's own files must all be under one root.
 apt_must_unpack() {
     case $1 in
+        # The driver asks for the whole browser, which takes three times the CPU of the headless one.
+        chromium) false ;;
         chromium* | erlang* | mariadb* | rabbitmq* | prometheus | redis* | shellcheck) true ;;
         *) ! dpkg-query --show --showformat '${Status}\n' "$1" 2>/dev/null | grep -q ' installed$' ;;
     esac
@@ -68,7 +70,8 @@ apt_write_launchers() {
         chromium)
             printf '<fontconfig><dir>%s</dir><dir>/usr/share/fonts</dir><cachedir>%s</cachedir></fontconfig>\n' \
                 "$usr/share/fonts" "$2/font-cache" >"$2/fonts.conf" &&
-                write_launcher "$bin/chromium" "$usr/lib/chromium/chromium" "$libraries" "FONTCONFIG_FILE=$2/fonts.conf" &&
+                write_launcher "$bin/chromium" "$usr/lib/chromium/chromium-headless-shell" \
+                    "$libraries" "FONTCONFIG_FILE=$2/fonts.conf" &&
                 write_launcher "$bin/chromedriver" "$usr/bin/chromedriver" "$libraries"
             ;;
         mysql)

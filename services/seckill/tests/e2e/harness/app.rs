@@ -68,7 +68,7 @@ impl Servers {
                 command.env("SECKILL_SMTP_URL", &proxies.smtp.url);
                 [&proxies.redis.url, &proxies.mysql.url, &proxies.rabbitmq.url]
             }
-            None => [&self.redis.url, &self.mysql.url, &self.queues.url],
+            None => [&self.redis.url, &self.mysql.url_without_tls(), &self.queues.url],
         };
         command.envs(
             ["SECKILL_REDIS_URL", "SECKILL_DATABASE_URL", "SECKILL_AMQP_URL"].into_iter().zip(urls),

@@ -34,9 +34,12 @@ impl Browser {
         let mut driver = Process::spawn(command);
         driver.listens_on(port).await;
 
-        // Over a pipe, the browser ends when its driver does.
+        // Over a pipe, the browser ends when its driver does. The flags from --in-process-gpu on
+        // keep it from starting new processes for each page, which would be a third of its work.
         let flags = "--headless=new --no-sandbox --disable-gpu --disable-dev-shm-usage --no-proxy-server \
-            --disable-component-update --remote-debugging-pipe --window-size=1280,900 --hide-scrollbars";
+            --disable-component-update --remote-debugging-pipe --window-size=1280,900 --hide-scrollbars \
+            --in-process-gpu --disable-site-isolation-trials \
+            --disable-features=BackForwardCache,ProactivelySwapBrowsingInstance,RenderDocument,SpareRendererForSitePerProcess";
         let mut options = json!({ "args": flags.split(' ').collect::<Vec<_>>() });
         let beside_driver = Path::new(&program).with_file_name("chromium");
         if beside_driver.exists() {

@@ -118,8 +118,14 @@ impl PrivateDatabase {
         Self::empty().await.migrate().await
     }
 
+    /// In a dev build, setting up TLS takes a process longer than all the rest of its start.
+    pub fn url_without_tls(&self) -> String {
+        format!("{}?ssl-mode=disabled", self.url)
+    }
+
     pub async fn migrate(self) -> Self {
-        let (code, output) = Process::run(seckill(&["migrate", "--database-url", &self.url])).await;
+        let migrate = seckill(&["migrate", "--database-url", &self.url_without_tls()]);
+        let (code, output) = Process::run(migrate).await;
         assert_eq!(code, 0, "{output}");
         self
     }

@@ -150,7 +150,7 @@ impl Setup {
             if self.proxied && pair == 0 {
                 let proxies = servers.proxies.insert(Proxies {
                     // In the clear, so that the proxy can tell a commit.
-                    mysql: Proxy::to(&format!("{}?ssl-mode=disabled", servers.mysql.url)).await,
+                    mysql: Proxy::to(&servers.mysql.url_without_tls()).await,
                     rabbitmq: Proxy::to(&servers.queues.url).await,
                     redis: Proxy::to(&servers.redis.url).await,
                     order: Proxy::to(&order_url).await,
