@@ -247,7 +247,7 @@ async fn note_answers(app: &App, shop: &mut Shop) {
         }
     }
     let [shoes, coupons] = ["shoes", "coupons"].map(|name| shop.sale(name));
-    for part in ["orders.csv", "payments.csv", "lists/blocked", "delivery-counts"] {
+    for part in ["orders.csv", "payments.csv", "lists/blocked"] {
         ask("operator", format!("{}/{part}", shoes.admin_path));
     }
     for list in ["invited", "codes"] {
