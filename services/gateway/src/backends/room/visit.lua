@@ -128,7 +128,9 @@ local function answer(holder, errand)
     position = math.max(redis.call('ZCARD', line), 1)
     retry = math.min(math.ceil((starts_at - now) / 1000), longest_early_retry)
   else
-    position = (redis.call('ZRANK', line, holder) or 0) + 1
+    -- A guest who also stood aside in this batch has left the line, but keeps their score.
+    local rank = redis.call('ZRANK', line, holder)
+    position = (rank or redis.call('ZCOUNT', line, '-inf', string.format('(%d', guest.score))) + 1
     retry = math.max(1, math.min(math.floor(position / passes_per_sec / 2), longest_retry))
   end
   guest.until_ms = now + retry * 1000
