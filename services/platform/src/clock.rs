@@ -5,7 +5,6 @@ use std::time::Duration;
 use chrono::{DateTime, SecondsFormat, Utc};
 
 #[allow(deprecated)]
-#[allow(deprecated)]
 pub use crate::deprecated::to_local;
 
 pub fn now_ms() -> i64 {

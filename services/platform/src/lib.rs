@@ -22,5 +22,4 @@ pub mod telemetry;
 pub mod trace;
 
 #[allow(deprecated)]
-#[allow(deprecated)]
 pub use deprecated::{language, money};

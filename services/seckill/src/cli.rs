@@ -222,7 +222,7 @@ mod tests {
         let variables = variable_names(&Cli::command());
         let read: BTreeSet<&str> = variables.iter().map(String::as_str).collect();
 
-        let path = concat!(env!("CARGO_MANIFEST_DIR"), "/../../docs/settings.md");
+        let path = concat!(env!("CARGO_MANIFEST_DIR"), "/../../docs/reference/settings.md");
         let reference = std::fs::read_to_string(path).unwrap();
         let first_cells =
             reference.lines().filter_map(|line| line.strip_prefix("| `")?.split('`').next());

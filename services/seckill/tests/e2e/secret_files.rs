@@ -66,7 +66,7 @@ async fn a_secret_from_any_kind_of_file_is_not_exposed() {
 
 #[tokio::test]
 async fn only_the_libraries_variables_are_exposed_from_a_file_or_a_pipe() {
-    let (folder, temporary) = (Folder::new(), Folder::new());
+    let folder = Folder::new();
     let settings = format!("SECKILL_ADMIN_TOKEN={TOKEN}\nOTEL_SERVICE_NAME=shop\nSECKILL_TYPO=1");
     let (file, pipe) = (folder.file("shop.env", &settings), folder.path("pipe"));
     assert!(Command::new("mkfifo").arg(&pipe).status().unwrap().success());
@@ -74,13 +74,13 @@ async fn only_the_libraries_variables_are_exposed_from_a_file_or_a_pipe() {
     thread::spawn(|| fs::write(written, settings).unwrap());
 
     for source in [file, pipe] {
-        let variables = [("SECKILL_ENV_FILE", source), ("TMPDIR", temporary.path(""))];
+        // A copy must need no folder to write to.
+        let variables = [("SECKILL_ENV_FILE", source), ("TMPDIR", MISSING.into())];
         let (process, _) = folder.start(&variables).await;
         let exposed = exposed(&process);
         assert!(exposed.contains("OTEL_SERVICE_NAME=shop"), "{exposed}");
         assert!(!exposed.contains(TOKEN), "{exposed}");
         assert_eq!(process.output().matches("sets SECKILL_TYPO").count(), 1);
-        assert_eq!(fs::read_dir(temporary.path("")).unwrap().count(), 0);
     }
 }
 
