@@ -1,4 +1,4 @@
-# The whole system on one host. Run ./generate-secrets first; docs/deployment.md is the manual.
+# The whole system on one host. Run ./generate-secrets first; docs/guides/compose.md is the manual.
 name: seckill
 
 x-server: &server

@@ -1,4 +1,4 @@
-"""A shop beside seckill, with a pretend sign-in and pretend money. See docs/integration.md."""
+"""A shop beside seckill, with a pretend sign-in and pretend money. See docs/guides/integration.md."""
 
 import hmac
 import html

@@ -1,4 +1,4 @@
-# The alarms of docs/operations.md. A counter with a label appears with its first count, which
+# The alarms of docs/guides/operations.md. A counter with a label appears with its first count, which
 # increase() misses; `unless … offset` catches that.
 groups:
   - name: seckill
@@ -36,7 +36,7 @@ groups:
         expr: increase(seckill_sale_halts_total[5m]) > 0
         labels: {severity: critical}
         annotations:
-          summary: "MySQL has lost commits, and a sale is paused. Follow \"After a restore\" in docs/operations.md."
+          summary: "MySQL has lost commits, and a sale is paused. Follow \"After a restore\" in docs/guides/operations.md."
       - alert: SeckillBrokerBypassed
         expr: >-
           increase(seckill_unconfirmed_reservations_total[5m]) > 0

@@ -1,4 +1,4 @@
-//! How winners follow from public data. It is a published format: docs/raffles.md states it, and
+//! How winners follow from public data. It is a published format: docs/guides/raffles.md states it, and
 //! past raffles are verified with it. Everything that is hashed is plain text.
 
 use std::collections::HashMap;
