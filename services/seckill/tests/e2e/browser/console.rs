@@ -49,7 +49,7 @@ async fn an_admin_runs_a_sale_and_its_orders_and_support_can_only_look() {
     let order = app.orders(&sale).await.remove(0);
     browser.open("/admin/orders").await;
     browser
-        .fill("Order number, buyer, address or payment id", order["email"].as_str().unwrap())
+        .fill("Order number, buyer, e-mail or payment id", order["email"].as_str().unwrap())
         .await;
     browser.press("Search").await;
     browser.until("location.search && document.querySelectorAll('tbody tr').length === 1").await;

@@ -36,7 +36,7 @@ async fn every_page_fits_a_phone_names_its_controls_and_the_storefront_speaks_ch
     // Browsers take this currency to have no decimals; ISO 4217 gives it two.
     let open = app.sale(json!({ "currency": "IDR", "price": 1_500_050 })).await;
     let order = app.buyer(1).win(&gone).await;
-    app.crowd(&gone, 2..60).await;
+    app.crowd(&gone, 2..21).await;
     let link = OrderKeys::new(&SECRET.parse().unwrap())
         .order_path(gone.id.parse().unwrap(), order["id"].as_str().unwrap().parse().unwrap());
 
@@ -64,7 +64,6 @@ async fn every_page_fits_a_phone_names_its_controls_and_the_storefront_speaks_ch
         ("winner", &gone.path, "Pay now"),
         ("orders", "/orders", "Pay now"),
         ("console-sales", "/admin", "Sold out"),
-        ("console-live", &gone.admin_path, "sold out 39"),
         ("console-new", "/admin/sales/new", "It starts at"),
         ("console-edit", &format!("{}/edit", soon.admin_path), "It starts at"),
         ("console-items", "/admin/items", "Put on sale"),
@@ -78,6 +77,12 @@ async fn every_page_fits_a_phone_names_its_controls_and_the_storefront_speaks_ch
     ] {
         inspect(&browser, name, path, text).await;
     }
+
+    // Only now, because the page counts the refusals of the last two minutes, or of the opening.
+    app.edit(&gone, json!({ "starts_at": time_in(-1) })).await.expect(200);
+    app.spread(&gone).await;
+    app.crowd(&gone, 21..60).await;
+    inspect(&browser, "console-live", &gone.admin_path, "sold out 39").await;
 
     browser.live_in("zh-CN", "Asia/Shanghai").await;
     for text in ["尚未开始", "US$89.00", "GMT+8"] {
