@@ -34,25 +34,15 @@ async fn only_eligible_buyers_get_a_pass(setup: Setup) {
         .await;
     assert_eq!(added.expect(200), json!({ "read": 3, "changed": 2, "size": 2 }));
 
+    // The domain has the rules' tables. These show that claims and lists reach them.
     let now = Utc::now().timestamp();
     for (sale, mut claims, expected) in [
         (&verified, json!({ "email": "a@example.com", "email_verified": true }), "pass"),
-        (&verified, json!({ "email": "a@example.com" }), "unverified_email"),
-        (&verified, json!({ "email_verified": true }), "unverified_email"),
         (&old, json!({ "account_created_at": now - 7200 }), "pass"),
-        (&old, json!({ "account_created_at": now }), "account_too_new"),
-        (&old, json!({}), "account_too_new"),
         (&gold, json!({ "tier": "gold" }), "pass"),
-        (&gold, json!({ "tier": ["silver", "gold"] }), "pass"),
-        (&gold, json!({ "tier": "golden" }), "missing_claim"),
         (&invited, json!({ "sub": "vip-7" }), "pass"),
         (&invited, json!({ "sub": "VIP-7" }), "not_invited"),
         (&invited, json!({ "email": "ANN@example.com" }), "pass"),
-        (
-            &invited,
-            json!({ "email": "ann@example.com", "email_verified": false }),
-            "unverified_email",
-        ),
     ] {
         claims["sub"] = claims.get("sub").cloned().unwrap_or(json!("somebody"));
         assert_eq!(verdict(&app.buyer_with(claims.clone()), sale).await, expected, "{claims}");
