@@ -22,7 +22,7 @@ pub enum Verb {
         after_help = "Examples:\n  seckill orders list ann@example.com\n  seckill orders list --sale 482113907154420377 --refund-due"
     )]
     List {
-        /// A whole order id, buyer, address or payment id
+        /// A whole order id, buyer, e-mail or payment id
         search: Option<String>,
         /// Only this sale's
         #[arg(long, value_parser = parse_id)]

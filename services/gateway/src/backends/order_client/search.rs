@@ -11,7 +11,7 @@ type Result<T> = std::result::Result<T, CallError>;
 
 pub struct OrderFilter {
     pub sale_id: Option<SaleId>,
-    /// A whole order id, buyer, address or payment id.
+    /// A whole order id, buyer, e-mail or payment id.
     pub search: Option<String>,
     pub status: Option<OrderStatus>,
     pub only_refund_due: bool,

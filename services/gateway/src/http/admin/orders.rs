@@ -20,7 +20,7 @@ use crate::{
 #[derive(Deserialize, IntoParams)]
 #[into_params(parameter_in = Query)]
 pub struct Filter {
-    /// A whole order id, buyer, address or payment id.
+    /// A whole order id, buyer, e-mail or payment id.
     q: Option<String>,
     status: Option<String>,
     /// Only orders for which money is owed back.

@@ -13,7 +13,7 @@ use crate::store::{
 /// All that is set must hold.
 pub struct OrderFilter {
     pub sale_id: Option<SaleId>,
-    /// A whole order id, buyer, address or payment id.
+    /// A whole order id, buyer, e-mail or payment id.
     pub search: Option<String>,
     pub status: Option<OrderStatus>,
     pub only_refund_due: bool,
