@@ -48,7 +48,7 @@ impl From<&Raffle> for RaffleView {
 #[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
 #[schema(as = Ticket)]
 pub struct TicketView {
-    /// Only its entrant knows whose it is.
+    /// Only its entrant and the operators know whose it is.
     pub ticket: Id,
     pub variant_id: Id,
     pub quantity: i64,

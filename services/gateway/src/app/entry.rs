@@ -38,9 +38,12 @@ pub async fn enter(
 ) -> Result<Entered> {
     let (snapshot, now_ms) = (sale.snapshot(), clock::now_ms());
     let enter = async {
-        entering::check_takes_entries(&snapshot)?;
-        let intent = intent_of(app, who, &snapshot, &request, now_ms)?;
-        Entrant { who, sale, snapshot: &snapshot, intent, now_ms }.enter().await
+        // Ending a sale switches its list off, so a good request may still be a repeat.
+        let intent = intent_of(app, who, &snapshot, &request, now_ms);
+        if intent.is_err() {
+            entering::check_takes_entries(&snapshot)?;
+        }
+        Entrant { who, sale, snapshot: &snapshot, intent: intent?, now_ms }.enter().await
     };
     let result = enter.await;
     match &result {
@@ -109,6 +112,7 @@ impl Entrant<'_> {
 
     async fn enter_if_allowed(&self) -> Result<Entered> {
         let Self { who, sale, snapshot, .. } = self;
+        entering::check_takes_entries(snapshot)?;
         if let Some(state) = snapshot.closed(self.now_ms) {
             return Err(state.refusal().into());
         }

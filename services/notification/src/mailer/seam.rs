@@ -3,7 +3,7 @@ use async_trait::async_trait;
 use crate::transport::SendError;
 
 pub struct Mail {
-    /// Emails, digits, `-` and `_`; the same for every attempt at this mail.
+    /// Letters, digits, `-` and `_`; the same for every attempt at this mail.
     pub id: String,
     pub from: String,
     pub to: String,

@@ -194,7 +194,7 @@ async fn joining_again_finds_the_entry_for_as_long_as_its_order_is_live(setup: S
 
         app.act(&sale, &entry, "refund", json!({})).await.expect(200);
         assert_eq!(app.books(&sale).await, [1, 0, 0]);
-        join().await.expect_problem(409, "ended");
+        join().await.expect_problem(409, "no_waiting_list");
     }
 }
 
