@@ -7,6 +7,7 @@ use std::{
 
 use anyhow::{Context, ensure};
 use chrono::{DateTime, TimeDelta, Utc};
+use futures_util::future::LocalBoxFuture;
 use seckill_api::{Import, Imported, SalePatch, SaleView};
 use seckill_platform::api_client::{ApiClient, Method};
 use serde_json::{Value, from_value, json, to_value};
@@ -46,37 +47,39 @@ pub struct Run {
 }
 
 impl Run {
-    pub async fn go(&self) -> anyhow::Result<Report> {
-        let Plan { scenario, buyers, connections, sales, stock, .. } = self.plan;
-        ensure!(sales <= stock.min(buyers), "there must be a buyer and a unit for each sale");
-        let urls = self.more_gateways.iter().map(String::as_str).chain([self.api.base_url()]);
-        let targets = urls.map(Target::new).collect::<anyhow::Result<Vec<_>>>()?;
-        let crowd = Crowd::connect(&targets, connections.min(buyers)).await?;
+    pub fn go(&self) -> LocalBoxFuture<'_, anyhow::Result<Report>> {
+        Box::pin(async move {
+            let Plan { scenario, buyers, connections, sales, stock, .. } = self.plan;
+            ensure!(sales <= stock.min(buyers), "there must be a buyer and a unit for each sale");
+            let urls = self.more_gateways.iter().map(String::as_str).chain([self.api.base_url()]);
+            let targets = urls.map(Target::new).collect::<anyhow::Result<Vec<_>>>()?;
+            let crowd = Crowd::connect(&targets, connections.min(buyers)).await?;
 
-        // An opening must not be kept waiting for the tokens.
-        let (tokens, opens_in) = match scenario {
-            Scenario::Opening => (buyers, OPENS_IN),
-            Scenario::Room => (buyers, ROOM_OPENS_IN),
-            _ => (0, -TimeDelta::minutes(1)),
-        };
-        let bearers =
-            (0..tokens).map(|number| self.shop.token(number)).collect::<Result<_, _>>()?;
-        let starts_at = Utc::now() + opens_in;
-        let sale_ids = match &self.sale_id {
-            Some(id) => vec![id.clone()],
-            None => self.create_sales(starts_at).await?,
-        };
-        let mut stage = Stage {
-            run: self,
-            targets,
-            crowd,
-            sale_ids,
-            tally: SharedTally::default(),
-            journey: None,
-        };
-        let report = unless_interrupted(stage.play(bearers, starts_at)).await;
-        let cleared = stage.clear().await;
-        report.and_then(|report| cleared.map(|()| report))
+            // An opening must not be kept waiting for the tokens.
+            let (tokens, opens_in) = match scenario {
+                Scenario::Opening => (buyers, OPENS_IN),
+                Scenario::Room => (buyers, ROOM_OPENS_IN),
+                _ => (0, -TimeDelta::minutes(1)),
+            };
+            let bearers =
+                (0..tokens).map(|number| self.shop.token(number)).collect::<Result<_, _>>()?;
+            let starts_at = Utc::now() + opens_in;
+            let sale_ids = match &self.sale_id {
+                Some(id) => vec![id.clone()],
+                None => self.create_sales(starts_at).await?,
+            };
+            let mut stage = Stage {
+                run: self,
+                targets,
+                crowd,
+                sale_ids,
+                tally: SharedTally::default(),
+                journey: None,
+            };
+            let report = unless_interrupted(stage.play(bearers, starts_at)).await;
+            let cleared = stage.clear().await;
+            report.and_then(|report| cleared.map(|()| report))
+        })
     }
 
     async fn create_sales(&self, starts_at: DateTime<Utc>) -> anyhow::Result<Vec<String>> {

@@ -113,6 +113,13 @@ def deployments(runs: Runs) -> Iterator[Row]:
             yield name, *rates, f"{runs.p99(part):.0f}", f"{runs.lag(part):.2f}"
 
 
+def builds(runs: Runs) -> Iterator[Row]:
+    for part, name in (("rush", "committed"), ("stampede", "refused"), ("browse", "read")):
+        if runs.of(part) and runs.of(f"other_{part}"):
+            ours, theirs = runs.rate(part, name), runs.rate(f"other_{part}", name)
+            yield f"{part}: {name}/s", f"{ours:,.0f}", f"{theirs:,.0f}", f"{ours / theirs:.2f}×"
+
+
 def cpu(runs: Runs) -> Iterator[Row]:
     def micros(part: str, process: str) -> str:
         each = runs.median(part, lambda run: usage(run, process)["cpu_secs"] / run["buyers"])
@@ -173,6 +180,7 @@ def main() -> None:
         print(round(runs.rate("rush")) if runs.of("rush") else sys.exit("run `rush` first"))
         return
     table("measure | figure | target | verdict", targets(runs))
+    table("measure | this build | the other | ratio", builds(runs))
     table("deployment | accepted/s | committed/s | p99, ms | last commit, s", deployments(runs))
     table("CPU, µs | an order | a refusal | a read", cpu(runs))
     table("waiting room | answers | p50, ms | p99, ms | slowest, ms", room(runs))

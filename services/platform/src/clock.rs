@@ -1,6 +1,6 @@
 //! Wall-clock time, as milliseconds since 1970 in UTC: the form that tables and messages use.
 
-use std::time::Duration;
+use std::time::{Duration, UNIX_EPOCH};
 
 use chrono::{DateTime, SecondsFormat, Utc};
 
@@ -8,7 +8,7 @@ use chrono::{DateTime, SecondsFormat, Utc};
 pub use crate::deprecated::to_local;
 
 pub fn now_ms() -> i64 {
-    Utc::now().timestamp_millis()
+    UNIX_EPOCH.elapsed().map_or(0, millis)
 }
 
 pub fn to_datetime(unix_ms: i64) -> DateTime<Utc> {

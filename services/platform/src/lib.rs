@@ -1,4 +1,7 @@
 //! Plumbing that seckill's services share. No business rule lives here.
+//!
+//! Calls to MySQL and RabbitMQ return boxed futures. The body of an `async fn`, with all that it
+//! awaits, would be compiled again in every crate that calls it.
 
 pub mod amqp;
 pub mod api_client;

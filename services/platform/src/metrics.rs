@@ -1,6 +1,6 @@
 //! A process's Prometheus metrics.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use parking_lot::Mutex;
 pub use prometheus_client::metrics::{counter::Counter, gauge::Gauge, histogram::Histogram};
@@ -30,7 +30,8 @@ impl Metrics {
     }
 
     pub fn counters(&self, name: &str, help: &str, label: &'static str) -> Counters {
-        Counters { label, family: self.register(name, help, Family::default()) }
+        let family = self.register(name, help, Family::default());
+        Counters { label, family, first_used: Arc::default() }
     }
 
     pub fn gauge(&self, name: &str, help: &str) -> Gauge {
@@ -59,10 +60,37 @@ impl Metrics {
 pub struct Counters {
     label: &'static str,
     family: Family<[(&'static str, &'static str); 1], Counter>,
+    /// Found without the family's lock and hash, which every request would pay for.
+    first_used: Arc<[OnceLock<(&'static str, Counter)>; 8]>,
 }
 
 impl Counters {
     pub fn add(&self, value: &'static str, count: usize) {
-        self.family.get_or_create(&[(self.label, value)]).inc_by(count as u64);
+        let look_up = || self.family.get_or_create(&[(self.label, value)]).clone();
+        let mut known = self.first_used.iter().map(|slot| slot.get_or_init(|| (value, look_up())));
+        match known.find(|(name, _)| *name == value) {
+            Some((_, counter)) => counter.inc_by(count as u64),
+            None => look_up().inc_by(count as u64),
+        };
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_value_has_its_own_count_however_many_there_are() {
+        let metrics = Metrics::default();
+        let counters = metrics.counters("things", "Things", "kind");
+        let values = ["a", "b", "c", "d", "e", "f", "g", "h", "i", "j"];
+        for (count, value) in values.iter().enumerate().chain(values.iter().enumerate()) {
+            counters.add(value, count);
+        }
+        let text = metrics.render().unwrap();
+        for (count, value) in values.iter().enumerate() {
+            let line = format!("seckill_things_total{{kind=\"{value}\"}} {}\n", 2 * count);
+            assert!(text.contains(&line), "{text}");
+        }
     }
 }

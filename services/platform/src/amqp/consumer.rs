@@ -2,6 +2,7 @@ use std::time::Duration;
 
 use anyhow::Context;
 use futures_util::StreamExt;
+use futures_util::future::BoxFuture;
 use lapin::{
     Consumer,
     message::Delivery,
@@ -70,19 +71,21 @@ impl Broker {
         });
     }
 
-    async fn subscribe(&self, topic: Topic) -> (Session, Consumer) {
-        retry::until_ok("RabbitMQ", || async {
-            let session = self.open(topic).await?;
-            session.channel.basic_qos(2 * BATCH_MESSAGES, BasicQosOptions::default()).await?;
-            let (queue, options) = (self.name(topic).into(), BasicConsumeOptions::default());
-            let consumer =
-                session.channel.basic_consume(queue, "".into(), options, FieldTable::default());
-            let consumer = tokio::time::timeout(CONNECT_TIMEOUT, consumer)
-                .await
-                .context("subscribing timed out")??;
-            anyhow::Ok((session, consumer))
+    fn subscribe(&self, topic: Topic) -> BoxFuture<'_, (Session, Consumer)> {
+        Box::pin(async move {
+            retry::until_ok("RabbitMQ", || async {
+                let session = self.open(topic).await?;
+                session.channel.basic_qos(2 * BATCH_MESSAGES, BasicQosOptions::default()).await?;
+                let (queue, options) = (self.name(topic).into(), BasicConsumeOptions::default());
+                let consumer =
+                    session.channel.basic_consume(queue, "".into(), options, FieldTable::default());
+                let consumer = tokio::time::timeout(CONNECT_TIMEOUT, consumer)
+                    .await
+                    .context("subscribing timed out")??;
+                anyhow::Ok((session, consumer))
+            })
+            .await
         })
-        .await
     }
 }
 
@@ -114,20 +117,25 @@ async fn drain<H: Handler>(
     Ok(())
 }
 
-async fn settle(deliveries: &[Delivery], verdicts: &[Verdict]) -> lapin::Result<()> {
-    let mut last_done = None;
-    for (delivery, verdict) in deliveries.iter().zip(verdicts) {
-        match verdict {
-            Verdict::Done => last_done = Some(delivery),
-            Verdict::Unreadable => {
-                delivery.reject(BasicRejectOptions { requeue: false }).await?;
+fn settle<'a>(
+    deliveries: &'a [Delivery],
+    verdicts: &'a [Verdict],
+) -> BoxFuture<'a, lapin::Result<()>> {
+    Box::pin(async move {
+        let mut last_done = None;
+        for (delivery, verdict) in deliveries.iter().zip(verdicts) {
+            match verdict {
+                Verdict::Done => last_done = Some(delivery),
+                Verdict::Unreadable => {
+                    delivery.reject(BasicRejectOptions { requeue: false }).await?;
+                }
             }
         }
-    }
-    if let Some(delivery) = last_done {
-        delivery.ack(BasicAckOptions { multiple: true }).await?;
-    }
-    Ok(())
+        if let Some(delivery) = last_done {
+            delivery.ack(BasicAckOptions { multiple: true }).await?;
+        }
+        Ok(())
+    })
 }
 
 fn take_message(delivery: &mut Delivery) -> Message {

@@ -1,6 +1,7 @@
 use std::{sync::Arc, time::Duration};
 
 use anyhow::{Context, bail, ensure};
+use futures_util::future::BoxFuture;
 use lapin::{
     BasicProperties, Channel, Confirmation,
     options::{BasicPublishOptions, ConfirmSelectOptions},
@@ -45,27 +46,29 @@ impl Publisher {
     }
 
     /// `Ok` once the queue has the message on disk. After an error it may or may not have it.
-    pub async fn publish(&self, body: &[u8]) -> anyhow::Result<()> {
-        let session = self.session.borrow().clone().context("not connected to RabbitMQ")?;
-        // A blocked connection cannot be closed, and a new one would be blocked too.
-        let is_blocked = || session.connection.status().blocked();
-        ensure!(!is_blocked(), "RabbitMQ has a memory or disk alarm");
-        let span = tracing::info_span!(
-            "publish",
-            otel.kind = "producer",
-            messaging.system = "rabbitmq",
-            messaging.destination.name = &*self.exchange,
-        );
-        let confirmed = self.confirm(&session.channel, body).instrument(span);
-        let confirmed = tokio::time::timeout(CONFIRM_TIMEOUT, confirmed).await;
-        let result = confirmed.context("RabbitMQ did not confirm in time").flatten();
-        if result.is_err() && !is_blocked() {
-            // A new connection also declares a deleted queue again.
-            self.session.send_if_modified(|current| {
-                current.take_if(|current| Arc::ptr_eq(current, &session)).is_some()
-            });
-        }
-        result
+    pub fn publish<'a>(&'a self, body: &'a [u8]) -> BoxFuture<'a, anyhow::Result<()>> {
+        Box::pin(async move {
+            let session = self.session.borrow().clone().context("not connected to RabbitMQ")?;
+            // A blocked connection cannot be closed, and a new one would be blocked too.
+            let is_blocked = || session.connection.status().blocked();
+            ensure!(!is_blocked(), "RabbitMQ has a memory or disk alarm");
+            let span = tracing::info_span!(
+                "publish",
+                otel.kind = "producer",
+                messaging.system = "rabbitmq",
+                messaging.destination.name = &*self.exchange,
+            );
+            let confirmed = self.confirm(&session.channel, body).instrument(span);
+            let confirmed = tokio::time::timeout(CONFIRM_TIMEOUT, confirmed).await;
+            let result = confirmed.context("RabbitMQ did not confirm in time").flatten();
+            if result.is_err() && !is_blocked() {
+                // A new connection also declares a deleted queue again.
+                self.session.send_if_modified(|current| {
+                    current.take_if(|current| Arc::ptr_eq(current, &session)).is_some()
+                });
+            }
+            result
+        })
     }
 
     async fn confirm(&self, channel: &Channel, body: &[u8]) -> anyhow::Result<()> {

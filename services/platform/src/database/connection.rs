@@ -1,5 +1,6 @@
 use std::time::Duration;
 
+use futures_util::future::BoxFuture;
 use sqlx::{
     AssertSqlSafe, Decode, Encode, Executor, MySql, MySqlConnection, Row as _, Sqlite, Type,
     mysql::MySqlRow, pool::PoolConnection, query::Query, sqlite::SqliteRow,
@@ -66,12 +67,12 @@ impl Connection {
     }
 
     /// Gives the number of rows that matched, changed or not.
-    pub async fn execute(&mut self, statement: Sql) -> Result<u64, DatabaseError> {
-        self.run(|pooled| pooled.execute(statement)).await
+    pub fn execute(&mut self, statement: Sql) -> BoxFuture<'_, Result<u64, DatabaseError>> {
+        Box::pin(async move { self.run(|pooled| pooled.execute(statement)).await })
     }
 
-    pub async fn fetch_all(&mut self, statement: Sql) -> Result<Vec<Row>, DatabaseError> {
-        self.run(|pooled| pooled.fetch_all(statement)).await
+    pub fn fetch_all(&mut self, statement: Sql) -> BoxFuture<'_, Result<Vec<Row>, DatabaseError>> {
+        Box::pin(async move { self.run(|pooled| pooled.fetch_all(statement)).await })
     }
 
     pub async fn fetch_optional(&mut self, statement: Sql) -> Result<Option<Row>, DatabaseError> {
@@ -112,12 +113,14 @@ impl Connection {
     }
 
     /// A primary that has just been demoted is behind, and would look as if it had lost commits.
-    pub async fn confirm_primary(&mut self) -> Result<(), DatabaseError> {
-        if self.run(Pooled::is_writable).await? {
-            return Ok(());
-        }
-        self.interrupted = true;
-        Err(DatabaseError::ReadOnly)
+    pub fn confirm_primary(&mut self) -> BoxFuture<'_, Result<(), DatabaseError>> {
+        Box::pin(async move {
+            if self.run(Pooled::is_writable).await? {
+                return Ok(());
+            }
+            self.interrupted = true;
+            Err(DatabaseError::ReadOnly)
+        })
     }
 
     async fn roll_back(mut self) {

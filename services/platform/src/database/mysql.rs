@@ -5,6 +5,7 @@ use std::{
     time::{Duration, Instant},
 };
 
+use futures_util::future::BoxFuture;
 use futures_util::future::join_all;
 use parking_lot::Mutex;
 use sqlx::{
@@ -141,20 +142,22 @@ fn pool(server: MySqlConnectOptions, must_be_writable: bool, state: Shared) -> M
 
 impl Database {
     /// The one of the URL's hosts that takes writes. Waits for as long as none does, and fails if it refuses us.
-    pub async fn mysql(url: &str) -> Result<Self, DatabaseError> {
-        let servers = parse(url)?;
-        let attempt = || async {
-            match find_primary(&servers).await {
-                Err(error) if !error.is_refused_login() => Err(error),
-                settled => Ok(settled),
+    pub fn mysql(url: &str) -> BoxFuture<'_, Result<Self, DatabaseError>> {
+        Box::pin(async move {
+            let servers = parse(url)?;
+            let attempt = || async {
+                match find_primary(&servers).await {
+                    Err(error) if !error.is_refused_login() => Err(error),
+                    settled => Ok(settled),
+                }
+            };
+            let (primary, state) = (retry::until_ok("MySQL", attempt).await?, Shared::default());
+            let pool = pool(servers[primary].clone(), true, state.clone());
+            if servers.len() > 1 {
+                tokio::spawn(follow_primary(servers, primary, pool.clone(), state));
             }
-        };
-        let (primary, state) = (retry::until_ok("MySQL", attempt).await?, Shared::default());
-        let pool = pool(servers[primary].clone(), true, state.clone());
-        if servers.len() > 1 {
-            tokio::spawn(follow_primary(servers, primary, pool.clone(), state));
-        }
-        Ok(Self { pools: Pools::MySql(pool), share: None })
+            Ok(Self { pools: Pools::MySql(pool), share: None })
+        })
     }
 
     /// The URL's first host, in whatever role. It connects when it is first used.
@@ -164,8 +167,10 @@ impl Database {
     }
 
     /// Like [`Self::mysql_replica`], but fails at once, and with the cause, if it cannot connect.
-    pub async fn mysql_if_up(url: &str) -> Result<Self, DatabaseError> {
-        in_time(in_time(parse(url)?[0].connect()).await?.close()).await?;
-        Self::mysql_replica(url)
+    pub fn mysql_if_up(url: &str) -> BoxFuture<'_, Result<Self, DatabaseError>> {
+        Box::pin(async move {
+            in_time(in_time(parse(url)?[0].connect()).await?.close()).await?;
+            Self::mysql_replica(url)
+        })
     }
 }

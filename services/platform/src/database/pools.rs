@@ -2,6 +2,7 @@
 
 use std::{sync::Arc, time::Duration};
 
+use futures_util::future::BoxFuture;
 use sqlx::{
     Executor, MySqlPool, SqlitePool,
     migrate::{MigrateError, Migrator},
@@ -36,19 +37,21 @@ impl Database {
     }
 
     /// For reading, one statement at a time.
-    pub async fn read(&self) -> Result<Connection, DatabaseError> {
-        let permit = match self.share.clone() {
-            Some(share) => {
-                let permit = tokio::time::timeout(ACQUIRE_TIMEOUT, share.acquire_owned()).await;
-                permit.map_err(|_| DatabaseError::TimedOut)?.ok()
-            }
-            None => None,
-        };
-        let pooled = match &self.pools {
-            Pools::MySql(pool) => Pooled::MySql(pool.acquire().await?),
-            Pools::Sqlite { readers, .. } => Pooled::Sqlite(readers.acquire().await?),
-        };
-        Ok(Connection::new(pooled, permit))
+    pub fn read(&self) -> BoxFuture<'_, Result<Connection, DatabaseError>> {
+        Box::pin(async move {
+            let permit = match self.share.clone() {
+                Some(share) => {
+                    let permit = tokio::time::timeout(ACQUIRE_TIMEOUT, share.acquire_owned()).await;
+                    permit.map_err(|_| DatabaseError::TimedOut)?.ok()
+                }
+                None => None,
+            };
+            let pooled = match &self.pools {
+                Pools::MySql(pool) => Pooled::MySql(pool.acquire().await?),
+                Pools::Sqlite { readers, .. } => Pooled::Sqlite(readers.acquire().await?),
+            };
+            Ok(Connection::new(pooled, permit))
+        })
     }
 
     /// For reading, with every statement seeing the same instant.
@@ -63,15 +66,17 @@ impl Database {
     }
 
     /// For writing. Nothing is kept unless [`Connection::commit`] is called.
-    pub async fn transaction(&self) -> Result<Connection, DatabaseError> {
-        match &self.pools {
-            Pools::MySql(_) => self.read().await?.begin("BEGIN").await,
-            Pools::Sqlite { writer, .. } => {
-                Connection::new(Pooled::Sqlite(writer.acquire().await?), None)
-                    .begin("BEGIN IMMEDIATE")
-                    .await
+    pub fn transaction(&self) -> BoxFuture<'_, Result<Connection, DatabaseError>> {
+        Box::pin(async move {
+            match &self.pools {
+                Pools::MySql(_) => self.read().await?.begin("BEGIN").await,
+                Pools::Sqlite { writer, .. } => {
+                    Connection::new(Pooled::Sqlite(writer.acquire().await?), None)
+                        .begin("BEGIN IMMEDIATE")
+                        .await
+                }
             }
-        }
+        })
     }
 
     /// A transaction of one statement. Gives the number of rows that matched.
@@ -110,14 +115,16 @@ impl Database {
     }
 
     /// Waits for the connections in use.
-    pub async fn close(&self) {
-        match &self.pools {
-            Pools::MySql(pool) => pool.close().await,
-            Pools::Sqlite { writer, readers } => {
-                // Only a writer that closes last folds the write-ahead log into the file.
-                readers.close().await;
-                writer.close().await;
+    pub fn close(&self) -> BoxFuture<'_, ()> {
+        Box::pin(async move {
+            match &self.pools {
+                Pools::MySql(pool) => pool.close().await,
+                Pools::Sqlite { writer, readers } => {
+                    // Only a writer that closes last folds the write-ahead log into the file.
+                    readers.close().await;
+                    writer.close().await;
+                }
             }
-        }
+        })
     }
 }

@@ -2,6 +2,7 @@
 
 use std::{path::Path, time::Duration};
 
+use futures_util::future::BoxFuture;
 use sqlx::{
     ConnectOptions, Connection as _,
     sqlite::{SqliteConnectOptions, SqliteJournalMode, SqlitePoolOptions, SqliteSynchronous},
@@ -35,26 +36,28 @@ fn options(path: &Path) -> SqliteConnectOptions {
 
 impl Database {
     /// Creates the file if it is missing.
-    pub async fn sqlite(path: &Path) -> Result<Self, DatabaseError> {
-        let writing = options(path)
-            .create_if_missing(true)
-            .page_size(PAGE_BYTES)
-            .journal_mode(SqliteJournalMode::Wal)
-            // Erased data must not linger in free pages.
-            .pragma("secure_delete", "ON")
-            .pragma("cache_size", WRITER_CACHE)
-            .pragma("wal_autocheckpoint", CHECKPOINT_AFTER);
-        let pool = |connections, timeout| {
-            SqlitePoolOptions::new()
-                .max_connections(connections)
-                .acquire_timeout(timeout)
-                .test_before_acquire(false)
-                .max_lifetime(None)
-        };
-        let writer = pool(1, WRITER_TIMEOUT).idle_timeout(None).connect_with(writing).await?;
-        let readers =
-            pool(READERS, ACQUIRE_TIMEOUT).connect_lazy_with(options(path).read_only(true));
-        Ok(Self { pools: Pools::Sqlite { writer, readers }, share: None })
+    pub fn sqlite(path: &Path) -> BoxFuture<'_, Result<Self, DatabaseError>> {
+        Box::pin(async move {
+            let writing = options(path)
+                .create_if_missing(true)
+                .page_size(PAGE_BYTES)
+                .journal_mode(SqliteJournalMode::Wal)
+                // Erased data must not linger in free pages.
+                .pragma("secure_delete", "ON")
+                .pragma("cache_size", WRITER_CACHE)
+                .pragma("wal_autocheckpoint", CHECKPOINT_AFTER);
+            let pool = |connections, timeout| {
+                SqlitePoolOptions::new()
+                    .max_connections(connections)
+                    .acquire_timeout(timeout)
+                    .test_before_acquire(false)
+                    .max_lifetime(None)
+            };
+            let writer = pool(1, WRITER_TIMEOUT).idle_timeout(None).connect_with(writing).await?;
+            let readers =
+                pool(READERS, ACQUIRE_TIMEOUT).connect_lazy_with(options(path).read_only(true));
+            Ok(Self { pools: Pools::Sqlite { writer, readers }, share: None })
+        })
     }
 }
 

@@ -7,10 +7,7 @@ use axum::{
     body::{Body, Bytes, HttpBody},
     response::Response,
 };
-use futures_util::{
-    StreamExt, TryStreamExt,
-    stream::{self, FuturesUnordered},
-};
+use futures_util::{TryStreamExt, stream};
 use http::{Request, header::CONTENT_LENGTH};
 use hyper::{body::Incoming, server::conn::http1, service::service_fn};
 use hyper_util::rt::TokioIo;
@@ -18,7 +15,10 @@ use tokio::{
     io::AsyncWriteExt,
     net::{TcpListener, TcpStream},
 };
-use tokio_util::{sync::CancellationToken, task::TaskTracker};
+use tokio_util::{
+    sync::CancellationToken,
+    task::{AbortOnDropHandle, TaskTracker},
+};
 use tower::ServiceExt;
 
 use super::watchdog::{Stage, Watchdog, Watched};
@@ -143,13 +143,12 @@ async fn serve_connection(
         .writev(false)
         .serve_connection(TokioIo::new(Watched { stream, watchdog: watchdog.clone() }), service);
     tokio::pin!(connection);
-    let alarm = async { closing.run_until_cancelled(watchdog.out_of_patience()).await.is_some() };
-    // In a set of its own, it is polled only when it has news, and not with every request.
-    let mut alarm = FuturesUnordered::from_iter([alarm]);
+    // As a task of its own, it is polled only when it has news, and not with every request.
+    let alarm = tokio::spawn(closing.run_until_cancelled_owned(watchdog.clone().out_of_patience()));
     tokio::select! {
         biased;
         _ = connection.as_mut() => return,
-        is_out_of_patience = alarm.next() => if is_out_of_patience == Some(true) { return },
+        out_of_patience = AbortOnDropHandle::new(alarm) => if let Ok(Some(())) = out_of_patience { return },
     }
     connection.as_mut().graceful_shutdown();
     let _ = tokio::time::timeout(DRAIN_TIMEOUT, connection).await;

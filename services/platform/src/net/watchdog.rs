@@ -45,7 +45,7 @@ impl Watchdog {
         self.0.load(Relaxed) & 3 == stage as u32
     }
 
-    pub async fn out_of_patience(&self) {
+    pub async fn out_of_patience(self) {
         let (mut seen, mut still_for) = (self.0.load(Relaxed), Duration::ZERO);
         loop {
             tokio::time::sleep(LOOK_EVERY).await;

@@ -29,7 +29,11 @@ pub struct Route {
 }
 
 /// A route of the API. Its method and its path are those in the handler's `#[utoipa::path]`.
-pub fn api(class: Class, (schemas, paths, handler): UtoipaMethodRouter<Arc<App>>) -> Route {
+///
+/// Each row is a function of its own, as one function with all of them is slow to compile.
+#[inline(never)]
+pub fn api(class: Class, routes: fn() -> UtoipaMethodRouter<Arc<App>>) -> Route {
+    let (schemas, paths, handler) = routes();
     let description = Description { schemas, paths };
     let (method, path) = description.method_and_path().unwrap_or_default();
     let limits = RouteLimits::new(class, true);
