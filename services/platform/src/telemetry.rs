@@ -48,7 +48,18 @@ impl Telemetry {
                 .with_tracer(provider.tracer("seckill"))
                 .with_filter(Targets::new().with_target("seckill", Level::INFO))
         });
-        tracing_subscriber::registry().with(logs.with_filter(events)).with(traces).try_init()?;
+        // The layers' own filters would still have every span of every dependency made and stored.
+        let is_traced = traces.is_some();
+        let wanted = filter_fn(move |metadata| {
+            let is_ours =
+                ["seckill", "opentelemetry"].iter().any(|name| metadata.target().starts_with(name));
+            is_ours && (is_traced || metadata.is_event())
+        });
+        tracing_subscriber::registry()
+            .with(logs.with_filter(events))
+            .with(traces)
+            .with(wanted)
+            .try_init()?;
         Ok(Self(provider))
     }
 

@@ -31,6 +31,7 @@ impl Mailbox {
         command
             .arg("--database")
             .arg(folder.path().join("mail.db"))
+            .envs([("MP_COMPRESSION", "0"), ("MP_DISABLE_HTTP_COMPRESSION", "true")])
             .envs(variables.iter().copied());
         let mut process = Process::spawn(command);
         process.listens_on(smtp_port).await;
