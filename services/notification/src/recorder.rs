@@ -2,6 +2,7 @@
 
 use std::{collections::BTreeMap, sync::Arc, time::Duration};
 
+use futures_util::future::BoxFuture;
 use prost::Message as _;
 use seckill_domain::SaleId;
 use seckill_platform::{
@@ -82,32 +83,35 @@ impl Recorder {
     }
 
     /// Uses the records `at_hand`, by number, and fetches the others.
-    async fn record_up_to(
+    fn record_up_to(
         &self,
         sale_id: SaleId,
         last: i64,
         mut at_hand: BTreeMap<i64, Record>,
-    ) -> anyhow::Result<()> {
-        let Some(sale) = self.upstream.sale(sale_id).await? else { return Ok(()) };
-        let channels = Channels { mail: sale.terms.send_mail, webhooks: self.sends_webhooks };
-        loop {
-            let cursor = store::cursors(&self.database, [sale_id]).await?.remove(&sale_id);
-            let done = cursor.unwrap_or(0);
-            if done >= last.min(sale.log_head) {
-                return Ok(());
+    ) -> BoxFuture<'_, anyhow::Result<()>> {
+        Box::pin(async move {
+            let Some(sale) = self.upstream.sale(sale_id).await? else { return Ok(()) };
+            let channels = Channels { mail: sale.terms.send_mail, webhooks: self.sends_webhooks };
+            loop {
+                let cursor = store::cursors(&self.database, [sale_id]).await?.remove(&sale_id);
+                let done = cursor.unwrap_or(0);
+                if done >= last.min(sale.log_head) {
+                    return Ok(());
+                }
+                let mut records: Vec<Record> = (done + 1..=sale.log_head)
+                    .map_while(|number| at_hand.remove(&number))
+                    .collect();
+                if records.is_empty() {
+                    records = self.upstream.log_after(sale_id, done).await?;
+                }
+                let Some(newest) = records.last() else {
+                    anyhow::bail!("the log of sale {sale_id} has no record {}", done + 1)
+                };
+                let notices = records.iter().flat_map(|record| notices(record, channels)).collect();
+                store::record(&self.database, sale_id, cursor, newest.number, notices).await?;
+                self.wake_workers();
             }
-            let mut records: Vec<Record> =
-                (done + 1..=sale.log_head).map_while(|number| at_hand.remove(&number)).collect();
-            if records.is_empty() {
-                records = self.upstream.log_after(sale_id, done).await?;
-            }
-            let Some(newest) = records.last() else {
-                anyhow::bail!("the log of sale {sale_id} has no record {}", done + 1)
-            };
-            let notices = records.iter().flat_map(|record| notices(record, channels)).collect();
-            store::record(&self.database, sale_id, cursor, newest.number, notices).await?;
-            self.wake_workers();
-        }
+        })
     }
 }
 

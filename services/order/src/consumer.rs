@@ -2,7 +2,7 @@
 
 use std::{collections::HashMap, time::Duration};
 
-use futures_util::{StreamExt, TryStreamExt, stream};
+use futures_util::{StreamExt, TryStreamExt, future::BoxFuture, stream};
 use prost::Message as _;
 use seckill_domain::{Refusal, Reservation, SaleId, admission};
 use seckill_platform::{
@@ -62,17 +62,25 @@ impl KillHandler {
     }
 
     /// Gives the indexes of the messages that can never be committed.
-    async fn commit_sale(&self, sale_id: SaleId, kills: Vec<Kill<'_>>) -> Result<Vec<usize>> {
-        let mut hopeless = Vec::new();
-        if !self.commit_together(sale_id, &kills).await? {
-            // One of them names a sale or a variant that does not exist; the others must not suffer.
-            for kill in &kills {
-                if !self.commit_together(sale_id, std::slice::from_ref(kill)).await? {
-                    hopeless.push(kill.index);
+    ///
+    /// Boxed, so that the commit is compiled here and not again in the binary.
+    fn commit_sale<'a>(
+        &'a self,
+        sale_id: SaleId,
+        kills: Vec<Kill<'a>>,
+    ) -> BoxFuture<'a, Result<Vec<usize>>> {
+        Box::pin(async move {
+            let mut hopeless = Vec::new();
+            if !self.commit_together(sale_id, &kills).await? {
+                // One of them names a sale or a variant that does not exist; the others must not suffer.
+                for kill in &kills {
+                    if !self.commit_together(sale_id, std::slice::from_ref(kill)).await? {
+                        hopeless.push(kill.index);
+                    }
                 }
             }
-        }
-        Ok(hopeless)
+            Ok(hopeless)
+        })
     }
 
     /// `false` if trying again could never help.
