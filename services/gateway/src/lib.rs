@@ -83,7 +83,12 @@ pub struct Started {
 }
 
 impl Gateway {
+    #[inline]
     pub fn start(self, lifecycle: &Lifecycle, metrics: &Metrics) -> Started {
+        self.start_with(http::table, lifecycle, metrics)
+    }
+
+    fn start_with(self, table: http::Table, lifecycle: &Lifecycle, metrics: &Metrics) -> Started {
         let (settings, order_client) = (self.settings, OrderClient::new(self.order_service));
         let ids = Arc::new(OrderIds::default());
         ids::keep_leased(&ids, &order_client, lifecycle);
@@ -131,7 +136,8 @@ impl Gateway {
         let refused = metrics.counter("connections_refused", "Connections past the limit");
         let connections = net::ConnectionLimit { most: settings.max_connections, refused };
         Started {
-            edge: http::Edge::new(app, settings.brand, settings.cors_origins, metrics).into(),
+            edge: http::Edge::new(table, app, settings.brand, settings.cors_origins, metrics)
+                .into(),
             connections,
             sales,
             ids,

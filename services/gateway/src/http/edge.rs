@@ -20,7 +20,7 @@ use super::{
     cors,
     observe::Observer,
     pages::{Brand, PageState},
-    routes::{Routes, table},
+    routes::{Routes, Table},
 };
 use crate::app::App;
 
@@ -33,7 +33,13 @@ pub struct Edge {
 }
 
 impl Edge {
-    pub fn new(app: App, brand: Brand, cors_origins: Vec<HeaderValue>, metrics: &Metrics) -> Self {
+    pub fn new(
+        table: Table,
+        app: App,
+        brand: Brand,
+        cors_origins: Vec<HeaderValue>,
+        metrics: &Metrics,
+    ) -> Self {
         let admission = Arc::new(Admission::new(app.limits.clone(), metrics));
         let state = PageState::new(Arc::new(app), brand);
         Self {

@@ -33,3 +33,4 @@ mod tests;
 pub use edge::Edge;
 use extract::AppState;
 pub use pages::{Brand, Colour};
+pub use routes::{Table, table};

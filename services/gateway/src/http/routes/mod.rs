@@ -7,4 +7,4 @@ mod table;
 #[cfg(test)]
 pub use route::Route;
 pub use router::Routes;
-pub use table::table;
+pub use table::{Table, table};

@@ -24,6 +24,11 @@ const MAX_PICTURE_BYTES: usize = 5 << 20;
 const MAX_LIST_BYTES: usize = 5 << 20;
 const MAX_IMPORT_BYTES: usize = 4 << 20;
 
+pub type Table = fn(&PageState) -> Vec<Route>;
+
+/// Only the buyers' routes are worth optimising fully. `#[inline]`, here and on `Gateway::start`, has
+/// the others compiled as part of the binary, at its lower level.
+#[inline]
 pub fn table(state: &PageState) -> Vec<Route> {
     [for_buyers(), for_operators(), pages(state)].into_iter().flatten().collect()
 }
@@ -64,6 +69,7 @@ fn for_buyers() -> Vec<Route> {
     ]
 }
 
+#[inline]
 fn for_operators() -> Vec<Route> {
     vec![
         api(Operator, || routes!(page_sessions::get_operator_session)),
@@ -121,6 +127,7 @@ fn for_operators() -> Vec<Route> {
     ]
 }
 
+#[inline]
 fn pages(state: &PageState) -> Vec<Route> {
     let (site, order) = (&state.site, "/sales/{sale}/orders/{order}");
     let mut routes = vec![

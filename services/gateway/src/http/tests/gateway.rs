@@ -123,7 +123,7 @@ pub fn gateway(requests_per_sec: Option<NonZeroU32>) -> Edge {
         long_polls: long_poll_limit(2),
         purchases: metrics.counters("purchases", "Purchases", "outcome"),
     };
-    Edge::new(app, brand(), Vec::new(), &metrics)
+    Edge::new(crate::http::table, app, brand(), Vec::new(), &metrics)
 }
 
 pub fn page_state(edge: &Edge) -> PageState {
