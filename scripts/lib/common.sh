@@ -13,6 +13,12 @@ die() {
 
 has() { command -v "$1" >/dev/null; }
 
+# program_at OPTION PATH: prints the absolute path of a program that the user has named.
+program_at() {
+    if [ ! -f "$2" ] || [ ! -x "$2" ]; then die "$1 names no program: $2"; fi
+    echo "$(cd "$(dirname "$2")" && pwd)/${2##*/}"
+}
+
 # Picks the binary's path out of cargo's JSON messages on standard input.
 built_binary() { sed -nE 's|.*"executable":"([^"]*/seckill)".*|\1|p'; }
 

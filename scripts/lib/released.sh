@@ -26,9 +26,9 @@ build_released_binary() {
 
 # export_binary VARIABLE: makes its path absolute, since the tests run in another folder.
 export_binary() {
-    local path=${!1}
-    if [ ! -f "$path" ] || [ ! -x "$path" ]; then die "$1 names no program: $path"; fi
-    export "$1=$(cd "$(dirname "$path")" && pwd)/${path##*/}"
+    local path
+    path=$(program_at "$1" "${!1}")
+    export "$1=$path"
 }
 
 # test_with_release FILTER [SCRIPTS_TEST_ARGUMENT...]: runs ignored tests that need the release.
