@@ -66,7 +66,7 @@ impl Cookie {
     ) -> Answer<Credential<'a>> {
         let authorization = headers
             .get(header::AUTHORIZATION)
-            .and_then(|value| str::from_utf8(value.as_bytes()).ok()?.split_once(' '));
+            .and_then(|value| value.to_str().ok()?.split_once(' '));
         if let Some((_, token)) =
             authorization.filter(|(scheme, _)| scheme.eq_ignore_ascii_case("bearer"))
         {

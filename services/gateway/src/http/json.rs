@@ -14,11 +14,7 @@ pub fn json_response(
     let mut body = Vec::with_capacity(512);
     // Views hold nothing that JSON cannot.
     let _ = serde_json::to_writer(&mut body, view);
-    response_of(status, content_type, body.into())
-}
-
-pub fn response_of(status: StatusCode, content_type: &'static str, body: Body) -> Response {
-    let mut response = Response::new(body);
+    let mut response = Response::new(Body::from(body));
     *response.status_mut() = status;
     response.headers_mut().insert(CONTENT_TYPE, HeaderValue::from_static(content_type));
     response

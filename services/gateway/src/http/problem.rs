@@ -1,15 +1,15 @@
 //! Errors as RFC 9457 problems. Every status of a refusal is chosen here.
 
-use std::{borrow::Cow, sync::LazyLock};
+use std::borrow::Cow;
 
 use axum::{
     http::{HeaderValue, StatusCode, header},
     response::{IntoResponse, Response},
 };
 use seckill_api::{OrderView, ProblemBody};
-use seckill_domain::{Refusal, SaleState};
+use seckill_domain::Refusal;
 
-use super::json::{json_response, response_of};
+use super::json::json_response;
 use crate::{app::Error, backends::Unavailable};
 
 pub const PROBLEM_JSON: &str = "application/problem+json";
@@ -125,32 +125,16 @@ impl From<Error> for Problem {
     }
 }
 
-/// What nearly all of a crowd is told, so it is written only once.
-static SOLD_OUT: LazyLock<(Problem, Vec<u8>)> = LazyLock::new(|| {
-    let problem = Problem::from(SaleState::SoldOut.refusal());
-    let json = serde_json::to_vec(&problem.body()).unwrap_or_default();
-    (problem, json)
-});
-
-impl Problem {
-    fn body(&self) -> ProblemBody<'_> {
-        ProblemBody {
+impl IntoResponse for Problem {
+    fn into_response(self) -> Response {
+        let body = ProblemBody {
             title: self.status.canonical_reason().unwrap_or_default(),
             status: self.status.as_u16(),
             code: &self.code,
             detail: &self.detail,
             order: self.order.as_deref(),
-        }
-    }
-}
-
-impl IntoResponse for Problem {
-    fn into_response(self) -> Response {
-        let (sold_out, json) = &*SOLD_OUT;
-        if self.code == sold_out.code && self.detail == sold_out.detail {
-            return response_of(self.status, PROBLEM_JSON, json[..].into());
-        }
-        let mut response = json_response(self.status, PROBLEM_JSON, &self.body());
+        };
+        let mut response = json_response(self.status, PROBLEM_JSON, &body);
         let headers = response.headers_mut();
 
         if self.status == StatusCode::UNAUTHORIZED {

@@ -1,8 +1,7 @@
 use std::time::Duration;
 
 use anyhow::Context;
-use futures_util::StreamExt;
-use futures_util::future::BoxFuture;
+use futures_util::{StreamExt, future::BoxFuture};
 use lapin::{
     Consumer,
     message::Delivery,

@@ -66,63 +66,48 @@ async fn in_time<T>(call: impl Future<Output = anyhow::Result<T>>) -> anyhow::Re
 impl Broker {
     /// The oldest of them, and how many there are. They stay in their queue.
     pub fn dead_letters(&self) -> BoxFuture<'_, anyhow::Result<(Vec<DeadLetter>, u32)>> {
-        Box::pin(async move {
-            in_time(async {
-                let session = self.open(Topic::Kills).await?;
-                let (mut letters, mut left) = (Vec::new(), 0);
-                while letters.len() < MAX_LISTED {
-                    let queue = self.dead_letter_queue().into();
-                    let got = session.channel.basic_get(queue, BasicGetOptions::default()).await?;
-                    let Some(message) = got else { break };
-                    left = message.message_count;
-                    letters.push(message.delivery.into());
-                }
-                // They are back in the queue by the time that the channel has closed.
-                session.channel.close(200, "done".into()).await?;
-                let total = letters.len() as u32 + left;
-                Ok((letters, total))
-            })
-            .await
-        })
+        Box::pin(in_time(async {
+            let session = self.open(Topic::Kills).await?;
+            let (mut letters, mut left) = (Vec::new(), 0);
+            while letters.len() < MAX_LISTED {
+                let queue = self.dead_letter_queue().into();
+                let got = session.channel.basic_get(queue, BasicGetOptions::default()).await?;
+                let Some(message) = got else { break };
+                left = message.message_count;
+                letters.push(message.delivery.into());
+            }
+            // They are back in the queue by the time that the channel has closed.
+            session.channel.close(200, "done".into()).await?;
+            let total = letters.len() as u32 + left;
+            Ok((letters, total))
+        }))
     }
 
     pub fn discard_dead_letters(&self) -> BoxFuture<'_, anyhow::Result<u32>> {
-        Box::pin(async move {
-            in_time(async {
-                let (session, queue) = (self.open(Topic::Kills).await?, self.dead_letter_queue());
-                Ok(session.channel.queue_purge(queue.into(), Default::default()).await?)
-            })
-            .await
-        })
+        Box::pin(in_time(async {
+            let (session, queue) = (self.open(Topic::Kills).await?, self.dead_letter_queue());
+            Ok(session.channel.queue_purge(queue.into(), Default::default()).await?)
+        }))
     }
 
     pub fn health(&self) -> BoxFuture<'_, anyhow::Result<Health>> {
-        Box::pin(async move {
-            in_time(async {
-                let session = self.open_with_confirms(Topic::Kills).await?;
-                let (_, kill_consumers) = session.count(self.name(Topic::Kills)).await?;
-                let (dead_letters, _) = session.count(self.dead_letter_queue()).await?;
-                // A broker tells of an alarm only to a connection that publishes. This reaches no queue.
-                let probe = async {
-                    let (nowhere, properties) =
-                        (format!("{}.probe", self.prefix), BasicProperties::default());
-                    let channel = &session.channel;
-                    channel
-                        .basic_publish(
-                            "".into(),
-                            nowhere.into(),
-                            Default::default(),
-                            b"?",
-                            properties,
-                        )
-                        .await?
-                        .await
-                };
-                let confirmed = tokio::time::timeout(PROBE_TIMEOUT, probe).await.is_ok();
-                let has_alarm = !confirmed || session.connection.status().blocked();
-                Ok(Health { has_alarm, kill_consumers, dead_letters })
-            })
-            .await
-        })
+        Box::pin(in_time(async {
+            let session = self.open_with_confirms(Topic::Kills).await?;
+            let (_, kill_consumers) = session.count(self.name(Topic::Kills)).await?;
+            let (dead_letters, _) = session.count(self.dead_letter_queue()).await?;
+            // A broker tells of an alarm only to a connection that publishes. This reaches no queue.
+            let probe = async {
+                let (nowhere, properties) =
+                    (format!("{}.probe", self.prefix), BasicProperties::default());
+                let channel = &session.channel;
+                channel
+                    .basic_publish("".into(), nowhere.into(), Default::default(), b"?", properties)
+                    .await?
+                    .await
+            };
+            let confirmed = tokio::time::timeout(PROBE_TIMEOUT, probe).await.is_ok();
+            let has_alarm = !confirmed || session.connection.status().blocked();
+            Ok(Health { has_alarm, kill_consumers, dead_letters })
+        }))
     }
 }

@@ -5,8 +5,7 @@ use std::{
     time::{Duration, Instant},
 };
 
-use futures_util::future::BoxFuture;
-use futures_util::future::join_all;
+use futures_util::future::{BoxFuture, join_all};
 use parking_lot::Mutex;
 use sqlx::{
     ConnectOptions, Connection, Executor, MySqlPool,

@@ -155,15 +155,12 @@ impl Claims {
             _ => return Err("the JWT's `sub` must be text of 1 to 255 bytes"),
         };
         // A flaw in a claim that only serves the mail must not cost the buyer the purchase.
-        let email = match self.email {
-            Value::String(text) if text.trim().len() == text.len() => Some(text),
-            other => other.as_str().map(|text| text.trim().to_owned()),
-        };
+        let email = self.email.as_str().map(str::trim).filter(|text| email::is_valid(text));
         let locale = self.locale.as_str().filter(|text| text.len() <= MAX_LOCALE_BYTES);
         Ok(Buyer {
             kind: BuyerKind::Shop,
             id,
-            email: email.filter(|text| email::is_valid(text)),
+            email: email.map(str::to_owned),
             locale: locale.map(str::to_owned),
         })
     }
