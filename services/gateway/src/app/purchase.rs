@@ -79,6 +79,11 @@ async fn take_steps(
     let existing = loop {
         match step {
             Step::Reserve => {
+                if snapshot.units_left(Some(intent.variant_id)) == 0
+                    && sale.reserver.is_sold_out(who.key, intent.variant_id).await?
+                {
+                    return Ok(Attempt::SoldOut);
+                }
                 let reservation = sale.new_reservation(who.buyer, who.key, intent, now_ms)?;
                 return Ok(sale.reserver.reserve(snapshot, reservation).await?);
             }

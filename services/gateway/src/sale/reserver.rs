@@ -3,7 +3,7 @@
 
 use std::sync::Arc;
 
-use seckill_domain::{Reservation, SaleSnapshot, purchase::Attempt};
+use seckill_domain::{BuyerKey, Reservation, SaleSnapshot, VariantId, purchase::Attempt};
 
 use super::{
     context::SaleContext,
@@ -21,11 +21,32 @@ pub struct Reserver {
     follower: Arc<Follower>,
     lookups: Arc<Lookups>,
     batcher: Batcher<seckill_proto::Reservation, Outcome>,
+    latecomers: Batcher<(BuyerKey, i64), bool>,
 }
 
 impl Reserver {
     pub(super) fn new(follower: Arc<Follower>, lookups: Arc<Lookups>) -> Self {
-        Self { follower, lookups, batcher: Batcher::new("reserve") }
+        Self {
+            follower,
+            lookups,
+            batcher: Batcher::new("reserve"),
+            latecomers: Batcher::new("check sold out"),
+        }
+    }
+
+    /// Whether the gate has no unit of the variant, and none held for the buyer. The snapshot
+    /// cannot tell, since a unit may have come back a moment ago.
+    pub async fn is_sold_out(
+        &self,
+        buyer_key: BuyerKey,
+        variant_id: VariantId,
+    ) -> Result<bool, Unavailable> {
+        let ask = |follower: Arc<Follower>, requests: Vec<_>| async move {
+            let SaleContext { deps, gate_id, .. } = &*follower.reader.context;
+            deps.metrics.reserve_sizes.observe(requests.len() as f64);
+            deps.gate.sold_out(gate_id, &requests).await
+        };
+        self.latecomers.enqueue((buyer_key, variant_id.0), &self.follower, ask).answer().await
     }
 
     pub async fn reserve(

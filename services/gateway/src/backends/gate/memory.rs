@@ -160,6 +160,21 @@ impl Gate for MemoryGate {
         })
     }
 
+    async fn sold_out(
+        &self,
+        gate: &GateId,
+        requests: &[(BuyerKey, i64)],
+    ) -> Result<Vec<bool>, Unavailable> {
+        let gates = self.gates.lock();
+        let open = gates.get(&gate.sale_id).filter(|gate| gate.phase == Phase::Open);
+        let answers = requests.iter().map(|(buyer_key, variant_id)| {
+            open.is_some_and(|gate| {
+                gate.counter(variant_id) <= 0 && !gate.holders.contains_key(buyer_key)
+            })
+        });
+        Ok(answers.collect())
+    }
+
     async fn holdings(
         &self,
         gate: &GateId,

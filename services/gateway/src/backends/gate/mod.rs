@@ -133,6 +133,16 @@ pub trait Gate: Send + Sync {
         reservations: &[Reservation],
     ) -> Result<Option<Vec<Decision>>, Unavailable>;
 
+    /// For each buyer and variant, `true` only if [`Self::reserve`] would now say
+    /// [`Decision::SoldOut`]. It needs no reservation, which makes a refusal cheaper.
+    async fn sold_out(
+        &self,
+        _gate: &GateId,
+        requests: &[(BuyerKey, i64)],
+    ) -> Result<Vec<bool>, Unavailable> {
+        Ok(vec![false; requests.len()])
+    }
+
     /// `None` unless the gate is open.
     async fn holdings(
         &self,

@@ -16,6 +16,7 @@ use super::{Kept, redis_link};
 on_both_sides!(redis, memory:
     nothing_is_reserved_until_the_log_is_replayed_to_its_head,
     a_batch_is_decided_in_order_and_a_repeat_changes_nothing,
+    sold_out_is_said_only_to_those_whom_a_reservation_would_get_nothing,
     only_the_log_clears_a_pending_reservation,
     a_live_order_displaces_a_hold_and_a_dead_one_frees_only_its_own,
     a_page_applies_only_from_the_gates_position,
@@ -136,6 +137,22 @@ async fn a_batch_is_decided_in_order_and_a_repeat_changes_nothing(side: &Side) {
     let decisions = side.reserve(&batch.each_ref()).await.unwrap();
     assert_eq!(decisions, [Reserved, pending(&batch[0]), SoldOut, Reserved, SoldOut]);
     assert_eq!(side.figures().await, (vec![0, 1], 2, 2));
+}
+
+async fn sold_out_is_said_only_to_those_whom_a_reservation_would_get_nothing(side: &Side) {
+    let requests = [(1_u128, BIG), (2, BIG), (3, BIG + 1), (3, BIG), (1, BIG)]
+        .map(|(buyer, variant_id)| (buyer.to_be_bytes(), variant_id));
+    let sold_out = async || side.0.sold_out(&ID, &requests).await.unwrap();
+    side.status().await;
+    assert_eq!(sold_out().await, [false; 5], "a gate that is loading knows nothing");
+
+    side.follow(&[stocks([1, 1])]).await;
+    assert_eq!(sold_out().await, [false; 5]);
+    let winner = reservation(1, 1, 0, 1);
+    side.reserve(&[&winner]).await;
+    assert_eq!(sold_out().await, [false, true, false, true, false]);
+    side.follow(&[orders(&[(&winner, Cancelled)])]).await;
+    assert_eq!(sold_out().await, [false; 5]);
 }
 
 async fn only_the_log_clears_a_pending_reservation(side: &Side) {

@@ -27,6 +27,7 @@ macro_rules! script {
 pub struct RedisGate {
     link: RedisLink,
     reserve: Script,
+    peek: Script,
     holdings: Script,
     status: Script,
     apply: Script,
@@ -40,6 +41,7 @@ impl RedisGate {
         Self {
             link,
             reserve: script!("reserve.lua"),
+            peek: script!("peek.lua"),
             holdings: script!("holdings.lua"),
             status: script!("status.lua"),
             apply: script!("apply.lua"),
@@ -186,16 +188,28 @@ impl Gate for RedisGate {
         for reservation in reservations {
             call.arg(&reservation.holder[..]);
         }
-        let Some(values): Option<Vec<Value>> = self.link.invoke(&call).await? else {
-            return Ok(None);
+        let values: Option<Vec<Value>> = self.link.invoke(&call).await?;
+        values.map(|values| values.into_iter().map(read_decision).collect()).transpose()
+    }
+
+    async fn sold_out(
+        &self,
+        gate: &GateId,
+        requests: &[(BuyerKey, i64)],
+    ) -> Result<Vec<bool>, Unavailable> {
+        let mut call = prepare(&self.peek, gate);
+        for (buyer_key, _) in requests {
+            call.arg(&buyer_key[..]);
+        }
+        let found: Option<(Vec<i64>, Vec<usize>)> = self.link.invoke(&call).await?;
+        let (counters, holding_at) = found.unwrap_or_default();
+        let is_gone = |variant_id| {
+            gate.variant_ids.iter().zip(&counters).any(|(id, left)| id == variant_id && *left <= 0)
         };
-        values
-            .into_iter()
-            .cycle()
-            .take(reservations.len())
-            .map(read_decision)
-            .collect::<Result<_, _>>()
-            .map(Some)
+        let answers = requests.iter().enumerate().map(|(index, (_, variant_id))| {
+            is_gone(variant_id) && holding_at.binary_search(&index).is_err()
+        });
+        Ok(answers.collect())
     }
 
     async fn holdings(

@@ -10,25 +10,6 @@ end
 
 local holdings = call_with('HMGET', holders, { unpack(ARGV, 4) })
 
-local function all_lose()
-  for _, counter in ipairs(found.counters) do
-    if tonumber(counter) > 0 then
-      return false
-    end
-  end
-  for index = 1, #holdings do
-    if holdings[index] then
-      return false
-    end
-  end
-  return true
-end
-
-if all_lose() then
-  -- One decision stands for all.
-  return { SOLD_OUT }
-end
-
 local room = tonumber(ARGV[2]) - found.pending
 
 local left, taken, won = {}, {}, {}
