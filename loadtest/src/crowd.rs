@@ -67,11 +67,21 @@ impl Lane {
         call: Call<'_>,
         status: StatusCode,
     ) -> anyhow::Result<Value> {
+        Ok(self.expect(name, call, status).await?.json())
+    }
+
+    /// Like [`Self::step`], for an answer that need not be read.
+    pub async fn expect(
+        &mut self,
+        name: &'static str,
+        call: Call<'_>,
+        status: StatusCode,
+    ) -> anyhow::Result<Answer> {
         let started = Instant::now();
         let answer = self.send(call).await?;
         self.tally.lock().time(name, started.elapsed());
         ensure!(answer.status == status, "{name} was answered with {}", answer.text());
-        Ok(answer.json())
+        Ok(answer)
     }
 }
 

@@ -9,6 +9,7 @@ mod interrupt;
 mod message;
 mod new_sales;
 mod plan;
+mod receivers;
 mod report;
 mod run;
 mod scenarios;
@@ -17,7 +18,7 @@ mod tally;
 mod usage;
 mod watch;
 
-pub use plan::{Plan, Scenario};
+pub use plan::{Options, Plan, Scenario, Sequel, StandIn};
 pub use report::Report;
 pub use run::Run;
 pub use shop::Shop;

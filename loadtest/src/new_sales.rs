@@ -1,7 +1,7 @@
 //! The sales that a run makes for itself.
 
 use chrono::{DateTime, TimeDelta, Utc};
-use seckill_api::{NewItem, NewSale, NewVariant, RoomView, VisibilityView};
+use seckill_api::{NewItem, NewSale, NewVariant, RehearsalView, RoomView, VisibilityView};
 
 use crate::plan::{Plan, Scenario};
 
@@ -12,7 +12,11 @@ const SIZES_IN_A_ROOM: usize = 8;
 const PRICE: i64 = 100;
 
 /// Off the public list. Buyer `n` goes to sale `n % sales`, and the stock is dealt out alike.
-pub fn new_sales(plan: &Plan, starts_at: DateTime<Utc>) -> Vec<NewSale> {
+pub fn new_sales(
+    plan: &Plan,
+    starts_at: DateTime<Utc>,
+    rehearsal: Option<RehearsalView>,
+) -> Vec<NewSale> {
     let Plan { scenario, sales, stock, mail, .. } = *plan;
     let common = NewSale {
         item: Some(NewItem { name: "Load test".into(), ..NewItem::default() }),
@@ -22,6 +26,7 @@ pub fn new_sales(plan: &Plan, starts_at: DateTime<Utc>) -> Vec<NewSale> {
         ends_at: (starts_at + SALE_LASTS).into(),
         pay_within_secs: Some(PAY_WITHIN.num_seconds()),
         send_mail: Some(mail),
+        rehearsal,
         ..NewSale::default()
     };
     let sale = |units| match scenario {

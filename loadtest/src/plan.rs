@@ -1,5 +1,7 @@
 //! What a run is to do.
 
+use std::time::Duration;
+
 use serde::Serialize;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -24,4 +26,32 @@ pub struct Plan {
     /// Buyers a second, if they do not just take turns on the connections.
     pub rate: Option<f64>,
     pub mail: bool,
+}
+
+/// What a run does beyond its [`Plan`].
+#[derive(Clone, Default)]
+pub struct Options {
+    /// For a rush: what follows each purchase.
+    pub sequel: Option<Sequel>,
+    /// Send the order events to the shop's own webhook receiver.
+    pub real_webhooks: bool,
+    /// Make ordinary sales, for a deployment whose release has no rehearsals.
+    pub unmarked: bool,
+}
+
+#[derive(Clone)]
+pub enum Sequel {
+    /// The clock starts when all orders exist, and each is paid.
+    Callbacks,
+    /// The clock runs from each buyer's pass to their last webhook and mail.
+    Life { shop: StandIn, mail_server: StandIn },
+}
+
+/// A receiver that the run plays itself.
+#[derive(Clone)]
+pub struct StandIn {
+    /// The `host:port` at which it listens. The notification service must be able to reach it.
+    pub address: String,
+    /// Before each answer.
+    pub delay: Duration,
 }

@@ -8,7 +8,7 @@ use std::{
 use anyhow::{Context, ensure};
 use chrono::{DateTime, TimeDelta, Utc};
 use futures_util::future::LocalBoxFuture;
-use seckill_api::{Import, Imported, SalePatch, SaleView};
+use seckill_api::{Import, Imported, RehearsalView, SalePatch, SaleView};
 use seckill_platform::api_client::{ApiClient, Method};
 use serde_json::{Value, from_value, json, to_value};
 
@@ -18,9 +18,12 @@ use crate::{
     crowd::{Crowd, Visit, Wave},
     interrupt::unless_interrupted,
     new_sales::new_sales,
-    plan::{Plan, Scenario},
+    plan::{Options, Plan, Scenario, Sequel},
+    receivers::{self, Receivers},
     report::Report,
-    scenarios::{Browse, Journey, Opening, Passes, Purchases, SalePaths, WaitingRoom},
+    scenarios::{
+        Browse, Journey, Life, Opening, Passes, Payer, Payments, Purchases, SalePaths, WaitingRoom,
+    },
     shop::Shop,
     tally::SharedTally,
     usage::Usage,
@@ -47,9 +50,16 @@ pub struct Run {
 }
 
 impl Run {
-    pub fn go(&self) -> LocalBoxFuture<'_, anyhow::Result<Report>> {
+    pub async fn go(&self) -> anyhow::Result<Report> {
+        self.go_with(&Options::default()).await
+    }
+
+    pub fn go_with<'a>(
+        &'a self,
+        options: &'a Options,
+    ) -> LocalBoxFuture<'a, anyhow::Result<Report>> {
         Box::pin(async move {
-            let Plan { scenario, buyers, connections, sales, stock, .. } = self.plan;
+            let Plan { scenario, buyers, connections, sales, stock, mail, .. } = self.plan;
             ensure!(sales <= stock.min(buyers), "there must be a buyer and a unit for each sale");
             let urls = self.more_gateways.iter().map(String::as_str).chain([self.api.base_url()]);
             let targets = urls.map(Target::new).collect::<anyhow::Result<Vec<_>>>()?;
@@ -59,39 +69,57 @@ impl Run {
             let (tokens, opens_in) = match scenario {
                 Scenario::Opening => (buyers, OPENS_IN),
                 Scenario::Room => (buyers, ROOM_OPENS_IN),
-                _ => (0, -TimeDelta::minutes(1)),
+                _ => (options.sequel.as_ref().map_or(0, |_| buyers), -TimeDelta::minutes(1)),
             };
             let bearers =
                 (0..tokens).map(|number| self.shop.token(number)).collect::<Result<_, _>>()?;
+            let (tally, mut receivers) = (SharedTally::default(), None);
+            if let Some(Sequel::Life { shop, mail_server }) = &options.sequel {
+                receivers =
+                    Some(Receivers::start(shop, mail.then_some(mail_server), &tally).await?);
+            }
+            let rehearsal = match &receivers {
+                Some(receivers) => receivers.rehearsal.clone(),
+                None => {
+                    RehearsalView { real_webhooks: options.real_webhooks, ..Default::default() }
+                }
+            };
             let starts_at = Utc::now() + opens_in;
             let sale_ids = match &self.sale_id {
                 Some(id) => vec![id.clone()],
-                None => self.create_sales(starts_at).await?,
+                None => {
+                    self.create_sales(starts_at, (!options.unmarked).then_some(rehearsal)).await?
+                }
             };
-            let mut stage = Stage {
-                run: self,
-                targets,
-                crowd,
-                sale_ids,
-                tally: SharedTally::default(),
-                journey: None,
-            };
+            let sequel = options.sequel.as_ref();
+            let mut stage =
+                Stage { run: self, sequel, targets, crowd, sale_ids, tally, journey: None };
             let report = unless_interrupted(stage.play(bearers, starts_at)).await;
             let cleared = stage.clear().await;
             report.and_then(|report| cleared.map(|()| report))
         })
     }
 
-    async fn create_sales(&self, starts_at: DateTime<Utc>) -> anyhow::Result<Vec<String>> {
-        let import = Import { sales: new_sales(&self.plan, starts_at), dry_run: false };
+    async fn create_sales(
+        &self,
+        starts_at: DateTime<Utc>,
+        rehearsal: Option<RehearsalView>,
+    ) -> anyhow::Result<Vec<String>> {
+        let is_marked = rehearsal.is_some();
+        let import = Import { sales: new_sales(&self.plan, starts_at, rehearsal), dry_run: false };
         let created = self.api.post("/admin/sales/import", &to_value(import)?).await?;
         let Imported { items } = from_value(created).context("the answer has no sales")?;
+        ensure!(
+            items.iter().all(|sale| sale.rehearsal.is_some() == is_marked),
+            "the order service has made an ordinary sale; finish its upgrade before a rehearsal"
+        );
         Ok(items.iter().map(|sale| sale.id.to_string()).collect())
     }
 }
 
 struct Stage<'a> {
     run: &'a Run,
+    sequel: Option<&'a Sequel>,
     targets: Vec<Arc<Target>>,
     crowd: Crowd,
     sale_ids: Vec<String>,
@@ -107,6 +135,16 @@ impl Stage<'_> {
     ) -> anyhow::Result<Report> {
         let Run { plan, api, shop, .. } = self.run;
         let sales = self.sale_ids.iter().map(|id| SalePaths::of(id)).collect::<Vec<_>>();
+        let payer = Payer { api: api.clone(), payment_key: shop.payment_key.clone() };
+        match self.sequel {
+            Some(Sequel::Callbacks) => {
+                return self.play_callbacks(Life { sales, bearers, payer }).await;
+            }
+            Some(Sequel::Life { .. }) => {
+                return self.measure(Life { sales, bearers, payer }.into(), async { Ok(()) }).await;
+            }
+            None => {}
+        }
         match plan.scenario {
             Scenario::Rush | Scenario::Stampede => {
                 let passes = Arc::new(Passes::new(shop.clone(), sales, plan.buyers));
@@ -124,7 +162,7 @@ impl Stage<'_> {
             }
             Scenario::Room => self.play_room(bearers).await,
             Scenario::Journey => {
-                let journey = Journey::new(sales, api.clone(), shop.payment_key.clone());
+                let journey = Journey::new(sales, payer);
                 self.journey = Some(journey.clone());
                 self.prepare("registering", journey.registration()).await?;
                 self.measure(journey, async { Ok(()) }).await
@@ -134,6 +172,16 @@ impl Stage<'_> {
                 self.compare_with_bare(report, Browse(sales)).await
             }
         }
+    }
+
+    async fn play_callbacks(&mut self, life: Life) -> anyhow::Result<Report> {
+        let (payments, wave) = (Payments::new(life), Wave { rate: None, ..self.wave("ordering") });
+        self.crowd.drive(payments.ordering(), wave, &self.tally).await?;
+        for id in &self.sale_ids {
+            audit_at_rest(&self.run.api, id).await?;
+        }
+        self.tally.lock().latencies.clear();
+        self.measure(payments, async { Ok(()) }).await
     }
 
     async fn play_room(&mut self, bearers: Vec<String>) -> anyhow::Result<Report> {
@@ -179,15 +227,23 @@ impl Stage<'_> {
     ) -> anyhow::Result<Report> {
         let (Run { plan, api, .. }, wave) = (self.run, self.wave("running"));
         let usage = Usage::of_local_processes(self.targets.iter().all(|target| target.is_local()))?;
-        let sales = Sales { api, ids: &self.sale_ids, with_mail: plan.mail };
-        let driving = self.crowd.drive(visit, wave, &self.tally);
+        let is_life = matches!(self.sequel, Some(Sequel::Life { .. }));
+        let sales = Sales { api, ids: &self.sale_ids, with_mail: plan.mail && !is_life };
+        let (crowd, tally) = (&mut self.crowd, &self.tally);
+        let driving = async {
+            crowd.drive(visit, wave, tally).await?;
+            if is_life {
+                receivers::await_messages(tally, plan.mail).await;
+            }
+            Ok(())
+        };
         let (watched, ()) =
             tokio::try_join!(watch::watch(driving, &self.tally, sales, usage), alongside)?;
         let mut audits = Vec::new();
         for id in &self.sale_ids {
             audits.push(audit_at_rest(api, id).await?);
         }
-        Ok(Report::new(*plan, &self.tally.lock(), watched, audits))
+        Ok(Report::new(*plan, self.sequel, &self.tally.lock(), watched, audits))
     }
 
     async fn compare_with_bare(

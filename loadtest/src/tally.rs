@@ -25,7 +25,7 @@ pub struct Stream {
 }
 
 impl Stream {
-    fn add(&mut self, now: Instant) {
+    pub fn add(&mut self, now: Instant) {
         self.count += 1;
         self.span = Some((self.span.map_or(now, |(first, _)| first), now));
     }
@@ -36,6 +36,10 @@ pub struct Tally {
     pub accepted: Stream,
     pub refused: Stream,
     pub read: Stream,
+    pub paid: Stream,
+    /// At the run's own receivers, like the next.
+    pub webhooks: Stream,
+    pub mails: Stream,
     /// By error code.
     pub refusals: BTreeMap<String, u64>,
     /// By status, or "no answer".

@@ -17,3 +17,25 @@ tests:
           - {labels: '{alertname="SeckillServiceDown", job="order"}', value: 1}
           - {labels: '{alertname="SeckillGateRebuilt", cause="missing"}', value: 1}
       - {expr: 'ALERTS{alertname="SeckillGateRebuilt"}', eval_time: 18m, exp_samples: []}
+  - name: a dead receiver raises one alarm, with the age of what waits for it
+    interval: 1m
+    input_series:
+      - {series: 'seckill_webhook_oldest_waiting_seconds{instance="a"}', values: 0+60x10}
+      - {series: 'seckill_webhook_oldest_waiting_seconds{instance="b"}', values: 0+60x10}
+      - {series: seckill_mail_oldest_waiting_seconds, values: 0+60x10}
+      - {series: seckill_mail_waiting, values: 1x7 50x2}
+    alert_rule_test:
+      - {alertname: SeckillMailLate, eval_time: 7m, exp_alerts: []}
+      - alertname: SeckillMailLate
+        eval_time: 8m
+        exp_alerts:
+          - exp_labels: {severity: critical}
+            exp_annotations:
+              summary: "A mail has waited for 8m 0s. The console's Messages page says why."
+      - {alertname: SeckillWebhooksLate, eval_time: 5m, exp_alerts: []}
+      - alertname: SeckillWebhooksLate
+        eval_time: 6m
+        exp_alerts:
+          - exp_labels: {severity: critical}
+            exp_annotations:
+              summary: "A webhook has waited for 6m 0s. The console's Messages page says why."

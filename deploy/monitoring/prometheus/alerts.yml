@@ -87,3 +87,16 @@ groups:
         labels: {severity: warning}
         annotations:
           summary: "Webhooks are {{ $labels.result }}. Run seckill deliveries list."
+      - alert: SeckillMailLate
+        # A few full mailboxes are no outage.
+        expr: >-
+          max(seckill_mail_oldest_waiting_seconds) > 300
+          and (max(seckill_mail_waiting) > 20 or sum(increase(seckill_mail_attempts_total{result="unreachable"}[1h])) > 0)
+        labels: {severity: critical}
+        annotations:
+          summary: "A mail has waited for {{ $value | humanizeDuration }}. The console's Messages page says why."
+      - alert: SeckillWebhooksLate
+        expr: max(seckill_webhook_oldest_waiting_seconds) > 300
+        labels: {severity: critical}
+        annotations:
+          summary: "A webhook has waited for {{ $value | humanizeDuration }}. The console's Messages page says why."

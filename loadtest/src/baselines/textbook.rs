@@ -100,7 +100,7 @@ impl Textbook {
             "stock": plan.stock, "available": left, "held": orders, "at_rest": true,
             "consistent": orders + left == plan.stock as i64, "problems": [],
         });
-        Ok(Report::new(plan, &tally.lock(), watched, vec![audit]))
+        Ok(Report::new(plan, None, &tally.lock(), watched, vec![audit]))
     }
 
     async fn serve(self, scratch: Scratch, stock: usize) -> anyhow::Result<Router> {

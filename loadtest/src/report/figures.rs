@@ -7,7 +7,8 @@ use serde::Serialize;
 use serde_json::Value;
 
 use crate::{
-    plan::{Plan, Scenario},
+    plan::{Plan, Scenario, Sequel},
+    receivers::MESSAGES_PER_LIFE,
     tally::{Stream, Tally},
     usage::ProcessUsage,
     watch::{Sample, Watched},
@@ -17,8 +18,11 @@ const PERCENTILES: [f64; 5] = [50.0, 90.0, 99.0, 99.9, 100.0];
 
 #[derive(Serialize)]
 pub struct Report {
-    #[serde(flatten)]
+    #[serde(skip)]
     pub(super) plan: Plan,
+    /// The plan's fields, with a sequel's name as the scenario.
+    #[serde(flatten)]
+    pub(super) heading: Value,
     /// From the first request to the last 202.
     pub(super) accepted: Rate,
     /// Order rows, as the audit counted them, from the first request to the last commit.
@@ -27,6 +31,12 @@ pub struct Report {
     pub(super) refused: Rate,
     pub(super) mailed: Rate,
     pub(super) read: Rate,
+    /// From the first request to the last payment's answer.
+    pub(super) paid: Rate,
+    /// From the first to the last that reached the run's own receiver. So are a life's mails.
+    pub(super) webhooks: Rate,
+    /// From the first request to the last payment, webhook or mail.
+    pub(super) lives: Rate,
     /// The same requests, answered by a server that does nothing.
     pub(super) bare: Option<Rate>,
     pub(super) commit_lag_secs: f64,
@@ -87,7 +97,13 @@ fn total(audits: &[Value], field: &str) -> u64 {
 }
 
 impl Report {
-    pub(crate) fn new(plan: Plan, tally: &Tally, watched: Watched, audits: Vec<Value>) -> Self {
+    pub(crate) fn new(
+        plan: Plan,
+        sequel: Option<&Sequel>,
+        tally: &Tally,
+        watched: Watched,
+        audits: Vec<Value>,
+    ) -> Self {
         let Watched { started, timeline, processes } = watched;
         let reached = |figure: fn(&Sample) -> u64| {
             let last = timeline.last().map_or(0, figure);
@@ -101,15 +117,20 @@ impl Report {
         };
         let ((_, committed_secs), (mailed, mailed_secs)) =
             (reached(|each| each.committed), reached(|each| each.mailed));
-        let accepted_secs =
-            tally.accepted.span.map_or(0.0, |(_, last)| (last - started).as_secs_f64());
+        let secs_until =
+            |stream: Stream| stream.span.map_or(0.0, |(_, last)| (last - started).as_secs_f64());
+        let accepted_secs = secs_until(tally.accepted);
         let mut report = Self {
             plan,
+            heading: serde_json::to_value(plan).unwrap_or_default(),
             accepted: Rate::new(tally.accepted.count, accepted_secs),
             committed: Rate::new(total(&audits, "held") + total(&audits, "sold"), committed_secs),
             refused: Rate::of(tally.refused),
             mailed: Rate::new(mailed, mailed_secs),
             read: Rate::of(tally.read),
+            paid: Rate::new(tally.paid.count, secs_until(tally.paid)),
+            webhooks: Rate::of(tally.webhooks),
+            lives: Rate::default(),
             bare: None,
             commit_lag_secs: (committed_secs - accepted_secs).max(0.0),
             refusals: tally.refusals.clone(),
@@ -124,7 +145,25 @@ impl Report {
             audits,
             failures: Vec::new(),
         };
-        report.failures = report.find_failures();
+        match sequel {
+            Some(Sequel::Callbacks) => {
+                report.heading["scenario"] = "callbacks".into();
+                // The orders were made before the clock started.
+                (report.committed, report.commit_lag_secs) =
+                    (Rate::new(report.committed.count, 0.0), 0.0);
+            }
+            Some(Sequel::Life { .. }) => {
+                report.heading["scenario"] = "life".into();
+                let secs = [tally.paid, tally.webhooks, tally.mails]
+                    .map(secs_until)
+                    .into_iter()
+                    .fold(0.0, f64::max);
+                (report.lives, report.mailed) =
+                    (Rate::new(tally.paid.count, secs), Rate::of(tally.mails));
+            }
+            None => {}
+        }
+        report.failures = report.find_failures(sequel);
         report
     }
 
@@ -132,7 +171,7 @@ impl Report {
         self.bare = Some(Rate::of(if tally.read.count > 0 { tally.read } else { tally.refused }));
     }
 
-    fn find_failures(&self) -> Vec<String> {
+    fn find_failures(&self, sequel: Option<&Sequel>) -> Vec<String> {
         let Self { plan, audits, .. } = self;
         let (accepted, committed, mailed) =
             (self.accepted.count, self.committed.count, self.mailed.count);
@@ -147,15 +186,28 @@ impl Report {
                 ),
             ]
         });
+        let is_life = matches!(sequel, Some(Sequel::Life { .. }));
+        let (messages, webhooks) = (MESSAGES_PER_LIFE * accepted, self.webhooks.count);
         let counted = [
             (
                 committed == accepted,
                 format!("{accepted} purchases were accepted, {committed} committed"),
             ),
             (committed == expected, format!("{committed} units were sold instead of {expected}")),
-            (!plan.mail || mailed == accepted, format!("{mailed} of {accepted} winners have mail")),
             (
-                plan.scenario != Scenario::Journey || paid == accepted,
+                is_life || !plan.mail || mailed == accepted,
+                format!("{mailed} of {accepted} winners have mail"),
+            ),
+            (
+                !is_life || !plan.mail || mailed == messages,
+                format!("{mailed} of {messages} mails have reached --smtp-addr"),
+            ),
+            (
+                !is_life || webhooks == messages,
+                format!("{webhooks} of {messages} webhooks have reached --webhook-addr"),
+            ),
+            (
+                (plan.scenario != Scenario::Journey && sequel.is_none()) || paid == accepted,
                 format!("{paid} of {accepted} orders are paid"),
             ),
         ];
@@ -176,7 +228,10 @@ impl Report {
             ("accepted", self.accepted),
             ("committed", self.committed),
             ("refused", self.refused),
+            ("paid", self.paid),
+            ("webhooks", self.webhooks),
             ("mailed", self.mailed),
+            ("whole lives", self.lives),
             ("read", self.read),
             ("bare reply", self.bare.unwrap_or_default()),
         ];
@@ -203,7 +258,7 @@ mod tests {
         let tally = Tally { accepted: Stream { count: accepted, span: None }, ..Tally::default() };
         let watched =
             Watched { started: std::time::Instant::now(), timeline: vec![], processes: vec![] };
-        Report::new(plan, &tally, watched, vec![audit]).failures
+        Report::new(plan, None, &tally, watched, vec![audit]).failures
     }
 
     #[test]

@@ -21,10 +21,11 @@ impl Report {
         let sales =
             if plan.sales > 1 { format!(" in {} sales", plan.sales) } else { String::new() };
         let pace = plan.rate.map(|rate| format!(", {rate:.0} a second")).unwrap_or_default();
-        let (scenario, buyers, stock, connections) =
-            (plan.scenario, plan.buyers, plan.stock, plan.connections);
+        let mut scenario = self.heading["scenario"].as_str().unwrap_or_default().to_owned();
+        scenario.get_mut(..1).into_iter().for_each(str::make_ascii_uppercase);
+        let (buyers, stock, connections) = (plan.buyers, plan.stock, plan.connections);
         format!(
-            "{scenario:?}: {buyers} buyers for {stock} units{sales}, over {connections} connections{pace}"
+            "{scenario}: {buyers} buyers for {stock} units{sales}, over {connections} connections{pace}"
         )
     }
 
@@ -70,7 +71,7 @@ impl Report {
             "To measure past the rate limits, add this machine to SECKILL_UNLIMITED_ADDRESSES."
                 .to_owned()
         });
-        let lag = (self.accepted.count > 0).then(|| {
+        let lag = (self.accepted.secs > 0.0).then(|| {
             format!("The last commit was seen {:.2} s after the last 202.", self.commit_lag_secs)
         });
         let ratio = self.bare.map(|bare| {

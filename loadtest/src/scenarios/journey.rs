@@ -5,20 +5,11 @@ use std::{sync::Arc, time::Instant};
 use http::StatusCode;
 use parking_lot::Mutex;
 use seckill_api::{
-    AccountView, Callback, CallbackType, Credentials, OrderView, Pass, PurchaseRequest, Session,
-    WayToPay, Whom,
+    AccountView, Credentials, OrderView, Pass, PurchaseRequest, Session, WayToPay, Whom,
 };
-use seckill_platform::{
-    api_client::ApiClient,
-    clock,
-    signatures::{
-        HEADER_WEBHOOK_ID, HEADER_WEBHOOK_SIGNATURE, HEADER_WEBHOOK_TIMESTAMP, SigningKey,
-    },
-};
-use serde_json::{Value, from_value, to_string, to_value};
-use url::{Position, Url};
+use serde_json::{from_value, to_string, to_value};
 
-use super::{paths::SalePaths, purchases::await_final_status};
+use super::{paths::SalePaths, payer::Payer, purchases::await_final_status};
 use crate::{
     crowd::{Lane, Visit},
     message::Call,
@@ -26,8 +17,7 @@ use crate::{
 
 pub struct Journey {
     sales: Vec<SalePaths>,
-    api: ApiClient,
-    payment_key: Option<SigningKey>,
+    payer: Payer,
     /// Keeps one run's addresses apart from another's.
     run: u32,
     password: String,
@@ -38,13 +28,9 @@ pub struct Journey {
 pub struct Registration(Arc<Journey>);
 
 impl Journey {
-    pub fn new(
-        sales: Vec<SalePaths>,
-        api: ApiClient,
-        payment_key: Option<SigningKey>,
-    ) -> Arc<Self> {
+    pub fn new(sales: Vec<SalePaths>, payer: Payer) -> Arc<Self> {
         let (run, password) = (rand::random(), format!("{:032x}", rand::random::<u128>()));
-        Arc::new(Self { sales, api, payment_key, run, password, account_ids: Mutex::default() })
+        Arc::new(Self { sales, payer, run, password, account_ids: Mutex::default() })
     }
 
     pub fn registration(self: &Arc<Self>) -> Arc<Registration> {
@@ -55,54 +41,14 @@ impl Journey {
         let account_ids = std::mem::take(&mut *self.account_ids.lock());
         for id in account_ids {
             let whom = to_value(Whom { buyer: Some(id), email: None })?;
-            self.api.post("/admin/buyers/erase", &whom).await?;
+            self.payer.api.post("/admin/buyers/erase", &whom).await?;
         }
         Ok(())
     }
 
     fn credentials(&self, number: usize) -> serde_json::Result<String> {
-        let email = format!("loadtest-{:x}-{number}@example.com", self.run);
+        let email = format!("loadtest-{:x}-{number}@rehearsal.invalid", self.run);
         to_string(&Credentials { email, password: self.password.clone() })
-    }
-
-    /// As the shop's checkout would if its key is known, or else in the sandbox, or else by hand.
-    async fn pay(
-        &self,
-        lane: &mut Lane,
-        order: OrderView,
-        payment_url: Option<&str>,
-    ) -> anyhow::Result<Value> {
-        let (sale_id, order_id) = (order.sale_id, order.id);
-        if let Some(key) = &self.payment_key {
-            let (id, now_secs) = (format!("loadtest-{order_id}"), clock::now_ms() / 1000);
-            let report = to_string(&Callback {
-                r#type: CallbackType::PaymentSucceeded,
-                payment_id: id.clone(),
-                sale_id,
-                order_id,
-                amount: order.amount,
-                currency: order.currency,
-            })?;
-            let timestamp = now_secs.to_string();
-            let signature = key.sign(&id, now_secs, &report);
-            let headers = &[
-                (HEADER_WEBHOOK_ID, &*id),
-                (HEADER_WEBHOOK_TIMESTAMP, &timestamp),
-                (HEADER_WEBHOOK_SIGNATURE, &signature),
-            ];
-            let callback = Call { headers, ..Call::post("/api/v1/payments/callback", &report) };
-            return lane.step("pay", callback, StatusCode::OK).await;
-        }
-        let sandbox = payment_url
-            .map(Url::parse)
-            .transpose()?
-            .filter(|url| url.path().starts_with("/sandbox/"));
-        let mark_paid = format!("/api/v1/admin/sales/{sale_id}/orders/{order_id}/mark-paid");
-        let call = match &sandbox {
-            Some(url) => Call::post(&url[Position::BeforePath..], ""),
-            None => Call::post(&mark_paid, "{}").by(self.api.token()),
-        };
-        lane.step("pay", call, StatusCode::OK).await
     }
 }
 
@@ -142,7 +88,7 @@ impl Visit for Journey {
                 .step("checkout", Call::post(&checkout, "{}").by(session), StatusCode::OK)
                 .await?;
             let WayToPay { payment_url, .. } = from_value(way)?;
-            self.pay(lane, order, payment_url.as_deref()).await?;
+            self.payer.pay(lane, &order, payment_url.as_deref()).await?;
         }
         lane.tally.lock().time("whole journey", due.elapsed());
         Ok(())

@@ -100,6 +100,11 @@ impl Polls {
     }
 }
 
+#[derive(serde::Deserialize)]
+struct Polled<'a> {
+    status: &'a str,
+}
+
 pub(super) async fn await_final_status(
     lane: &mut Lane,
     path: &str,
@@ -108,9 +113,12 @@ pub(super) async fn await_final_status(
 ) -> anyhow::Result<()> {
     for _ in 0..10 {
         let answer = lane.send(Call::get(path).by(token)).await?;
-        let order = answer.json();
-        anyhow::ensure!(answer.status.is_success(), "a poll was refused: {}", order["detail"]);
-        if order["status"] != "queued" {
+        anyhow::ensure!(
+            answer.status.is_success(),
+            "a poll was refused: {}",
+            answer.json()["detail"]
+        );
+        if serde_json::from_slice::<Polled>(&answer.body)?.status != "queued" {
             lane.tally.lock().time("final status", due.elapsed());
             return Ok(());
         }

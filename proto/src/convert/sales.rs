@@ -29,6 +29,20 @@ impl From<proto::Variant> for domain::Variant {
     }
 }
 
+impl From<domain::Rehearsal> for proto::Rehearsal {
+    fn from(rehearsal: domain::Rehearsal) -> Self {
+        let domain::Rehearsal { webhook_receiver, mail_receiver, real_webhooks } = rehearsal;
+        Self { webhook_receiver, mail_receiver, real_webhooks }
+    }
+}
+
+impl From<proto::Rehearsal> for domain::Rehearsal {
+    fn from(rehearsal: proto::Rehearsal) -> Self {
+        let proto::Rehearsal { webhook_receiver, mail_receiver, real_webhooks } = rehearsal;
+        Self { webhook_receiver, mail_receiver, real_webhooks }
+    }
+}
+
 impl From<domain::Terms> for proto::Terms {
     fn from(terms: domain::Terms) -> Self {
         Self {
@@ -42,6 +56,7 @@ impl From<domain::Terms> for proto::Terms {
             send_mail: terms.send_mail,
             reference: terms.reference,
             rules: (!terms.rules.is_plain()).then(|| terms.rules.into()),
+            rehearsal: terms.rehearsal.map(Into::into),
         }
     }
 }
@@ -61,6 +76,7 @@ impl TryFrom<proto::Terms> for domain::Terms {
             send_mail: terms.send_mail,
             reference: terms.reference,
             rules: terms.rules.map(Into::into).unwrap_or_default(),
+            rehearsal: terms.rehearsal.map(Into::into),
         })
     }
 }

@@ -18,7 +18,7 @@ pub struct DeliveryView {
     pub sale_id: Option<Id>,
     pub order_id: Option<Id>,
     pub account_id: Option<String>,
-    /// `pending`, `sent`, `skipped` (there was nobody to send it to) or `failed`.
+    /// `pending`, `sent`, `skipped` (it had no recipient, or was no longer true) or `failed`.
     pub state: Cow<'static, str>,
     pub attempts: i64,
     pub next_attempt_at: Option<Time>,
@@ -37,4 +37,15 @@ pub struct CountView {
 #[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
 pub struct DeliveryCounts {
     pub items: Vec<CountView>,
+}
+
+/// Which deliveries are to be sent again.
+#[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub struct ResendAll {
+    /// `failed`; `pending`, to try them now; or, with `sale_id`, `sent` or `skipped`.
+    pub state: String,
+    pub sale_id: Option<Id>,
+    /// `mail` or `webhook`; by default, both.
+    pub channel: Option<String>,
 }

@@ -6,6 +6,7 @@ use utoipa::ToSchema;
 
 use crate::{
     item::NewItem,
+    rehearsal::RehearsalView,
     rules::{ChallengeRule, CodesView, EligibilityView, KindView, RoomView},
     sale::{SaleView, VisibilityView},
     scalars::{Id, Time},
@@ -38,6 +39,7 @@ pub struct NewSale {
     /// An IANA name, for the times in mails.
     #[schema(default = "UTC")]
     pub time_zone: Option<String>,
+    /// In a rehearsal without a `mail_receiver`, the default is false.
     #[schema(default = true)]
     pub send_mail: Option<bool>,
     /// Unique. The same request sent again gives the same sale.
@@ -52,6 +54,8 @@ pub struct NewSale {
     /// By default, only a raffle has one.
     pub waiting_list: Option<bool>,
     pub eligibility: Option<EligibilityView>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub rehearsal: Option<RehearsalView>,
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize, ToSchema)]
@@ -122,6 +126,8 @@ impl TryFrom<NewSale> for domain::NewSale {
             variants.into_iter().map(|NewVariant { name, price, stock, list_price, sku }| {
                 Variant { name, price, stock, list_price, sku, ..Variant::default() }
             });
+        let mails_by_default =
+            new.rehearsal.as_ref().is_none_or(|test| test.mail_receiver.is_some());
         let terms = Terms {
             currency: new.currency,
             starts_at_ms: new.starts_at.0,
@@ -130,8 +136,9 @@ impl TryFrom<NewSale> for domain::NewSale {
             pay_within_secs: new.pay_within_secs.unwrap_or(DEFAULT_PAY_WITHIN_SECS),
             visibility: new.visibility.map_or(Visibility::Public, Into::into),
             time_zone: new.time_zone.unwrap_or_else(|| "UTC".into()),
-            send_mail: new.send_mail.unwrap_or(true),
+            send_mail: new.send_mail.unwrap_or(mails_by_default),
             reference: new.reference,
+            rehearsal: new.rehearsal.map(Into::into),
             rules,
         };
         Ok(Self { item, terms, variants: variants.collect() })
@@ -168,6 +175,9 @@ mod tests {
         let plain = read(json!({ "item_id": "1", "price": 5, "stock": 2 })).unwrap().terms;
         assert!(plain.rules.is_plain() && plain.send_mail);
         assert_eq!((plain.max_quantity, plain.pay_within_secs), (1, 900));
+
+        let test = json!({ "item_id": "1", "price": 5, "stock": 2, "rehearsal": {} });
+        assert!(!read(test).unwrap().terms.send_mail);
 
         let raffle = read(json!({ "item_id": "1", "price": 5, "stock": 2, "kind": "raffle" }));
         assert!(raffle.unwrap().terms.rules.waiting_list);

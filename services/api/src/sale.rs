@@ -7,6 +7,7 @@ use utoipa::ToSchema;
 use crate::{
     item::ItemView,
     raffle::RaffleView,
+    rehearsal::RehearsalView,
     rules::RulesView,
     scalars::{Id, Time},
 };
@@ -48,6 +49,15 @@ pub enum SaleState {
     Open,
     SoldOut,
     Paused,
+    Ended,
+}
+
+/// By its times alone, so `open` includes a sale that is sold out or paused.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum SalePeriod {
+    Upcoming,
+    Open,
     Ended,
 }
 
@@ -123,6 +133,9 @@ pub struct SaleView {
     /// For operators only.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub reference: Option<String>,
+    /// For operators only.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub rehearsal: Option<RehearsalView>,
 }
 
 impl SaleView {
@@ -166,6 +179,7 @@ impl SaleView {
             paused: None,
             send_mail: None,
             reference: None,
+            rehearsal: None,
         }
     }
 
@@ -180,6 +194,7 @@ impl SaleView {
             paused: Some(sale.paused),
             send_mail: Some(sale.terms.send_mail),
             reference: sale.terms.reference.clone(),
+            rehearsal: sale.terms.rehearsal.clone().map(Into::into),
             ..Self::for_buyers(snapshot, now_ms)
         }
     }

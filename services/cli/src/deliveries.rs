@@ -6,10 +6,11 @@ use serde_json::json;
 
 use crate::{
     command::{Command, WithVerb},
-    output::print_list,
+    output::{print, print_json, print_list},
     paths::{parse_id, with_query},
 };
 
+const STATES: [&str; 4] = ["pending", "sent", "skipped", "failed"];
 const FIELDS: [&str; 8] =
     ["id", "event_at", "channel", "event", "order_id", "state", "attempts", "last_error"];
 
@@ -25,16 +26,27 @@ pub enum Verb {
         #[arg(long, value_parser = parse_id)]
         order: Option<String>,
         /// Only those in this state
-        #[arg(long, value_parser = ["pending", "sent", "skipped", "failed"])]
+        #[arg(long, value_parser = STATES)]
         state: Option<String>,
     },
 
-    /// Send some again, under the same ids
-    #[command(after_help = "Example:\n  seckill deliveries resend 41 42")]
+    /// Send some again, or all in one state, under the same ids
+    #[command(
+        after_help = "Examples:\n  seckill deliveries resend 1000000041 1000000042\n  seckill deliveries resend --state failed"
+    )]
     Resend {
         /// The deliveries' ids
-        #[arg(required = true, value_parser = parse_id)]
+        #[arg(required_unless_present = "state", conflicts_with_all = ["state", "sale", "channel"], value_parser = parse_id)]
         ids: Vec<String>,
+        /// All in this state; `pending` tries them now, and `sent` and `skipped` need --sale
+        #[arg(long, value_parser = STATES)]
+        state: Option<String>,
+        /// Only this sale's
+        #[arg(long, value_parser = parse_id)]
+        sale: Option<String>,
+        /// Only mails, or only webhooks
+        #[arg(long, value_parser = ["mail", "webhook"])]
+        channel: Option<String>,
     },
 }
 
@@ -49,7 +61,16 @@ impl Command for Deliveries {
                 let filter = [("sale_id", sale), ("order_id", order), ("state", state)];
                 rows = api.list(&with_query("/admin/deliveries", filter)).await?;
             }
-            Verb::Resend { ids } => {
+            Verb::Resend { state: Some(state), sale, channel, .. } => {
+                let asked = json!({ "state": state, "sale_id": sale, "channel": channel });
+                let answer = api.post("/admin/deliveries/resend", &asked).await?;
+                return if self.json {
+                    print_json(&answer)
+                } else {
+                    print(format_args!("{} will be sent again.", answer["changed"]))
+                };
+            }
+            Verb::Resend { ids, .. } => {
                 for id in ids {
                     rows.push(
                         api.post(&format!("/admin/deliveries/{id}/resend"), &json!({})).await?,

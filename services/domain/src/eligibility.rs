@@ -65,6 +65,13 @@ pub fn watches_conduct(sale: &Sale) -> bool {
     sale.blocked > 0 || max_lapses(sale).is_some()
 }
 
+/// Whether a decision needs a buyer's orders and entries from the database. Otherwise it needs only
+/// to know of a live order, which the gate can tell.
+pub fn needs_orders(sale: &Sale) -> bool {
+    let rules = &sale.terms.rules;
+    max_lapses(sale).is_some() || rules.waiting_list || rules.is_raffle()
+}
+
 /// What can change while a pass is good, and so is checked again at each purchase and entry.
 pub fn check_conduct(sale: &Sale, facts: &EligibilityFacts) -> Result<(), Ineligible> {
     if facts.blocked {

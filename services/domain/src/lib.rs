@@ -46,6 +46,6 @@ pub use refusal::Refusal;
 pub use rules::{
     CodeSource, Eligibility, ListKind, Prize, Raffle, RequiredClaim, Rules, SaleKind, WaitingRoom,
 };
-pub use sale::{Item, Sale, Terms, Variant, Visibility, waiting_list_end_ms};
+pub use sale::{Item, Rehearsal, Sale, Terms, Variant, Visibility, waiting_list_end_ms};
 pub use sale_edit::{ItemEdit, NewSale, RulesEdit, SaleChange, SaleEdit, SaleItem, VariantEdit};
 pub use snapshot::{SaleSnapshot, SaleState};

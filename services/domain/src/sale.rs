@@ -49,6 +49,18 @@ pub struct Terms {
     pub send_mail: bool,
     pub reference: Option<String>,
     pub rules: Rules,
+    pub rehearsal: Option<Rehearsal>,
+}
+
+/// Marks a sale that is only a test, and says where its messages go.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Rehearsal {
+    /// The `host:port` of a stand-in for the shop's webhook receiver.
+    pub webhook_receiver: Option<String>,
+    /// The `host:port` of a stand-in for the mail server.
+    pub mail_receiver: Option<String>,
+    /// Without this or a stand-in, it sends no webhooks.
+    pub real_webhooks: bool,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]

@@ -21,11 +21,13 @@ pub struct Stocks {
     /// Units that this transaction has put on sale. Any others that are available may be promised
     /// to a purchase that is not committed yet.
     freed: BTreeMap<VariantId, i64>,
+    /// Units that are kept out of the stock, and so off the gate, for a waiting list.
+    pub withheld: BTreeMap<VariantId, i64>,
 }
 
 impl FromIterator<(VariantId, Stock)> for Stocks {
     fn from_iter<I: IntoIterator<Item = (VariantId, Stock)>>(stocks: I) -> Self {
-        Self { by_variant: stocks.into_iter().collect(), freed: BTreeMap::new() }
+        Self { by_variant: stocks.into_iter().collect(), ..Self::default() }
     }
 }
 
@@ -71,6 +73,24 @@ impl Stocks {
         *stock = Stock { stock: total, available: total - taken, held: stock.held };
         *self.freed.entry(variant_id).or_default() += added;
         Ok(())
+    }
+
+    /// Takes freed units out of the stock until [`Self::release`]. Gives the new total.
+    pub fn withhold(&mut self, variant_id: VariantId, units: i64) -> Result<i64, Refusal> {
+        let total = self.get(variant_id).stock - units;
+        self.set(variant_id, total)?;
+        *self.withheld.entry(variant_id).or_default() += units;
+        Ok(total)
+    }
+
+    /// Frees all withheld units again. Gives their variants, each with its new total.
+    pub fn release(&mut self) -> Result<Vec<(VariantId, i64)>, Refusal> {
+        let withheld = std::mem::take(&mut self.withheld).into_iter();
+        let release = |(variant_id, units): (VariantId, i64)| {
+            let total = self.get(variant_id).stock + units;
+            self.set(variant_id, total).map(|()| (variant_id, total))
+        };
+        withheld.map(release).collect()
     }
 
     /// Books the units of an order that has gone from `before` to its present status.
@@ -165,5 +185,16 @@ mod tests {
         let order = Order { variant_id: unknown, ..two_small(Rejected) };
         assert!(matches!(stocks.book(&order, Queued), Err(Refusal::Invalid(_))));
         assert!(matches!(stocks.set(unknown, 1), Err(Refusal::Invalid(_))));
+    }
+
+    #[test]
+    fn withheld_units_are_not_for_sale_and_come_back_as_freed() {
+        let mut stocks = Stocks::from_iter([(SMALL, Stock { stock: 2, available: 0, held: 2 })]);
+        stocks.set(SMALL, 5).unwrap();
+        assert_eq!(stocks.withhold(SMALL, 3), Ok(2));
+        assert!(!stocks.any_available() && stocks.freed().is_empty());
+        assert_eq!(stocks.release(), Ok(vec![(SMALL, 5)]));
+        assert_eq!(stocks.freed(), [(SMALL, 3)]);
+        assert_eq!(stocks.release(), Ok(vec![]));
     }
 }

@@ -119,6 +119,7 @@ impl Gateway {
             broker: self.broker,
             redis: self.redis,
             registration_is_open: settings.registration_is_open,
+            sale_lists: Default::default(),
             pictures: Default::default(),
             roster: Roster::new(&order_client, &settings.admin_tokens, &settings.secret),
             public_url: settings.public_url,

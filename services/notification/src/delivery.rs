@@ -4,6 +4,8 @@
 use seckill_domain::{Event, OrderId, OrderStatus, SaleId};
 use seckill_proto::{Channel, DeliveryState};
 
+const MAX_ERROR_CHARS: usize = 200;
+
 /// What is to be sent. It never changes once it is recorded.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Notice {
@@ -66,6 +68,7 @@ impl Notice {
 }
 
 /// A notice, and how far the sending of it has come.
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Delivery {
     pub id: i64,
     pub notice: Notice,
@@ -77,19 +80,66 @@ pub struct Delivery {
 }
 
 /// What became of a claimed delivery. The texts hold no personal data.
-#[derive(Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Outcome {
     Sent,
-    /// There is nobody to send it to.
+    /// There is nobody to send it to, or it is no longer true.
     Skipped,
     Failed(String),
     Deferred {
         until_ms: i64,
         error: String,
     },
-    NotTried {
+    /// No answer yet. Nobody else is to send it meanwhile.
+    OnItsWay {
         until_ms: i64,
     },
+}
+
+impl Delivery {
+    pub fn new(id: i64, notice: Notice, now_ms: i64) -> Self {
+        let (state, due_at_ms) = (DeliveryState::Pending, Some(now_ms));
+        Self {
+            id,
+            notice,
+            state,
+            attempts: 0,
+            trying_since_ms: now_ms,
+            due_at_ms,
+            last_error: None,
+        }
+    }
+
+    pub fn is_due(&self, now_ms: i64) -> bool {
+        self.due_at_ms.is_some_and(|at_ms| at_ms <= now_ms)
+    }
+
+    /// Of two workers that have both tried it, the first to settle it wins.
+    pub fn settle(&mut self, outcome: &Outcome) {
+        if self.state != DeliveryState::Pending {
+            return;
+        }
+        let error;
+        (self.state, self.due_at_ms, error) = match outcome {
+            Outcome::Sent => (DeliveryState::Sent, None, None),
+            Outcome::Skipped => (DeliveryState::Skipped, None, None),
+            Outcome::Failed(error) => (DeliveryState::Failed, None, Some(error)),
+            Outcome::Deferred { until_ms, error } => {
+                (DeliveryState::Pending, Some(*until_ms), Some(error))
+            }
+            Outcome::OnItsWay { until_ms } => (DeliveryState::Pending, Some(*until_ms), None),
+        };
+        self.attempts += i64::from(!matches!(outcome, Outcome::Skipped | Outcome::OnItsWay { .. }));
+        if let Some(error) = error {
+            self.last_error = Some(error.chars().take(MAX_ERROR_CHARS).collect());
+        }
+    }
+
+    /// It gets the whole time for retries again.
+    pub fn resend(&mut self, now_ms: i64) {
+        (self.state, self.trying_since_ms, self.due_at_ms) =
+            (DeliveryState::Pending, now_ms, Some(now_ms));
+    }
 }
 
 #[cfg(test)]
@@ -114,5 +164,22 @@ mod tests {
         assert_eq!(id(Event::Paid, Topic::Order(order)), "7-2-paid");
         let account = Topic::Account { id: "ann".into(), requested_at_ms: 90 };
         assert_eq!(id(Event::VerifyEmail, account), "ann-90-verify_email");
+    }
+
+    #[test]
+    fn only_a_pending_delivery_takes_an_outcome() {
+        let topic = Topic::Account { id: "ann".into(), requested_at_ms: 90 };
+        let (channel, event, traceparent) = (Channel::Mail, Event::VerifyEmail, String::new());
+        let mut delivery =
+            Delivery::new(1, Notice { channel, event, event_at_ms: 90, topic, traceparent }, 100);
+        delivery.settle(&Outcome::Deferred { until_ms: 200, error: "é".repeat(300) });
+        assert!(!delivery.is_due(199) && delivery.is_due(200));
+        assert_eq!(delivery.last_error, Some("é".repeat(200)));
+
+        delivery.settle(&Outcome::Sent);
+        delivery.settle(&Outcome::Failed("late".into()));
+        assert_eq!((delivery.state, delivery.attempts), (DeliveryState::Sent, 2));
+        delivery.resend(500);
+        assert!(delivery.is_due(500));
     }
 }

@@ -1,12 +1,17 @@
 //! Turns each log record, once and in order, into the deliveries that it calls for.
 
-use std::{collections::BTreeMap, sync::Arc, time::Duration};
+use std::{
+    collections::{BTreeMap, HashMap},
+    sync::Arc,
+    time::{Duration, Instant},
+};
 
 use futures_util::future::BoxFuture;
 use prost::Message as _;
 use seckill_domain::SaleId;
 use seckill_platform::{
-    amqp::{Handler, Message, Verdict},
+    amqp::{BATCH_MESSAGES, Handler, Message, Verdict},
+    clock,
     database::Database,
     retry::Outage,
     trace,
@@ -19,7 +24,11 @@ use crate::{
     delivery::{Notice, Topic},
     log::Record,
     rules::{self, Channels},
-    store,
+    rush::Rush,
+    store::{
+        Queue,
+        recording::{self, Step},
+    },
     upstream::Upstream,
 };
 
@@ -28,26 +37,41 @@ const CHECK_LOGS_EVERY: Duration = Duration::from_secs(2);
 /// In a rush, one pass then covers many commits.
 const GATHER_NEWS_FOR: Duration = Duration::from_millis(100);
 
+/// In between, only the sales that have just changed are looked at.
+const CHECK_ALL_LOGS_EVERY: Duration = Duration::from_secs(10);
+/// Bounds a transaction. A step ends with the record that reaches this.
+const EVENTS_PER_STEP: usize = 2_048;
+const GATHER_IN_A_RUSH_FOR: Duration = Duration::from_millis(200);
+
+/// What `keep_up` has seen, so that it asks the database only about sales with news.
+#[derive(Default)]
+struct Seen {
+    heads: HashMap<SaleId, i64>,
+    all_at: Option<Instant>,
+}
+
 #[derive(Clone)]
 pub struct Recorder {
     pub(crate) database: Database,
     pub(crate) upstream: Upstream,
-    pub(crate) workers: Vec<Arc<Notify>>,
+    pub(crate) workers: Vec<(Queue, Arc<Notify>)>,
     pub(crate) sends_webhooks: bool,
+    pub(crate) rush: Arc<Rush>,
 }
 
 impl Recorder {
     pub(crate) async fn keep_up(self, news: Arc<Notify>) {
-        let mut outage = Outage::of("the sales' logs");
+        let (mut outage, mut seen) = (Outage::of("the sales' logs"), Seen::default());
         loop {
-            outage.observe(self.catch_up().await);
+            outage.observe(self.catch_up(&mut seen).await);
             tokio::time::sleep(GATHER_NEWS_FOR).await;
             let _ = tokio::time::timeout(CHECK_LOGS_EVERY, news.notified()).await;
         }
     }
 
-    fn wake_workers(&self) {
-        self.workers.iter().for_each(|worker| worker.notify_one());
+    fn wake_workers(&self, is_rehearsal: bool) {
+        let workers = self.workers.iter().filter(|(queue, _)| queue.is_rehearsal == is_rehearsal);
+        workers.for_each(|(_, worker)| worker.notify_one());
     }
 
     async fn record_account_mails(&self) -> anyhow::Result<()> {
@@ -62,23 +86,32 @@ impl Recorder {
                     topic: Topic::Account { id, requested_at_ms },
                     traceparent: String::new(),
                 };
-                store::record_account_mail(&self.database, notice).await?;
+                recording::record_account_mail(&self.database, notice).await?;
             }
-            self.wake_workers();
+            self.wake_workers(false);
             requests = self.upstream.take_mails(requests).await?;
         }
         Ok(())
     }
 
-    async fn catch_up(&self) -> anyhow::Result<()> {
+    async fn catch_up(&self, seen: &mut Seen) -> anyhow::Result<()> {
         self.record_account_mails().await?;
-        let heads = self.upstream.log_heads().await?;
-        let cursors = store::cursors(&self.database, heads.iter().map(|(id, _)| *id)).await?;
-        for (sale_id, head) in heads {
+        // Taken, so that after a failure all are looked at.
+        let all_at = seen.all_at.take().filter(|at| at.elapsed() < CHECK_ALL_LOGS_EVERY);
+        let (asked_at, heads) = (Instant::now(), self.upstream.log_heads(all_at.is_some()).await?);
+        let news: Vec<_> =
+            heads.iter().filter(|(id, head)| seen.heads.get(id) != Some(head)).copied().collect();
+        let cursors = recording::cursors(&self.database, news.iter().map(|(id, _)| *id)).await?;
+        for (sale_id, head) in news {
             if cursors.get(&sale_id).copied().unwrap_or(0) < head {
                 self.record_up_to(sale_id, head, BTreeMap::new()).await?;
             }
         }
+        if all_at.is_none() {
+            seen.heads.clear();
+        }
+        seen.heads.extend(heads);
+        seen.all_at = all_at.or(Some(asked_at));
         Ok(())
     }
 
@@ -91,16 +124,22 @@ impl Recorder {
     ) -> BoxFuture<'_, anyhow::Result<()>> {
         Box::pin(async move {
             let Some(sale) = self.upstream.sale(sale_id).await? else { return Ok(()) };
-            let channels = Channels { mail: sale.terms.send_mail, webhooks: self.sends_webhooks };
+            let channels = Channels::of(&sale.terms, self.sends_webhooks);
             loop {
-                let cursor = store::cursors(&self.database, [sale_id]).await?.remove(&sale_id);
+                let cursor = recording::cursors(&self.database, [sale_id]).await?.remove(&sale_id);
                 let done = cursor.unwrap_or(0);
                 if done >= last.min(sale.log_head) {
                     return Ok(());
                 }
-                let mut records: Vec<Record> = (done + 1..=sale.log_head)
-                    .map_while(|number| at_hand.remove(&number))
-                    .collect();
+                let (mut records, mut events) = (Vec::new(), 0);
+                for number in done + 1..=sale.log_head {
+                    let Some(record) = at_hand.remove(&number) else { break };
+                    events += record.events.len();
+                    records.push(record);
+                    if events >= EVENTS_PER_STEP {
+                        break;
+                    }
+                }
                 if records.is_empty() {
                     records = self.upstream.log_after(sale_id, done).await?;
                 }
@@ -108,8 +147,11 @@ impl Recorder {
                     anyhow::bail!("the log of sale {sale_id} has no record {}", done + 1)
                 };
                 let notices = records.iter().flat_map(|record| notices(record, channels)).collect();
-                store::record(&self.database, sale_id, cursor, newest.number, notices).await?;
-                self.wake_workers();
+                let is_rehearsal = sale.terms.rehearsal.is_some();
+                let step = Step { sale_id, is_rehearsal, from: cursor, to: newest.number };
+                records.iter().for_each(|record| self.rush.note(record.events.len(), record.at_ms));
+                recording::record(&self.database, step, notices).await?;
+                self.wake_workers(is_rehearsal);
             }
         })
     }
@@ -152,6 +194,9 @@ impl Handler for Recorder {
         for (sale_id, records) in by_sale {
             let last = records.last_key_value().map_or(0, |(number, _)| *number);
             self.record_up_to(sale_id, last, records).instrument(span.clone()).await?;
+        }
+        if self.rush.is_on(clock::now_ms()) && messages.len() < BATCH_MESSAGES.into() {
+            tokio::time::sleep(GATHER_IN_A_RUSH_FOR).await;
         }
         Ok(verdicts)
     }

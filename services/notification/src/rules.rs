@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use seckill_domain::{Event, Order, OrderStatus};
+use seckill_domain::{Event, Order, OrderStatus, Terms};
 use seckill_platform::clock::millis;
 use seckill_proto::Channel;
 
@@ -22,6 +22,15 @@ pub struct Channels {
     pub webhooks: bool,
 }
 
+impl Channels {
+    pub fn of(terms: &Terms, has_webhook_url: bool) -> Self {
+        let webhooks = terms.rehearsal.as_ref().map_or(has_webhook_url, |rehearsal| {
+            rehearsal.webhook_receiver.is_some() || (rehearsal.real_webhooks && has_webhook_url)
+        });
+        Self { mail: terms.send_mail, webhooks }
+    }
+}
+
 /// The deliveries for an event that has left an order with `status`.
 pub fn called_for(
     event: Event,
@@ -39,7 +48,16 @@ pub fn called_for(
     .flatten()
 }
 
-/// An order may have moved on since the event. A late delivery must still tell of the event, and
+/// Whether the mail about an event would still be true of an order that now has `status`.
+pub fn is_still_true(event: Event, status: OrderStatus) -> bool {
+    match event {
+        Event::Created | Event::Paid => status.is_live(),
+        Event::Expired => status == OrderStatus::Expired,
+        _ => true,
+    }
+}
+
+/// An order may have moved on since the event. A late webhook must still tell of the event, and
 /// not of a payment or of codes that came after it.
 pub fn order_as_of(order: Order, then: OrderVersion) -> Order {
     let OrderVersion { status, version, refund_due, .. } = then;
@@ -64,7 +82,7 @@ pub fn retry_wait_ms(age_ms: i64, jitter: f64) -> Option<i64> {
 
 #[cfg(test)]
 mod tests {
-    use seckill_domain::{Code, OrderId, SaleId};
+    use seckill_domain::{Code, OrderId, Rehearsal, SaleId};
     use seckill_proto::Channel::{Mail, Webhook};
 
     use super::*;
@@ -98,6 +116,33 @@ mod tests {
         assert_eq!(free(false, true), [(Webhook, Event::Created), (Webhook, Event::Paid)]);
         assert_eq!(free(true, false), [(Mail, Event::Created)]);
         assert_eq!(free(false, false), []);
+    }
+
+    #[test]
+    fn a_rehearsal_sends_webhooks_only_where_it_is_asked_to() {
+        let sends = |rehearsal: Option<Rehearsal>| {
+            let terms = Terms { rehearsal, ..Terms::default() };
+            [false, true].map(|has_url| Channels::of(&terms, has_url).webhooks)
+        };
+        let silent = Rehearsal::default();
+        assert_eq!(sends(None), [false, true]);
+        assert_eq!(sends(Some(Rehearsal { real_webhooks: true, ..silent.clone() })), [false, true]);
+        let stand_in = Rehearsal { webhook_receiver: Some("a:1".into()), ..silent.clone() };
+        assert_eq!(sends(Some(stand_in)), [true, true]);
+        assert_eq!(sends(Some(silent)), [false, false]);
+    }
+
+    #[test]
+    fn a_mail_is_dropped_once_the_order_says_otherwise() {
+        use OrderStatus::*;
+        let true_of = |event| {
+            let statuses = [Unpaid, Paid, Fulfilled, Cancelled, Expired, Refunded].into_iter();
+            statuses.filter(|status| is_still_true(event, *status)).collect::<Vec<_>>()
+        };
+        assert_eq!(true_of(Event::Created), [Unpaid, Paid, Fulfilled]);
+        assert_eq!(true_of(Event::Expired), [Expired]);
+        assert!(is_still_true(Event::Paid, Fulfilled) && !is_still_true(Event::Paid, Refunded));
+        assert!(is_still_true(Event::Refunded, Refunded));
     }
 
     #[test]

@@ -2,32 +2,34 @@
 
 use async_trait::async_trait;
 use seckill_domain::{Order, Sale};
-use seckill_proto::Channel;
 
 use crate::delivery::Notice;
 
 /// The texts hold no personal data: a server's own words are left out, as they name the address.
-#[derive(Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub enum SendError {
     /// This delivery will never be taken.
     Refused(String),
     /// This one may be taken later; others may be now.
     Later(String),
-    /// Nothing is being taken. This one may have got through.
+    /// The receiver is away or overloaded. This one may have got through.
     Unreachable(String),
 }
 
 /// Fetched only at the time of sending, so that the delivery table holds nothing personal.
 pub struct Subject<'a> {
     pub sale: &'a Sale,
-    /// With its status, version and `refund_due` as the event left them.
+    /// As it is now, which may not be as the event left it.
     pub order: Order,
 }
 
 #[async_trait]
 pub trait Transport: Send + Sync {
-    fn channel(&self) -> Channel;
+    /// A limit below the setting, for a transport that has one.
+    fn most_at_once(&self) -> usize {
+        usize::MAX
+    }
 
-    /// `false` if there is nobody to send it to. A notice about an account has no `subject`.
+    /// `false` if there is nobody to send it to, or nothing to say. A notice about an account has no `subject`.
     async fn send(&self, notice: &Notice, subject: Option<Subject<'_>>) -> Result<bool, SendError>;
 }

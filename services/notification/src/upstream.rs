@@ -39,8 +39,9 @@ impl Upstream {
     }
 
     /// Each current sale, with the number of the last record in its log.
-    pub async fn log_heads(&self) -> anyhow::Result<Vec<(SaleId, i64)>> {
-        let current = self.catalog().list_current_sales(ListCurrentSalesRequest {}).await?;
+    pub async fn log_heads(&self, only_recent: bool) -> anyhow::Result<Vec<(SaleId, i64)>> {
+        let current =
+            self.catalog().list_current_sales(ListCurrentSalesRequest { only_recent }).await?;
         Ok(current.get_ref().sales.iter().map(|sale| (SaleId(sale.id), sale.log_head)).collect())
     }
 
@@ -52,7 +53,10 @@ impl Upstream {
     pub async fn orders(&self, sale_id: SaleId, ids: Vec<OrderId>) -> anyhow::Result<Vec<Order>> {
         let ids = ids.into_iter().map(i64::from).collect();
         let request = GetOrdersRequest { sale_id: sale_id.0, ids, with_payments: true };
-        let answer = OrdersClient::new(self.0.clone()).get_orders(request).await;
+        let answer = OrdersClient::new(self.0.clone())
+            .max_decoding_message_size(MAX_MESSAGE_BYTES)
+            .get_orders(request)
+            .await;
         Ok(convert_all(answer.context("fetching orders")?.into_inner().orders)?)
     }
 

@@ -1,25 +1,33 @@
 //! The work that nobody asks for. Each job is a loop around one use case.
 
-use std::time::Duration;
+use std::{collections::HashMap, time::Duration};
 
+use seckill_domain::SaleId;
 use seckill_platform::{
     database::Database,
     lifecycle::Lifecycle,
     retry::{self, Outage},
 };
 use tokio::time::sleep;
+use tokio_util::task::AbortOnDropHandle;
 
 use crate::{
-    app::{clean_up, draw_raffle, expire_holds},
+    app::{clean_up, draw_raffle, expire_holds, remove_rehearsal, serve_waiting_lists},
+    error::{Error, Result},
     ledger::Ledger,
 };
 
 const EXPIRE_EVERY: Duration = Duration::from_millis(250);
-const LOOK_FOR_DRAWS_EVERY: Duration = Duration::from_millis(500);
+const LOOK_FOR_WORK_EVERY: Duration = Duration::from_millis(500);
+const LOOK_FOR_REMOVALS_EVERY: Duration = Duration::from_secs(2);
+/// Each has a connection most of the time, and its tickets in memory.
+const DRAWS_AT_ONCE: usize = 4;
 const CLEAN_EVERY: Duration = Duration::from_secs(3600);
 
 pub fn start(ledger: &Ledger, lifecycle: &Lifecycle) {
     lifecycle.spawn_worker("expiry", keep_expiring(ledger.clone()));
+    lifecycle.spawn_worker("waiting lists", keep_serving_lists(ledger.clone()));
+    lifecycle.spawn_worker("removal", keep_removing(ledger.database.clone()));
     lifecycle.spawn_worker("raffles", keep_drawing(ledger.clone()));
     lifecycle.spawn_worker("clean-up", keep_cleaning(ledger.database.clone()));
 }
@@ -33,11 +41,44 @@ async fn keep_expiring(ledger: Ledger) {
     }
 }
 
-async fn keep_drawing(ledger: Ledger) {
-    let mut outage = Outage::of("the draw of raffles");
+async fn keep_serving_lists(ledger: Ledger) {
+    let mut outage = Outage::of("the waiting lists");
     loop {
-        outage.observe(draw_raffle::draw_all_due(&ledger).await);
-        sleep(LOOK_FOR_DRAWS_EVERY).await;
+        if outage.observe(serve_waiting_lists::go_on(&ledger).await) != Some(true) {
+            sleep(LOOK_FOR_WORK_EVERY).await;
+        }
+    }
+}
+
+/// Draws run side by side, so that a raffle that is large or fails does not hold up the others.
+async fn keep_drawing(ledger: Ledger) {
+    let (mut outage, mut listing) = (Outage::of("the draw of raffles"), Outage::of("the raffles"));
+    let mut draws: HashMap<SaleId, AbortOnDropHandle<Result<()>>> = HashMap::new();
+    loop {
+        let mut has_failed = false;
+        for (_, ended) in draws.extract_if(|_, draw| draw.is_finished()).collect::<Vec<_>>() {
+            has_failed |=
+                outage.observe(ended.await.unwrap_or(Err(Error::Busy("draws")))).is_none();
+        }
+        let due = listing.observe(draw_raffle::due(&ledger).await).unwrap_or_default();
+        for &sale_id in &due {
+            if draws.len() < DRAWS_AT_ONCE {
+                let ledger = ledger.clone();
+                let draw = async move { draw_raffle::draw(&ledger, sale_id).await };
+                draws.entry(sale_id).or_insert_with(|| AbortOnDropHandle::new(tokio::spawn(draw)));
+            }
+        }
+        // With more waiting, a place that has become free must not stay empty for long.
+        let is_crowded = due.len() > DRAWS_AT_ONCE && !has_failed;
+        sleep(LOOK_FOR_WORK_EVERY / if is_crowded { 10 } else { 1 }).await;
+    }
+}
+
+async fn keep_removing(database: Database) {
+    let mut outage = Outage::of("the removal of rehearsals");
+    loop {
+        outage.observe(remove_rehearsal::delete_due(&database).await);
+        sleep(LOOK_FOR_REMOVALS_EVERY).await;
     }
 }
 

@@ -19,6 +19,7 @@ pub mod metrics;
 pub mod net;
 pub mod ops;
 pub mod retry;
+pub mod sampling;
 pub mod secret;
 pub mod signatures;
 pub mod telemetry;

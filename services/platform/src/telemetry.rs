@@ -17,6 +17,8 @@ use tracing_subscriber::{
     util::SubscriberInitExt,
 };
 
+use crate::sampling::RequestSampler;
+
 /// A batch links every request in it, and the default of 128 would drop most of a full one.
 const MAX_LINKS_PER_SPAN: u32 = 512;
 
@@ -93,7 +95,7 @@ fn tracer_provider(service: &'static str) -> anyhow::Result<SdkTracerProvider> {
         .build()
         .context("the OTEL_EXPORTER_OTLP_* variables are not usable")?;
     let name = variable("OTEL_SERVICE_NAME").unwrap_or_else(|| format!("seckill-{service}"));
-    let mut provider = SdkTracerProvider::builder();
+    let mut provider = SdkTracerProvider::builder().with_sampler(RequestSampler::from_env());
     if variable("OTEL_SPAN_LINK_COUNT_LIMIT").is_none() {
         provider = provider.with_max_links_per_span(MAX_LINKS_PER_SPAN);
     }

@@ -2,7 +2,11 @@
 
 use std::collections::HashMap;
 
-use opentelemetry::{Context, propagation::TextMapPropagator, trace::TraceContextExt};
+use opentelemetry::{
+    Context,
+    propagation::TextMapPropagator,
+    trace::{TraceContextExt, TraceId},
+};
 use opentelemetry_sdk::propagation::TraceContextPropagator;
 use tracing::Span;
 use tracing_opentelemetry::OpenTelemetrySpanExt;
@@ -21,20 +25,26 @@ pub fn current() -> String {
     carrier.remove(HEADER).unwrap_or_default()
 }
 
+pub(crate) fn context_of(traceparent: &str) -> Option<Context> {
+    if traceparent.is_empty() {
+        return None;
+    }
+    let carrier = HashMap::from([(HEADER.to_owned(), traceparent.to_owned())]);
+    let context = TraceContextPropagator::new().extract_with_context(&Context::new(), &carrier);
+    Some(context).filter(|context| context.span().span_context().is_valid())
+}
+
+pub(crate) fn id_of(context: &Context) -> TraceId {
+    context.span().span_context().trace_id()
+}
+
 /// Joins a span that has not been entered yet to the work that led to it. A span has one parent,
 /// so where a batch merges several traces it continues the first sampled one and links the rest.
 pub fn continue_from<'a>(span: Span, traceparents: impl IntoIterator<Item = &'a str>) -> Span {
     if span.is_disabled() {
         return span;
     }
-    let mut contexts: Vec<Context> = traceparents
-        .into_iter()
-        .map(|value| HashMap::from([(HEADER.to_owned(), value.to_owned())]))
-        .map(|carrier| {
-            TraceContextPropagator::new().extract_with_context(&Context::new(), &carrier)
-        })
-        .filter(|context| context.span().span_context().is_valid())
-        .collect();
+    let mut contexts: Vec<Context> = traceparents.into_iter().filter_map(context_of).collect();
     contexts.sort_by_key(|context| !context.span().span_context().is_sampled());
     contexts.dedup_by_key(|context| context.span().span_context().span_id());
     let mut contexts = contexts.into_iter();

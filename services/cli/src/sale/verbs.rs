@@ -30,9 +30,13 @@ pub enum Verb {
         seckill sale import november.csv --currency EUR --tz Europe/Paris --date-order dmy")]
     Import(import::Args),
 
-    /// List every sale, latest start first
+    /// List every real sale, latest start first
     #[command(after_help = "Example:\n  seckill sale list --json")]
-    List,
+    List {
+        /// List the rehearsals instead
+        #[arg(long)]
+        rehearsals: bool,
+    },
 
     /// Show one sale with its variants
     #[command(after_help = "Example:\n  seckill sale show 482113907154420377")]
@@ -101,8 +105,9 @@ impl Command for Sale {
             Verb::Pause(id) => switch(id, "pause").await?,
             Verb::Resume(id) => switch(id, "resume").await?,
             Verb::End(id) => switch(id, "end").await?,
-            Verb::List => {
-                let sales = api.list("/admin/sales").await?;
+            Verb::List { rehearsals } => {
+                let path = if rehearsals { "/admin/sales?rehearsals=true" } else { "/admin/sales" };
+                let sales = api.list(path).await?;
                 return print_answer(&sales.into(), self.json, show::sales);
             }
             Verb::Entries(id) => return print_entries(api, &id, self.json).await,

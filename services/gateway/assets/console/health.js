@@ -7,13 +7,13 @@ import { showFailure } from "./frame.js";
 
 const TONES = { up: "good", degraded: "warn", down: "bad", unknown: "plain" };
 
-/** @param {Element} into */
-export function keepShowingHealth(into) {
+/** @param {Element} into @param {(part: { name: string }) => boolean} [isWanted] */
+export function keepShowingHealth(into, isWanted = () => true) {
   const line = ({ name, state, detail }) =>
     el("li", {}, badge(state, TONES[state]), el("strong", {}, name), el("span.muted", {}, detail));
   const show = async () => {
     try {
-      fill(into, (await call("GET", "/admin/health")).parts.map(line));
+      fill(into, (await call("GET", "/admin/health")).parts.filter(isWanted).map(line));
     } catch (error) {
       if (error.mayPass)
         fill(into, line({ name: "Gateway", state: "down", detail: error.message }));

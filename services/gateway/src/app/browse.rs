@@ -2,28 +2,59 @@
 
 use std::{cmp::Reverse, sync::Arc};
 
-use seckill_domain::{Refusal, SaleId, SaleSnapshot, Visibility};
+use seckill_api::{Page, SalePeriod, SaleView};
+use seckill_domain::{Refusal, SaleId, SaleSnapshot, Terms, Visibility};
+use seckill_platform::clock;
 
-use super::{error::Result, state::App};
+use super::{
+    error::Result,
+    page_cache::SharedBody,
+    state::{App, ListKey},
+};
 use crate::sale::CachedSnapshot;
 
-/// Latest start first.
+fn period_of(terms: &Terms, now_ms: i64) -> SalePeriod {
+    if now_ms >= terms.ends_at_ms {
+        SalePeriod::Ended
+    } else if now_ms >= terms.starts_at_ms {
+        SalePeriod::Open
+    } else {
+        SalePeriod::Upcoming
+    }
+}
+
+/// One page as JSON, latest start first. Its counts are up to a second old.
 pub async fn public_sales(
     app: &App,
+    period: Option<SalePeriod>,
     after: Option<SaleId>,
-    now_ms: i64,
-) -> Result<Vec<Arc<CachedSnapshot>>> {
+    limit: usize,
+) -> Result<Arc<SharedBody>> {
     let rank = |snapshot: &SaleSnapshot| Reverse((snapshot.terms().starts_at_ms, snapshot.sale.id));
-    let mut snapshots: Vec<_> = app.sales.all()?.iter().map(|sale| sale.snapshot()).collect();
-    snapshots.retain(|snapshot| {
-        snapshot.terms().visibility == Visibility::Public && now_ms < snapshot.sale.current_until_ms
-    });
+    let mut after_rank = None;
     if let Some(after) = after {
         let last = app.sales.get(after).await?;
-        let last =
-            last.ok_or(Refusal::invalid("after: this is not a cursor of this list"))?.snapshot();
-        snapshots.retain(|snapshot| rank(snapshot) > rank(&last));
+        let last = last.ok_or(Refusal::invalid("after: this is not a cursor of this list"))?;
+        after_rank = Some(rank(&last.snapshot()));
     }
-    snapshots.sort_unstable_by_key(|snapshot| rank(snapshot));
-    Ok(snapshots)
+    let (revision, now_ms) = (app.sales.revision()?, clock::now_ms());
+    let is_listed = |snapshot: &Arc<CachedSnapshot>| {
+        let terms = snapshot.terms();
+        terms.visibility == Visibility::Public
+            && terms.rehearsal.is_none()
+            && now_ms < snapshot.sale.current_until_ms
+            && period.is_none_or(|period| period == period_of(terms, now_ms))
+            && after_rank.is_none_or(|after| rank(snapshot) > after)
+    };
+    let render = || {
+        let sales = app.sales.all().unwrap_or_default();
+        let mut snapshots: Vec<_> =
+            sales.iter().map(|sale| sale.snapshot()).filter(is_listed).collect();
+        snapshots.sort_by_cached_key(|snapshot| rank(snapshot));
+        let view = |snapshot: Arc<CachedSnapshot>| SaleView::for_buyers(&snapshot, now_ms);
+        serde_json::to_vec(&Page::of(snapshots, limit, |snapshot| snapshot.sale.id, view))
+            .unwrap_or_default()
+    };
+    let key = ListKey { period, after, limit, revision, at_secs: now_ms / 1000 };
+    Ok(app.sale_lists.get_or_render(key, render))
 }

@@ -11,6 +11,9 @@ use super::{error::Result, state::App};
 use crate::sale::SaleRuntime;
 
 const MAX_WAIT_SECS: u64 = 30;
+/// With more open sales, one that was idle is not asked. An order that another gateway has just taken
+/// there is then listed once it is committed.
+const MAX_IDLE_SALES_ASKED: usize = 32;
 const NO_SUCH_ORDER: Refusal = Refusal::not_found("order");
 
 /// Waits while the order is queued, unless too many polls are waiting already.
@@ -77,6 +80,9 @@ pub async fn list(
 ) -> Result<Vec<Order>> {
     let (mut sales, now_ms) = (app.sales.all()?, clock::now_ms());
     sales.retain(|sale| sale.is_active(now_ms));
+    if sales.len() > MAX_IDLE_SALES_ASKED {
+        sales.retain(|sale| sale.follower.is_lively(now_ms));
+    }
     // Without the gate, the committed orders are still worth showing.
     let queued = join_all(sales.iter().map(|sale| sale.lookups.queued_order_of(buyer_key))).await;
     let queued = queued.into_iter().filter_map(|found| found.ok().flatten());

@@ -89,7 +89,7 @@ impl Applicant<'_, '_> {
                 Ok(Some(PlaceInLine { position, retry_after_secs, started, sold_out }))
             }
             // The room was lost or is new, and buying again must still find the order.
-            _ if self.sale.lookups.order_of(key).await?.is_some() => Ok(None),
+            _ if self.has_order().await? => Ok(None),
             Place::Unknown | Place::Aside => Err(SaleState::SoldOut.refusal().into()),
         }
     }
@@ -97,11 +97,24 @@ impl Applicant<'_, '_> {
     async fn check_eligibility(&self) -> Result<()> {
         let (sale, buyer) = (&self.snapshot.sale, &self.who.buyer);
         let mut facts = EligibilityFacts::default();
-        if eligibility::needs_facts(sale, buyer) {
+        let needs_facts = eligibility::needs_facts(sale, buyer);
+        if needs_facts {
             facts = self.sale.lookups.facts(buyer).await?;
         }
-        let claims = claims_of((self.token)()).unwrap_or_default();
-        Ok(eligibility::check(sale, buyer, &claims, &facts).map_err(Refusal::from)?)
+        let mut claims = Default::default();
+        if sale.terms.rules.eligibility.is_some() {
+            claims = claims_of((self.token)()).unwrap_or_default();
+        }
+        let Err(reason) = eligibility::check(sale, buyer, &claims, &facts) else { return Ok(()) };
+        // Whoever has an order needs a pass to find it, and these facts have not looked for one.
+        if needs_facts && !eligibility::needs_orders(sale) && self.has_order().await? {
+            return Ok(());
+        }
+        Err(Refusal::from(reason).into())
+    }
+
+    async fn has_order(&self) -> Result<bool> {
+        Ok(self.sale.lookups.order_of(self.who.key).await?.is_some())
     }
 
     /// Eligibility first, so that nobody solves a challenge in vain.

@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use seckill_api::SalePeriod;
+use seckill_domain::SaleId;
 use seckill_platform::{
     amqp::Broker, lifecycle::Lifecycle, links::OrderKeys, metrics::Counters, signatures::SigningKey,
 };
@@ -12,6 +14,7 @@ use super::{
     checkout::Checkout,
     identity::{Identity, Roster},
     limits::Limits,
+    page_cache::PageCache,
     pass_signer::Passes,
     picture_cache::PictureCache,
 };
@@ -25,8 +28,19 @@ use crate::{
 /// Past this, a poll is answered at once.
 const MAX_LONG_POLLS: usize = 20_000;
 
+/// All that a page of the list of sales depends on.
+#[derive(PartialEq, Eq, Hash)]
+pub struct ListKey {
+    pub period: Option<SalePeriod>,
+    pub after: Option<SaleId>,
+    pub limit: usize,
+    pub revision: u64,
+    pub at_secs: i64,
+}
+
 pub struct App {
     pub sales: Arc<Registry>,
+    pub sale_lists: PageCache<ListKey>,
     pub pictures: PictureCache,
 
     pub order_client: OrderClient,

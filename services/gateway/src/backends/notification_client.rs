@@ -2,18 +2,22 @@
 
 use std::time::Duration;
 
-use seckill_api::{CountView, DeliveryView, Id, Time};
+use seckill_api::{CountView, DeliveryView, Id, ResendAll, Time};
 use seckill_domain::{OrderId, Refusal, SaleId};
 use seckill_platform::grpc::RpcChannel;
 use seckill_proto::{
-    CountDeliveriesRequest, Delivery, DeliveryCount, DeliveryState, ListDeliveriesRequest, Named,
-    ResendRequest, deliveries_client::DeliveriesClient,
+    Channel, CountDeliveriesRequest, Delivery, DeliveryCount, DeliveryState, GetBacklogsRequest,
+    ListDeliveriesRequest, Named, ResendAllRequest, ResendRequest,
+    deliveries_client::DeliveriesClient, outbox_client::OutboxClient,
 };
 use tonic::{Code, Status};
 
 use super::{Unavailable, order_client::CallError};
 
 type Result<T> = std::result::Result<T, CallError>;
+
+/// For a call that may go through the whole log.
+const SCAN_DEADLINE: Duration = Duration::from_secs(60);
 
 pub struct NotificationClient(RpcChannel);
 
@@ -30,10 +34,47 @@ impl DeliveryFilter {
         order_id: Option<OrderId>,
         state: Option<&str>,
     ) -> std::result::Result<Self, Refusal> {
-        let unknown = || Refusal::invalid("state: there is no such state");
-        let state = state.map(|name| DeliveryState::from_name(name).ok_or_else(unknown));
-        Ok(Self { sale_id, order_id, state: state.transpose()? })
+        Ok(Self { sale_id, order_id, state: state.map(state_named).transpose()? })
     }
+}
+
+fn state_named(name: &str) -> std::result::Result<DeliveryState, Refusal> {
+    DeliveryState::from_name(name).ok_or_else(|| Refusal::invalid("state: there is no such state"))
+}
+
+/// A checked [`ResendAll`].
+pub struct Resending(ResendAllRequest);
+
+impl Resending {
+    pub fn new(asked: &ResendAll) -> std::result::Result<Self, Refusal> {
+        let state = state_named(&asked.state)?;
+        if matches!(state, DeliveryState::Sent | DeliveryState::Skipped) && asked.sale_id.is_none()
+        {
+            return Err(Refusal::invalid(
+                "sale_id: name the sale whose messages are to be repeated",
+            ));
+        }
+        let unknown = || Refusal::invalid("channel: must be mail or webhook");
+        let channel =
+            asked.channel.as_deref().map(|name| Channel::from_name(name).ok_or_else(unknown));
+        Ok(Self(ResendAllRequest {
+            state: state.into(),
+            sale_id: asked.sale_id.map(|Id(id)| id),
+            channel: channel.transpose()?.map(Into::into),
+            after_id: 0,
+        }))
+    }
+}
+
+/// What waits to be sent on one channel.
+#[derive(Default)]
+pub struct Backlog {
+    pub is_mail: bool,
+    pub waiting: i64,
+    pub oldest_age: Duration,
+    pub last_error: Option<String>,
+    /// Whether the last try has failed.
+    pub is_failing: bool,
 }
 
 fn failure(status: Status) -> CallError {
@@ -104,7 +145,35 @@ impl NotificationClient {
         ))
     }
 
-    pub async fn answers_within(&self, deadline: Duration) -> bool {
-        Self(self.0.with_deadline(deadline)).list(DeliveryFilter::default(), None, 1).await.is_ok()
+    /// Gives how many there were.
+    pub async fn resend_all(&self, Resending(mut request): Resending) -> Result<i64> {
+        let (mut outbox, mut changed) = (OutboxClient::new(self.0.with_deadline(SCAN_DEADLINE)), 0);
+        loop {
+            let page = outbox.resend_all(request).await.map_err(failure)?.into_inner();
+            changed += page.changed;
+            let Some(last_id) = page.last_id else { return Ok(changed) };
+            request.after_id = last_id;
+        }
+    }
+
+    /// `None` if the service does not answer in time.
+    pub async fn backlogs_within(&self, deadline: Duration) -> Option<Vec<Backlog>> {
+        let answer = OutboxClient::new(self.0.with_deadline(deadline))
+            .get_backlogs(GetBacklogsRequest {})
+            .await;
+        let backlogs = match answer {
+            Ok(answer) => answer.into_inner().backlogs,
+            // It is up, and of the last release.
+            Err(status) if status.code() == Code::Unimplemented => Vec::new(),
+            Err(_) => return None,
+        };
+        let read = |each: seckill_proto::Backlog| Backlog {
+            is_mail: each.channel() == Channel::Mail,
+            waiting: each.waiting,
+            oldest_age: Duration::from_millis(each.oldest_age_ms.unsigned_abs()),
+            last_error: each.last_error,
+            is_failing: each.is_failing,
+        };
+        Some(backlogs.into_iter().map(read).collect())
     }
 }

@@ -5,6 +5,7 @@ use axum::{
     response::{IntoResponse, Response},
 };
 
+use crate::app::SharedBody;
 pub use crate::sale::Rendered;
 
 #[derive(Clone, Copy)]
@@ -46,4 +47,30 @@ impl Rendered {
         )
             .into_response()
     }
+}
+
+impl SharedBody {
+    pub fn respond(
+        &self,
+        content_type: &'static str,
+        caching: Caching,
+        request: &HeaderMap,
+    ) -> Response {
+        let gzipped = accepts_gzip(request).then(|| self.gzipped());
+        let mut response = gzipped.unwrap_or(&self.plain).respond(content_type, caching, request);
+        let headers = response.headers_mut();
+        headers.insert(header::VARY, HeaderValue::from_static("accept-encoding"));
+        headers.insert(header::X_CONTENT_TYPE_OPTIONS, HeaderValue::from_static("nosniff"));
+        headers
+            .extend(gzipped.map(|_| (header::CONTENT_ENCODING, HeaderValue::from_static("gzip"))));
+        response
+    }
+}
+
+fn accepts_gzip(request: &HeaderMap) -> bool {
+    let list = request.get(header::ACCEPT_ENCODING).and_then(|list| list.to_str().ok());
+    list.unwrap_or_default().split(',').any(|each| {
+        let (name, weight) = each.split_once(';').unwrap_or((each, ""));
+        name.trim() == "gzip" && weight.trim().trim_start_matches("q=").parse() != Ok(0.0)
+    })
 }

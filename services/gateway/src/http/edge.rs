@@ -11,14 +11,14 @@ use axum::{
 use bytes::Bytes;
 use futures_util::FutureExt;
 use hyper::body::Incoming;
-use seckill_platform::{metrics::Metrics, net, telemetry};
+use seckill_platform::{metrics::Metrics, net, sampling::RequestSampler, telemetry};
 use tower::{Layer, ServiceExt, service_fn};
 use tower_http::cors::CorsLayer;
 
 use super::{
     admission::Admission,
     cors,
-    observe::Observer,
+    observe::{self, Observer, Traced},
     pages::{Brand, PageState},
     routes::{Routes, Table},
 };
@@ -30,6 +30,8 @@ pub struct Edge {
     admission: Arc<Admission>,
     cors: Option<CorsLayer>,
     observer: Observer,
+    /// `None` if nothing is traced.
+    sampler: Option<RequestSampler>,
 }
 
 impl Edge {
@@ -43,7 +45,8 @@ impl Edge {
         let admission = Arc::new(Admission::new(app.limits.clone(), metrics));
         let state = PageState::new(Arc::new(app), brand);
         Self {
-            routes: Routes::new(table(&state), &state, &admission, telemetry::traces_wanted()),
+            routes: Routes::new(table(&state), &state, &admission),
+            sampler: telemetry::traces_wanted().then(RequestSampler::from_env),
             app: state.app,
             admission,
             cors: (!cors_origins.is_empty()).then(|| cors::layer(cors_origins)),
@@ -57,7 +60,12 @@ impl Edge {
     {
         let origin = self.app.limits.origin(peer, request.headers());
         let (method, path) = (request.method(), request.uri().path());
-        let mut fast_path = self.routes.fast_path.iter();
+        let is_traced = self
+            .sampler
+            .as_ref()
+            .is_some_and(|sampler| sampler.chooses(observe::traceparent(request.headers())));
+        // Spans are named by the router, so a traced request has to go through it.
+        let mut fast_path = self.routes.fast_path.iter().filter(|_| !is_traced);
         if let Some((hot, sale_id)) =
             fast_path.find_map(|hot| Some((hot, hot.matches(method, path)?)))
         {
@@ -72,6 +80,9 @@ impl Edge {
             return hot.answer(&self.app, sale_id, headers, body).await.into_response();
         }
         request.extensions_mut().insert(origin);
+        if is_traced {
+            request.extensions_mut().insert(Traced);
+        }
         let router = self.routes.router.clone();
         let Ok(response) = Box::pin(router.oneshot(request.map(Body::new))).await;
         response

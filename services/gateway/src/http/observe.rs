@@ -8,7 +8,7 @@ use std::{
 
 use axum::{
     extract::{MatchedPath, Request},
-    http::{HeaderValue, header},
+    http::{HeaderMap, HeaderValue, header},
     middleware::Next,
     response::Response,
 };
@@ -65,6 +65,14 @@ impl Observer {
     }
 }
 
+/// Marks a request that the sampler has chosen.
+#[derive(Clone)]
+pub struct Traced;
+
+pub fn traceparent(headers: &HeaderMap) -> Option<&str> {
+    headers.get(trace::HEADER)?.to_str().ok()
+}
+
 pub async fn trace(request: Request, next: Next) -> Response {
     let span = span_of(&request);
     let response = next.run(request).instrument(span.clone()).await;
@@ -81,6 +89,5 @@ fn span_of(request: &Request) -> Span {
         http.route = route(),
         http.response.status_code = Empty,
     );
-    let parent = request.headers().get(trace::HEADER).and_then(|value| value.to_str().ok());
-    trace::continue_from(span, parent)
+    trace::continue_from(span, traceparent(request.headers()))
 }

@@ -38,16 +38,28 @@ impl Changes {
         change: Change,
         actor: Actor,
     ) -> Result<Order, CallError> {
-        let owner = if let Actor::Buyer(key) = actor { Some(key) } else { None };
+        let change = OrderChange { order_id, change, actor, gate: None };
+        // A checkout is trusted, and nearly always names an order that is committed.
+        if matches!(change.actor, Actor::Service(_)) {
+            match self.apply_to_committed(change.clone()).await {
+                Err(CallError::Refused(Refusal::NotFound(_))) => {}
+                result => return result,
+            }
+        }
+        let owner = if let Actor::Buyer(key) = change.actor { Some(key) } else { None };
         // This also keeps requests for orders that are not theirs away from the sale's lock.
-        self.lookups.committed_order(order_id, owner).await?.ok_or(Refusal::not_found("order"))?;
-        let mut change = OrderChange { order_id, change, actor, gate: None };
+        let found = Box::pin(self.lookups.committed_order(order_id, owner)).await?;
+        found.ok_or(Refusal::not_found("order"))?;
+        self.apply_to_committed(change).await
+    }
+
+    async fn apply_to_committed(&self, mut change: OrderChange) -> Result<Order, CallError> {
         for _ in 0..REVIVAL_ATTEMPTS {
             let pending = self.batcher.enqueue(change.clone(), &self.follower, change_batch);
             match pending.answer().await?? {
                 ChangeOutcome::Done(order) => return Ok(order),
                 ChangeOutcome::AskGate(order) => {
-                    change.gate = Some(self.reserve_again(order).await?)
+                    change.gate = Some(Box::pin(self.reserve_again(order)).await?)
                 }
             }
         }
@@ -88,7 +100,12 @@ async fn change_batch(
     changes: Vec<OrderChange>,
 ) -> Result<Vec<Changed>, Unavailable> {
     let context = &follower.reader.context;
+    let has_revival = changes.iter().any(|change| change.gate.is_some());
     let results = context.deps.order_client.change_orders(context.id(), changes).await?;
-    follower.show_changes().await;
+    // An order that stays live changes nothing at the gate, which can hear of it later.
+    let has_ended = |result: &Changed| matches!(result, Ok(ChangeOutcome::Done(order)) if !order.status.is_live());
+    if has_revival || results.iter().any(has_ended) {
+        follower.show_changes().await;
+    }
     Ok(results)
 }

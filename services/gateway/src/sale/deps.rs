@@ -33,6 +33,8 @@ pub struct SaleDeps {
     pub(super) follower_id: u64,
     /// How many sales have reservations pending.
     pub(super) busy_sales: AtomicU32,
+    /// How many are in memory.
+    pub(super) sales: AtomicU32,
     pub(super) metrics: SaleMetrics,
 }
 
@@ -77,6 +79,7 @@ impl SaleDeps {
             ids,
             follower_id: rand::random(),
             busy_sales: AtomicU32::new(0),
+            sales: AtomicU32::new(0),
             metrics: SaleMetrics::new(metrics),
         }
     }
@@ -85,6 +88,11 @@ impl SaleDeps {
     /// visited less often, up to ten times.
     pub(super) fn paced(&self, pause: Duration) -> Duration {
         pause * self.busy_sales.load(Ordering::Relaxed).div_ceil(5).clamp(1, 10)
+    }
+
+    /// For work that is repeated for every sale: `each` times their number.
+    pub(super) fn for_all_sales(&self, each: Duration) -> Duration {
+        each * self.sales.load(Ordering::Relaxed)
     }
 
     /// A call to the gate costs as much as several purchases. When a crowd is spread over many sales,

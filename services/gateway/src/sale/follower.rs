@@ -22,8 +22,21 @@ use crate::backends::{
 const BUSY_PAUSE: Duration = Duration::from_millis(50);
 const OPEN_PAUSE: Duration = Duration::from_millis(200);
 const CLOSED_PAUSE: Duration = Duration::from_secs(5);
+/// An idle gate is looked at only to find faults, and the reservations of a gateway that has died.
+/// So all sales together get a set number of looks, down to one in `CLOSED_PAUSE` each.
+const IDLE_PAUSE_FOR_EACH_SALE: Duration = Duration::from_millis(4);
+/// Looks that fall together share their packets.
+const IDLE_LOOKS_EVERY_MS: u64 = 100;
+const LIVELY_FOR: Duration = Duration::from_secs(10);
 /// How long a batch waits for a gate that is loading.
 const WAIT_FOR_GATE: Duration = Duration::from_secs(1);
+
+/// Up to a quarter less than `longest`, so that sales that were loaded together drift apart.
+fn idle_pause(longest: Duration) -> Duration {
+    let pause = longest.min(CLOSED_PAUSE).mul_f64(rand::random_range(0.75..1.0));
+    let past_a_look = (clock::now_ms() + clock::millis(pause)).unsigned_abs() % IDLE_LOOKS_EVERY_MS;
+    pause.saturating_sub(Duration::from_millis(past_a_look)).max(OPEN_PAUSE)
+}
 
 pub struct Follower {
     pub(super) reader: Arc<LogReader>,
@@ -32,6 +45,8 @@ pub struct Follower {
     repairer: Arc<Repairer>,
     /// As the registry last heard it.
     log_head: AtomicI64,
+    /// When the gate was last seen busy, or had a unit taken from here.
+    stirred_at_ms: AtomicI64,
     saw_pending: Notify,
     catching_up: Batcher<(), ()>,
 }
@@ -43,6 +58,7 @@ impl Follower {
             reader,
             wake: Arc::default(),
             repairer,
+            stirred_at_ms: AtomicI64::new(0),
             saw_pending: Notify::new(),
             catching_up: Batcher::new("catch up"),
         }
@@ -50,8 +66,24 @@ impl Follower {
 
     pub(super) fn note_log_head(&self, head: i64) {
         if self.log_head.swap(head, Ordering::Relaxed) != head {
+            self.note_stir();
             self.wake.notify_one();
         }
+    }
+
+    pub(super) fn note_stir(&self) {
+        self.stirred_at_ms.store(clock::now_ms(), Ordering::Relaxed);
+    }
+
+    /// Whether purchases may be queued, as far as this gateway has seen.
+    pub fn is_lively(&self, now_ms: i64) -> bool {
+        now_ms - self.stirred_at_ms.load(Ordering::Relaxed) < clock::millis(LIVELY_FOR)
+    }
+
+    fn is_level(&self, status: &GateStatus) -> bool {
+        let is_read = self.reader.has_read()
+            && status.position.cursor == self.log_head.load(Ordering::Relaxed);
+        status.phase == Phase::Open && is_read && status.pending == 0
     }
 
     pub(super) fn is_retired(&self) -> bool {
@@ -73,12 +105,17 @@ impl Follower {
                 Err(error) => Err(error),
             };
             let status = outage.observe(status).flatten();
+            let is_idle = status.as_ref().is_some_and(|status| self.is_level(status));
+            if status.is_some() && !is_idle {
+                self.note_stir();
+            }
             tokio::time::sleep(context.deps.paced(BUSY_PAUSE)).await;
             let pause = match status {
                 Some(GateStatus { phase: Phase::Loading, .. })
                 | Some(GateStatus { phase: Phase::Open, pending: 1.., .. }) => continue,
-                _ if context.is_active(clock::now_ms()) => OPEN_PAUSE,
-                _ => CLOSED_PAUSE,
+                _ if !context.is_active(clock::now_ms()) => CLOSED_PAUSE,
+                _ if is_idle => idle_pause(context.deps.for_all_sales(IDLE_PAUSE_FOR_EACH_SALE)),
+                _ => OPEN_PAUSE,
             };
             let _ = tokio::time::timeout(pause - BUSY_PAUSE, self.wake.notified()).await;
         }
@@ -88,9 +125,7 @@ impl Follower {
     async fn follow(&self) -> Result<GateStatus, Unavailable> {
         let reader = &self.reader;
         let mut status = reader.gate_status().await?;
-        let is_level =
-            reader.has_read() && status.position.cursor == self.log_head.load(Ordering::Relaxed);
-        if status.phase == Phase::Open && is_level && status.pending == 0 {
+        if self.is_level(&status) {
             self.repairer.check_counters(&status).await?;
         } else if status.phase != Phase::Halted && reader.take_lease().await {
             status = reader.catch_up().await.inspect_err(|_| reader.give_up_lease())?;

@@ -3,7 +3,7 @@
 
 use std::{collections::HashMap, sync::Arc, time::Duration};
 
-use seckill_domain::{Buyer, BuyerKey, EligibilityFacts, Order, OrderId, OrderStatus};
+use seckill_domain::{Buyer, BuyerKey, EligibilityFacts, Order, OrderId, OrderStatus, eligibility};
 use seckill_proto::Reservation;
 use tokio::time::Instant;
 
@@ -105,10 +105,11 @@ impl Lookups {
         Ok(self.order(OrderId(order_id)).await?.filter(|order| order.status.is_live()))
     }
 
-    /// What the database knows of a buyer.
+    /// What the database knows of a buyer. It names a live order only if `eligibility::needs_orders`.
     pub async fn facts(&self, buyer: &Buyer) -> Result<EligibilityFacts, Unavailable> {
         let find = |context: Arc<SaleContext>, buyers| async move {
-            context.deps.order_client.eligibility_facts(context.id(), buyers).await
+            let without_orders = !eligibility::needs_orders(&context.snapshot().sale);
+            context.deps.order_client.eligibility_facts(context.id(), buyers, without_orders).await
         };
         self.facts.enqueue(buyer.clone(), &self.context, find).answer().await
     }

@@ -2,7 +2,10 @@
 
 use std::{
     collections::HashMap,
-    sync::{Arc, atomic::Ordering},
+    sync::{
+        Arc,
+        atomic::{AtomicU64, Ordering},
+    },
     time::Duration,
 };
 
@@ -19,6 +22,9 @@ use super::{deps::SaleDeps, runtime::SaleRuntime};
 use crate::backends::{Unavailable, batcher::Batcher};
 
 const REFRESH_EVERY: Duration = Duration::from_millis(200);
+/// A large catalog is listed whole less often. In between, only the sales that have just changed are.
+const WHOLE_LIST_FOR_EACH_SALE: Duration = Duration::from_millis(1);
+const WHOLE_LIST_AT_LEAST_EVERY: Duration = Duration::from_secs(5);
 /// However many unknown ids are asked for, the database is asked no more often than this.
 const FETCH_AT_MOST_EVERY: Duration = Duration::from_millis(50);
 /// For a sale that is long over and was fetched because somebody asked for it.
@@ -27,6 +33,7 @@ const KEEP_OLD_SALE_FOR: Duration = Duration::from_secs(60);
 pub struct Registry {
     deps: Arc<SaleDeps>,
     runtimes: RwLock<HashMap<SaleId, Arc<SaleRuntime>>>,
+    revision: AtomicU64,
     loaded: SetOnce<()>,
     misses: Batcher<SaleId, Option<Arc<SaleRuntime>>>,
     next_fetch: Mutex<Instant>,
@@ -44,6 +51,7 @@ impl Registry {
         Self {
             deps: Arc::new(deps),
             runtimes: RwLock::default(),
+            revision: AtomicU64::new(0),
             loaded: SetOnce::new(),
             misses: Batcher::new("find sales"),
             next_fetch: Mutex::new(Instant::now()),
@@ -65,15 +73,27 @@ impl Registry {
         }
     }
 
-    pub fn all(&self) -> Result<Vec<Arc<SaleRuntime>>, Unavailable> {
+    /// Rises when a sale comes or goes, or its terms change, and not with its counts.
+    pub fn revision(&self) -> Result<u64, Unavailable> {
         if !self.loaded.initialized() {
             return Err(Unavailable::new("the catalog is not loaded yet", "starting"));
         }
+        Ok(self.revision.load(Ordering::Acquire))
+    }
+
+    pub fn all(&self) -> Result<Vec<Arc<SaleRuntime>>, Unavailable> {
+        self.revision()?;
         Ok(self.runtimes.read().values().cloned().collect())
     }
 
-    /// Takes in a sale as the order service has just given it.
+    /// Takes in a sale that an operator has just made or changed here.
     pub fn learn(&self, sale: Sale) -> Arc<SaleRuntime> {
+        let runtime = self.take_in(sale);
+        self.revision.fetch_add(1, Ordering::Release);
+        runtime
+    }
+
+    fn take_in(&self, sale: Sale) -> Arc<SaleRuntime> {
         let mut runtimes = self.runtimes.write();
         if let Some(runtime) = runtimes.get(&sale.id) {
             runtime.update(sale);
@@ -87,8 +107,18 @@ impl Registry {
     /// Ends only if a follower panics.
     pub async fn keep_fresh(self: Arc<Self>) {
         let (mut followers, mut outage) = (Followers::default(), Outage::of("the catalog"));
+        let mut whole_list_at = Instant::now();
         loop {
-            outage.observe(self.refresh(&mut followers).await);
+            let (started, is_whole) = (Instant::now(), Instant::now() >= whole_list_at);
+            if outage.observe(self.refresh(&mut followers, is_whole).await).is_none() {
+                whole_list_at = started;
+            } else if is_whole {
+                whole_list_at = started
+                    + self
+                        .deps
+                        .for_all_sales(WHOLE_LIST_FOR_EACH_SALE)
+                        .min(WHOLE_LIST_AT_LEAST_EVERY);
+            }
             // Also after a failure: a sale that was learnt a moment before it must be swept.
             for (id, runtime) in self.runtimes.read().iter() {
                 followers
@@ -105,7 +135,7 @@ impl Registry {
         }
     }
 
-    async fn refresh(&self, followers: &mut Followers) -> Result<(), Unavailable> {
+    async fn refresh(&self, followers: &mut Followers, is_whole: bool) -> Result<(), Unavailable> {
         // Read first: a version that is learnt during the call may well be above the list's.
         let known: Vec<_> = self
             .runtimes
@@ -114,9 +144,10 @@ impl Registry {
             .map(|runtime| (runtime.clone(), runtime.snapshot()))
             .collect();
         self.deps.metrics.backlog.set(known.iter().map(|(runtime, _)| runtime.backlog()).sum());
+        self.deps.sales.store(known.len() as u32, Ordering::Relaxed);
         let busy_sales = known.iter().filter(|(runtime, _)| runtime.backlog() > 0).count();
         self.deps.busy_sales.store(busy_sales as u32, Ordering::Relaxed);
-        let listed = self.deps.order_client.current_sales().await?;
+        let listed = self.deps.order_client.current_sales(!is_whole).await?;
         let current: HashMap<_, _> = listed.into_iter().map(|listed| (listed.id, listed)).collect();
 
         for (runtime, snapshot) in known {
@@ -124,16 +155,25 @@ impl Registry {
                 Some(listed) if listed.version < snapshot.sale.version => {
                     runtime.repairer.pause_restored(snapshot.sale.version).await?
                 }
-                Some(_) => {}
-                None => {
+                None if is_whole => {
                     let has_vanished = clock::now_ms() < snapshot.sale.current_until_ms;
                     if has_vanished
                         || (runtime.follower.is_retired() && runtime.age() > KEEP_OLD_SALE_FOR)
                     {
                         self.runtimes.write().remove(&runtime.id());
                         followers.by_sale.remove(&runtime.id()).inspect(AbortHandle::abort);
+                        self.revision.fetch_add(1, Ordering::Release);
+                        if snapshot.terms().rehearsal.is_some() {
+                            // It has been removed, so nobody would come back to its gate.
+                            let _ = self
+                                .deps
+                                .gate
+                                .retire(&runtime.follower.reader.context.gate_id)
+                                .await;
+                        }
                     }
                 }
+                _ => {}
             }
         }
         let changed = current.values().filter(|sale| {
@@ -168,7 +208,15 @@ impl Registry {
     async fn fetch(&self, ids: Vec<SaleId>) -> Result<(), Unavailable> {
         for page in ids.chunks(MAX_PAGE) {
             for sale in self.deps.order_client.sales(page).await? {
-                self.learn(sale);
+                let known = self.in_memory(sale.id).map(|runtime| runtime.snapshot());
+                let has_same_terms = known.is_some_and(|known| {
+                    (known.terms(), known.sale.paused) == (&sale.terms, sale.paused)
+                });
+                if has_same_terms {
+                    self.take_in(sale)
+                } else {
+                    self.learn(sale)
+                };
             }
         }
         Ok(())

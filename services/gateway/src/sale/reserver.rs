@@ -98,6 +98,9 @@ async fn reserve_batch(
         Ok(decisions) => decisions,
         Err(error) => return batcher::answer_all(replies, Err(error)),
     };
+    if decisions.contains(&Decision::Reserved) {
+        follower.note_stir();
+    }
     // Submitted from here and not by the request, which ends if its client hangs up.
     let submit = |reservation, outcome, reply| {
         let (sale_id, wake_follower) = (context.id(), follower.wake.clone());

@@ -38,6 +38,9 @@ pub fn about_order(
                 "商品已为您保留，请在截止时间前完成付款。",
             ),
         ),
+        Event::Created if order.total.amount > 0 => {
+            (won, say("It is yours, and it is paid for.", "商品已归您所有，订单已付款。"))
+        }
         Event::Created => {
             (won, say("It is yours, and there is nothing to pay.", "商品已归您所有，无需付款。"))
         }

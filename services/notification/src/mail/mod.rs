@@ -2,7 +2,6 @@
 
 mod email;
 mod message;
-mod send_slots;
 mod sender;
 mod settings;
 mod transport;

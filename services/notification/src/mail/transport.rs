@@ -1,31 +1,45 @@
 //! Writes a notice as an email, and hands it to the mailer.
 
+use std::sync::Arc;
+
 use async_trait::async_trait;
-use seckill_proto::Channel;
 use tokio::time::Instant;
 
 use super::{
     email::{self, Email},
     message,
-    send_slots::SendSlots,
     settings::MailSettings,
 };
 use crate::{
     delivery::{Notice, Topic},
+    mailer::{Mailer, SmtpMailer},
+    rules,
+    send_slots::SendSlots,
     transport::{SendError, Subject, Transport},
     upstream::{MailRequest, Upstream},
 };
 
 pub struct MailTransport {
-    settings: MailSettings,
+    settings: Arc<MailSettings>,
+    mailer: Arc<dyn Mailer>,
     upstream: Upstream,
     slots: Option<SendSlots>,
 }
 
 impl MailTransport {
-    pub fn new(settings: MailSettings, upstream: Upstream) -> Self {
+    pub fn new(settings: Arc<MailSettings>, upstream: Upstream) -> Self {
         let slots = settings.per_sec.map(|per_sec| SendSlots::new(per_sec, Instant::now()));
-        Self { settings, upstream, slots }
+        Self { mailer: settings.mailer.clone(), settings, upstream, slots }
+    }
+
+    /// To a rehearsal's `host:port`, in place of the mail server.
+    pub fn to_stand_in(
+        address: &str,
+        settings: Arc<MailSettings>,
+        upstream: Upstream,
+    ) -> anyhow::Result<Self> {
+        let mailer = Arc::new(SmtpMailer::new(&format!("smtp://{address}"))?);
+        Ok(Self { mailer, ..Self::new(settings, upstream) })
     }
 
     /// The address and the email, if there is anybody to write to.
@@ -34,11 +48,11 @@ impl MailTransport {
         notice: &Notice,
         subject: Option<Subject<'_>>,
     ) -> anyhow::Result<Option<(String, Email)>> {
-        let (settings, event) = (&self.settings, notice.event);
+        let (settings, event) = (&*self.settings, notice.event);
         match notice.topic.clone() {
             Topic::Order(_) => Ok(subject.and_then(|Subject { sale, order }| {
                 let email = email::about_order(settings, event, sale, &order);
-                order.buyer?.email.zip(email)
+                order.buyer?.email.zip(email).filter(|_| rules::is_still_true(event, order.status))
             })),
             Topic::Account { id: account_id, requested_at_ms } => {
                 let request = MailRequest { account_id, event, requested_at_ms };
@@ -53,8 +67,9 @@ impl MailTransport {
 
 #[async_trait]
 impl Transport for MailTransport {
-    fn channel(&self) -> Channel {
-        Channel::Mail
+    /// Any more would only wait for their slots, ahead of mail that is more urgent.
+    fn most_at_once(&self) -> usize {
+        self.settings.per_sec.map_or(usize::MAX, |per_sec| 2 * per_sec.get() as usize)
     }
 
     async fn send(&self, notice: &Notice, subject: Option<Subject<'_>>) -> Result<bool, SendError> {
@@ -66,6 +81,6 @@ impl Transport for MailTransport {
         if let Some(slots) = &self.slots {
             tokio::time::sleep_until(slots.take(Instant::now())).await;
         }
-        self.settings.mailer.send(&mail).await.map(|()| true)
+        self.mailer.send(&mail).await.map(|()| true)
     }
 }

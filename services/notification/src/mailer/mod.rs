@@ -2,6 +2,7 @@
 
 mod folder;
 mod seam;
+mod session;
 mod smtp;
 
 pub use folder::FolderMailer;

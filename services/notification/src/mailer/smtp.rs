@@ -5,35 +5,32 @@ use std::{
 
 use anyhow::{Context, anyhow, bail};
 use async_trait::async_trait;
-use mail_send::{Error, SmtpClient, SmtpClientBuilder, smtp::message::Parameters};
+use mail_send::{Credentials, Error, SmtpClientBuilder};
 use parking_lot::Mutex;
 use percent_encoding::percent_decode_str;
 use rustls::{ClientConfig, RootCertStore, crypto::aws_lc_rs};
-use tokio::io::{AsyncRead, AsyncWrite};
 use url::Url;
 
-use super::seam::{Mail, Mailer};
+use super::{
+    seam::{Mail, Mailer},
+    session::{Declined, Session, Stream},
+};
 use crate::transport::SendError;
 
 /// For connecting, and for each command up to the content.
 const COMMAND_TIMEOUT: Duration = Duration::from_secs(15);
-/// The server may have the mail by now, so giving up early would send it again and again.
-const CONTENT_TIMEOUT: Duration = Duration::from_secs(600);
 const REUSE_WITHIN: Duration = Duration::from_secs(20);
 const SERVICE_CLOSING: u16 = 421;
 const SIGN_IN_REQUIRED: u16 = 530;
 /// How servers without SMTPUTF8 refuse it.
 const BAD_PARAMETER: [u16; 2] = [501, 555];
 
-trait Stream: AsyncRead + AsyncWrite + Send + Unpin {}
-impl<T: AsyncRead + AsyncWrite + Send + Unpin> Stream for T {}
-type Client = SmtpClient<Box<dyn Stream>>;
-
 pub struct SmtpMailer {
     server: SmtpClientBuilder<String>,
     tls: bool,
+    credentials: Option<Credentials<String>>,
     /// As many as there were senders at once, each with the time of its last use.
-    idle: Mutex<Vec<(Client, Instant)>>,
+    idle: Mutex<Vec<(Session, Instant)>>,
 }
 
 impl SmtpMailer {
@@ -63,26 +60,25 @@ impl SmtpMailer {
                 Arc::new(unused.with_no_client_auth()).into(),
             )
         };
-        let mut server = server.implicit_tls(implicit_tls).timeout(COMMAND_TIMEOUT);
-        if let Some(password) = url.password() {
-            let decode = |text| percent_decode_str(text).decode_utf8_lossy().into_owned();
-            server = server.credentials((decode(url.username()), decode(password)));
-        }
-        Ok(Self { server, tls, idle: Mutex::default() })
+        // The session says EHLO, to learn what the server offers.
+        let server = server.implicit_tls(implicit_tls).timeout(COMMAND_TIMEOUT).say_ehlo(false);
+        let decode = |text| percent_decode_str(text).decode_utf8_lossy().into_owned();
+        let credentials = url
+            .password()
+            .map(|password| Credentials::new(decode(url.username()), decode(password)));
+        Ok(Self { server, tls, credentials, idle: Mutex::default() })
     }
 
     /// Signs in and names the sender, and sends nothing.
     pub async fn try_sender(&self, from: &str) -> Result<(), String> {
-        let tried = async {
-            let mut client = self.connect().await?;
-            client.mail_from(from, &Parameters::new()).await?;
-            client.quit().await
-        };
-        tried.await.map_err(|error| describe(&error))
+        let tried = async { self.connect().await?.try_sender(from).await };
+        let tried =
+            tokio::time::timeout(COMMAND_TIMEOUT, tried).await.unwrap_or(Err(Error::Timeout));
+        tried.map_err(|error| describe(&error))
     }
 
     /// With Nagle's algorithm, the line that ends a mail would wait 40 ms for an acknowledgement.
-    async fn connect(&self) -> Result<Client, Error> {
+    async fn connect(&self) -> Result<Session, Error> {
         let stream: Box<dyn Stream> = if self.tls {
             let stream = self.server.connect().await?.stream;
             stream.get_ref().0.set_nodelay(true)?;
@@ -92,49 +88,46 @@ impl SmtpMailer {
             stream.set_nodelay(true)?;
             Box::new(stream)
         };
-        Ok(SmtpClient { stream, timeout: CONTENT_TIMEOUT })
+        Session::open(stream, &self.server.local_host, self.credentials.as_ref()).await
     }
 
-    /// A connection on which the server has accepted the sender.
-    async fn begin(&self, mail: &Mail) -> Result<Client, Error> {
-        let mut parameters = Parameters::new();
-        if !mail.from.is_ascii() || !mail.to.is_ascii() {
-            parameters.add("SMTPUTF8");
-        }
-        let reusable = self.idle.lock().pop().filter(|(_, used)| used.elapsed() < REUSE_WITHIN);
-        if let Some((mut client, _)) = reusable
-            && client.mail_from(&mail.from, &parameters).await.is_ok()
-        {
-            return Ok(client);
-        }
-        let mut client = self.connect().await?;
-        client.mail_from(&mail.from, &parameters).await?;
-        Ok(client)
-    }
-
-    /// A connection on which the server has accepted the sender and the recipient.
-    async fn address(&self, mail: &Mail) -> Result<Client, SendError> {
-        // A refusal of our sign-in or our sender is the operator's to mend, and no fault of the mail.
-        let mut client = self.begin(mail).await.map_err(|error| match &error {
-            Error::UnexpectedReply(reply)
-                if !mail.to.is_ascii() && BAD_PARAMETER.contains(&reply.code) =>
-            {
-                SendError::Refused(describe(&error))
+    /// A session that waits for the mail's content.
+    async fn begin(&self, mail: &Mail) -> Result<Session, Declined> {
+        let reusable = {
+            let mut idle = self.idle.lock();
+            let stale = idle.partition_point(|(_, used)| used.elapsed() >= REUSE_WITHIN);
+            idle.drain(..stale);
+            idle.pop()
+        };
+        if let Some((mut session, _)) = reusable {
+            match session.begin(mail).await {
+                // The server may have closed it meanwhile.
+                Err(Declined::Sender(_)) => {}
+                other => return other.map(|()| session),
             }
-            _ => SendError::Unreachable(describe(&error)),
-        })?;
-        client.rcpt_to(&mail.to, &Parameters::new()).await.map_err(classify)?;
-        Ok(client)
+        }
+        let mut session = Box::pin(self.connect()).await.map_err(Declined::Sender)?;
+        session.begin(mail).await.map(|()| session)
     }
 }
 
 #[async_trait]
 impl Mailer for SmtpMailer {
     async fn send(&self, mail: &Mail) -> Result<(), SendError> {
-        let addressed = tokio::time::timeout(COMMAND_TIMEOUT, self.address(mail)).await;
-        let mut client = addressed.map_err(|_| classify(Error::Timeout))??;
-        client.data(&mail.content).await.map_err(classify)?;
-        self.idle.lock().push((client, Instant::now()));
+        let begun = tokio::time::timeout(COMMAND_TIMEOUT, self.begin(mail)).await;
+        let mut session =
+            begun.map_err(|_| classify(Error::Timeout))?.map_err(|declined| match declined {
+                Declined::Mail(error) => classify(error),
+                Declined::Sender(Error::UnexpectedReply(reply))
+                    if !mail.to.is_ascii() && BAD_PARAMETER.contains(&reply.code) =>
+                {
+                    classify(Error::UnexpectedReply(reply))
+                }
+                // A refusal of our sign-in or our sender is the operator's to mend, and no fault of the mail.
+                Declined::Sender(error) => SendError::Unreachable(describe(&error)),
+            })?;
+        session.send_content(mail).await.map_err(classify)?;
+        self.idle.lock().push((session, Instant::now()));
         Ok(())
     }
 }

@@ -74,6 +74,7 @@ async fn set_stock(
     require_in("stock", total, 0..=MAX_STOCK)?;
     validation::require_stock_unfrozen(sale)?;
     let variant = sale.chosen_variant(variant_id)?;
+    locked.release_withheld()?;
     locked.set_stock(variant.id, total)?;
 
     let (stock, rules) = (locked.stocks.get(variant.id), &locked.header.rules);

@@ -18,8 +18,12 @@ pub async fn delete_served_mail_requests(database: &Database) -> Result<()> {
 }
 
 pub async fn delete_old_traffic(database: &Database) -> Result<()> {
-    let mut transaction = database.transaction().await?.for_scans();
     let before_secs = (clock::now_ms() - clock::millis(KEEP_TRAFFIC_FOR)) / 1000;
-    traffic::delete_before(&mut transaction, before_secs).await?;
-    Ok(transaction.commit().await?)
+    loop {
+        let mut transaction = database.transaction().await?;
+        if !traffic::delete_oldest(&mut transaction, before_secs).await? {
+            return Ok(());
+        }
+        transaction.commit().await?;
+    }
 }

@@ -68,6 +68,7 @@ async fn insert_one(
     new.terms.currency.make_ascii_uppercase();
     new.terms.rules = validation::tidy_rules(new.terms.rules);
     validation::check_terms(&new.terms)?;
+    validation::check_rehearsal(&new)?;
     validation::check_variants(&new.variants)?;
     validation::check_new_rules(&new.terms, &new.variants)?;
     if let Some(reference) = &new.terms.reference

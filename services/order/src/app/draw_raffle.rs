@@ -19,20 +19,14 @@ use crate::{
     },
 };
 
-const TICKETS_PER_READ: i64 = 10_000;
+const TICKETS_PER_READ: i64 = 2_000;
 
-/// A raffle that fails does not hold up the others.
-pub async fn draw_all_due(ledger: &Ledger) -> Result<()> {
-    let due =
-        across::sales::with_draw_due(&mut ledger.database.read().await?, clock::now_ms()).await?;
-    let mut outcome = Ok(());
-    for sale_id in due {
-        outcome = draw(ledger, sale_id).await.and(outcome);
-    }
-    outcome
+/// Smallest first.
+pub async fn due(ledger: &Ledger) -> Result<Vec<SaleId>> {
+    Ok(across::sales::with_draw_due(&mut ledger.database.read().await?, clock::now_ms()).await?)
 }
 
-async fn draw(ledger: &Ledger, sale_id: SaleId) -> Result<()> {
+pub async fn draw(ledger: &Ledger, sale_id: SaleId) -> Result<()> {
     let Some(raffle) = close(ledger, sale_id).await? else { return Ok(()) };
     let tickets = read_tickets(ledger, sale_id).await?;
     let prizes = seckill_proto::Raffle::from(raffle.clone()).prizes;

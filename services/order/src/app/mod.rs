@@ -33,5 +33,7 @@ pub mod read_list;
 pub mod read_log;
 pub mod read_orders;
 pub mod redeem_code;
+pub mod remove_rehearsal;
+pub mod serve_waiting_lists;
 mod spare_codes;
 pub mod traffic;

@@ -1,5 +1,7 @@
 //! Reading items and sales.
 
+use std::time::Duration;
+
 use seckill_domain::{
     Item, ItemId, Refusal, Sale, SaleId,
     require::{require_page_limit, require_page_of_ids},
@@ -11,6 +13,9 @@ use crate::{
     error::Result,
     store::{across::sales, global::items},
 };
+
+/// Covers a slow commit, and clocks that differ. Callers ask for all sales now and then as well.
+const RECENT: Duration = Duration::from_secs(5);
 
 pub async fn item(database: &Database, id: ItemId) -> Result<Item> {
     Ok(items::find(&mut database.read().await?, id).await?.ok_or(Refusal::not_found("item"))?)
@@ -32,16 +37,19 @@ pub async fn sales(database: &Database, ids: &[SaleId]) -> Result<Vec<Sale>> {
 
 pub async fn page_of_sales(
     database: &Database,
+    rehearsals: bool,
     after_id: Option<SaleId>,
     limit: i64,
 ) -> Result<Vec<Sale>> {
     require_page_limit(limit)?;
-    Ok(sales::page(&mut database.snapshot().await?, after_id, limit).await?)
+    Ok(sales::page(&mut database.snapshot().await?, rehearsals, after_id, limit).await?)
 }
 
-pub async fn current_sales(database: &Database) -> Result<Vec<CurrentSale>> {
+pub async fn current_sales(database: &Database, only_recent: bool) -> Result<Vec<CurrentSale>> {
     let mut connection = database.read().await?;
-    let sales = sales::current(&mut connection, clock::now_ms()).await?;
+    let now_ms = clock::now_ms();
+    let changed_after_ms = only_recent.then(|| now_ms - clock::millis(RECENT));
+    let sales = sales::current(&mut connection, now_ms, changed_after_ms).await?;
     connection.confirm_primary().await?;
     Ok(sales)
 }

@@ -33,6 +33,7 @@ pub async fn change(
 
     let distinct: Vec<&str> =
         BTreeSet::from_iter(values.iter().map(String::as_str)).into_iter().collect();
+    sale.release_withheld()?;
     let stock = sale.stocks.get(variant_id);
     let mut added = 0;
     for page in distinct.chunks(MAX_PAGE) {

@@ -1,17 +1,20 @@
-//! `seckill.v1.Catalog`.
+//! `seckill.v1.Catalog` and `seckill.v1.Rehearsals`.
 
 use seckill_domain::{ItemEdit, ItemId, NewSale, SaleId};
 use seckill_proto::{
     ChangeSaleRequest, CreateItemRequest, CreateSalesRequest, CurrentSales, GetItemRequest,
     GetPictureRequest, GetSalesRequest, Item, ItemList, ListCurrentSalesRequest, ListItemsRequest,
-    ListSalesRequest, Picture, Sale, SaleList, StorePictureRequest, StorePictureResponse,
-    UpdateItemRequest, catalog_server::Catalog, into_all, required,
+    ListSalesRequest, Picture, RemoveRehearsalRequest, Sale, SaleList, StorePictureRequest,
+    StorePictureResponse, UpdateItemRequest, catalog_server::Catalog, into_all,
+    rehearsals_server::Rehearsals, required,
 };
 use tonic::Request;
 
 use super::reply::{Reply, invalid, reply};
 use crate::{
-    app::{change_sale, create_item, create_sales, edit_item, pictures, read_catalog},
+    app::{
+        change_sale, create_item, create_sales, edit_item, pictures, read_catalog, remove_rehearsal,
+    },
     error::Error,
     ledger::Ledger,
 };
@@ -81,12 +84,31 @@ impl Catalog for CatalogService {
     }
 
     async fn list_sales(&self, request: Request<ListSalesRequest>) -> Reply<SaleList> {
-        let ListSalesRequest { limit, after_id } = request.into_inner();
-        let sales = read_catalog::page_of_sales(&self.ledger.database, after_id.map(SaleId), limit);
+        let ListSalesRequest { limit, after_id, rehearsals } = request.into_inner();
+        let sales = read_catalog::page_of_sales(
+            &self.ledger.database,
+            rehearsals,
+            after_id.map(SaleId),
+            limit,
+        );
         reply(SaleList { sales: into_all(sales.await?) })
     }
 
-    async fn list_current_sales(&self, _: Request<ListCurrentSalesRequest>) -> Reply<CurrentSales> {
-        reply(CurrentSales { sales: read_catalog::current_sales(&self.ledger.database).await? })
+    async fn list_current_sales(
+        &self,
+        request: Request<ListCurrentSalesRequest>,
+    ) -> Reply<CurrentSales> {
+        let only_recent = request.get_ref().only_recent;
+        reply(CurrentSales {
+            sales: read_catalog::current_sales(&self.ledger.database, only_recent).await?,
+        })
+    }
+}
+
+#[tonic::async_trait]
+impl Rehearsals for CatalogService {
+    async fn remove_rehearsal(&self, request: Request<RemoveRehearsalRequest>) -> Reply<Sale> {
+        let RemoveRehearsalRequest { operator, sale_id } = request.into_inner();
+        reply(remove_rehearsal::schedule(&self.ledger, &operator, SaleId(sale_id)).await?)
     }
 }

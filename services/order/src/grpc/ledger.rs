@@ -9,6 +9,7 @@ use seckill_proto::{
     KillMessage, LeaseWorkerRequest, LogPage, ReadLogRequest, ReleaseWorkerRequest,
     ReleaseWorkerResponse, WorkerLease, change_result::Kind, convert_all, ledger_server, required,
 };
+use tokio::sync::Semaphore;
 use tonic::Request;
 
 use super::{
@@ -26,6 +27,7 @@ use crate::{
 pub struct LedgerService {
     pub ledger: Ledger,
     pub lease_lasts: Duration,
+    pub audits: Semaphore,
 }
 
 #[tonic::async_trait]
@@ -75,6 +77,7 @@ impl ledger_server::Ledger for LedgerService {
     }
 
     async fn count_books(&self, request: Request<CountBooksRequest>) -> Reply<Books> {
+        let _permit = self.audits.acquire().await;
         reply(count_books::count(&self.ledger.database, SaleId(request.get_ref().sale_id)).await?)
     }
 

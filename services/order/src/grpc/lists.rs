@@ -44,9 +44,11 @@ impl Lists for ListsService {
     }
 
     async fn get_standings(&self, request: Request<GetStandingsRequest>) -> Reply<Standings> {
-        let GetStandingsRequest { sale_id, buyers } = request.into_inner();
+        let GetStandingsRequest { sale_id, buyers, without_orders } = request.into_inner();
         let buyers = convert_all(buyers).map_err(invalid)?;
-        let facts = eligibility_facts::find(&self.for_buyers, SaleId(sale_id), &buyers).await?;
+        let facts =
+            eligibility_facts::find(&self.for_buyers, SaleId(sale_id), &buyers, without_orders)
+                .await?;
         reply(Standings { standings: into_all(facts) })
     }
 

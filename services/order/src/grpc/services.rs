@@ -10,7 +10,9 @@ use seckill_proto::{
     accounts_server::AccountsServer, catalog_server::CatalogServer, entries_server::EntriesServer,
     ledger_server::LedgerServer, lists_server::ListsServer, monitor_server::MonitorServer,
     operators_server::OperatorsServer, orders_server::OrdersServer,
+    rehearsals_server::RehearsalsServer,
 };
+use tokio::sync::Semaphore;
 
 use super::{
     accounts::AccountsService, catalog::CatalogService, entries::EntriesService,
@@ -25,6 +27,9 @@ use crate::{
 /// For each kind of query that a crowd can cause one by one. The other connections stay free for commits.
 const SHARE_OF_CONNECTIONS: usize = 3;
 
+/// Each reads a whole sale, and keeps a core busy meanwhile. The others wait.
+const AUDITS_AT_ONCE: usize = 2;
+
 pub fn services(
     ledger: &Ledger,
     secret: &Secret,
@@ -34,7 +39,11 @@ pub fn services(
     let database = &ledger.database;
     let share = || database.share(SHARE_OF_CONNECTIONS);
     let catalog = CatalogServer::new(CatalogService { ledger: ledger.clone() });
-    let commits = LedgerServer::new(LedgerService { ledger: ledger.clone(), lease_lasts });
+    let commits = LedgerServer::new(LedgerService {
+        ledger: ledger.clone(),
+        lease_lasts,
+        audits: Semaphore::new(AUDITS_AT_ONCE),
+    });
     let lists = ListsServer::new(ListsService { ledger: ledger.clone(), for_buyers: share() });
     Services::default()
         .with(AccountsServer::new(AccountsService { deps: AccountDeps::new(share(), secret) }))
@@ -48,6 +57,7 @@ pub fn services(
         .with(lists.max_decoding_message_size(MAX_MESSAGE_BYTES))
         .with(MonitorServer::new(MonitorService { database: share() }))
         .with(OperatorsServer::new(OperatorsService { ledger: ledger.clone() }))
+        .with(RehearsalsServer::new(CatalogService { ledger: ledger.clone() }))
         .with(OrdersServer::new(OrdersService {
             database: database.clone(),
             for_buyers: share(),

@@ -16,7 +16,7 @@ use crate::{
 };
 
 /// Each unit that is added may become an order in the same transaction.
-const MAX_RESTOCK_FOR_WAITING: i64 = 10_000;
+pub(super) const MAX_RESTOCK_FOR_WAITING: i64 = 10_000;
 
 pub struct LockedSale {
     pub transaction: Connection,
@@ -87,6 +87,21 @@ impl LockedSale {
         self.header.sold_out_at_ms.take_if(|_| added > 0);
         self.stocks.set(variant_id, stock)?;
         self.record.stocks.push(StockEntry { variant_id: variant_id.0, stock });
+        Ok(())
+    }
+
+    /// Keeps freed units off the gate until [`Self::release_withheld`].
+    pub(super) fn withhold(&mut self, variant_id: VariantId, units: i64) -> Result<(), Refusal> {
+        let stock = self.stocks.withhold(variant_id, units)?;
+        self.record.stocks.push(StockEntry { variant_id: variant_id.0, stock });
+        Ok(())
+    }
+
+    /// Frees them again, so that this transaction offers them to the waiting list.
+    pub fn release_withheld(&mut self) -> Result<(), Refusal> {
+        for (variant_id, stock) in self.stocks.release()? {
+            self.record.stocks.push(StockEntry { variant_id: variant_id.0, stock });
+        }
         Ok(())
     }
 

@@ -55,7 +55,10 @@ pub async fn make(
     let transaction = &mut batch.sale.transaction;
     order_updates::save(transaction, &batch.as_read, &batch.changed).await?;
     history::add(transaction, batch.sale.id, batch.history).await?;
-    operator_log::add(transaction, batch.actions).await?;
+    // A rehearsal may mark every order as paid, and the operators' log is never deleted.
+    if !batch.sale.header.is_rehearsal {
+        operator_log::add(transaction, batch.actions).await?;
+    }
     Ok(outcomes)
 }
 

@@ -3,8 +3,17 @@
 
 use seckill_domain::{OrderSource, limits::MAX_PAGE, waiting_list_end_ms};
 
-use super::{grants, locked_sale::LockedSale};
+use super::{
+    grants,
+    locked_sale::{LockedSale, MAX_RESTOCK_FOR_WAITING},
+};
 use crate::{error::Result, store::sale::entries};
+
+/// Any number of blocked buyers may head a line. Past this many, a transaction withholds its units,
+/// and a job goes on.
+const MAX_PASSED_OVER: usize = MAX_PAGE;
+/// Likewise for the orders that it makes, since withheld units can pile up.
+const MAX_GRANTED: usize = MAX_RESTOCK_FOR_WAITING as usize;
 
 /// The head gets fewer units than it asked for rather than none, so that nobody behind it is served
 /// first and no unit is kept back.
@@ -19,6 +28,7 @@ pub async fn serve(sale: &mut LockedSale) -> Result<()> {
     if sale.now_ms >= end_ms {
         return Ok(());
     }
+    let (mut passed_over, mut granted) = (0, 0);
     for (variant_id, mut units) in freed {
         let mut limit = units.min(MAX_PAGE as i64);
         while units > 0 {
@@ -27,14 +37,19 @@ pub async fn serve(sale: &mut LockedSale) -> Result<()> {
             if line.is_empty() {
                 break;
             }
+            if passed_over >= MAX_PASSED_OVER || granted >= MAX_GRANTED {
+                sale.withhold(variant_id, units)?;
+                break;
+            }
             let mut grants = grants::among(sale, &line).await?;
             for entry in line {
                 if units > 0 {
                     units -= grants.give(entry, units);
                 }
             }
+            granted += grants.reservations.len();
+            passed_over += grants.decided.len() - grants.reservations.len();
             grants::write(sale, grants, OrderSource::WaitingList).await?;
-            // Thousands who have been blocked may head the line.
             limit = MAX_PAGE as i64;
         }
     }

@@ -2,13 +2,18 @@
 
 use prost::Message;
 use seckill_domain::{Buyer, BuyerKey, BuyerKind, Money, Rules};
-use seckill_platform::database::{DatabaseError, Row, Value};
+use seckill_platform::database::{Connection, DatabaseError, Row, Sql, Value};
 
 pub type Result<T> = std::result::Result<T, DatabaseError>;
 
 /// For `holder IN`.
 pub fn key_values(buyer_keys: &[BuyerKey]) -> impl Iterator<Item = &[u8]> {
     buyer_keys.iter().map(BuyerKey::as_slice)
+}
+
+/// Appends a condition that lets MySQL find an e-mail by its index, and then `AND`.
+pub fn by_email_hash(query: Sql, connection: &Connection, email: &str) -> Sql {
+    query.push_if("email_hash = CRC32(LOWER(?)) AND ", (!connection.is_sqlite()).then_some(email))
 }
 
 pub fn read_buyer_key(row: &Row) -> Result<BuyerKey> {

@@ -2,6 +2,9 @@
 //!
 //! Records that no rule looks into (accounts, operators and their actions, leases, pictures, traffic,
 //! books and log records) are kept as their protobuf messages.
+//!
+//! MySQL plans from estimates, and may read a whole table for a long `IN` list. So such statements name
+//! their index, in a `/*! … */` comment that SQLite passes over.
 
 pub mod across;
 mod columns;

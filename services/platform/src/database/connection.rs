@@ -47,6 +47,10 @@ impl Connection {
         }
     }
 
+    pub fn is_sqlite(&self) -> bool {
+        matches!(self.pooled, Some(Pooled::Sqlite(_)))
+    }
+
     /// Allows statements that go through very many rows.
     pub fn for_scans(mut self) -> Self {
         self.timeout = SCAN_TIMEOUT;

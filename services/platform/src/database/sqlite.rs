@@ -13,7 +13,8 @@ use super::{
     pools::{ACQUIRE_TIMEOUT, Database, Pools},
 };
 
-const READERS: u32 = 4;
+/// Opened as they are needed. With few, audits and exports would leave none for buyers.
+const READERS: u32 = 16;
 /// Transactions queue for the one writer, in order.
 const WRITER_TIMEOUT: Duration = Duration::from_secs(10);
 /// Every purchase rewrites one page of the index on buyers, and a commit syncs each such page.

@@ -1,18 +1,32 @@
 //! `seckill loadtest`.
 
 mod experiments;
+mod rehearsals;
 mod scenarios;
 
 pub use scenarios::print_report;
-use seckill_cli::output::print;
-use seckill_loadtest::{Scenario, baselines::serve_smtp_sink};
-use seckill_platform::net;
+use seckill_loadtest::{Scenario, Sequel};
+
+use crate::client::ApiArgs;
 
 #[derive(clap::Subcommand)]
 pub enum Verb {
     /// As many units as buyers; counts the orders committed
     #[command(after_help = "Example:\n  seckill loadtest rush --buyers 200000 --html rush.html")]
     Rush(scenarios::Args),
+    /// Each order from its pass to its payment and its last webhook and mail, which this command takes
+    #[command(
+        after_help = "Example:\n  seckill loadtest life --buyers 50000 --mail --webhook-delay-ms 200"
+    )]
+    Life {
+        #[command(flatten)]
+        args: scenarios::Args,
+        #[command(flatten)]
+        stand_ins: rehearsals::StandInArgs,
+    },
+    /// Everybody has an order, and the checkout reports its payment; counts the payments
+    #[command(after_help = "Example:\n  seckill loadtest callbacks --buyers 100000")]
+    Callbacks(scenarios::Args),
     /// A hundred buyers or more for each unit; counts the refusals
     #[command(
         after_help = "Example:\n  seckill loadtest stampede --buyers 500000 --stock 100 --against-bare"
@@ -45,25 +59,49 @@ pub enum Verb {
         /// Where it listens
         #[arg(default_value = "127.0.0.1:2525")]
         address: String,
+        /// How long a round trip to it takes
+        #[arg(long, value_name = "MS", default_value = "0")]
+        delay_ms: u16,
     },
+    /// Run a webhook receiver that keeps nothing, for a rehearsal with --webhooks
+    #[command(
+        after_help = "Example:\n  seckill loadtest webhook-sink 127.0.0.1:8025 --delay-ms 200"
+    )]
+    WebhookSink {
+        /// Where it listens
+        #[arg(default_value = "127.0.0.1:8025")]
+        address: String,
+        /// How long it takes to answer
+        #[arg(long, value_name = "MS", default_value = "0")]
+        delay_ms: u16,
+    },
+    /// Remove every rehearsal, with its orders and messages
+    #[command(after_help = "Example:\n  seckill loadtest clean")]
+    Clean(ApiArgs),
 }
 
 pub async fn run(verb: Verb) -> anyhow::Result<()> {
     let _ = rlimit::increase_nofile_limit(u64::MAX);
     match verb {
-        Verb::Rush(args) => scenarios::run(Scenario::Rush, args).await,
-        Verb::Stampede(args) => scenarios::run(Scenario::Stampede, args).await,
-        Verb::Opening(args) => scenarios::run(Scenario::Opening, args).await,
-        Verb::Room(args) => scenarios::run(Scenario::Room, args).await,
-        Verb::Journey(args) => scenarios::run(Scenario::Journey, args).await,
-        Verb::Browse(args) => scenarios::run(Scenario::Browse, args).await,
+        Verb::Rush(args) => scenarios::run(Scenario::Rush, None, args).await,
+        Verb::Stampede(args) => scenarios::run(Scenario::Stampede, None, args).await,
+        Verb::Opening(args) => scenarios::run(Scenario::Opening, None, args).await,
+        Verb::Room(args) => scenarios::run(Scenario::Room, None, args).await,
+        Verb::Journey(args) => scenarios::run(Scenario::Journey, None, args).await,
+        Verb::Browse(args) => scenarios::run(Scenario::Browse, None, args).await,
         Verb::Textbook(args) => experiments::textbook(args).await,
         Verb::Locks(args) => experiments::locks(args).await,
         Verb::Ids(args) => experiments::ids(args).await,
-        Verb::SmtpSink { address } => {
-            let listener = net::listen(&address, "the address").await?;
-            print(format_args!("Taking mail at smtp://{}", listener.local_addr()?))?;
-            Ok(serve_smtp_sink(listener).await?)
+        Verb::Life { args, stand_ins } => {
+            scenarios::run(Scenario::Rush, Some(stand_ins.into()), args).await
         }
+        Verb::Callbacks(args) => {
+            scenarios::run(Scenario::Rush, Some(Sequel::Callbacks), args).await
+        }
+        Verb::SmtpSink { address, delay_ms } => rehearsals::smtp_sink(&address, delay_ms).await,
+        Verb::WebhookSink { address, delay_ms } => {
+            rehearsals::webhook_sink(&address, delay_ms).await
+        }
+        Verb::Clean(args) => rehearsals::clean(args).await,
     }
 }

@@ -10,7 +10,7 @@ use seckill_cli::{
     output::{print, print_json},
     print_audits,
 };
-use seckill_loadtest::{Plan, Report, Run, Scenario, Shop};
+use seckill_loadtest::{Options, Plan, Report, Run, Scenario, Sequel, Shop};
 use seckill_platform::signatures::SigningKey;
 
 use crate::{
@@ -18,6 +18,8 @@ use crate::{
     settings::{Check, given},
 };
 
+/// Each buyer waits for a commit and a payment, so few connections would leave the servers idle.
+const CONNECTIONS_FOR_LIVES: usize = 2_048;
 const BUYERS_A_UNIT_IN_A_STAMPEDE: usize = 100;
 
 #[derive(clap::Args)]
@@ -32,15 +34,21 @@ pub struct Args {
     /// How many sales share the buyers and the units
     #[arg(long, default_value = "1", value_parser = clap::value_parser!(u16).range(1..=1_000))]
     sales: u16,
-    /// [default: 256; one each at an opening, 32 on a journey]
+    /// [default: 256; 2048 for lives, one each at an opening, 32 on a journey]
     #[arg(long)]
     connections: Option<NonZeroUsize>,
     /// Buyers a second, however slowly they are answered; latencies count from when each was due
     #[arg(long)]
     rate: Option<NonZeroU32>,
-    /// Have the winners mailed, at example.com, and wait for that
+    /// Have the winners mailed, at example.com, and wait for that; only `life` spares your mail server
     #[arg(long)]
     mail: bool,
+    /// Send the order events to your shop's SECKILL_WEBHOOK_URL
+    #[arg(long)]
+    webhooks: bool,
+    /// Make ordinary sales, which send to your receivers and cannot be removed; for release 0.1.0
+    #[arg(long)]
+    unmarked: bool,
     /// Another gateway, over which the connections are spread too; repeat it for each
     #[arg(long, value_name = "URL")]
     gateway: Vec<String>,
@@ -58,7 +66,7 @@ pub struct Args {
     /// The `aud` that the gateway demands, if any
     #[arg(long, env = "SECKILL_JWT_AUDIENCE")]
     jwt_audience: Option<String>,
-    /// With it, a journey pays by callback; otherwise in the sandbox, or by hand
+    /// With it, orders are paid by callback; otherwise in the sandbox, or by hand
     #[arg(long, env = "SECKILL_PAYMENT_SECRET", hide_env_values = true)]
     payment_secret: Option<String>,
     #[command(flatten)]
@@ -76,7 +84,7 @@ pub struct Output {
 }
 
 impl Args {
-    fn plan(&self, scenario: Scenario) -> anyhow::Result<Plan> {
+    fn plan(&self, scenario: Scenario, is_life: bool) -> anyhow::Result<Plan> {
         let or = |given: Option<NonZeroUsize>, default| given.map_or(default, NonZeroUsize::get);
         let (buyers, buyers_a_unit) = match scenario {
             Scenario::Rush | Scenario::Browse => (100_000, 1),
@@ -90,6 +98,7 @@ impl Args {
         let connections = match scenario {
             Scenario::Opening => buyers,
             Scenario::Journey => 32,
+            _ if is_life => CONNECTIONS_FOR_LIVES,
             _ => 256,
         };
         ensure!(
@@ -103,6 +112,10 @@ impl Args {
         ensure!(
             scenario != Scenario::Room || (self.sales == 1 && self.rate.is_none()),
             "a room has one sale, and sets the buyers' pace itself"
+        );
+        ensure!(
+            !is_life || !self.webhooks,
+            "`life` takes the webhooks itself, so it has no use for --webhooks"
         );
         let (connections, rate) =
             (or(self.connections, connections), self.rate.map(|rate| rate.get().into()));
@@ -118,8 +131,9 @@ impl Args {
     }
 }
 
-pub async fn run(scenario: Scenario, args: Args) -> anyhow::Result<()> {
-    let (plan, mut check) = (args.plan(scenario)?, Check::default());
+pub async fn run(scenario: Scenario, sequel: Option<Sequel>, args: Args) -> anyhow::Result<()> {
+    let is_life = matches!(sequel, Some(Sequel::Life { .. }));
+    let (plan, mut check) = (args.plan(scenario, is_life)?, Check::default());
     let api = args.api.check(&mut check);
     let jwt_secret = match scenario {
         Scenario::Journey | Scenario::Browse => Some(String::new()),
@@ -142,7 +156,12 @@ pub async fn run(scenario: Scenario, args: Args) -> anyhow::Result<()> {
         sale_id: None,
         against_bare: args.against_bare,
     };
-    print_report(&run.go().await?, &args.output)
+    let options = Options { sequel, real_webhooks: args.webhooks, unmarked: args.unmarked };
+    print_report(&run.go_with(&options).await?, &args.output)?;
+    if !args.output.json && !args.unmarked {
+        print("\nTo remove this rehearsal and its orders: seckill loadtest clean")?;
+    }
+    Ok(())
 }
 
 /// Fails if the run did.

@@ -51,6 +51,7 @@ pub async fn run(args: Args) -> anyhow::Result<()> {
     let mailer = args.notification.check_smtp(&mut check);
     let shop = args.shop.check(&mut check);
     let settings = args.notification.check(&mut check, mailer, secret.as_ref(), &shop);
+    let concurrency = args.notification.check_concurrency(&mut check);
     let (secret, order_service, database_url, broker, settings) =
         check.finish(|| Some((secret?, order_service?, database_url?, broker?, settings?)))?;
 
@@ -64,7 +65,7 @@ pub async fn run(args: Args) -> anyhow::Result<()> {
             identity,
         };
         let service = Notification { settings, database, order_service, news: Arc::default() };
-        let started = service.start(lifecycle, &process.metrics);
+        let started = service.start_with(concurrency, lifecycle, &process.metrics);
         grpc::serve(listener, started.services, seckill_proto::DESCRIPTORS, &secret, lifecycle)?;
         broker.consume(Topic::Events, started.recorder, lifecycle, &process.metrics);
         Ok(())

@@ -1,7 +1,7 @@
 //! Each service's own settings, apart from how it reaches the servers.
 
 use std::{
-    num::{NonZeroU32, NonZeroUsize},
+    num::{NonZeroU16, NonZeroU32, NonZeroUsize},
     sync::Arc,
 };
 
@@ -12,7 +12,7 @@ use seckill_gateway::{
     identity::{KeySet, SharedKey, ShopTokens},
 };
 use seckill_notification::{
-    MailSettings, WebhookTransport,
+    Concurrency, MailSettings, WebhookTransport,
     mailer::{Mailer, SmtpMailer},
 };
 use seckill_platform::{links::OrderKeys, secret::Secret, signatures::SigningKey};
@@ -24,6 +24,7 @@ use super::{
 };
 
 const MIN_TOKEN_BYTES: usize = 16;
+const MAX_CONCURRENCY: u16 = 1_000;
 
 fn long_enough(text: &str) -> anyhow::Result<&str> {
     ensure!(text.len() >= MIN_TOKEN_BYTES, "it needs {MIN_TOKEN_BYTES} bytes or more");
@@ -238,6 +239,14 @@ pub struct NotificationArgs {
     #[arg(long, env = "SECKILL_MAILS_PER_SEC")]
     mails_per_sec: Option<String>,
 
+    /// The most mails in flight from this process, and so its most connections [default: 64]
+    #[arg(long, env = "SECKILL_MAIL_CONCURRENCY")]
+    mail_concurrency: Option<String>,
+
+    /// The most webhooks in flight from this process [default: 64]
+    #[arg(long, env = "SECKILL_WEBHOOK_CONCURRENCY")]
+    webhook_concurrency: Option<String>,
+
     /// Where order events go; needs the webhook secret
     #[arg(long, env = "SECKILL_WEBHOOK_URL", hide_env_values = true)]
     webhook_url: Option<String>,
@@ -253,6 +262,22 @@ pub struct NotificationArgs {
 impl NotificationArgs {
     pub fn has_smtp(&self) -> bool {
         given(&self.smtp_url).is_some()
+    }
+
+    pub fn check_concurrency(&self, check: &mut Check) -> Concurrency {
+        let mut most = |name, given| {
+            check.optional(name, given, |text| {
+                let most =
+                    text.parse().ok().filter(|most: &NonZeroU16| most.get() <= MAX_CONCURRENCY);
+                most.ok_or_else(|| anyhow!("it must be a number from 1 to {MAX_CONCURRENCY}"))
+            })
+        };
+        let default = Concurrency::default();
+        Concurrency {
+            mail: most("SECKILL_MAIL_CONCURRENCY", &self.mail_concurrency).unwrap_or(default.mail),
+            webhooks: most("SECKILL_WEBHOOK_CONCURRENCY", &self.webhook_concurrency)
+                .unwrap_or(default.webhooks),
+        }
     }
 
     pub fn check_smtp(&self, check: &mut Check) -> Option<Arc<dyn Mailer>> {

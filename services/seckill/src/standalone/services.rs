@@ -11,7 +11,7 @@ use seckill_gateway::{
     room::MemoryRoom, submit::CommitSubmitter,
 };
 use seckill_notification::{
-    Notification,
+    Concurrency, Notification,
     mailer::{FolderMailer, Mailer},
 };
 use seckill_order::OrderService;
@@ -51,6 +51,7 @@ pub struct Standalone {
 pub struct Services {
     gateway: seckill_gateway::Settings,
     notification: seckill_notification::Settings,
+    concurrency: Concurrency,
 }
 
 impl Standalone {
@@ -75,8 +76,10 @@ impl Standalone {
         };
         let notification = args.notification.check(&mut check, mailer, secret.as_ref(), &shop);
         let gateway = args.gateway.check(&mut check, secret, &shop);
-        let services =
-            check.finish(|| Some(Services { gateway: gateway?, notification: notification? }))?;
+        let concurrency = args.notification.check_concurrency(&mut check);
+        let services = check.finish(|| {
+            Some(Services { gateway: gateway?, notification: notification?, concurrency })
+        })?;
         Ok(Self { folder, services })
     }
 }
@@ -124,8 +127,9 @@ impl Services {
             settings: self.notification,
             news,
         };
-        let notification_service =
-            RpcChannel::in_process(notification.start(lifecycle, metrics).services);
+        let notification_service = RpcChannel::in_process(
+            notification.start_with(self.concurrency, lifecycle, metrics).services,
+        );
         let gateway = Gateway {
             settings: self.gateway,
             notification_service: Some(notification_service),

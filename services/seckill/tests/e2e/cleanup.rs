@@ -1,6 +1,7 @@
 //! What is no longer needed goes, and nothing else.
 
 use seckill_platform::{clock::now_ms, database::sql};
+use seckill_proto::{DeliveryState, Named};
 use serde_json::json;
 
 use crate::harness::{Setup, each, until};
@@ -15,29 +16,28 @@ async fn old_deliveries_go_and_a_sale_that_is_over_can_still_be_paid(setup: Setu
         .await
         .expect(201);
     app.all_delivered().await;
-    app.crowd(&sale, 0..5).await;
-    app.books(&sale).await;
-    app.all_delivered().await;
+    // One by one, as a batch is kept or deleted whole.
+    for buyer in 0..5 {
+        app.buyer(buyer).win(&sale).await;
+        app.all_delivered().await;
+    }
     app.stop_all().await;
 
-    let first = app.count(sql("SELECT MIN(id) AS n FROM deliveries")).await;
-    let ages = [
+    let mut ages = [
         ("sent", 31),
         ("failed", 91),
         ("skipped", 31),
         ("failed", 89),
         ("pending", 91),
         ("sent", 29),
-    ];
-    for ((state, days), id) in ages.into_iter().zip(first..) {
-        let (update, at_ms) = (
-            sql(
-                "UPDATE deliveries SET state = ?, event_at_ms = ?, trying_since_ms = ? WHERE id = ?",
-            ),
-            now_ms() - days * 86_400_000,
-        );
-        app.execute(update.bind(state).bind(at_ms).bind(at_ms).bind(id)).await;
-    }
+    ]
+    .into_iter();
+    app.edit_deliveries(|each| {
+        let (state, days) = ages.next().unwrap();
+        each.set_state(DeliveryState::from_name(state).unwrap());
+        each.trying_since_ms = now_ms() - days * 86_400_000;
+    })
+    .await;
     app.execute(sql("UPDATE account_mails SET requested_at_ms = 1")).await;
     app.start_all().await;
     let states = async || each(&app.admin.get("/admin/deliveries").await.json["items"], "state");

@@ -132,7 +132,7 @@ async fn the_console_names_each_part_that_is_away_and_stays_signed_in() {
         })
         .await
     };
-    expect(&app, "up up up up up up 1 running").await;
+    expect(&app, "up up up up up up up 1 running").await;
     app.servers().proxies().redis.cut();
     app.servers().proxies().rabbitmq.cut();
     app.process("notification").kill();

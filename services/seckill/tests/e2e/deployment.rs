@@ -241,7 +241,7 @@ async fn every_link_is_tls_under_a_private_authority_and_under_no_other() {
     app.buyer(0).win(&sale).await;
     app.mailbox.titled("You got it").await;
     let health = app.admin.get("/admin/health").await.expect(200);
-    assert_eq!(crate::harness::each(&health["parts"], "state"), ["up"; 6]);
+    assert_eq!(crate::harness::each(&health["parts"], "state"), ["up"; 7]);
 
     let mut doctor = seckill(&["doctor"]);
     doctor.envs(urls).env("SSL_CERT_FILE", &other);

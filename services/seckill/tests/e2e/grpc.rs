@@ -28,7 +28,7 @@ async fn anonymous(app: &App, role: &str) -> Channel {
 #[tokio::test]
 async fn a_call_needs_the_key_derived_from_the_secret() {
     let app = Setup::servers().start().await;
-    let request = ListCurrentSalesRequest {};
+    let request = ListCurrentSalesRequest::default();
     CatalogClient::new(app.order_link(SECRET)).list_current_sales(request).await.unwrap();
 
     let mut stranger = CatalogClient::new(app.order_link(&"x".repeat(32)));
@@ -65,7 +65,7 @@ async fn a_frozen_order_service_costs_a_deadline_and_not_a_hang() {
     let channel = app.order_link(SECRET).with_deadline(Duration::from_millis(200));
     app.service("order").process.signal("STOP");
     let error = CatalogClient::new(channel)
-        .list_current_sales(ListCurrentSalesRequest {})
+        .list_current_sales(ListCurrentSalesRequest::default())
         .await
         .unwrap_err();
     assert_eq!(error.code(), Code::DeadlineExceeded);

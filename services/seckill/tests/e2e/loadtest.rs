@@ -34,6 +34,8 @@ async fn every_scenario_counts_what_the_database_has(setup: Setup) {
         ("room --buyers 200 --stock 16 --connections 16", [16, 16, 184, 0, 0]),
         ("journey --buyers 5 --stock 3", [3, 3, 2, 0, 0]),
         (&format!("journey --buyers 2 --payment-secret {PAYMENT_SECRET}"), [2, 2, 0, 0, 0]),
+        (&format!("callbacks --buyers 30 --payment-secret {PAYMENT_SECRET}"), [30, 30, 0, 0, 0]),
+        ("life --buyers 30 --stock 20 --webhook-delay-ms 20", [20, 20, 10, 0, 0]),
         ("browse --buyers 300 --connections 8 --against-bare", [0, 0, 0, 0, 300]),
     ] {
         let report = app.cli_json(&words(line)).await;
@@ -42,7 +44,7 @@ async fn every_scenario_counts_what_the_database_has(setup: Setup) {
         orders += expected[1];
         assert_eq!(app.count(sql("SELECT COUNT(*) AS n FROM orders")).await as u64, orders);
     }
-    assert_eq!(app.count(sql("SELECT COUNT(*) AS n FROM payments")).await, 5);
+    assert_eq!(app.count(sql("SELECT COUNT(*) AS n FROM payments")).await, 55);
     assert_eq!(app.count(sql("SELECT COUNT(*) AS n FROM accounts")).await, 0);
     assert_eq!(app.gateway(0).get("/sales").await.expect(200)["items"], json!([]));
 }

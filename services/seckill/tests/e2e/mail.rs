@@ -1,4 +1,4 @@
-use seckill_platform::database::sql;
+use seckill_proto::{DeliveryState, Named};
 use serde_json::json;
 
 use crate::harness::{App, Mailbox, Proxy, Setup, certificates, until};
@@ -8,12 +8,12 @@ in_every_mode!(
     no_mail_goes_out_without_an_address_or_when_the_sale_says_so,
     a_permanent_refusal_is_not_retried_and_holds_up_nobody,
     a_temporary_refusal_is_retried,
+    a_mail_that_has_waited_says_only_what_is_still_true,
     purchases_go_on_while_the_mail_server_hangs_or_is_away,
 );
 
-async fn deliveries(app: &App, state: &str, attempts: i64) -> i64 {
-    let query = sql("SELECT COUNT(*) AS n FROM deliveries WHERE state = ? AND attempts >= ?");
-    app.count(query.bind(state).bind(attempts)).await
+async fn deliveries(app: &App, state: &str, attempts: i64) -> usize {
+    app.count_deliveries(|each| each.state().name() == state && each.attempts >= attempts).await
 }
 
 #[tokio::test]
@@ -48,7 +48,9 @@ async fn a_chinese_buyer_gets_chinese_mail_with_a_link() {
         .buyer_with(json!({ "sub": "li", "email": "li@example.com", "locale": "zh_CN" }))
         .win(&sale)
         .await;
+    app.all_delivered().await;
     app.pay("pay-1", &order).await;
+    app.all_delivered().await;
     app.act(&sale, &order, "refund", json!({})).await.expect(200);
     app.all_delivered().await;
     assert_eq!(
@@ -77,7 +79,10 @@ async fn a_mail_sent_again_has_the_same_message_id(setup: Setup) {
     app.buyer(0).win(&sale).await;
     app.all_delivered().await;
     // As if the service had died between sending and noting it.
-    app.execute(sql("UPDATE deliveries SET state = 'pending', due_at_ms = 0")).await;
+    app.edit_deliveries(|each| {
+        (each.state, each.due_at_ms) = (DeliveryState::Pending.into(), Some(0))
+    })
+    .await;
     app.all_delivered().await;
     app.buyer(1).win(&sale).await;
 
@@ -121,6 +126,26 @@ async fn a_temporary_refusal_is_retried(setup: Setup) {
     app.mailbox.answer_recipients_with(None).await;
     app.all_delivered().await;
     assert_eq!(app.mailbox.recipients().await, ["buyer-0@example.com"]);
+}
+
+async fn a_mail_that_has_waited_says_only_what_is_still_true(setup: Setup) {
+    let app = setup.start().await;
+    app.mailbox.answer_recipients_with(Some(451)).await;
+    let sale = app.sale(json!({})).await;
+    let (paid, lapsed) = (app.buyer(0).win(&sale).await, app.buyer(1).win(&sale).await);
+    app.pay("pay-1", &paid).await;
+    app.make_overdue(&sale).await;
+    app.buyer(1).reaches(&sale, &lapsed, "expired").await;
+    let skipped = async || deliveries(&app, "skipped", 0).await;
+    until("the lapsed order's first mail is dropped", async || skipped().await == 1).await;
+    app.mailbox.answer_recipients_with(None).await;
+    app.all_delivered().await;
+
+    let subjects =
+        ["Payment received: Sneaker", "You got it: Sneaker", "Your order has expired: Sneaker"];
+    assert_eq!(app.mailbox.subjects().await, subjects);
+    let won = app.mailbox.titled("You got it").await["Text"].to_string();
+    assert!(won.contains("it is paid for") && !won.contains("Pay by"), "{won}");
 }
 
 async fn purchases_go_on_while_the_mail_server_hangs_or_is_away(setup: Setup) {

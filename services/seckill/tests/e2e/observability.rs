@@ -45,6 +45,30 @@ async fn start_collector() -> (String, Spans) {
 }
 
 #[tokio::test]
+async fn the_sampler_draws_once_for_a_request_and_follows_its_caller() {
+    let (collector, spans) = start_collector().await;
+    let setup = Setup::standalone().env("OTEL_EXPORTER_OTLP_ENDPOINT", &collector);
+    let setup = setup.env("OTEL_TRACES_SAMPLER", "parentbased_traceidratio");
+    let mut app = setup.env("OTEL_TRACES_SAMPLER_ARG", "0.2").start().await;
+    let sale = app.sale(json!({})).await;
+    for (trace, flags, requests) in [("07", "00", 20), ("08", "01", 20), ("", "", 1_000)] {
+        for _ in 0..requests {
+            let parent = format!("00-{}-{}-{flags}", trace.repeat(16), "09".repeat(8));
+            let request = app.gateway(0).request(Method::GET, &sale.path);
+            Client::send(request.header("traceparent", parent)).await.expect(200);
+        }
+    }
+    app.stop_all().await;
+    let spans = spans.lock().unwrap();
+    let reads: Vec<_> =
+        spans.iter().filter(|(_, span)| span.name == "GET /api/v1/sales/{sale}").collect();
+    let of = |byte| reads.iter().filter(|(_, span)| span.trace_id == [byte; 16]).count();
+    assert_eq!((of(7), of(8)), (0, 20));
+    // Eight standard deviations either way. Drawn twice, it would be 40.
+    assert!((100..300).contains(&(reads.len() - 20)), "{}", reads.len());
+}
+
+#[tokio::test]
 async fn one_trace_follows_a_purchase_through_all_three_services() {
     let (collector, spans) = start_collector().await;
     let setup = Setup::servers().env("OTEL_EXPORTER_OTLP_ENDPOINT", &collector);

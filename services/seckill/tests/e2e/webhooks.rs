@@ -1,6 +1,7 @@
 use std::collections::BTreeSet;
 
-use seckill_platform::{clock::now_ms, database::sql};
+use seckill_platform::clock::now_ms;
+use seckill_proto::{Delivery, DeliveryState};
 use serde_json::{Value, json};
 
 use crate::harness::{Mailbox, Proxy, Receiver, Setup, each, eventually, report, until};
@@ -9,6 +10,7 @@ in_every_mode!(
     every_event_is_sent_with_the_order_as_it_then_was,
     a_redirect_is_not_followed_and_an_operator_can_send_again,
     after_an_hour_without_mail_server_and_receiver_everything_arrives_once,
+    the_log_is_paged_and_resent_across_batches,
 );
 
 async fn every_event_is_sent_with_the_order_as_it_then_was(setup: Setup) {
@@ -22,7 +24,9 @@ async fn every_event_is_sent_with_the_order_as_it_then_was(setup: Setup) {
         app.buyer(1).win(&sale).await,
         app.buyer(2).win(&sale).await,
     ];
+    app.mailbox.at_least(3).await;
     app.pay("pay-1", &shipped).await;
+    app.mailbox.at_least(4).await;
     app.act(&sale, &shipped, "fulfil", json!({})).await.expect(200);
     let refunded = app.act(&sale, &shipped, "refund", json!({})).await.expect(200);
     app.buyer(1).cancel(&sale, &cancelled).await.expect(200);
@@ -98,7 +102,7 @@ async fn a_redirect_is_not_followed_and_an_operator_can_send_again(setup: Setup)
     .await;
 
     // Three days later.
-    app.execute(sql("UPDATE deliveries SET trying_since_ms = trying_since_ms - 259200000")).await;
+    app.edit_deliveries(|each| each.trying_since_ms -= 259_200_000).await;
     let failed =
         eventually("it has failed", async || in_state("failed").await.get(0).cloned()).await;
     assert_eq!([&failed["channel"], &failed["event"]], ["webhook", "created"]);
@@ -139,21 +143,40 @@ async fn after_an_hour_without_mail_server_and_receiver_everything_arrives_once(
     for (number, reply) in app.crowd(&sale, 0..30).await.iter().enumerate() {
         app.pay(&format!("pay-{number}"), &reply.json).await;
     }
-    let pending = async |condition: &'static str, value: i64| {
-        let query = sql("SELECT COUNT(*) AS n FROM deliveries WHERE state = 'pending' AND ");
-        app.count(query.push(condition).bind(value)).await
+    let pending = async |holds: &dyn Fn(&Delivery) -> bool| {
+        app.count_deliveries(|each| each.state() == DeliveryState::Pending && holds(each)).await
     };
-    until("each was tried twice", async || pending("attempts >= ?", 2).await == 120).await;
+    until("each was tried twice", async || pending(&|each| each.attempts >= 2).await == 120).await;
 
     // An hour later, the waits have grown from a second to ten minutes and more.
-    app.execute(sql("UPDATE deliveries SET trying_since_ms = trying_since_ms - 3600000")).await;
+    app.edit_deliveries(|each| each.trying_since_ms -= 3_600_000).await;
     let in_ten_minutes = now_ms() + 600_000;
-    until("each is put off", async || pending("due_at_ms >= ?", in_ten_minutes).await == 120).await;
-    assert_eq!(pending("attempts <= ?", 1 + (now_ms() - down_since_ms) / 1000).await, 120);
+    until("each is put off", async || {
+        pending(&|each| each.due_at_ms >= Some(in_ten_minutes)).await == 120
+    })
+    .await;
+    assert_eq!(pending(&|each| each.attempts <= 1 + (now_ms() - down_since_ms) / 1000).await, 120);
+
+    let health = app.admin.get("/admin/health").await.expect(200);
+    for name in ["Mail server", "Webhook receiver"] {
+        let part =
+            health["parts"].as_array().unwrap().iter().find(|part| part["name"] == name).unwrap();
+        let detail = part["detail"].as_str().unwrap();
+        assert!(
+            part["state"] != "up" && detail.starts_with("60 waiting, the oldest for 6"),
+            "{part}"
+        );
+    }
+    let service = app.service("notification");
+    until("the alarm's figure is there", async || {
+        service.metric("webhook_oldest_waiting_seconds").await >= 3600.0
+    })
+    .await;
+    assert!(!service.process.output().contains("delivery is available"));
 
     http.mend();
     smtp.mend();
-    app.execute(sql("UPDATE deliveries SET due_at_ms = 0")).await;
+    assert_eq!(app.cli_json(&["deliveries", "resend", "--state", "pending"]).await["changed"], 120);
     app.all_delivered().await;
     for (list, id) in [(receiver.taken(), "id"), (app.mailbox.all().await, "MessageID")] {
         assert_eq!(
@@ -161,4 +184,57 @@ async fn after_an_hour_without_mail_server_and_receiver_everything_arrives_once(
             (60, 60)
         );
     }
+}
+
+async fn the_log_is_paged_and_resent_across_batches(setup: Setup) {
+    let receiver = Receiver::start().await;
+    receiver.answer_with(410);
+    let app = setup.webhooks_to(&receiver.url).start().await;
+    let terms = json!({ "stock": 300, "send_mail": false });
+    let (sale, other) = (app.sale(terms.clone()).await, app.sale(terms).await);
+    let replies = app.crowd(&sale, 0..300).await;
+    app.buyer(0).win(&other).await;
+    app.books(&sale).await;
+    app.all_delivered().await;
+
+    let (mut ids, mut after) = (Vec::new(), String::new());
+    loop {
+        let page = app
+            .admin
+            .get(&format!("/admin/deliveries?state=failed&limit=70{after}"))
+            .await
+            .expect(200);
+        ids.extend(each(&page["items"], "id").iter().map(|id| id.parse::<i64>().unwrap()));
+        let Some(next) = page["next"].as_str() else { break };
+        after = format!("&after={next}");
+    }
+    assert!(ids.len() == 301 && ids.is_sorted_by(|newer, older| newer > older), "{ids:?}");
+    let order_id = replies[7].json["id"].as_str().unwrap();
+    assert_eq!(
+        each(&app.cli_json(&["deliveries", "list", "--order", order_id]).await, "order_id"),
+        [order_id]
+    );
+
+    receiver.answer_with(200);
+    let resend = async |request| app.admin.post("/admin/deliveries/resend", &request).await;
+    resend(json!({ "state": "sent" })).await.expect_problem(422, "invalid_request");
+    resend(json!({ "state": "failed", "channel": "fax" }))
+        .await
+        .expect_problem(422, "invalid_request");
+    resend(json!({ "state": "failed", "sale_id": "1" })).await.expect_problem(404, "not_found");
+    assert_eq!(
+        resend(json!({ "state": "failed", "channel": "mail" })).await.expect(200)["changed"],
+        0
+    );
+    assert_eq!(
+        resend(json!({ "state": "failed", "sale_id": sale.id })).await.expect(200)["changed"],
+        300
+    );
+    app.all_delivered().await;
+    assert_eq!(receiver.taken().len(), 300);
+    let counts = app.admin.get(&format!("{}/delivery-counts", sale.admin_path)).await.expect(200);
+    assert_eq!(
+        counts["items"],
+        json!([{ "channel": "webhook", "event": "created", "state": "sent", "count": 300 }])
+    );
 }

@@ -1,12 +1,12 @@
 //! The log of mails and webhooks.
 
-use seckill_api::{CountView, DeliveryView};
+use seckill_api::{CountView, DeliveryView, ResendAll};
 use seckill_domain::{Refusal, SaleId};
 
 pub use crate::backends::notification_client::DeliveryFilter;
 use crate::{
-    app::{error::Result, state::App},
-    backends::notification_client::NotificationClient,
+    app::{error::Result, find_sale, state::App},
+    backends::notification_client::{NotificationClient, Resending},
 };
 
 fn client(app: &App) -> Result<&NotificationClient> {
@@ -33,4 +33,16 @@ pub async fn resend(app: &App, operator: String, id: i64) -> Result<DeliveryView
     let detail = format!("delivery {id}");
     app.order_client.record_action(operator, "delivery.resend", None, &detail).await?;
     Ok(client.resend(id).await?)
+}
+
+/// Gives how many there were.
+pub async fn resend_all(app: &App, operator: String, asked: ResendAll) -> Result<i64> {
+    let (client, resending) = (client(app)?, Resending::new(&asked)?);
+    let sale_id = asked.sale_id.map(SaleId::from);
+    if let Some(sale_id) = sale_id {
+        find_sale::any(app, sale_id).await?;
+    }
+    let detail = format!("every {} {}", asked.state, asked.channel.as_deref().unwrap_or("message"));
+    app.order_client.record_action(operator, "delivery.resend", sale_id, &detail).await?;
+    Ok(client.resend_all(resending).await?)
 }

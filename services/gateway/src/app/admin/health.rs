@@ -7,15 +7,17 @@ use seckill_api::{
     PartState::{self, Degraded, Down, Unknown, Up},
 };
 
-use crate::app::state::App;
+use crate::{app::state::App, backends::notification_client::Backlog};
 
 /// Above the wait for a connection to the database, so that its failure is told from the service's.
 const PATIENCE: Duration = Duration::from_secs(4);
+/// A buyer usually has 15 minutes to pay.
+const LATE_AFTER: Duration = Duration::from_secs(5 * 60);
 
 pub async fn check(app: &App) -> Health {
     let (core, redis, rabbitmq, notification) =
         tokio::join!(order_service(app), redis(app), rabbitmq(app), notification_service(app));
-    Health { parts: core.into_iter().chain(redis).chain(rabbitmq).chain([notification]).collect() }
+    Health { parts: core.into_iter().chain(redis).chain(rabbitmq).chain(notification).collect() }
 }
 
 fn part(name: &'static str, (state, detail): (PartState, &str)) -> Part {
@@ -47,11 +49,62 @@ async fn rabbitmq(app: &App) -> Option<Part> {
     Some(part("RabbitMQ", state))
 }
 
-async fn notification_service(app: &App) -> Part {
-    let state = match &app.notification_client {
-        None => (Unknown, "SECKILL_NOTIFICATION_URL is not set"),
-        Some(client) if client.answers_within(PATIENCE).await => (Up, ""),
-        Some(_) => (Down, "mails and webhooks wait"),
+async fn notification_service(app: &App) -> Vec<Part> {
+    let (state, backlogs) = match &app.notification_client {
+        None => ((Unknown, "SECKILL_NOTIFICATION_URL is not set"), Vec::new()),
+        Some(client) => match client.backlogs_within(PATIENCE).await {
+            Some(backlogs) => ((Up, ""), backlogs),
+            None => ((Down, "mails and webhooks wait"), Vec::new()),
+        },
     };
-    part("Notification service", state)
+    [part("Notification service", state)].into_iter().chain(backlogs.iter().map(receiver)).collect()
+}
+
+fn receiver(backlog: &Backlog) -> Part {
+    let Backlog { is_mail, waiting, oldest_age, last_error, is_failing } = backlog;
+    let name = if *is_mail { "Mail server" } else { "Webhook receiver" };
+    let age = match oldest_age.as_secs() {
+        secs @ ..120 => format!("{secs} s"),
+        secs @ ..7_200 => format!("{} min", secs / 60),
+        secs => format!("{} h", secs / 3_600),
+    };
+    let queue = format!("{waiting} waiting, the oldest for {age}");
+    match last_error {
+        _ if *waiting == 0 => part(name, (Up, "")),
+        Some(error) => {
+            part(name, (if *is_failing { Down } else { Degraded }, &format!("{queue}: {error}")))
+        }
+        None => part(name, (if *oldest_age < LATE_AFTER { Up } else { Degraded }, &queue)),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_receiver_is_down_while_tries_fail_and_degraded_while_messages_are_late() {
+        let of = |waiting, age_secs, error: Option<&str>, is_failing| {
+            let (oldest_age, last_error) = (Duration::from_secs(age_secs), error.map(Into::into));
+            let part = receiver(&Backlog {
+                waiting,
+                oldest_age,
+                last_error,
+                is_failing,
+                ..Backlog::default()
+            });
+            (part.state, part.detail)
+        };
+        assert_eq!(of(0, 0, None, true), (Up, String::new()));
+        assert_eq!(of(9, 299, None, false), (Up, "9 waiting, the oldest for 4 min".into()));
+        assert_eq!(of(9, 300, None, false).0, Degraded);
+        assert_eq!(
+            of(1, 7_200, Some("500"), false),
+            (Degraded, "1 waiting, the oldest for 2 h: 500".into())
+        );
+        assert_eq!(
+            of(1, 3, Some("500"), true),
+            (Down, "1 waiting, the oldest for 3 s: 500".into())
+        );
+    }
 }

@@ -19,12 +19,23 @@ pub(super) async fn take_in(app: &App, sale: Sale) -> Arc<SaleRuntime> {
 }
 
 /// Latest start first, as the database has them, each with its backlog.
-pub async fn list(app: &App, after: Option<SaleId>, limit: usize) -> Result<Vec<(Sale, i64)>> {
+pub async fn list(
+    app: &App,
+    rehearsals: bool,
+    after: Option<SaleId>,
+    limit: usize,
+) -> Result<Vec<(Sale, i64)>> {
     let with_backlog = |sale: Sale| {
         let backlog = app.sales.in_memory(sale.id).map_or(0, |runtime| runtime.backlog());
         (sale, backlog)
     };
-    Ok(app.order_client.list_sales(after, limit).await?.into_iter().map(with_backlog).collect())
+    Ok(app
+        .order_client
+        .list_sales(rehearsals, after, limit)
+        .await?
+        .into_iter()
+        .map(with_backlog)
+        .collect())
 }
 
 pub async fn change(
@@ -38,6 +49,11 @@ pub async fn change(
     }
     let changed = app.order_client.change_sale(operator, sale.id(), change).await?;
     Ok(take_in(app, changed).await)
+}
+
+pub async fn remove_rehearsal(app: &App, operator: String, sale_id: SaleId) -> Result<()> {
+    take_in(app, app.order_client.remove_rehearsal(operator, sale_id).await?).await;
+    Ok(())
 }
 
 pub async fn count_room(sale: &SaleRuntime) -> Result<RoomCounts> {

@@ -3,7 +3,8 @@
 use seckill_domain::{Item, ItemEdit, ItemId, NewSale, Sale, SaleId};
 use seckill_proto::{
     CreateItemRequest, CreateSalesRequest, GetItemRequest, GetPictureRequest, ListItemsRequest,
-    ListSalesRequest, Malformed, Picture, StorePictureRequest, UpdateItemRequest, convert_all,
+    ListSalesRequest, Malformed, Picture, RemoveRehearsalRequest, StorePictureRequest,
+    UpdateItemRequest, convert_all,
 };
 use tonic::Status;
 
@@ -74,8 +75,19 @@ impl OrderClient {
     }
 
     /// Every sale ever made, latest start first.
-    pub async fn list_sales(&self, after: Option<SaleId>, limit: usize) -> Result<Vec<Sale>> {
-        let request = ListSalesRequest { limit: limit as i64, after_id: after.map(Into::into) };
+    pub async fn list_sales(
+        &self,
+        rehearsals: bool,
+        after: Option<SaleId>,
+        limit: usize,
+    ) -> Result<Vec<Sale>> {
+        let request =
+            ListSalesRequest { limit: limit as i64, after_id: after.map(Into::into), rehearsals };
         Ok(convert_all(self.catalog().list_sales(request).await?.into_inner().sales)?)
+    }
+
+    pub async fn remove_rehearsal(&self, operator: String, sale_id: SaleId) -> Result<Sale> {
+        let request = RemoveRehearsalRequest { operator, sale_id: sale_id.0 };
+        Ok(self.rehearsals().remove_rehearsal(request).await?.into_inner().try_into()?)
     }
 }

@@ -57,9 +57,10 @@ impl OrderClient {
         &self,
         sale_id: SaleId,
         buyers: Vec<Buyer>,
+        without_orders: bool,
     ) -> Result<Vec<EligibilityFacts>, Unavailable> {
         let buyers = buyers.into_iter().map(Into::into).collect();
-        let request = GetStandingsRequest { sale_id: sale_id.0, buyers };
+        let request = GetStandingsRequest { sale_id: sale_id.0, buyers, without_orders };
         let facts = self.lists().get_standings(request).await?.into_inner().standings;
         Ok(facts.into_iter().map(Into::into).collect())
     }

@@ -14,8 +14,10 @@ pub struct SaleVersion {
 }
 
 impl OrderClient {
-    pub async fn current_sales(&self) -> Result<Vec<SaleVersion>, Unavailable> {
-        let listed = self.catalog().list_current_sales(ListCurrentSalesRequest {}).await?;
+    /// With `only_recent`, it may leave out those that have not changed in the last few seconds.
+    pub async fn current_sales(&self, only_recent: bool) -> Result<Vec<SaleVersion>, Unavailable> {
+        let listed =
+            self.catalog().list_current_sales(ListCurrentSalesRequest { only_recent }).await?;
         let versions = listed.into_inner().sales.into_iter().map(|sale| SaleVersion {
             id: SaleId(sale.id),
             version: sale.version,

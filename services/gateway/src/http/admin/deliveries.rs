@@ -1,12 +1,12 @@
 use axum::{Json, extract::State};
-use seckill_api::{DeliveryCounts, DeliveryView, Id, Page};
+use seckill_api::{Changed, DeliveryCounts, DeliveryView, Id, Page, ResendAll};
 use serde::Deserialize;
 use utoipa::IntoParams;
 
 use crate::{
     app::admin::deliveries::{self, DeliveryFilter},
     http::{
-        extract::{AnySale, AppState, DeliveryInPath, Operator, Paging, Params},
+        extract::{AnySale, AppState, Body, DeliveryInPath, Operator, Paging, Params},
         problem::Answer,
     },
 };
@@ -65,4 +65,18 @@ pub async fn resend(
     DeliveryInPath(id): DeliveryInPath,
 ) -> Answer<Json<DeliveryView>> {
     Ok(Json(deliveries::resend(&app, operator, id.0).await?))
+}
+
+/// Send all mails and webhooks in one state again, under the same ids.
+#[utoipa::path(
+    post, path = "/api/v1/admin/deliveries/resend", tag = "operators: records", security(("operator" = [])),
+    request_body = ResendAll,
+    responses((status = 200, body = Changed), (status = 409, description = "`not_configured`")),
+)]
+pub async fn resend_all(
+    State(app): AppState,
+    Operator(operator): Operator,
+    Body(asked): Body<ResendAll>,
+) -> Answer<Json<Changed>> {
+    Ok(Json(Changed { changed: deliveries::resend_all(&app, operator, asked).await? }))
 }

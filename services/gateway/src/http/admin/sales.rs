@@ -1,12 +1,14 @@
-use axum::{Json, extract::State};
+use axum::{Json, extract::State, http::StatusCode};
 use seckill_api::{Id, NewStock, Page, SalePatch, SaleView};
 use seckill_domain::{Sale, SaleChange};
 use seckill_platform::clock;
+use serde::Deserialize;
+use utoipa::IntoParams;
 
 use crate::{
     app::{App, admin::sales},
     http::{
-        extract::{AnySale, AppState, Body, Operator, Paging, Params},
+        extract::{AnySale, AppState, Body, Operator, Paging, Params, SaleInPath},
         problem::Answer,
     },
     sale::SaleRuntime,
@@ -26,18 +28,26 @@ async fn change(
     Ok(live_view(&changed))
 }
 
-/// Every sale, latest start first, with the database's counts.
+#[derive(Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
+pub struct Filter {
+    /// List the rehearsals instead.
+    rehearsals: Option<bool>,
+}
+
+/// Every real sale, latest start first, with the database's counts.
 #[utoipa::path(
     get, path = "/api/v1/admin/sales", tag = "operators: catalog", security(("operator" = [])),
-    params(Paging), responses((status = 200, body = Page<SaleView>)),
+    params(Filter, Paging), responses((status = 200, body = Page<SaleView>)),
 )]
 pub async fn list_all_sales(
     State(app): AppState,
     _: Operator,
+    Params(Filter { rehearsals }): Params<Filter>,
     Params(paging): Params<Paging>,
 ) -> Answer<Json<Page<SaleView>>> {
     let limit = paging.limit()?;
-    let sales = sales::list(&app, paging.after(), limit + 1).await?;
+    let sales = sales::list(&app, rehearsals == Some(true), paging.after(), limit + 1).await?;
     let view = |(sale, backlog): (Sale, i64)| {
         SaleView::for_operators(&sale.into(), backlog, clock::now_ms())
     };
@@ -82,6 +92,23 @@ pub async fn set_stock(
     Body(new): Body<NewStock>,
 ) -> Answer<Json<SaleView>> {
     change(&app, by, sale, new.into()).await
+}
+
+/// Remove a rehearsal, with its orders and messages.
+///
+/// It ends at once. Deleting begins ten seconds later, and is done when the sale is not found.
+#[utoipa::path(
+    delete, path = "/api/v1/admin/sales/{sale}", tag = "operators: catalog", security(("operator" = [])),
+    params(("sale" = Id, Path)),
+    responses((status = 202, description = "It is being removed."), (status = 409, description = "`not_a_rehearsal`")),
+)]
+pub async fn remove_rehearsal(
+    State(app): AppState,
+    Operator(operator): Operator,
+    SaleInPath(sale_id): SaleInPath,
+) -> Answer<StatusCode> {
+    sales::remove_rehearsal(&app, operator, sale_id).await?;
+    Ok(StatusCode::ACCEPTED)
 }
 
 macro_rules! switch {

@@ -22,7 +22,7 @@ use crate::{
         body::LimitedBody,
         document,
         hot::HotRoute,
-        observe,
+        observe::{self, Traced},
         pages::{PageState, not_found},
         problem::{Answer, Problem},
     },
@@ -38,26 +38,22 @@ struct Guard {
     admission: Arc<Admission>,
     /// `None` for what has no row: the probes, the API's documentation, and every 404 and 405.
     limits: Option<RouteLimits>,
-    is_traced: bool,
+    may_be_traced: bool,
 }
 
 impl Routes {
-    pub fn new(
-        table: Vec<Route>,
-        state: &PageState,
-        admission: &Arc<Admission>,
-        is_traced: bool,
-    ) -> Self {
-        let guard = |limits, is_traced| {
-            from_fn_with_state(Guard { admission: admission.clone(), limits, is_traced }, enforce)
+    pub fn new(table: Vec<Route>, state: &PageState, admission: &Arc<Admission>) -> Self {
+        let guard = |limits, may_be_traced| {
+            from_fn_with_state(
+                Guard { admission: admission.clone(), limits, may_be_traced },
+                enforce,
+            )
         };
         let (mut router, mut fast_path, mut descriptions) = (Router::new(), Vec::new(), Vec::new());
         for Route { method, path, handler, limits, description, hot } in table {
-            // Spans are named by the router, so a traced request has to go through it.
-            let hot = hot.filter(|_| !is_traced);
             fast_path.extend(hot.and_then(|hot| HotRoute::new(hot, method, &path, limits)));
             descriptions.extend(description);
-            router = router.route(&path, handler.route_layer(guard(Some(limits), is_traced)));
+            router = router.route(&path, handler.route_layer(guard(Some(limits), true)));
         }
 
         let wrong_method = any(async || Problem::method_not_allowed());
@@ -66,8 +62,8 @@ impl Routes {
         let docs = SwaggerUi::new("/docs").url("/openapi.json", document::of(descriptions));
         let untraced = ops::probes(&state.app.lifecycle).merge(docs.config(config));
         let router = router
-            .method_not_allowed_fallback(wrong_method.layer(guard(None, is_traced)))
-            .fallback(state.give(any(not_found)).layer(guard(None, is_traced)))
+            .method_not_allowed_fallback(wrong_method.layer(guard(None, true)))
+            .fallback(state.give(any(not_found)).layer(guard(None, true)))
             .with_state(state.app.clone())
             .merge(untraced.layer(guard(None, false)));
         Self { router, fast_path }
@@ -93,7 +89,7 @@ async fn enforce(
             Body::new(LimitedBody::new(body, limits.max_body_bytes))
         }
     });
-    Ok(if guard.is_traced {
+    Ok(if guard.may_be_traced && request.extensions().get::<Traced>().is_some() {
         Box::pin(observe::trace(request, next)).await
     } else {
         next.run(request).await

@@ -106,7 +106,7 @@ async fn the_limits_hold_on_every_route_even_if_its_handler_knows_nothing_of_the
         ..route
     });
     let admission = Arc::new(Admission::new(edge.app.limits.clone(), &Metrics::default()));
-    let router = &Routes::new(table.collect(), &page_state(&edge), &admission, false).router;
+    let router = &Routes::new(table.collect(), &page_state(&edge), &admission).router;
     let origin = edge.app.limits.origin(Ipv4Addr::LOCALHOST.into(), &HeaderMap::new());
 
     join_all(rows(&edge).into_iter().map(async |Route { method, path, limits, .. }| {

@@ -104,6 +104,7 @@ pub fn gateway(requests_per_sec: Option<NonZeroU32>) -> Edge {
     };
     let app = App {
         sales,
+        sale_lists: Default::default(),
         pictures: Default::default(),
         notification_client: None,
         broker: None,

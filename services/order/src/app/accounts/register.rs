@@ -42,7 +42,10 @@ pub async fn register(deps: &AccountDeps, request: RegisterRequest) -> Result<Ac
         }
         inserted => inserted?,
     }
-    account_mails::request(&mut transaction, &account.id, Event::VerifyEmail).await?;
+    // No such address can exist (RFC 2606). Rehearsals use them.
+    if !account.email.ends_with(".invalid") {
+        account_mails::request(&mut transaction, &account.id, Event::VerifyEmail).await?;
+    }
     transaction.commit().await?;
     Ok(account)
 }

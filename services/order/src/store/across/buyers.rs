@@ -9,7 +9,7 @@ use seckill_platform::{
 };
 
 use crate::store::{
-    columns::{Result, key_values, read_buyer_key},
+    columns::{Result, by_email_hash, key_values, read_buyer_key},
     sale::list_members::member_key,
 };
 
@@ -36,19 +36,21 @@ pub async fn traces(connection: &mut Connection, buyer_keys: &[BuyerKey]) -> Res
 }
 
 pub async fn delete_invitations(transaction: &mut Connection, names: &[String]) -> Result<()> {
-    let delete = sql("DELETE FROM list_members WHERE list = 'invited' AND who IN ");
+    let delete = sql("DELETE /*+ INDEX(list_members list_members_by_who) */ FROM list_members
+        WHERE list = 'invited' AND who IN ");
     transaction.execute(delete.list(names.iter().map(|name| member_key(name)))).await.map(drop)
 }
 
 /// Every buyer who has used this address.
 pub async fn with_address(connection: &mut Connection, address: &str) -> Result<Vec<BuyerKey>> {
     // SQLite lowers only ASCII, so there every other address is a candidate.
-    let query = sql("SELECT holder, email FROM orders
-        WHERE LOWER(email) = LOWER(?) OR LENGTH(email) <> OCTET_LENGTH(email)
-        UNION ALL SELECT holder, email FROM entries
-        WHERE LOWER(email) = LOWER(?) OR LENGTH(email) <> OCTET_LENGTH(email)")
-    .bind(address.trim())
-    .bind(address.trim());
+    let candidates = |query| {
+        by_email_hash(query, connection, address.trim())
+            .push("(LOWER(email) = LOWER(?) OR LENGTH(email) <> OCTET_LENGTH(email))")
+            .bind(address.trim())
+    };
+    let query = candidates(sql("SELECT holder, email FROM orders WHERE "));
+    let query = candidates(query.push(" UNION ALL SELECT holder, email FROM entries WHERE "));
     let read = |row: &Row| Ok((read_buyer_key(row)?, row.get("email")?));
     let found: Vec<(BuyerKey, String)> = connection.fetch_as(query, read).await?;
     // MySQL's comparison also ignores accents, and that would be somebody else.

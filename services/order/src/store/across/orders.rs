@@ -3,11 +3,11 @@
 use std::collections::HashMap;
 
 use seckill_domain::{Buyer, BuyerKey, BuyerKind, Order, OrderId, OrderStatus, SaleId};
-use seckill_platform::database::{Connection, Row, sql};
+use seckill_platform::database::{Connection, Row, Sql, sql};
 
 use crate::store::{
-    columns::{Result, key_values},
-    sale::orders::{SELECT_ORDERS, load},
+    columns::{Result, by_email_hash, key_values},
+    sale::orders::{JOIN_SALES, SELECT_ORDERS, load, select, select_by_id},
 };
 
 /// All that is set must hold.
@@ -21,40 +21,86 @@ pub struct OrderFilter {
     pub limit: i64,
 }
 
-/// Oldest first.
+/// Oldest first. A rehearsal's orders are found only with its id.
 pub async fn matching(connection: &mut Connection, filter: &OrderFilter) -> Result<Vec<Order>> {
-    let sale_id = filter.sale_id.map(i64::from);
-    let mut query = sql(SELECT_ORDERS);
-    if let Some(text) = filter.search.as_deref() {
-        // Each part uses an index but the last: one on addresses would slow every purchase.
-        let buyer_keys =
-            [BuyerKind::Shop, BuyerKind::Account].map(|kind| Buyer::key_of(kind.name(), text));
-        query = query
-            .push("JOIN (SELECT sale_id, id FROM orders WHERE holder IN ")
-            .list(key_values(&buyer_keys))
-            .push(" AND buyer <> '' UNION SELECT sale_id, order_id FROM payments WHERE id = ?")
-            .bind(text)
-            .push_if(
-                " UNION SELECT n.sale_id, n.id FROM sales a
-                CROSS JOIN orders n ON n.sale_id = a.id AND n.id = ?",
-                text.trim().parse::<i64>().ok(),
-            );
-        if text.contains('@') {
-            query =
-                query.push(" UNION SELECT sale_id, id FROM orders WHERE LOWER(email) = LOWER(?)");
-            query = query.bind(text.trim()).push_if(" AND sale_id = ?", sale_id);
-        }
-        query = query.push(") m ON m.sale_id = o.sale_id AND m.id = o.id ");
-    }
-    let query = query
-        .push("WHERE o.id > ?")
+    let query = match (&filter.search, filter.sale_id) {
+        (Some(text), _) => select_found(connection, text, filter.sale_id),
+        (None, Some(_)) => select_by_id(),
+        (None, None) => return merge_sales(connection, filter).await,
+    };
+    load(connection, narrow(query, filter, filter.sale_id, i64::MAX)).await
+}
+
+fn narrow(select: Sql, filter: &OrderFilter, sale_id: Option<SaleId>, before_id: i64) -> Sql {
+    // SQLite ignores the hint, and with `+` leaves the index on statuses alone.
+    select
+        .push("WHERE o.id > ? AND o.id < ?")
         .bind(filter.after_id.map_or(0, i64::from))
-        .push_if(" AND o.sale_id = ?", sale_id)
-        .push_if(" AND o.status = ?", filter.status.map(OrderStatus::name))
+        .bind(before_id)
+        .push_if(" AND o.sale_id = ?", sale_id.map(i64::from))
+        .push(if sale_id.is_none() { " AND s.rehearsal IS NULL" } else { "" })
+        .push_if(" AND +o.status = ?", filter.status.map(OrderStatus::name))
         .push_if(" AND o.refund_due > ?", filter.only_refund_due.then_some(0))
         .push(" ORDER BY o.id LIMIT ?")
-        .bind(filter.limit);
-    load(connection, query).await
+        .bind(filter.limit)
+}
+
+fn select_found(connection: &Connection, text: &str, sale_id: Option<SaleId>) -> Sql {
+    let buyer_keys =
+        [BuyerKind::Shop, BuyerKind::Account].map(|kind| Buyer::key_of(kind.name(), text));
+    let mut query = sql(SELECT_ORDERS)
+        .push("FROM (SELECT sale_id, id FROM orders WHERE holder IN ")
+        .list(key_values(&buyer_keys))
+        .push(" AND buyer <> '' UNION SELECT sale_id, order_id FROM payments WHERE id = ?")
+        .bind(text)
+        .push_if(
+            " UNION SELECT /*! STRAIGHT_JOIN */ n.sale_id, n.id FROM sales a
+            CROSS JOIN orders n ON n.sale_id = a.id AND n.id = ?",
+            text.trim().parse::<i64>().ok(),
+        );
+    if text.contains('@') {
+        query = query.push(" UNION SELECT sale_id, id FROM orders WHERE ");
+        query = by_email_hash(query, connection, text.trim()).push("LOWER(email) = LOWER(?)");
+        query = query.bind(text.trim()).push_if(" AND sale_id = ?", sale_id.map(i64::from));
+    }
+    query.push(") m CROSS JOIN orders o ON o.sale_id = m.sale_id AND o.id = m.id").push(JOIN_SALES)
+}
+
+/// No index has the orders of all sales by id. So this takes a page from each sale that can have
+/// one of the next orders, and keeps the oldest.
+async fn merge_sales(connection: &mut Connection, filter: &OrderFilter) -> Result<Vec<Order>> {
+    let (mut orders, mut before_id): (Vec<Order>, _) = (Vec::new(), i64::MAX);
+    for (next_id, sale_id) in next_of_each_sale(connection, filter.after_id).await? {
+        if next_id >= before_id {
+            break;
+        }
+        let query = narrow(select_by_id(), filter, Some(sale_id), before_id);
+        orders.extend(load(connection, query).await?);
+        orders.sort_by_key(|order| order.id);
+        if orders.len() >= filter.limit as usize {
+            orders.truncate(filter.limit as usize);
+            before_id = orders.last().map_or(0, |last| last.id.0);
+        }
+    }
+    Ok(orders)
+}
+
+/// Each real sale's first order after `after_id`, lowest first. Each planner needs its own form to
+/// read only one row for each sale.
+async fn next_of_each_sale(
+    connection: &mut Connection,
+    after_id: Option<OrderId>,
+) -> Result<Vec<(i64, SaleId)>> {
+    let next = if connection.is_sqlite() {
+        "SELECT a.id AS sale_id, (SELECT MIN(id) FROM orders WHERE sale_id = a.id AND id > ?) AS id FROM sales a"
+    } else {
+        "SELECT sale_id, MIN(id) AS id FROM orders FORCE INDEX (PRIMARY) WHERE id > ? GROUP BY sale_id"
+    };
+    let query = sql("SELECT n.sale_id, n.id FROM (")
+        .push(next)
+        .push(") n JOIN sales s ON s.id = n.sale_id WHERE s.rehearsal IS NULL AND n.id IS NOT NULL ORDER BY n.id")
+        .bind(after_id.map_or(0, i64::from));
+    connection.fetch_as(query, |row| Ok((row.get("id")?, SaleId(row.get("sale_id")?)))).await
 }
 
 /// Newest first.
@@ -64,7 +110,7 @@ pub async fn of_buyer(
     after_id: Option<OrderId>,
     limit: i64,
 ) -> Result<Vec<Order>> {
-    let query = sql(SELECT_ORDERS)
+    let query = select("FROM orders o /*! FORCE INDEX (one_live_order_each) */")
         .push("WHERE o.holder = ? AND o.id < ? ORDER BY o.id DESC LIMIT ?")
         .bind(buyer_key.as_slice())
         .bind(after_id.map_or(i64::MAX, i64::from))
@@ -80,7 +126,8 @@ pub async fn payment_owners(
     if ids.is_empty() {
         return Ok(HashMap::new());
     }
-    let query = sql("SELECT id, order_id FROM payments WHERE id IN ").list(ids);
+    let query =
+        sql("SELECT id, order_id FROM payments /*! FORCE INDEX (id) */ WHERE id IN ").list(ids);
     let read = |row: &Row| Ok((row.get("id")?, OrderId(row.get("order_id")?)));
     Ok(connection.fetch_as(query, read).await?.into_iter().collect())
 }

@@ -24,19 +24,34 @@ pub async fn by_reference(connection: &mut Connection, reference: &str) -> Resul
 /// Latest start first.
 pub async fn page(
     connection: &mut Connection,
+    rehearsals: bool,
     after_id: Option<SaleId>,
     limit: i64,
 ) -> Result<Vec<Sale>> {
-    let query = sql(SELECT_SALES).push_if(
-        "WHERE (s.starts_at_ms, s.id) < (SELECT starts_at_ms, id FROM sales WHERE id = ?)",
+    let kind =
+        if rehearsals { "WHERE s.rehearsal IS NOT NULL" } else { "WHERE s.rehearsal IS NULL" };
+    let query = sql(SELECT_SALES).push(kind).push_if(
+        " AND (s.starts_at_ms, s.id) < (SELECT starts_at_ms, id FROM sales WHERE id = ?)",
         after_id.map(i64::from),
     );
     load(connection, query.push(" ORDER BY s.starts_at_ms DESC, s.id DESC LIMIT ?").bind(limit))
         .await
 }
 
-pub async fn current(connection: &mut Connection, now_ms: i64) -> Result<Vec<CurrentSale>> {
-    let query = sql("SELECT id, version, log_head FROM sales WHERE active_until_ms > ?");
+/// With `changed_after_ms`, only those that have changed since.
+pub async fn current(
+    connection: &mut Connection,
+    now_ms: i64,
+    changed_after_ms: Option<i64>,
+) -> Result<Vec<CurrentSale>> {
+    let query = match changed_after_ms {
+        Some(at_ms) => {
+            sql("SELECT id, version, log_head FROM sales /*! FORCE INDEX (sales_by_change) */
+            WHERE changed_at_ms > ? AND active_until_ms + 0 > ?")
+            .bind(at_ms)
+        }
+        None => sql("SELECT id, version, log_head FROM sales WHERE active_until_ms > ?"),
+    };
     let read = |row: &Row| {
         Ok(CurrentSale {
             id: row.get("id")?,
@@ -48,8 +63,8 @@ pub async fn current(connection: &mut Connection, now_ms: i64) -> Result<Vec<Cur
 }
 
 pub async fn raise_versions_of_item(transaction: &mut Connection, item_id: ItemId) -> Result<()> {
-    let update = sql("UPDATE sales SET version = version + 1 WHERE item_id = ?");
-    transaction.execute(update.bind(item_id.0)).await.map(drop)
+    let update = sql("UPDATE sales SET version = version + 1, changed_at_ms = ? WHERE item_id = ?");
+    transaction.execute(update.bind(clock::now_ms()).bind(item_id.0)).await.map(drop)
 }
 
 pub async fn with_holds_due(connection: &mut Connection, horizon_ms: i64) -> Result<Vec<SaleId>> {
@@ -57,10 +72,24 @@ pub async fn with_holds_due(connection: &mut Connection, horizon_ms: i64) -> Res
     connection.fetch_as(query.bind(horizon_ms), read_id).await
 }
 
-/// A pause puts a draw off.
+pub async fn with_units_withheld(connection: &mut Connection) -> Result<Vec<SaleId>> {
+    let query = sql(
+        "SELECT DISTINCT sale_id AS id FROM stocks /*! FORCE INDEX (stocks_withheld) */ WHERE withheld > 0",
+    );
+    connection.fetch_as(query, read_id).await
+}
+
+pub async fn with_removal_due(connection: &mut Connection, now_ms: i64) -> Result<Vec<SaleId>> {
+    let query = sql("SELECT id FROM sales WHERE remove_at_ms <= ?");
+    connection.fetch_as(query.bind(now_ms), read_id).await
+}
+
+/// Smallest first. A pause puts a draw off.
 pub async fn with_draw_due(connection: &mut Connection, now_ms: i64) -> Result<Vec<SaleId>> {
-    let query = sql("SELECT s.id FROM raffles r JOIN sales s ON s.id = r.sale_id
-        WHERE r.drawn = 0 AND s.ends_at_ms <= ? AND s.paused_at_ms IS NULL");
+    let query = sql(
+        "SELECT s.id FROM raffles r JOIN sales s ON s.id = r.sale_id
+        WHERE r.drawn = 0 AND s.ends_at_ms <= ? AND s.paused_at_ms IS NULL ORDER BY s.open_entries",
+    );
     connection.fetch_as(query.bind(now_ms), read_id).await
 }
 

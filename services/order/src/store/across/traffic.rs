@@ -19,6 +19,10 @@ pub async fn save(transaction: &mut Connection, counts: Vec<TrafficCount>) -> Re
     transaction.insert(head, rows.collect()).await
 }
 
-pub async fn delete_before(transaction: &mut Connection, at_secs: i64) -> Result<()> {
-    transaction.execute(sql("DELETE FROM traffic WHERE at_secs < ?").bind(at_secs)).await.map(drop)
+/// Deletes the oldest minute of those before `at_secs`, and says whether there was one.
+pub async fn delete_oldest(transaction: &mut Connection, at_secs: i64) -> Result<bool> {
+    let oldest = transaction.fetch_one(sql("SELECT MIN(at_secs) AS oldest FROM traffic")).await?;
+    let Some(oldest) = oldest.get::<Option<i64>>("oldest")? else { return Ok(false) };
+    let delete = sql("DELETE FROM traffic WHERE at_secs < ?").bind(at_secs.min(oldest + 60));
+    Ok(transaction.execute(delete).await? > 0)
 }

@@ -31,15 +31,18 @@ pub async fn lock(transaction: &mut Connection, id: ItemId) -> Result<Option<Ite
     Ok(transaction.fetch_as(select(id).for_update(), read).await?.pop())
 }
 
+/// By name, without the items of rehearsals.
 pub async fn page(
     connection: &mut Connection,
     after_id: Option<ItemId>,
     limit: i64,
 ) -> Result<Vec<Item>> {
-    let query = sql(SELECT_ITEMS).push_if(
-        "WHERE (name, id) > (SELECT name, id FROM items WHERE id = ?)",
-        after_id.map(i64::from),
-    );
+    let query = sql(SELECT_ITEMS)
+        .push("WHERE id NOT IN (SELECT item_id FROM sales WHERE rehearsal IS NOT NULL)")
+        .push_if(
+            " AND (name, id) > (SELECT name, id FROM items WHERE id = ?)",
+            after_id.map(i64::from),
+        );
     connection.fetch_as(query.push(" ORDER BY name, id LIMIT ?").bind(limit), read).await
 }
 

@@ -32,7 +32,8 @@ pub async fn attach(connection: &mut Connection, orders: Vec<&mut Order>) -> Res
     }
     for (sale_id, orders) in by_sale {
         let query = sql(
-            "SELECT order_id, code, redeemed_at_ms FROM codes WHERE sale_id = ? AND order_id IN ",
+            "SELECT order_id, code, redeemed_at_ms FROM codes /*! FORCE INDEX (codes_by_order) */
+            WHERE sale_id = ? AND order_id IN ",
         );
         let query = query.bind(sale_id.0).list(orders.iter().map(|order| order.id.0));
         let read = |row: &Row| {

@@ -24,6 +24,11 @@ macro_rules! with_columns {
     };
 }
 
+const BY_BUYER: &str = "/*! FORCE INDEX (PRIMARY) */ ";
+/// A `DELETE` takes only this kind of hint.
+const DELETE: &str = "DELETE /*+ INDEX(entries PRIMARY) */ FROM entries ";
+const BY_TICKET: &str = "/*! FORCE INDEX (entries_by_ticket) */ ";
+
 fn select() -> Sql {
     sql(with_columns!("SELECT ", " FROM entries "))
 }
@@ -35,6 +40,7 @@ pub async fn of_buyers(
     buyer_keys: &[BuyerKey],
 ) -> Result<Vec<Entry>> {
     let query = select()
+        .push(BY_BUYER)
         .push("WHERE sale_id + 0 = ? AND holder IN ")
         .bind(sale_id.0)
         .list(key_values(buyer_keys));
@@ -47,6 +53,7 @@ pub async fn with_tickets(
     tickets: Vec<TicketId>,
 ) -> Result<Vec<Entry>> {
     let query = select()
+        .push(BY_TICKET)
         .push("WHERE sale_id = ? AND ticket IN ")
         .bind(sale_id.0)
         .list(tickets.into_iter().map(i64::from));
@@ -59,12 +66,14 @@ pub async fn page(
     after_ticket: TicketId,
     limit: i64,
 ) -> Result<Vec<Entry>> {
-    let query = select().push("WHERE sale_id = ? AND ticket > ? ORDER BY ticket LIMIT ?");
+    let query =
+        select().push(BY_TICKET).push("WHERE sale_id = ? AND ticket > ? ORDER BY ticket LIMIT ?");
     connection.fetch_as(query.bind(sale_id.0).bind(after_ticket.0).bind(limit), read).await
 }
 
 fn in_line(select: Sql, sale_id: SaleId, variant_id: VariantId) -> Sql {
     select
+        .push("/*! FORCE INDEX (entries_in_line) */ ")
         .push("WHERE sale_id = ? AND state = 'waiting' AND variant_id = ?")
         .bind(sale_id.0)
         .bind(variant_id.0)
@@ -145,7 +154,7 @@ pub async fn delete(
     buyer_keys: &[BuyerKey],
 ) -> Result<()> {
     if !buyer_keys.is_empty() {
-        let delete = sql("DELETE FROM entries WHERE sale_id + 0 = ? AND holder IN ");
+        let delete = sql(DELETE).push("WHERE sale_id + 0 = ? AND holder IN ");
         transaction.execute(delete.bind(sale_id.0).list(key_values(buyer_keys))).await?;
     }
     Ok(())
@@ -159,21 +168,19 @@ pub async fn erase_buyers(
     buyer_keys: &[BuyerKey],
     is_closed: bool,
 ) -> Result<i64> {
-    let theirs = |start| {
-        sql(start)
-            .push(" sale_id + 0 = ? AND holder IN ")
-            .bind(sale_id.0)
-            .list(key_values(buyer_keys))
+    let update = |rest| sql("UPDATE entries ").push(BY_BUYER).push(rest);
+    let theirs = |start: Sql| {
+        start.push(" sale_id + 0 = ? AND holder IN ").bind(sale_id.0).list(key_values(buyer_keys))
     };
     let mut gone = transaction
-        .execute(theirs("UPDATE entries SET state = 'withdrawn' WHERE state = 'waiting' AND"))
+        .execute(theirs(update("SET state = 'withdrawn' WHERE state = 'waiting' AND")))
         .await?;
     if !is_closed {
         gone +=
-            transaction.execute(theirs("DELETE FROM entries WHERE state = 'entered' AND")).await?;
+            transaction.execute(theirs(sql(DELETE).push("WHERE state = 'entered' AND"))).await?;
     }
     transaction
-        .execute(theirs("UPDATE entries SET buyer = '', email = NULL, locale = NULL WHERE"))
+        .execute(theirs(update("SET buyer = '', email = NULL, locale = NULL WHERE")))
         .await?;
     Ok(gone.cast_signed())
 }

@@ -1,7 +1,10 @@
 //! The part of a sale's row that every transaction locks, reads and writes.
 
 use seckill_domain::{Rules, SaleId};
-use seckill_platform::database::{Connection, Row, sql};
+use seckill_platform::{
+    clock,
+    database::{Connection, Row, sql},
+};
 
 use crate::store::columns::{Result, read_rules};
 
@@ -12,6 +15,7 @@ pub struct SaleHeader {
     pub ends_at_ms: i64,
     pub rules: Rules,
     pub paused: bool,
+    pub is_rehearsal: bool,
     pub open_entries: i64,
     pub blocked: i64,
     pub claimed: i64,
@@ -22,7 +26,7 @@ pub struct SaleHeader {
 
 pub async fn lock(transaction: &mut Connection, id: SaleId) -> Result<Option<SaleHeader>> {
     let query = sql("SELECT log_head, pay_within_secs, ends_at_ms, rules, paused_at_ms,
-            open_entries, blocked, claimed, next_expiry_ms, sold_out_at_ms
+            open_entries, blocked, claimed, next_expiry_ms, sold_out_at_ms, rehearsal IS NOT NULL AS is_rehearsal
         FROM sales WHERE id = ?")
     .bind(id.0);
     transaction.fetch_optional(query.for_update()).await?.as_ref().map(read).transpose()
@@ -36,11 +40,13 @@ pub async fn save(
     has_new_record: bool,
     now_ms: i64,
 ) -> Result<()> {
-    let update = sql("UPDATE sales SET version = version + 1, log_head = log_head + ?,
+    let update =
+        sql("UPDATE sales SET version = version + 1, changed_at_ms = ?, log_head = log_head + ?,
             next_expiry_ms = ?, sold_out_at_ms = ?, open_entries = ?, blocked = ?, claimed = ?,
             active_until_ms = CASE WHEN ends_at_ms > ? THEN ends_at_ms ELSE ? END
         WHERE id = ?");
     let update = update
+        .bind(clock::now_ms())
         .bind(has_new_record)
         .bind(header.next_expiry_ms)
         .bind(header.sold_out_at_ms)
@@ -60,6 +66,7 @@ fn read(row: &Row) -> Result<SaleHeader> {
         ends_at_ms: row.get("ends_at_ms")?,
         rules: read_rules(row)?,
         paused: row.get::<Option<i64>>("paused_at_ms")?.is_some(),
+        is_rehearsal: row.get::<i64>("is_rehearsal")? != 0,
         open_entries: row.get("open_entries")?,
         blocked: row.get("blocked")?,
         claimed: row.get("claimed")?,

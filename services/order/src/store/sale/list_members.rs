@@ -31,7 +31,7 @@ impl Members {
         sale_id: SaleId,
         buyers: impl Iterator<Item = &Buyer>,
     ) -> Result<Self> {
-        let query = sql("SELECT list, who FROM list_members
+        let query = sql("SELECT list, who FROM list_members /*! FORCE INDEX (PRIMARY) */
             WHERE sale_id = ? AND list IN ('invited', 'blocked') AND who IN ");
         let query = query.bind(sale_id.0).list(buyers.flat_map(keys_of));
         let read = |row: &Row| Ok((row.parse("list", ListKind::from_name)?, row.get("who")?));
@@ -72,7 +72,8 @@ pub async fn remove(
     names: &[String],
 ) -> Result<()> {
     for page in distinct_keys(names).chunks(MAX_PAGE) {
-        let delete = sql("DELETE FROM list_members WHERE sale_id = ? AND list = ? AND who IN ");
+        let delete = sql("DELETE /*+ INDEX(list_members PRIMARY) */ FROM list_members
+            WHERE sale_id = ? AND list = ? AND who IN ");
         transaction.execute(delete.bind(sale_id.0).bind(list.name()).list(page.to_vec())).await?;
     }
     Ok(())

@@ -11,6 +11,7 @@ pub mod order_updates;
 pub mod orders;
 pub mod payments;
 pub mod raffles;
+pub mod removal;
 pub mod sales;
 pub mod stocks;
 pub mod traffic;

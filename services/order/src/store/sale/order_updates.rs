@@ -31,8 +31,8 @@ pub async fn save(
         }
     }
     for ((_, sale_id, (status, version, new_deadline, paid_at_ms, refund_due)), ids) in alike {
-        let update =
-            sql("UPDATE orders SET status = ?, version = ?, pay_by_ms = COALESCE(?, pay_by_ms),
+        let update = sql("UPDATE orders /*! FORCE INDEX (PRIMARY) */
+            SET status = ?, version = ?, pay_by_ms = COALESCE(?, pay_by_ms),
             paid_at_ms = ?, refund_due = ? WHERE sale_id = ? AND id IN ");
         let update =
             update.bind(status).bind(version).bind(new_deadline).bind(paid_at_ms).bind(refund_due);
@@ -48,7 +48,8 @@ pub async fn raise_versions(
     ids: Vec<OrderId>,
 ) -> Result<()> {
     if !ids.is_empty() {
-        let update = sql("UPDATE orders SET version = version + 1 WHERE sale_id = ? AND id IN ");
+        let update = sql("UPDATE orders /*! FORCE INDEX (PRIMARY) */
+            SET version = version + 1 WHERE sale_id = ? AND id IN ");
         transaction.execute(update.bind(sale_id.0).list(ids.into_iter().map(i64::from))).await?;
     }
     Ok(())
@@ -60,8 +61,8 @@ pub async fn erase_buyers(
     sale_id: SaleId,
     buyer_keys: &[BuyerKey],
 ) -> Result<i64> {
-    let update = sql("UPDATE orders SET buyer = '', email = NULL, locale = NULL, metadata = NULL,
-            version = version + 1
+    let update = sql("UPDATE orders /*! FORCE INDEX (one_live_order_each) */
+        SET buyer = '', email = NULL, locale = NULL, metadata = NULL, version = version + 1
         WHERE sale_id = ? AND (buyer <> '' OR metadata IS NOT NULL) AND holder IN ");
     let update = update.bind(sale_id.0).list(key_values(buyer_keys));
     Ok(transaction.execute(update).await?.cast_signed())

@@ -12,14 +12,22 @@ use crate::store::columns::{
     Result, buyer_values, key_values, read_buyer, read_buyer_key, read_money,
 };
 
+/// For `FROM`, which follows it. Left to itself, MySQL may start with `variants` and sort the sale.
 pub(in crate::store) const SELECT_ORDERS: &str =
-    "SELECT o.sale_id, o.id, o.variant_id, o.holder, o.buyer_kind, o.buyer,
+    "SELECT /*! STRAIGHT_JOIN */ o.sale_id, o.id, o.variant_id, o.holder, o.buyer_kind, o.buyer,
         o.email, o.locale, o.status, o.version, o.quantity, o.amount, o.created_at_ms, o.pay_by_ms,
         o.paid_at_ms, o.reason, o.refund_due, o.metadata, o.source, o.share, v.sku, s.currency,
-        s.rules IS NOT NULL AS has_rules
-    FROM orders o
-    JOIN sales s ON s.id = o.sale_id
-    JOIN variants v ON v.sale_id = o.sale_id AND v.id = o.variant_id ";
+        s.rules IS NOT NULL AS has_rules ";
+pub(in crate::store) const JOIN_SALES: &str = " CROSS JOIN sales s ON s.id = o.sale_id
+    CROSS JOIN variants v /*! FORCE INDEX (PRIMARY) */ ON v.sale_id = o.sale_id AND v.id = o.variant_id ";
+
+pub(in crate::store) fn select(from: &'static str) -> Sql {
+    sql(SELECT_ORDERS).push(from).push(JOIN_SALES)
+}
+
+pub(in crate::store) fn select_by_id() -> Sql {
+    select("FROM orders o /*! FORCE INDEX (PRIMARY) */")
+}
 
 pub async fn insert(transaction: &mut Connection, orders: Vec<Order>) -> Result<()> {
     // Every parameter costs MySQL time, so an unpaid purchase, the usual kind, leaves out what it can.
@@ -67,7 +75,7 @@ pub async fn by_ids(
     sale_id: SaleId,
     ids: &[OrderId],
 ) -> Result<Vec<Order>> {
-    let query = sql(SELECT_ORDERS).push("WHERE o.sale_id = ? AND o.id IN ").bind(sale_id.0);
+    let query = select_by_id().push("WHERE o.sale_id = ? AND o.id IN ").bind(sale_id.0);
     load(connection, query.list(ids.iter().map(|id| id.0))).await
 }
 
@@ -88,7 +96,7 @@ pub async fn page(
     after_id: OrderId,
     limit: i64,
 ) -> Result<Vec<Order>> {
-    let query = sql(SELECT_ORDERS).push("WHERE o.id > ? AND o.sale_id = ? ORDER BY o.id LIMIT ?");
+    let query = select_by_id().push("WHERE o.id > ? AND o.sale_id = ? ORDER BY o.id LIMIT ?");
     load(connection, query.bind(after_id.0).bind(sale_id.0).bind(limit)).await
 }
 
@@ -98,7 +106,7 @@ pub async fn overdue(
     at_ms: i64,
     limit: i64,
 ) -> Result<Vec<Order>> {
-    let query = sql(SELECT_ORDERS)
+    let query = select("FROM orders o /*! FORCE INDEX (orders_by_deadline) */")
         .push("WHERE o.sale_id = ? AND o.status = 'unpaid' AND o.pay_by_ms <= ?")
         .push(" ORDER BY o.pay_by_ms LIMIT ?");
     load(connection, query.bind(sale_id.0).bind(at_ms).bind(limit)).await
@@ -108,9 +116,8 @@ pub async fn earliest_deadline(
     connection: &mut Connection,
     sale_id: SaleId,
 ) -> Result<Option<i64>> {
-    let query = sql(
-        "SELECT pay_by_ms FROM orders WHERE sale_id = ? AND status = 'unpaid' ORDER BY pay_by_ms LIMIT 1",
-    );
+    let query = sql("SELECT pay_by_ms FROM orders /*! FORCE INDEX (orders_by_deadline) */
+        WHERE sale_id = ? AND status = 'unpaid' ORDER BY pay_by_ms LIMIT 1");
     Ok(connection.fetch_as(query.bind(sale_id.0), |row| row.get("pay_by_ms")).await?.pop())
 }
 
@@ -123,8 +130,11 @@ pub async fn live_buyers(
     if buyer_keys.is_empty() {
         return Ok(HashSet::new());
     }
-    // With the sale in the condition, a planner may choose to read through all of its orders.
-    let query = sql("SELECT holder, sale_id FROM orders WHERE live = 1 AND holder IN ");
+    // With the sale in the condition, a planner may choose to read through all of its orders. Without
+    // `status`, which the index lacks, MySQL may read through the whole index.
+    let query =
+        sql("SELECT holder, sale_id, status FROM orders /*! FORCE INDEX (one_live_order_each) */
+        WHERE live = 1 AND holder IN ");
     let read = |row: &Row| Ok((read_buyer_key(row)?, SaleId(row.get("sale_id")?)));
     let found = connection.fetch_as(query.list(key_values(buyer_keys)), read).await?;
     Ok(found.into_iter().filter(|(_, of)| *of == sale_id).map(|(key, _)| key).collect())
@@ -137,7 +147,9 @@ pub async fn facts_of_buyers(
     buyer_keys: &[BuyerKey],
 ) -> Result<HashMap<BuyerKey, EligibilityFacts>> {
     // With a bare `sale_id`, a planner may choose to read through all of the sale's orders.
-    let query = sql("SELECT holder, id, status FROM orders WHERE sale_id + 0 = ? AND holder IN ");
+    let query =
+        sql("SELECT holder, id, status FROM orders /*! FORCE INDEX (one_live_order_each) */
+        WHERE sale_id + 0 = ? AND holder IN ");
     let mut by_buyer: HashMap<BuyerKey, EligibilityFacts> = HashMap::new();
     for row in connection.fetch_all(query.bind(sale_id.0).list(key_values(buyer_keys))).await? {
         let facts = by_buyer.entry(read_buyer_key(&row)?).or_default();

@@ -10,12 +10,15 @@ use crate::store::columns::{Result, read_money};
 /// Gives each order its payments, oldest first.
 pub async fn attach(connection: &mut Connection, orders: &mut [Order]) -> Result<()> {
     let mut by_sale: BTreeMap<SaleId, Vec<i64>> = BTreeMap::new();
-    orders.iter().for_each(|order| by_sale.entry(order.sale_id).or_default().push(order.id.0));
+    // Every payment raises its order's version, so most orders in a rush need no look.
+    for order in orders.iter().filter(|order| order.version > 1) {
+        by_sale.entry(order.sale_id).or_default().push(order.id.0);
+    }
     let mut payments: HashMap<OrderId, Vec<Payment>> = HashMap::new();
     for (sale_id, order_ids) in by_sale {
         let query =
             sql("SELECT order_id, id, amount, currency, state, received_at_ms, changed_at_ms
-            FROM payments WHERE sale_id = ? AND order_id IN ");
+            FROM payments /*! FORCE INDEX (PRIMARY) */ WHERE sale_id = ? AND order_id IN ");
         let query = query.bind(sale_id.0).list(order_ids).push(" ORDER BY order_id, position");
         for row in connection.fetch_all(query).await? {
             payments.entry(OrderId(row.get("order_id")?)).or_default().push(read(&row)?);

@@ -2,11 +2,14 @@
 
 use std::{collections::HashMap, time::Duration};
 
+use prost::Message;
 use seckill_domain::{ItemId, Sale, SaleId, Terms, Variant, VariantId, Visibility};
 use seckill_platform::{
     clock,
     database::{Connection, Row, Sql, sql},
 };
+
+use seckill_proto::Rehearsal;
 
 use super::raffles;
 use crate::store::{
@@ -21,7 +24,8 @@ pub(in crate::store) const SELECT_SALES: &str =
     "SELECT s.id, s.item_id, s.reference, s.currency, s.starts_at_ms,
         s.ends_at_ms, s.max_quantity, s.pay_within_secs, s.visibility, s.time_zone, s.send_mail,
         s.paused_at_ms, s.version, s.log_head, s.active_until_ms, s.sold_out_at_ms,
-        s.rules, s.open_entries, s.blocked, s.claimed, r.record, i.name, i.description, i.image_url
+        s.rules, s.rehearsal, s.open_entries, s.blocked, s.claimed, r.record,
+        i.name, i.description, i.image_url
     FROM sales s JOIN items i ON i.id = s.item_id LEFT JOIN raffles r ON r.sale_id = s.id ";
 
 pub async fn find(connection: &mut Connection, id: SaleId) -> Result<Option<Sale>> {
@@ -38,7 +42,7 @@ pub async fn insert(
 ) -> Result<()> {
     let head = "INSERT INTO sales (id, item_id, reference, currency, starts_at_ms, ends_at_ms,
         max_quantity, pay_within_secs, visibility, time_zone, send_mail, rules, version, log_head,
-        active_until_ms)";
+        active_until_ms, rehearsal)";
     let row = [
         id.into(),
         item_id.0.into(),
@@ -55,6 +59,7 @@ pub async fn insert(
         0.into(),
         0.into(),
         terms.ends_at_ms.into(),
+        terms.rehearsal.clone().map(|rehearsal| Rehearsal::from(rehearsal).encode_to_vec()).into(),
     ];
     transaction.insert(head, vec![row]).await?;
 
@@ -132,8 +137,9 @@ pub(in crate::store) async fn load(connection: &mut Connection, query: Sql) -> R
     if sales.is_empty() {
         return Ok(sales);
     }
+    // To everybody else, units that are withheld for a waiting list are held.
     let query = sql("SELECT v.sale_id, v.id, v.name, v.sku, v.price, v.list_price,
-            k.stock, k.available, k.held
+            k.stock + k.withheld AS stock, k.available, k.held + k.withheld AS held
         FROM variants v JOIN stocks k ON k.sale_id = v.sale_id AND k.variant_id = v.id
         WHERE v.sale_id IN ")
     .list(sales.iter().map(|sale| sale.id.0))
@@ -160,6 +166,7 @@ fn read_sale(row: &Row) -> Result<Sale> {
         send_mail: row.get("send_mail")?,
         reference: row.get("reference")?,
         rules: read_rules(row)?,
+        rehearsal: row.decode("rehearsal", Rehearsal::decode)?.map(Into::into),
     };
     Ok(Sale {
         id: SaleId(row.get("id")?),

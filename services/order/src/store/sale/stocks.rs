@@ -4,21 +4,27 @@ use seckill_domain::{
     SaleId, VariantId,
     stocks::{Stock, Stocks},
 };
-use seckill_platform::database::{Connection, Row, sql};
+use seckill_platform::database::{Connection, sql};
 
 use crate::store::columns::Result;
 
 pub async fn load(connection: &mut Connection, sale_id: SaleId) -> Result<Stocks> {
-    let query = sql("SELECT variant_id, stock, available, held FROM stocks WHERE sale_id = ?");
-    let read = |row: &Row| {
+    let query =
+        sql("SELECT variant_id, stock, available, held, withheld FROM stocks WHERE sale_id = ?");
+    let mut stocks = Stocks::default();
+    for row in connection.fetch_all(query.bind(sale_id.0)).await? {
+        let variant_id = VariantId(row.get("variant_id")?);
         let stock = Stock {
             stock: row.get("stock")?,
             available: row.get("available")?,
             held: row.get("held")?,
         };
-        Ok((VariantId(row.get("variant_id")?), stock))
-    };
-    Ok(connection.fetch_as(query.bind(sale_id.0), read).await?.into_iter().collect())
+        stocks.by_variant.insert(variant_id, stock);
+        if let units @ 1.. = row.get::<i64>("withheld")? {
+            stocks.withheld.insert(variant_id, units);
+        }
+    }
+    Ok(stocks)
 }
 
 /// Writes only those that have changed.
@@ -29,10 +35,14 @@ pub async fn save(
     stocks: &Stocks,
 ) -> Result<()> {
     for (variant_id, stock) in &stocks.by_variant {
-        if as_read.by_variant.get(variant_id) != Some(stock) {
-            let update = sql("UPDATE stocks SET stock = ?, available = ?, held = ?
+        let withheld = stocks.withheld.get(variant_id);
+        if as_read.by_variant.get(variant_id) != Some(stock)
+            || as_read.withheld.get(variant_id) != withheld
+        {
+            let update = sql("UPDATE stocks SET stock = ?, available = ?, held = ?, withheld = ?
                 WHERE sale_id = ? AND variant_id = ?");
             let update = update.bind(stock.stock).bind(stock.available).bind(stock.held);
+            let update = update.bind(withheld.copied().unwrap_or(0));
             transaction.execute(update.bind(sale_id.0).bind(variant_id.0)).await?;
         }
     }

@@ -1,4 +1,4 @@
-use seckill_platform::database::sql;
+use seckill_proto::{DeliveryState, Event};
 use serde_json::json;
 
 use crate::harness::{Browser, Setup};
@@ -74,14 +74,29 @@ async fn an_admin_runs_a_sale_and_its_orders_and_support_can_only_look() {
 
     app.all_delivered().await;
     let mails = app.mailbox.all().await.len();
-    app.execute(sql(
-        "UPDATE deliveries SET state = 'failed', last_error = 'it answered 550' WHERE id = 1",
-    ))
-    .await;
+    let fail = async |events: &[Event]| {
+        app.edit_deliveries(|each| {
+            if events.contains(&each.event()) {
+                each.set_state(DeliveryState::Failed);
+                each.last_error = Some("it answered 550".into());
+            }
+        })
+        .await;
+    };
+    fail(&[Event::Refunded]).await;
     browser.press("Messages").await;
     browser.shows("failed it answered 550").await;
     browser.press("Send again").await;
     app.mailbox.at_least(mails + 1).await;
+    app.all_delivered().await;
+    fail(&[Event::Created, Event::Refunded]).await;
+    browser.press("Messages").await;
+    browser.shows("up Mail server").await;
+    browser.press("Send all again").await;
+    browser.press("Send").await;
+    browser.shows("On their way: 3.").await;
+    // "You got it" is no longer true of the refunded order.
+    app.mailbox.at_least(mails + 3).await;
 
     browser.press("Operators").await;
     browser.press("Add an operator").await;

@@ -2,7 +2,7 @@ use seckill_platform::{api_client::ApiClient, links::OrderKeys};
 use serde_json::json;
 
 use super::PICTURE;
-use crate::harness::{ADMIN_TOKEN, Browser, Proxy, SECRET, Setup, time_in};
+use crate::harness::{ADMIN_TOKEN, Browser, Proxy, SECRET, Setup, time_in, until};
 
 async fn inspect(browser: &Browser, name: &str, path: &str, text: &str) {
     browser.open(path).await;
@@ -77,6 +77,14 @@ async fn every_page_fits_a_phone_names_its_controls_and_the_storefront_speaks_ch
     ] {
         inspect(&browser, name, path, text).await;
     }
+
+    app.mailbox.answer_recipients_with(Some(451)).await;
+    app.buyer(99).win(&open).await;
+    until("the mail is put off", async || {
+        app.count_deliveries(|each| each.last_error.is_some()).await > 0
+    })
+    .await;
+    inspect(&browser, "console-waiting", "/admin/deliveries?state=pending", "Try all now").await;
 
     // Only now, because the page counts the refusals of the last two minutes, or of the opening.
     app.edit(&gone, json!({ "starts_at": time_in(-1) })).await.expect(200);

@@ -1,8 +1,10 @@
 mod app;
 mod browser;
+mod bulk;
 mod certificates;
 mod checkout;
 mod client;
+mod deliveries;
 mod entries;
 mod mailbox;
 mod own_server;

@@ -171,11 +171,18 @@ impl App {
 
     /// Waits until every log is read and nothing is left to send, so that no more mail can come.
     pub async fn all_delivered(&self) {
-        let outstanding = "SELECT (SELECT COUNT(*) FROM deliveries WHERE state = 'pending') + (
+        // The last release, with which the fixtures are recorded, has a row for each delivery.
+        let unsent = match self.count(sql("SELECT version AS n FROM schema_info")).await {
+            1 => "SELECT (SELECT COUNT(*) FROM deliveries WHERE state = 'pending')",
+            _ => {
+                "SELECT (SELECT COUNT(*) FROM deliveries) + (SELECT COUNT(*) FROM delivery_batches WHERE pending > 0)"
+            }
+        };
+        let unread = " + (
             SELECT COUNT(*) FROM sales s LEFT JOIN delivery_cursors c ON c.sale_id = s.id
             WHERE COALESCE(c.number, 0) < s.log_head) + (
             SELECT COUNT(*) FROM account_mails WHERE taken = 0) AS n";
-        let left = async || self.count(sql(outstanding)).await;
+        let left = async || self.count(sql(unsent).push(unread)).await;
         after_work("everything is delivered", left, async || (left().await == 0).then_some(()))
             .await;
     }

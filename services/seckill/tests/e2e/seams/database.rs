@@ -145,5 +145,8 @@ async fn both_schemas_have_the_same_columns() {
     let (mysql, sqlite) =
         (columns(Side::mysql().await, mysql).await, columns(Side::sqlite().await, sqlite).await);
     assert!(mysql.len() > 50);
-    assert_eq!(mysql.symmetric_difference(&sqlite).collect::<Vec<_>>(), Vec::<&(_, _, _)>::new());
+    let in_one =
+        mysql.symmetric_difference(&sqlite).map(|(table, column, _)| format!("{table}.{column}"));
+    // Computed, for an index that SQLite does without.
+    assert_eq!(in_one.collect::<Vec<_>>(), ["entries.email_hash", "orders.email_hash"]);
 }

@@ -1,0 +1,65 @@
+-- Only additions, so that release 0.1.0 can go on running beside this one.
+
+ALTER TABLE sales
+    -- A seckill.v1.Rehearsal; NULL for a real sale.
+    ADD COLUMN rehearsal BLOB,
+    -- When a rehearsal's rows may be deleted.
+    ADD COLUMN remove_at_ms BIGINT,
+    ADD COLUMN changed_at_ms BIGINT NOT NULL DEFAULT 0,
+    ADD INDEX sales_by_change (changed_at_ms),
+    ADD INDEX sales_to_remove (remove_at_ms);
+
+ALTER TABLE stocks
+    -- Units taken out of `stock` until the waiting list has been worked through.
+    ADD COLUMN withheld BIGINT NOT NULL DEFAULT 0,
+    ADD INDEX stocks_withheld (withheld);
+
+-- An index on four bytes costs a purchase much less than one on the address.
+ALTER TABLE orders ADD COLUMN email_hash INT UNSIGNED AS (CRC32(LOWER(email))) VIRTUAL;
+ALTER TABLE orders ADD INDEX orders_by_email (email_hash);
+ALTER TABLE entries ADD COLUMN email_hash INT UNSIGNED AS (CRC32(LOWER(email))) VIRTUAL;
+ALTER TABLE entries ADD INDEX entries_by_email (email_hash);
+
+ALTER TABLE delivery_cursors ADD COLUMN is_rehearsal BOOLEAN NOT NULL DEFAULT FALSE;
+
+-- Deliveries of one sale, channel and event, with consecutive ids. It takes the place of
+-- `deliveries`, whose rows the notification service moves here.
+CREATE TABLE delivery_batches (
+    first_id         BIGINT NOT NULL PRIMARY KEY,
+    -- 0 for an account's mail, which is a batch of its own.
+    sale_id          BIGINT NOT NULL,
+    channel          VARCHAR(8) NOT NULL,
+    event            VARCHAR(16) NOT NULL,
+    is_rehearsal     BOOLEAN NOT NULL,
+    -- The message id of an account's mail.
+    request          VARCHAR(80) UNIQUE,
+    -- The leading bits that all its order ids share, followed by zeros.
+    order_prefix     BIGINT NOT NULL,
+    -- No other worker takes the batch before this.
+    claimed_until_ms BIGINT NOT NULL DEFAULT 0,
+    -- A seckill.v1.DeliveryList. The columns after it only sum it up.
+    deliveries       MEDIUMBLOB NOT NULL,
+    pending          INT NOT NULL,
+    sent             INT NOT NULL,
+    skipped          INT NOT NULL,
+    failed           INT NOT NULL,
+    newest_since_ms  BIGINT NOT NULL,
+    -- These four are NULL once nothing is pending.
+    queue            VARCHAR(24),
+    due_at_ms        BIGINT,
+    waiting_since_ms BIGINT,
+    last_error       VARCHAR(200) CHARACTER SET utf8mb4,
+    INDEX batches_in_line (queue, sale_id, event, due_at_ms),
+    INDEX batches_by_order (order_prefix),
+    INDEX batches_by_sale (sale_id, first_id)
+) ENGINE = InnoDB, CHARACTER SET ascii, COLLATE ascii_bin;
+
+-- One row. It starts far above the ids that the last release may still give out.
+CREATE TABLE delivery_ids (
+    id      BIGINT NOT NULL PRIMARY KEY,
+    next_id BIGINT NOT NULL
+) ENGINE = InnoDB;
+
+INSERT INTO delivery_ids (id, next_id) SELECT 1, COALESCE(MAX(id), 0) + 1000000001 FROM deliveries;
+
+UPDATE schema_info SET version = 2;

@@ -1,0 +1,48 @@
+-- The MySQL file explains the columns. There is no index on e-mail here: a commit syncs each page
+-- that it touches, and that index would add one for every purchase.
+
+ALTER TABLE sales ADD COLUMN rehearsal BLOB;
+ALTER TABLE sales ADD COLUMN remove_at_ms INTEGER;
+ALTER TABLE sales ADD COLUMN changed_at_ms INTEGER NOT NULL DEFAULT 0;
+CREATE INDEX sales_by_change ON sales (changed_at_ms);
+CREATE INDEX sales_to_remove ON sales (remove_at_ms);
+
+ALTER TABLE stocks ADD COLUMN withheld INTEGER NOT NULL DEFAULT 0;
+CREATE INDEX stocks_withheld ON stocks (withheld);
+
+ALTER TABLE delivery_cursors ADD COLUMN is_rehearsal INTEGER NOT NULL DEFAULT 0;
+
+CREATE TABLE delivery_batches (
+    first_id         INTEGER NOT NULL PRIMARY KEY,
+    sale_id          INTEGER NOT NULL,
+    channel          TEXT NOT NULL,
+    event            TEXT NOT NULL,
+    is_rehearsal     INTEGER NOT NULL,
+    request          TEXT UNIQUE,
+    order_prefix     INTEGER NOT NULL,
+    claimed_until_ms INTEGER NOT NULL DEFAULT 0,
+    pending          INTEGER NOT NULL,
+    sent             INTEGER NOT NULL,
+    skipped          INTEGER NOT NULL,
+    failed           INTEGER NOT NULL,
+    newest_since_ms  INTEGER NOT NULL,
+    queue            TEXT,
+    due_at_ms        INTEGER,
+    waiting_since_ms INTEGER,
+    last_error       TEXT,
+    -- Last, as SQLite reads a row from its start.
+    deliveries       BLOB NOT NULL
+) STRICT;
+
+CREATE INDEX batches_in_line ON delivery_batches (queue, sale_id, event, due_at_ms);
+CREATE INDEX batches_by_order ON delivery_batches (order_prefix);
+CREATE INDEX batches_by_sale ON delivery_batches (sale_id, first_id);
+
+CREATE TABLE delivery_ids (
+    id      INTEGER NOT NULL PRIMARY KEY,
+    next_id INTEGER NOT NULL
+) STRICT;
+
+INSERT INTO delivery_ids (id, next_id) SELECT 1, COALESCE(MAX(id), 0) + 1000000001 FROM deliveries;
+
+UPDATE schema_info SET version = 2;

@@ -1,0 +1,25 @@
+// The health of each part, as the gateway that answers sees it.
+
+import { call } from "../common/api.js";
+import { badge, el, fill } from "../common/dom.js";
+import { keepDoing } from "../common/time.js";
+import { showFailure } from "./frame.js";
+
+const TONES = { up: "good", degraded: "warn", down: "bad", unknown: "plain" };
+
+/** @param {Element} into */
+export function keepShowingHealth(into) {
+  const line = ({ name, state, detail }) =>
+    el("li", {}, badge(state, TONES[state]), el("strong", {}, name), el("span.muted", {}, detail));
+  const show = async () => {
+    try {
+      fill(into, (await call("GET", "/admin/health")).parts.map(line));
+    } catch (error) {
+      if (error.mayPass)
+        fill(into, line({ name: "Gateway", state: "down", detail: error.message }));
+      else showFailure(error);
+    }
+  };
+  show();
+  keepDoing(show, () => 4000);
+}

@@ -1,0 +1,213 @@
+//! No statement may read more rows because a sale is larger. MySQL's slow log counts them.
+
+use std::{collections::BTreeMap, ops::Range};
+
+use seckill_platform::database::sql;
+use seckill_proto::{
+    Change, ChangeOrdersRequest, OrderChange, change, ledger_client::LedgerClient,
+    order_change::Actor,
+};
+use serde_json::json;
+
+use crate::harness::{App, Receiver, SECRET, Sale, Setup, after_work, each, time_in, until};
+
+/// By a piece of their text: statements whose job it is to read a whole list.
+const MAY_GROW: [&str; 4] = [
+    "COUNT(*) AS n FROM (SELECT who",
+    // These sum up batches of deliveries: a sale's, and those that wait.
+    "CAST(SUM(failed) AS SIGNED)",
+    "COALESCE(SUM(pending)",
+    "GROUP BY queue, sale_id, event",
+];
+/// For the sales themselves, of which the second round has more.
+const SLACK_ROWS: i64 = 50;
+
+/// A statement without its values and the lengths of its lists.
+fn kind_of(text: &str) -> String {
+    let text = text.split(" IN (").next().unwrap().split(" VALUES ").next().unwrap();
+    let bare: String = text.split('\'').step_by(2).collect();
+    let words =
+        bare.split_whitespace().map(|word| word.replace(|each: char| each.is_ascii_digit(), ""));
+    words.collect::<Vec<_>>().join(" ")
+}
+
+async fn pay(app: &App, sale: &Sale, ids: Range<usize>) {
+    let payment = |id| {
+        let report = change::Report {
+            payment_id: format!("pay-{id}"),
+            amount: 1999,
+            currency: "USD".into(),
+        };
+        OrderChange {
+            order_id: id as i64,
+            change: Some(Change { kind: Some(change::Kind::PaymentSucceeded(report)) }),
+            actor: Some(Actor::Service("checkout".into())),
+            gate: None,
+        }
+    };
+    for page in ids.map(payment).collect::<Vec<_>>().chunks(500) {
+        let request =
+            ChangeOrdersRequest { sale_id: sale.id.parse().unwrap(), changes: page.into() };
+        LedgerClient::new(app.order_link(SECRET)).change_orders(request).await.unwrap();
+    }
+}
+
+async fn wait_for(app: &App, sale: &Sale, field: &str, value: i64) {
+    let figure = async || app.admin.get(&sale.admin_path).await.json[field].clone();
+    after_work(field, figure, async || (figure().await == value).then_some(())).await;
+}
+
+async fn work_on_orders(app: &App, buyers: Range<usize>) {
+    let (first, half) = (buyers.start, buyers.len() / 2);
+    let sale =
+        app.sale(json!({ "stock": buyers.len(), "send_mail": false, "codes": "generated" })).await;
+    app.add_orders(&sale, buyers.clone()).await;
+    pay(app, &sale, first..first + half).await;
+    // As a queue that repeats itself would.
+    app.add_orders(&sale, first..first + 1_000).await;
+
+    for sheet in ["orders.csv", "payments.csv"] {
+        assert_eq!(app.admin.get(&format!("{}/{sheet}", sale.admin_path)).await.status, 200);
+    }
+    for query in [
+        format!("BUYER-{first}@example.com"),
+        format!("buyer-{first}"),
+        format!("pay-{first}"),
+        first.to_string(),
+    ] {
+        let found = app.admin.get(&format!("/admin/orders?q={query}")).await.expect(200);
+        assert_eq!(each(&found["items"], "id"), [first.to_string()], "{query}");
+    }
+    let page =
+        app.admin.get(&format!("/admin/orders?after={}&limit=2", first + 5)).await.expect(200);
+    assert_eq!(each(&page["items"], "id"), [(first + 6).to_string(), (first + 7).to_string()]);
+    app.buyer(first).get("/orders").await.expect(200);
+    let whom = json!({ "email": format!("buyer-{first}@example.com") });
+    assert_eq!(app.admin.post("/admin/buyers/erase", &whom).await.expect(200)["orders"], 1);
+
+    let (code, output) =
+        app.cli(&["orders", "extend", "--all-in", &sale.id, "--until", &time_in(7_200)]).await;
+    assert_eq!(code, 0, "{output}");
+    app.make_overdue(&sale).await;
+    wait_for(app, &sale, "held", 0).await;
+
+    let of_order = format!("/admin/deliveries?order_id={}", first + 1);
+    let messages = async || each(&app.admin.get(&of_order).await.expect(200)["items"], "event");
+    until("its messages are listed", async || messages().await == ["paid", "created"]).await;
+    for path in
+        ["/admin/deliveries", "/admin/health", &format!("{}/delivery-counts", sale.admin_path)]
+    {
+        app.admin.get(path).await.expect(200);
+    }
+}
+
+async fn work_on_entries(app: &App, buyers: Range<usize>) {
+    let raffle = app.sale(json!({ "stock": 1_000, "kind": "raffle", "send_mail": false })).await;
+    app.add_entries(&raffle, buyers.clone()).await;
+    let whom = json!({ "buyer": format!("buyer-{}", buyers.start + 1) });
+    app.admin.post("/admin/buyers/erase", &whom).await.expect(200);
+    app.draw(&raffle).await;
+
+    let sale = app.sale(json!({ "stock": 1, "waiting_list": true, "send_mail": false })).await;
+    let order = app.buyer(0).win(&sale).await;
+    app.add_entries(&sale, buyers.clone()).await;
+    let all_but_the_last = (buyers.start..buyers.end - 1).map(|number| format!("buyer-{number}\n"));
+    app.upload(&sale, "blocked", &all_but_the_last.collect::<String>()).await.expect(200);
+    app.buyer(0).cancel(&sale, &order).await.expect(200);
+    // The unit is kept for the list while its head is passed over.
+    assert_eq!(app.buyer(1).buy(&sale).await.json["code"], "sold_out");
+    assert_eq!(app.admin.get(&sale.admin_path).await.json["stock"], 1);
+    wait_for(app, &sale, "entries", 0).await;
+    assert_eq!(app.buyer(buyers.end - 1).entry(&sale).await["status"], "ordered");
+    assert_eq!(app.books(&sale).await, [0, 1, 0]);
+}
+
+/// The most rows that each kind of statement has read.
+async fn rows_read(app: &App, buyers: Range<usize>) -> BTreeMap<String, i64> {
+    app.servers().mysql.run("TRUNCATE mysql.slow_log".into()).await;
+    work_on_orders(app, buyers.clone()).await;
+    work_on_entries(app, buyers).await;
+    // A command without a statement is logged with the count of the one before it.
+    let query = sql("SELECT sql_text, CAST(rows_examined AS SIGNED) AS n FROM mysql.slow_log
+        WHERE rows_examined > 0 AND sql_text NOT IN ('Ping', 'Quit', 'Prepare', 'Close stmt')");
+    let mut most = BTreeMap::new();
+    for row in
+        app.database().await.read().await.unwrap().for_scans().fetch_all(query).await.unwrap()
+    {
+        let kind = kind_of(&String::from_utf8_lossy(row.get("sql_text").unwrap()));
+        let rows: &mut i64 = most.entry(kind).or_default();
+        *rows = row.get::<i64>("n").unwrap().max(*rows);
+    }
+    most
+}
+
+#[tokio::test]
+async fn no_statement_reads_more_rows_in_a_larger_sale() {
+    // A shop that is overloaded, so that deliveries pile up and few are sent.
+    let shop = Receiver::start().await;
+    shop.answer_with(503);
+    let setup = Setup::servers().own_servers(true, false).webhooks_to(&shop.url);
+    let mut app = setup.start().await;
+    let log = "SET GLOBAL log_output = 'TABLE', GLOBAL long_query_time = 0, GLOBAL min_examined_row_limit = 1, GLOBAL slow_query_log = 1";
+    app.servers().mysql.run(log.into()).await;
+    // Only new connections get these settings.
+    app.stop_all().await;
+    app.start_all().await;
+
+    let (small, large) =
+        (rows_read(&app, 10_000..12_200).await, rows_read(&app, 20_000..28_800).await);
+    let is_ours = |kind: &&String| {
+        !kind.contains("slow_log") && !kind.contains("SET pay_by_ms = created_at_ms")
+    };
+    let grown = large.iter().filter(|(kind, rows)| {
+        let before = small.get(*kind).copied().unwrap_or(0);
+        is_ours(kind)
+            && **rows > 2 * before + SLACK_ROWS
+            && !MAY_GROW.iter().any(|piece| kind.contains(piece))
+    });
+    let grown: Vec<_> = grown.map(|(kind, rows)| (small.get(kind), rows, kind)).collect();
+    assert!(grown.is_empty(), "{grown:#?}");
+    let pages =
+        large.iter().filter(|(kind, rows)| kind.contains("FROM orders o") && **rows >= 1_000);
+    assert!(pages.count() >= 3, "the log has missed the pages: {large:#?}");
+}
+
+#[tokio::test]
+async fn one_transaction_passes_over_only_a_part_of_a_blocked_line() {
+    let app = Setup::servers().start().await;
+    work_on_entries(&app, 10_000..14_500).await;
+    let records =
+        "SELECT COUNT(*) AS n FROM sale_log l JOIN sales s ON s.id = l.sale_id WHERE s.blocked > 0";
+    // The stock, the purchase, and one for each thousand entries.
+    assert!(app.count(sql(records)).await >= 2 + 4);
+}
+
+#[tokio::test]
+async fn a_small_raffle_does_not_wait_for_a_large_ones_draw() {
+    let app = Setup::servers().start().await;
+    let terms = json!({ "stock": 1, "kind": "raffle", "send_mail": false });
+    let (large, small) = (app.sale(terms.clone()).await, app.sale(terms).await);
+    app.add_entries(&large, 1..3).await;
+    app.buyer(9).enter(&small).await.expect(201);
+    // This draw's first step takes as long as the test wants, short of a statement's time limit.
+    let trigger = format!(
+        "CREATE TRIGGER slow BEFORE INSERT ON raffles FOR EACH ROW
+        SET @waited = IF(NEW.sale_id = {}, GET_LOCK(DATABASE(), 60) + RELEASE_LOCK(DATABASE()), 0)",
+        large.id
+    );
+    app.servers().mysql.run(trigger).await;
+    let mut lock = app.database().await.transaction().await.unwrap();
+    lock.execute(sql("SET SESSION wait_timeout = 3600")).await.unwrap();
+    lock.fetch_all(sql("SELECT GET_LOCK(DATABASE(), 0)")).await.unwrap();
+    app.admin.post(&format!("{}/end", large.admin_path), &json!({})).await.expect(200);
+    let waiting = "SELECT COUNT(*) AS n FROM information_schema.processlist WHERE db = DATABASE() AND state = 'User lock'";
+    until("the large draw is under way", async || app.count(sql(waiting)).await > 0).await;
+
+    app.draw(&small).await;
+    assert!(
+        !app.service("order").process.output().contains("waiting for the draw"),
+        "it waited for the other to fail"
+    );
+    lock.fetch_all(sql("SELECT RELEASE_LOCK(DATABASE())")).await.unwrap();
+    app.drawn(&large).await;
+}
