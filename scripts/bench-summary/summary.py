@@ -9,6 +9,15 @@ from typing import Any
 
 Row = tuple[str, ...]
 
+# By which two builds are compared in each part.
+FIGURES = {
+    "rush": "committed",
+    "stampede": "refused",
+    "browse": "read",
+    "life": "lives",
+    "life_mail": "lives",
+}
+
 
 class Runs:
     def __init__(self, folder: Path) -> None:
@@ -38,8 +47,13 @@ class Runs:
         ratio = self.median(part, lambda run: run[name]["per_sec"] / run["bare"]["per_sec"])
         return ratio, f"× ({self.rate(part, name):,.0f} / {self.rate(part, 'bare'):,.0f} a second)"
 
-    def against(self, part: str, base: str) -> tuple[float, str]:
-        ours, theirs = self.rate(part), self.rate(base)
+    def probe(self, part: str, name: str) -> float:
+        return self.median(f"{part}_probe", lambda run: run[name])
+
+    def against(
+        self, part: str, base: str, name: str = "committed", base_name: str = ""
+    ) -> tuple[float, str]:
+        ours, theirs = self.rate(part, name), self.rate(base, base_name or name)
         return ours / theirs, f"× ({ours:,.0f} / {theirs:,.0f} a second)"
 
 
@@ -51,11 +65,46 @@ def targets(runs: Runs) -> Iterator[Row]:
     def service_mib(part: str) -> float:
         return runs.mib(part, "gateway") + runs.mib(part, "order")
 
+    def rows_read(part: str) -> tuple[float, str]:
+        rows = [runs.probe(part, f"{job}_rows") for job in ("export", "expiry", "all_in")]
+        return max(rows), " (" + ", ".join(f"{each:.1f}" for each in rows) + ")"
+
+    def expiry() -> tuple[float, str]:
+        ours, rush = runs.probe("bulk_large", "expiry_per_sec"), runs.rate("rush")
+        return ours / rush, f"× ({ours:,.0f} / {rush:,.0f} a second)"
+
+    def lives(part: str) -> tuple[float, str]:
+        return runs.against(part, f"other_{part}", "lives")
+
+    def callbacks(part: str, base: str, base_name: str) -> tuple[float, str]:
+        return runs.against(part, base, "paid", base_name)
+
     measures: list[tuple[str, str, float, Callable[[], tuple[float, str]]]] = [
-        ("rush against the textbook", "≥", 20, lambda: runs.against("rush", "textbook")),
+        ("whole lives against the other build", "≥", 4, lambda: lives("life")),
+        ("the same with mail", "≥", 4, lambda: lives("life_mail")),
+        ("rush against the textbook", "≥", 25, lambda: runs.against("rush", "textbook")),
+        (
+            "rush with mail and webhooks, against without",
+            "≥",
+            0.7,
+            lambda: runs.against("notified", "rush"),
+        ),
+        (
+            "callbacks, likewise",
+            "≥",
+            0.5,
+            lambda: callbacks("callbacks_notified", "callbacks", "paid"),
+        ),
+        (
+            "callbacks against the rush",
+            "≥",
+            0.6,
+            lambda: callbacks("callbacks", "rush", "committed"),
+        ),
         ("rush: p99 to the 202", "≤", 50, lambda: (runs.p99("rush"), " ms")),
         ("rush: last commit after the last 202", "≤", 1, lambda: (runs.lag("rush"), " s")),
-        ("refusals against bare", "≥", 0.75, lambda: runs.against_bare("stampede", "refused")),
+        ("refusals against bare", "≥", 0.8, lambda: runs.against_bare("stampede", "refused")),
+        ("the same with 1% traced", "≥", 0.8, lambda: runs.against_bare("traced", "refused")),
         ("reads against bare", "≥", 0.85, lambda: runs.against_bare("browse", "read")),
         (
             "15,000 at the opening: 5xx or no answer",
@@ -87,8 +136,42 @@ def targets(runs: Runs) -> Iterator[Row]:
             lambda: (runs.median("redis", lambda run: run["bytes"]) / 2e6, " bytes"),
         ),
         ("100 sales against one", "≥", 0.7, lambda: runs.against("many", "rush")),
+        ("the same over 2,048 connections", "≥", 0.7, lambda: runs.against("many_wide", "wide")),
         ("offered twice its peak", "≥", 0.8, lambda: runs.against("overload", "rush")),
-        ("mail to a local sink", "≥", 500, lambda: (runs.rate("mail", "mailed"), " a second")),
+        (
+            "webhooks to a 200 ms shop",
+            "≥",
+            200,
+            lambda: (runs.rate("far", "webhooks"), " a second"),
+        ),
+        (
+            "mail to a server 50 ms away",
+            "≥",
+            200,
+            lambda: (runs.rate("far", "mailed"), " a second"),
+        ),
+        (
+            "rows read for each of 100,000 orders (export, expiry, all-in)",
+            "≤",
+            8,
+            lambda: rows_read("bulk"),
+        ),
+        ("the same for 1,000,000", "≤", 8, lambda: rows_read("bulk_large")),
+        ("1,000,000 holds expiring, against the rush", "≥", 0.5, expiry),
+        ("5,000 idle sales: CPU", "≤", 0.25, lambda: (runs.probe("idle", "cores"), " cores")),
+        ("a rush beside them", "≥", 0.9, lambda: runs.against("idle", "rush")),
+        (
+            "gateway memory for each slow reader",
+            "≤",
+            64,
+            lambda: (runs.probe("readers", "kib_each"), " KiB"),
+        ),
+        (
+            "notification memory after a rush",
+            "≤",
+            256,
+            lambda: (runs.mib("notified", "notification"), " MiB"),
+        ),
     ]
     for name, sign, target, measure in measures:
         try:
@@ -114,7 +197,7 @@ def deployments(runs: Runs) -> Iterator[Row]:
 
 
 def builds(runs: Runs) -> Iterator[Row]:
-    for part, name in (("rush", "committed"), ("stampede", "refused"), ("browse", "read")):
+    for part, name in FIGURES.items():
         if runs.of(part) and runs.of(f"other_{part}"):
             ours, theirs = runs.rate(part, name), runs.rate(f"other_{part}", name)
             yield f"{part}: {name}/s", f"{ours:,.0f}", f"{theirs:,.0f}", f"{ours / theirs:.2f}×"
@@ -122,13 +205,15 @@ def builds(runs: Runs) -> Iterator[Row]:
 
 def cpu(runs: Runs) -> Iterator[Row]:
     def micros(part: str, process: str) -> str:
-        each = runs.median(part, lambda run: usage(run, process)["cpu_secs"] / run["buyers"])
-        return f"{each * 1e6:.1f}"
+        if not any(each["name"] == process for run in runs.of(part) for each in run["processes"]):
+            return "-"
+        secs = runs.median(part, lambda run: usage(run, process)["cpu_secs"] / run["buyers"])
+        return f"{secs * 1e6:.1f}"
 
-    parts = ("rush", "stampede", "browse")
-    if all(runs.of(part) for part in parts):
-        for process in runs.of("rush")[0]["processes"]:
-            yield process["name"], *(micros(part, process["name"]) for part in parts)
+    parts = ("rush", "stampede", "browse", "callbacks", "life")
+    runs_of_all = [run for part in parts for run in runs.of(part)]
+    for name in sorted({each["name"] for run in runs_of_all for each in run["processes"]}):
+        yield name, *(micros(part, name) for part in parts)
 
 
 def room(runs: Runs) -> Iterator[Row]:
@@ -182,7 +267,7 @@ def main() -> None:
     table("measure | figure | target | verdict", targets(runs))
     table("measure | this build | the other | ratio", builds(runs))
     table("deployment | accepted/s | committed/s | p99, ms | last commit, s", deployments(runs))
-    table("CPU, µs | an order | a refusal | a read", cpu(runs))
+    table("CPU, µs | an order | a refusal | a read | a callback | a life", cpu(runs))
     table("waiting room | answers | p50, ms | p99, ms | slowest, ms", room(runs))
     table("journey | p99, ms", journey(runs))
     speeds = "orders/s | lock, ms | delayed: orders/s | lock, ms"
