@@ -158,8 +158,10 @@ impl Report {
                     .map(secs_until)
                     .into_iter()
                     .fold(0.0, f64::max);
-                (report.lives, report.mailed) =
-                    (Rate::new(tally.paid.count, secs), Rate::of(tally.mails));
+                let streams = [Some(tally.webhooks), plan.mail.then_some(tally.mails)];
+                let told = streams.into_iter().flatten().map(|each| each.count / MESSAGES_PER_LIFE);
+                let lives = told.fold(tally.paid.count, u64::min);
+                (report.lives, report.mailed) = (Rate::new(lives, secs), Rate::of(tally.mails));
             }
             None => {}
         }
@@ -204,7 +206,9 @@ impl Report {
             ),
             (
                 !is_life || webhooks == messages,
-                format!("{webhooks} of {messages} webhooks have reached --webhook-addr"),
+                format!(
+                    "{webhooks} of {messages} webhooks were answered in time at --webhook-addr"
+                ),
             ),
             (
                 (plan.scenario != Scenario::Journey && sequel.is_none()) || paid == accepted,
@@ -224,6 +228,8 @@ impl Report {
 
     /// Those that the run has anything for.
     pub(super) fn rates(&self) -> Vec<(&'static str, Rate)> {
+        // Its orders were made before the clock started.
+        let is_callbacks = self.heading["scenario"] == "callbacks";
         let all = [
             ("accepted", self.accepted),
             ("committed", self.committed),
@@ -235,7 +241,9 @@ impl Report {
             ("read", self.read),
             ("bare reply", self.bare.unwrap_or_default()),
         ];
-        all.into_iter().filter(|(_, rate)| rate.count > 0).collect()
+        all.into_iter()
+            .filter(|(_, rate)| rate.count > 0 && (rate.secs > 0.0 || !is_callbacks))
+            .collect()
     }
 }
 

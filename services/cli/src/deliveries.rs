@@ -36,16 +36,16 @@ pub enum Verb {
     )]
     Resend {
         /// The deliveries' ids
-        #[arg(required_unless_present = "state", conflicts_with_all = ["state", "sale", "channel"], value_parser = parse_id)]
+        #[arg(required_unless_present_any = ["state", "sale", "channel"], conflicts_with_all = ["state", "sale", "channel"], value_parser = parse_id)]
         ids: Vec<String>,
         /// All in this state; `pending` tries them now, and `sent` and `skipped` need --sale
         #[arg(long, value_parser = STATES)]
         state: Option<String>,
         /// Only this sale's
-        #[arg(long, value_parser = parse_id)]
+        #[arg(long, value_parser = parse_id, requires = "state", required_if_eq_any = [("state", "sent"), ("state", "skipped")])]
         sale: Option<String>,
         /// Only mails, or only webhooks
-        #[arg(long, value_parser = ["mail", "webhook"])]
+        #[arg(long, requires = "state", value_parser = ["mail", "webhook"])]
         channel: Option<String>,
     },
 }

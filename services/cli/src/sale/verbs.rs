@@ -9,7 +9,7 @@ use super::{
 };
 use crate::{
     command::{Command, WithVerb},
-    output::{print_answer, print_list},
+    output::{print, print_answer, print_list},
 };
 
 #[derive(clap::Subcommand)]
@@ -108,6 +108,9 @@ impl Command for Sale {
             Verb::List { rehearsals } => {
                 let path = if rehearsals { "/admin/sales?rehearsals=true" } else { "/admin/sales" };
                 let sales = api.list(path).await?;
+                if rehearsals && sales.is_empty() && !self.json {
+                    return print("There is no rehearsal.");
+                }
                 return print_answer(&sales.into(), self.json, show::sales);
             }
             Verb::Entries(id) => return print_entries(api, &id, self.json).await,

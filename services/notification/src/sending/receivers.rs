@@ -53,8 +53,11 @@ impl Receivers {
             if stand_ins.len() >= MAX_STAND_INS {
                 stand_ins.clear();
             }
-            let receiver =
-                Receiver::new((self.connect)(address)?, "a rehearsal's receiver", self.concurrency);
+            let receiver = Receiver::new(
+                (self.connect)(address)?,
+                "a rehearsal's receiver, until `seckill loadtest clean`",
+                self.concurrency,
+            );
             stand_ins.insert(address.clone(), receiver);
         }
         Ok(stand_ins.get(address).cloned())

@@ -21,14 +21,14 @@ pub struct StandInArgs {
     /// Where the run takes its webhooks; the notification service must be able to reach it
     #[arg(long, value_name = "HOST:PORT", default_value = "127.0.0.1:0")]
     webhook_addr: String,
-    /// How long that shop takes to answer
-    #[arg(long, value_name = "MS", default_value = "0")]
+    /// How long that shop takes to answer; a webhook times out after 10 s
+    #[arg(long, value_name = "MS", default_value = "0", value_parser = clap::value_parser!(u16).range(..10_000))]
     webhook_delay_ms: u16,
     /// With --mail, where the run takes its mail
     #[arg(long, value_name = "HOST:PORT", default_value = "127.0.0.1:0")]
     smtp_addr: String,
     /// How long a round trip to that mail server takes
-    #[arg(long, value_name = "MS", default_value = "0")]
+    #[arg(long, value_name = "MS", default_value = "0", requires = "mail")]
     mail_delay_ms: u16,
 }
 

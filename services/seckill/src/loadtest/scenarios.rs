@@ -133,6 +133,12 @@ impl Args {
 
 pub async fn run(scenario: Scenario, sequel: Option<Sequel>, args: Args) -> anyhow::Result<()> {
     let is_life = matches!(sequel, Some(Sequel::Life { .. }));
+    if let Some(Sequel::Life { shop, .. }) = &sequel {
+        ensure!(
+            !args.unmarked || !shop.address.ends_with(":0"),
+            "an ordinary sale's webhooks go to SECKILL_WEBHOOK_URL, so --unmarked needs its host and port as --webhook-addr"
+        );
+    }
     let (plan, mut check) = (args.plan(scenario, is_life)?, Check::default());
     let api = args.api.check(&mut check);
     let jwt_secret = match scenario {

@@ -294,8 +294,9 @@ impl NotificationArgs {
         shop: &Shop,
     ) -> Option<seckill_notification::Settings> {
         let sender = check.required("SECKILL_MAIL_FROM", &self.mail_from, |text| Ok(text.parse()?));
-        let per_sec =
-            check.optional("SECKILL_MAILS_PER_SEC", &self.mails_per_sec, |text| Ok(text.parse()?));
+        let per_sec = check.optional("SECKILL_MAILS_PER_SEC", &self.mails_per_sec, |text| {
+            text.parse().map_err(|_| anyhow!("it must be a whole number, or 0 for no limit"))
+        });
         let key =
             signing_key(check, "WEBHOOK", &self.webhook_secret, &self.previous_webhook_secret);
         let webhooks = check.optional("SECKILL_WEBHOOK_URL", &self.webhook_url, |text| {

@@ -109,3 +109,19 @@ async fn it_reaches_the_shop_if_asked_and_leaves_nothing_in_redis() {
     let keys = async || app.servers().redis.run::<Vec<String>>(&["KEYS", &sale.key("*")]).await;
     until("its keys are gone", async || keys().await.is_empty()).await;
 }
+
+#[tokio::test]
+async fn options_that_cannot_work_are_refused_before_anything_is_made() {
+    let app = Setup::standalone().start().await;
+    for (line, names) in [
+        ("loadtest life --buyers 1 --unmarked", "--webhook-addr"),
+        ("loadtest life --buyers 1 --mail-delay-ms 50", "--mail\n"),
+        ("loadtest life --buyers 1 --webhook-delay-ms 60000", "0..10000"),
+        ("deliveries resend --sale 1", "--state"),
+        ("deliveries resend --state sent", "--sale"),
+    ] {
+        let (code, output) = app.cli(&line.split(' ').collect::<Vec<_>>()).await;
+        assert!(code != 0 && output.contains(names), "{line}: {output}");
+    }
+    assert_eq!(app.count(sql("SELECT COUNT(*) AS n FROM sales")).await, 0);
+}
