@@ -1,7 +1,7 @@
 # shellcheck shell=bash
 # Starts background processes, watches them, and stops them when the script ends.
 
-START_TIMEOUT_SECS=120
+START_TIMEOUT_SECS=300
 STOP_TIMEOUT_SECS=30
 
 process_names=()

@@ -187,7 +187,9 @@ async fn a_gateway_spreads_its_calls_and_misses_no_order_service_that_is_gone() 
     .await;
     app.service("order").process.signal("STOP");
     until("it is missed", async || {
-        app.service("gateway").process.output()[before..].contains("DeadlineExceeded")
+        // A call's deadline or the connection's keep-alive, whichever comes first.
+        let log = app.service("gateway").process.output();
+        ["DeadlineExceeded", "connection reset"].iter().any(|sign| log[before..].contains(sign))
     })
     .await;
     for _ in 0..20 {
