@@ -171,12 +171,13 @@ impl App {
 
     /// Waits until every log is read and nothing is left to send, so that no more mail can come.
     pub async fn all_delivered(&self) {
-        // The last release, with which the fixtures are recorded, has a row for each delivery.
-        let unsent = match self.count(sql("SELECT version AS n FROM schema_info")).await {
-            1 => "SELECT (SELECT COUNT(*) FROM deliveries WHERE state = 'pending')",
-            _ => {
-                "SELECT (SELECT COUNT(*) FROM deliveries) + (SELECT COUNT(*) FROM delivery_batches WHERE pending > 0)"
-            }
+        // The last release has a row for each delivery, and keeps it.
+        let released = std::env::var_os("SECKILL_TEST_RELEASED_BINARY");
+        let mut programs = self.all("notification").map(|each| each.process.command.get_program());
+        let unsent = if programs.any(|program| Some(program) == released.as_deref()) {
+            "SELECT (SELECT COUNT(*) FROM deliveries WHERE state = 'pending')"
+        } else {
+            "SELECT (SELECT COUNT(*) FROM deliveries) + (SELECT COUNT(*) FROM delivery_batches WHERE pending > 0)"
         };
         let unread = " + (
             SELECT COUNT(*) FROM sales s LEFT JOIN delivery_cursors c ON c.sale_id = s.id
