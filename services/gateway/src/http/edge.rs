@@ -66,18 +66,13 @@ impl Edge {
             .is_some_and(|sampler| sampler.chooses(observe::traceparent(request.headers())));
         // Spans are named by the router, so a traced request has to go through it.
         let mut fast_path = self.routes.fast_path.iter().filter(|_| !is_traced);
-        if let Some((hot, sale_id)) =
-            fast_path.find_map(|hot| Some((hot, hot.matches(method, path)?)))
+        if let Some((hot, ids)) = fast_path.find_map(|hot| Some((hot, hot.matches(method, path)?)))
         {
             let _permit = match self.admission.admit(hot.limits, origin) {
                 Ok(permit) => permit,
                 Err(problem) => return problem.into_response(),
             };
-            let (headers, body) = {
-                let (head, body) = request.into_parts();
-                (head.headers, body)
-            };
-            return hot.answer(&self.app, sale_id, headers, body).await.into_response();
+            return hot.answer(&self.app, ids, request).await.into_response();
         }
         request.extensions_mut().insert(origin);
         if is_traced {

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use axum::{
     extract::{FromRequest, FromRequestParts, RawPathParams, Request, State},
-    http::{HeaderMap, header, request::Parts},
+    http::{HeaderMap, Uri, header, request::Parts},
     response::{IntoResponse, Response},
 };
 use bytes::Bytes;
@@ -132,12 +132,18 @@ pub fn accepted_language(headers: &HeaderMap) -> Option<&str> {
 
 pub struct Params<T>(pub T);
 
+impl<T: DeserializeOwned> Params<T> {
+    pub fn of(uri: &Uri) -> Answer<Self> {
+        let query = axum::extract::Query::try_from_uri(uri);
+        query.map(|query| Self(query.0)).map_err(|error| Problem::malformed(error.body_text()))
+    }
+}
+
 impl<T: DeserializeOwned, S: Sync> FromRequestParts<S> for Params<T> {
     type Rejection = Problem;
 
     async fn from_request_parts(parts: &mut Parts, _: &S) -> Answer<Self> {
-        let query = axum::extract::Query::try_from_uri(&parts.uri);
-        query.map(|query| Self(query.0)).map_err(|error| Problem::malformed(error.body_text()))
+        Self::of(&parts.uri)
     }
 }
 

@@ -1,6 +1,6 @@
 //! A buyer's own orders.
 
-use axum::{Json, extract::State};
+use axum::{Json, extract::State, http::StatusCode, response::Response};
 use seckill_api::{CurrentOrder, Id, OrderPatch, OrderView, Page};
 use seckill_domain::Change;
 use serde::Deserialize;
@@ -9,6 +9,7 @@ use utoipa::IntoParams;
 use super::{
     AppState,
     extract::{AnySale, Body, OrderInPath, Paging, Params},
+    json::json_response,
     problem::Answer,
 };
 use crate::app::{identity::SignedIn, orders};
@@ -33,9 +34,9 @@ pub async fn get_order(
     AnySale(sale): AnySale,
     OrderInPath(order_id): OrderInPath,
     Params(polling): Params<Polling>,
-) -> Answer<Json<OrderView>> {
+) -> Answer<Response> {
     let order = orders::poll(&app, &sale, who.key, order_id, polling.wait.unwrap_or(0)).await?;
-    Ok(Json(order.into()))
+    Ok(json_response(StatusCode::OK, "application/json", &OrderView::from(order)))
 }
 
 /// The buyer's queued or live order in this sale, if they have one.

@@ -3,7 +3,8 @@
 use axum::{
     Json,
     extract::State,
-    http::{HeaderMap, header},
+    http::{HeaderMap, StatusCode, header},
+    response::Response,
 };
 use seckill_api::{Callback, Id, OrderView, WayToPay};
 
@@ -11,6 +12,7 @@ use super::{
     AppState,
     credentials::is_behind_tls,
     extract::{AnySale, OrderInPath, RawBody, parse_json},
+    json::json_response,
     problem::{Answer, Problem},
 };
 use crate::app::{App, identity::SignedIn, payment};
@@ -52,11 +54,14 @@ pub async fn callback(
     State(app): AppState,
     headers: HeaderMap,
     RawBody(body): RawBody,
-) -> Answer<Json<OrderView>> {
+) -> Answer<Response> {
     let key = app
         .payment_key
         .as_ref()
         .ok_or(Problem::unauthenticated("SECKILL_PAYMENT_SECRET is not set"))?;
     key.verify(&headers, &body).map_err(Problem::unauthenticated)?;
-    Ok(Json(payment::record(&app, parse_json(&body)?).await?.into()))
+    let report = parse_json(&body)?;
+    drop((headers, body));
+    let order = payment::record(&app, report).await?;
+    Ok(json_response(StatusCode::OK, "application/json", &OrderView::from(order)))
 }

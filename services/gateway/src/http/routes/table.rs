@@ -45,14 +45,16 @@ fn for_buyers() -> Vec<Route> {
         api(Order, || routes!(entries::get_current_entry)),
         api(Order, || routes!(entries::withdraw)),
         api(Order, || routes!(raffles::list_tickets)),
-        api(Order, || routes!(orders::get_order)),
+        api(Order, || routes!(orders::get_order)).on_fast_path(Hot::Poll),
         api(Order, || routes!(orders::set_metadata)),
         api(Order, || routes!(orders::get_current_order)),
         api(Order, || routes!(orders::cancel_order)),
         api(Order, || routes!(codes::list_codes)),
         api(Order, || routes!(payments::start_payment)),
         // A checkout reports a whole rush from one address.
-        api(Callback, || routes!(payments::callback)).without_rate_limit(),
+        api(Callback, || routes!(payments::callback))
+            .without_rate_limit()
+            .on_fast_path(Hot::Callback),
         api(Account, || routes!(orders::list_own_orders)),
         api(Password, || routes!(accounts::register)),
         api(Account, || routes!(accounts::get_account)),

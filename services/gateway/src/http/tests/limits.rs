@@ -6,7 +6,7 @@ use axum::{
     body::Body,
     http::{Method, StatusCode},
 };
-use seckill_domain::SaleId;
+use seckill_api::Id;
 
 use super::gateway::{anonymous, gateway, rows, send};
 use crate::http::{admission::Class::*, hot::Hot};
@@ -68,15 +68,19 @@ async fn the_api_and_forms_count_against_an_address_but_pages_probes_and_callbac
 }
 
 #[tokio::test]
-async fn only_what_is_plainly_a_sale_a_pass_or_a_purchase_takes_the_fast_path() {
+async fn only_what_is_plainly_for_one_of_its_routes_takes_the_fast_path() {
     let fast_path = gateway(None).routes.fast_path;
     for (line, hot) in [
-        ("GET /api/v1/sales/7", Some(Hot::Sale)),
-        ("POST /api/v1/sales/7/passes", Some(Hot::Pass)),
-        ("POST /api/v1/sales/7/orders", Some(Hot::Purchase)),
+        ("GET /api/v1/sales/7", Some((Hot::Sale, [7, 0]))),
+        ("POST /api/v1/sales/7/passes", Some((Hot::Pass, [7, 0]))),
+        ("POST /api/v1/sales/7/orders", Some((Hot::Purchase, [7, 0]))),
+        ("GET /api/v1/sales/7/orders/8", Some((Hot::Poll, [7, 8]))),
+        ("POST /api/v1/payments/callback", Some((Hot::Callback, [0, 0]))),
         ("HEAD /api/v1/sales/7", None),
         ("GET /api/v1/sales/7/orders", None),
-        ("GET /api/v1/sales/7/orders/8", None),
+        ("GET /api/v1/sales/7/orders/current", None),
+        ("GET /api/v1/sales/7/orders/8/codes", None),
+        ("POST /api/v1/payments/callbacks", None),
         ("GET /api/v1/sales/%37", None),
         ("POST /api/v1/sales/07/orders", None),
         ("POST /api/v1/sales/orders", None),
@@ -84,6 +88,6 @@ async fn only_what_is_plainly_a_sale_a_pass_or_a_purchase_takes_the_fast_path() 
     ] {
         let (method, path) = split(line);
         let found = fast_path.iter().find_map(|row| Some((row.hot, row.matches(&method, path)?)));
-        assert_eq!(found, hot.map(|hot| (hot, SaleId(7))), "{line}");
+        assert_eq!(found, hot.map(|(hot, ids)| (hot, ids.map(Id))), "{line}");
     }
 }
