@@ -7,7 +7,10 @@ use seckill_domain::{
 
 use crate::{
     error::Result,
-    ledger::{Ledger, order_changes},
+    ledger::{
+        Ledger,
+        order_changes::{self, PaymentIds},
+    },
     store::sale::orders,
 };
 
@@ -44,7 +47,7 @@ pub async fn change_page(
         gate: None,
     };
     let changes: Vec<OrderChange> = orders.iter().map(for_order).collect();
-    let outcomes = order_changes::make(&mut sale, orders, &changes).await?;
+    let outcomes = order_changes::make(&mut sale, orders, &changes, PaymentIds::LookUp).await?;
     let mut changed = 0;
     for (outcome, version) in outcomes.into_iter().zip(versions) {
         match outcome {

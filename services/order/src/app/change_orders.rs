@@ -4,9 +4,14 @@ use seckill_domain::{
     ChangeOutcome, OrderChange, OrderId, Refusal, SaleId, require::require_page_of_ids,
 };
 
+use seckill_platform::database::DatabaseError;
+
 use crate::{
-    error::Result,
-    ledger::{Ledger, order_changes},
+    error::{Error, Result},
+    ledger::{
+        Ledger,
+        order_changes::{self, PaymentIds},
+    },
     store::sale::{codes, orders},
 };
 
@@ -16,11 +21,25 @@ pub async fn change(
     sale_id: SaleId,
     changes: &[OrderChange],
 ) -> Result<Vec<Result<ChangeOutcome, Refusal>>> {
+    match attempt(ledger, sale_id, changes, PaymentIds::AssumeNew).await {
+        Err(Error::Database(DatabaseError::Duplicate)) => {
+            Box::pin(attempt(ledger, sale_id, changes, PaymentIds::LookUp)).await
+        }
+        outcomes => outcomes,
+    }
+}
+
+async fn attempt(
+    ledger: &Ledger,
+    sale_id: SaleId,
+    changes: &[OrderChange],
+    payment_ids: PaymentIds,
+) -> Result<Vec<Result<ChangeOutcome, Refusal>>> {
     let ids: Vec<OrderId> = changes.iter().map(|change| change.order_id).collect();
     require_page_of_ids(&ids)?;
     let mut sale = ledger.lock(sale_id).await?;
     let orders = orders::by_ids(&mut sale.transaction, sale_id, &ids).await?;
-    let mut outcomes = order_changes::make(&mut sale, orders, changes).await?;
+    let mut outcomes = order_changes::make(&mut sale, orders, changes, payment_ids).await?;
     let has_codes = sale.header.rules.has_codes();
     ledger.finish(sale).await?;
     if has_codes {

@@ -6,7 +6,10 @@ use seckill_platform::clock;
 
 use crate::{
     error::Result,
-    ledger::{Ledger, order_changes},
+    ledger::{
+        Ledger,
+        order_changes::{self, PaymentIds},
+    },
     store::{across, global::uptime, sale::orders},
 };
 
@@ -45,7 +48,7 @@ async fn expire_page(ledger: &Ledger, sale_id: SaleId) -> Result<bool> {
         gate: None,
     };
     let changes: Vec<OrderChange> = overdue.iter().map(change).collect();
-    for outcome in order_changes::make(&mut sale, overdue, &changes).await? {
+    for outcome in order_changes::make(&mut sale, overdue, &changes, PaymentIds::LookUp).await? {
         outcome?;
     }
     sale.header.next_expiry_ms = orders::earliest_deadline(&mut sale.transaction, sale_id).await?;

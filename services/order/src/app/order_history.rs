@@ -17,7 +17,7 @@ pub async fn read(
     let order = orders::with_payments(&mut snapshot, sale_id, order_id).await?;
     let order = order.ok_or(Refusal::not_found("order"))?;
     let mut entries = vec![first_entry(&order)];
-    entries.extend(history::of_order(&mut snapshot, sale_id, order_id).await?);
+    entries.extend(history::of_order(&mut snapshot, &order).await?);
     Ok((order, entries))
 }
 

@@ -18,6 +18,14 @@ use crate::{
     },
 };
 
+/// How to find out that a payment's id is recorded for another order.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum PaymentIds {
+    LookUp,
+    /// For an unpaid order's payment, the insert finds it out, and fails with `Duplicate`.
+    AssumeNew,
+}
+
 struct Batch<'a> {
     sale: &'a mut LockedSale,
     as_read: HashMap<OrderId, Order>,
@@ -35,16 +43,25 @@ pub async fn make(
     sale: &mut LockedSale,
     mut orders: Vec<Order>,
     changes: &[OrderChange],
+    payment_ids: PaymentIds,
 ) -> Result<Vec<Result<ChangeOutcome, Refusal>>> {
     let transaction = &mut sale.transaction;
     payments::attach(transaction, &mut orders).await?;
     let expired = orders.iter().filter(|order| order.status == OrderStatus::Expired);
     let buyer_keys: Vec<_> = expired.map(|order| order.buyer_key).collect();
-    let payment_ids = changes.iter().filter_map(reported_payment).collect();
+    let as_read: HashMap<_, _> = orders.into_iter().map(|order| (order.id, order)).collect();
+    let needs_look = |request: &&OrderChange| {
+        payment_ids == PaymentIds::LookUp
+            || !matches!(request.change, Change::PaymentSucceeded(_))
+            || as_read
+                .get(&request.order_id)
+                .is_some_and(|order| order.status != OrderStatus::Unpaid)
+    };
+    let payment_ids = changes.iter().filter(needs_look).filter_map(reported_payment).collect();
     let mut batch = Batch {
         live_buyers: orders::live_buyers(transaction, sale.id, &buyer_keys).await?,
         payment_owners: across::orders::payment_owners(transaction, payment_ids).await?,
-        as_read: orders.into_iter().map(|order| (order.id, order)).collect(),
+        as_read,
         changed: BTreeMap::new(),
         history: Vec::new(),
         actions: Vec::new(),
@@ -154,6 +171,8 @@ impl Batch<'_> {
         };
         let (version, status, at_ms) = (order.version, order.status, self.sale.now_ms);
         let entry = HistoryEntry { version, at_ms, action: change.name().into(), status, actor };
-        self.history.push((order.id, entry));
+        if !history::is_implied(order, &entry) {
+            self.history.push((order.id, entry));
+        }
     }
 }

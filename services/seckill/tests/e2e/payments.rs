@@ -13,6 +13,7 @@ in_every_mode!(
     money_that_cannot_be_applied_is_owed_back_and_settled_one_by_one,
     a_late_payment_revives_the_order_only_if_stock_and_one_each_allow,
     a_replay_after_a_refund_changes_nothing,
+    each_payment_is_once_in_the_history_and_a_taken_id_spoils_no_other,
     a_callback_needs_a_fresh_signature_and_a_payment_of_its_own,
     a_seller_with_no_checkout_shows_instructions_and_marks_orders_by_hand,
 );
@@ -220,6 +221,27 @@ async fn a_callback_needs_a_fresh_signature_and_a_payment_of_its_own(setup: Setu
         .callback(&report("payment", "pay-1", &other))
         .await
         .expect_problem(409, "payment_taken");
+}
+
+async fn each_payment_is_once_in_the_history_and_a_taken_id_spoils_no_other(setup: Setup) {
+    let app = setup.start().await;
+    let sale = app.sale(json!({})).await;
+    let orders = join_all((0..4).map(async |number| app.buyer(number).win(&sale).await)).await;
+    app.pay("first", &orders[0]).await;
+    app.pay("second", &orders[0]).await;
+    app.act(&sale, &orders[1], "mark-paid", json!({})).await.expect(200);
+
+    let [taken, new] =
+        [report("payment", "first", &orders[2]), report("payment", "new", &orders[3])];
+    let (taken, new) = tokio::join!(app.gateway(0).callback(&taken), app.gateway(0).callback(&new));
+    taken.expect_problem(409, "payment_taken");
+    assert_eq!(new.expect(200)["status"], "paid");
+
+    let expected = ["create payment payment", "create mark_paid", "create", "create payment"];
+    for (order, actions) in orders.iter().zip(expected) {
+        assert_eq!(each(&app.details(&sale, order).await["history"], "action").join(" "), actions);
+    }
+    assert_eq!(app.count(sql("SELECT COUNT(*) AS n FROM order_history")).await, 2);
 }
 
 #[tokio::test]
