@@ -3,7 +3,7 @@
 use std::{
     sync::{
         Arc,
-        atomic::{AtomicU32, Ordering},
+        atomic::{AtomicI32, AtomicU32, Ordering},
     },
     time::Duration,
 };
@@ -32,7 +32,7 @@ pub struct SaleDeps {
     /// Tells this gateway from the others that ask for a follower lease.
     pub(super) follower_id: u64,
     /// How many sales have reservations pending.
-    pub(super) busy_sales: AtomicU32,
+    busy_sales: AtomicI32,
     /// How many are in memory.
     pub(super) sales: AtomicU32,
     pub(super) metrics: SaleMetrics,
@@ -78,16 +78,29 @@ impl SaleDeps {
             order_client,
             ids,
             follower_id: rand::random(),
-            busy_sales: AtomicU32::new(0),
+            busy_sales: AtomicI32::new(0),
             sales: AtomicU32::new(0),
             metrics: SaleMetrics::new(metrics),
         }
     }
 
+    /// For a sale whose pending reservations have gone from one number to another.
+    pub(super) fn note_backlog(&self, before: i64, now: i64) {
+        if before != now {
+            self.metrics.backlog.inc_by(now - before);
+            self.busy_sales
+                .fetch_add(i32::from(now > 0) - i32::from(before > 0), Ordering::Relaxed);
+        }
+    }
+
+    fn busy_sales(&self) -> u32 {
+        self.busy_sales.load(Ordering::Relaxed).try_into().unwrap_or(0)
+    }
+
     /// A visit to the log costs the same however little it brings, so with many busy sales each is
     /// visited less often, up to ten times.
     pub(super) fn paced(&self, pause: Duration) -> Duration {
-        pause * self.busy_sales.load(Ordering::Relaxed).div_ceil(5).clamp(1, 10)
+        pause * self.busy_sales().div_ceil(5).clamp(1, 10)
     }
 
     /// For work that is repeated for every sale: `each` times their number.
@@ -98,6 +111,6 @@ impl SaleDeps {
     /// A call to the gate costs as much as several purchases. When a crowd is spread over many sales,
     /// few arrive for one sale during a call, so a pause after it lets the next gather more.
     pub(super) fn pause_after_reserving(&self) -> Duration {
-        Duration::from_millis((self.busy_sales.load(Ordering::Relaxed) / 5).min(20).into())
+        Duration::from_millis((self.busy_sales() / 5).min(20).into())
     }
 }

@@ -80,10 +80,14 @@ impl Follower {
         now_ms - self.stirred_at_ms.load(Ordering::Relaxed) < clock::millis(LIVELY_FOR)
     }
 
+    /// Whether the gate has all of the log that the registry has heard of.
+    fn is_read(&self, status: &GateStatus) -> bool {
+        let is_at_head = status.position.cursor == self.log_head.load(Ordering::Relaxed);
+        status.phase == Phase::Open && self.reader.has_read() && is_at_head
+    }
+
     fn is_level(&self, status: &GateStatus) -> bool {
-        let is_read = self.reader.has_read()
-            && status.position.cursor == self.log_head.load(Ordering::Relaxed);
-        status.phase == Phase::Open && is_read && status.pending == 0
+        self.is_read(status) && status.pending == 0
     }
 
     pub(super) fn is_retired(&self) -> bool {
@@ -128,7 +132,10 @@ impl Follower {
         if self.is_level(&status) {
             self.repairer.check_counters(&status).await?;
         } else if status.phase != Phase::Halted && reader.take_lease().await {
-            status = reader.catch_up().await.inspect_err(|_| reader.give_up_lease())?;
+            // With many busy sales the registry hears of a record sooner than a visit would.
+            if !(self.is_read(&status) && reader.context.deps.paced(BUSY_PAUSE) > OPEN_PAUSE) {
+                status = reader.catch_up().await.inspect_err(|_| reader.give_up_lease())?;
+            }
             if status.pending > 0 {
                 self.saw_pending.notify_one();
             }

@@ -125,10 +125,15 @@ impl LogReader {
         let status = status?;
         self.note_rebuild(before, &status);
         seen.position.send_if_modified(|seen| std::mem::replace(seen, status.position) != *seen);
-        seen.pending.store(status.pending, Ordering::Relaxed);
+        self.note_pending(status.pending);
         seen.halted.store(status.phase == Phase::Halted, Ordering::Relaxed);
         self.retirement.note_loaded();
         Ok(status)
+    }
+
+    fn note_pending(&self, pending: i64) {
+        let before = self.last_seen.pending.swap(pending, Ordering::Relaxed);
+        self.context.deps.note_backlog(before, pending);
     }
 
     /// `before` is where the gate stood before `status` was asked for.
@@ -152,5 +157,11 @@ impl LogReader {
         let sale_id = self.context.id().0;
         self.context.deps.metrics.rebuilds.add(cause, 1);
         tracing::warn!(sale_id, cause, "rebuilding a sale's gate from its log");
+    }
+}
+
+impl Drop for LogReader {
+    fn drop(&mut self) {
+        self.note_pending(0);
     }
 }

@@ -44,6 +44,8 @@ pub struct Registry {
 struct Followers {
     tasks: JoinSet<()>,
     by_sale: HashMap<SaleId, AbortHandle>,
+    /// Between whole lists, only these are checked for a version that has fallen.
+    last_listed: Vec<SaleId>,
 }
 
 impl Registry {
@@ -75,15 +77,16 @@ impl Registry {
 
     /// Rises when a sale comes or goes, or its terms change, and not with its counts.
     pub fn revision(&self) -> Result<u64, Unavailable> {
-        if !self.loaded.initialized() {
-            return Err(Unavailable::new("the catalog is not loaded yet", "starting"));
-        }
-        Ok(self.revision.load(Ordering::Acquire))
+        self.require_loaded().map(|()| self.revision.load(Ordering::Acquire))
     }
 
     pub fn all(&self) -> Result<Vec<Arc<SaleRuntime>>, Unavailable> {
-        self.revision()?;
-        Ok(self.runtimes.read().values().cloned().collect())
+        self.require_loaded().map(|()| self.runtimes.read().values().cloned().collect())
+    }
+
+    fn require_loaded(&self) -> Result<(), Unavailable> {
+        let starting = || Unavailable::new("the catalog is not loaded yet", "starting");
+        self.loaded.get().copied().ok_or_else(starting)
     }
 
     /// Takes in a sale that an operator has just made or changed here.
@@ -107,7 +110,7 @@ impl Registry {
     /// Ends only if a follower panics.
     pub async fn keep_fresh(self: Arc<Self>) {
         let (mut followers, mut outage) = (Followers::default(), Outage::of("the catalog"));
-        let mut whole_list_at = Instant::now();
+        let (mut whole_list_at, mut followed) = (Instant::now(), 0);
         loop {
             let (started, is_whole) = (Instant::now(), Instant::now() >= whole_list_at);
             if outage.observe(self.refresh(&mut followers, is_whole).await).is_none() {
@@ -120,11 +123,14 @@ impl Registry {
                         .min(WHOLE_LIST_AT_LEAST_EVERY);
             }
             // Also after a failure: a sale that was learnt a moment before it must be swept.
-            for (id, runtime) in self.runtimes.read().iter() {
-                followers
-                    .by_sale
-                    .entry(*id)
-                    .or_insert_with(|| followers.tasks.spawn(runtime.clone().run()));
+            let revision = self.revision.load(Ordering::Acquire);
+            if std::mem::replace(&mut followed, revision) != revision || is_whole {
+                for (id, runtime) in self.runtimes.read().iter() {
+                    followers
+                        .by_sale
+                        .entry(*id)
+                        .or_insert_with(|| followers.tasks.spawn(runtime.clone().run()));
+                }
             }
             while let Some(ended) = followers.tasks.try_join_next() {
                 if ended.is_err_and(|error| error.is_panic()) {
@@ -137,20 +143,20 @@ impl Registry {
 
     async fn refresh(&self, followers: &mut Followers, is_whole: bool) -> Result<(), Unavailable> {
         // Read first: a version that is learnt during the call may well be above the list's.
-        let known: Vec<_> = self
-            .runtimes
-            .read()
-            .values()
-            .map(|runtime| (runtime.clone(), runtime.snapshot()))
-            .collect();
-        self.deps.metrics.backlog.set(known.iter().map(|(runtime, _)| runtime.backlog()).sum());
-        self.deps.sales.store(known.len() as u32, Ordering::Relaxed);
-        let busy_sales = known.iter().filter(|(runtime, _)| runtime.backlog() > 0).count();
-        self.deps.busy_sales.store(busy_sales as u32, Ordering::Relaxed);
+        let known: Vec<_> = if is_whole {
+            self.runtimes.read().values().cloned().collect()
+        } else {
+            followers.last_listed.iter().filter_map(|id| self.in_memory(*id)).collect()
+        };
+        let known: Vec<_> =
+            known.into_iter().map(|runtime| (runtime.snapshot(), runtime)).collect();
+        self.deps.sales.store(self.runtimes.read().len() as u32, Ordering::Relaxed);
         let listed = self.deps.order_client.current_sales(!is_whole).await?;
         let current: HashMap<_, _> = listed.into_iter().map(|listed| (listed.id, listed)).collect();
 
-        for (runtime, snapshot) in known {
+        followers.last_listed = current.keys().copied().collect();
+
+        for (snapshot, runtime) in known {
             match current.get(&runtime.id()) {
                 Some(listed) if listed.version < snapshot.sale.version => {
                     runtime.repairer.pause_restored(snapshot.sale.version).await?
