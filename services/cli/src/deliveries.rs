@@ -1,12 +1,13 @@
 //! `seckill deliveries`.
 
 use async_trait::async_trait;
+use seckill_api::Changed;
 use seckill_platform::api_client::ApiClient;
 use serde_json::json;
 
 use crate::{
     command::{Command, WithVerb},
-    output::{print, print_json, print_list},
+    output::{print, print_answer, print_list},
     paths::{parse_id, with_query},
 };
 
@@ -64,11 +65,9 @@ impl Command for Deliveries {
             Verb::Resend { state: Some(state), sale, channel, .. } => {
                 let asked = json!({ "state": state, "sale_id": sale, "channel": channel });
                 let answer = api.post("/admin/deliveries/resend", &asked).await?;
-                return if self.json {
-                    print_json(&answer)
-                } else {
-                    print(format_args!("{} will be sent again.", answer["changed"]))
-                };
+                return print_answer(&answer, self.json, |Changed { changed }| {
+                    print(format_args!("{changed} will be sent again."))
+                });
             }
             Verb::Resend { ids, .. } => {
                 for id in ids {

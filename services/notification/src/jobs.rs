@@ -39,12 +39,8 @@ async fn keep_cleaning(database: Database) {
 }
 
 async fn keep_adopting(database: Database) {
-    let mut outage = Outage::of("the last release's deliveries");
-    loop {
-        if outage.observe(legacy::adopt_some(&database).await) != Some(true) {
-            sleep(ADOPT_EVERY).await;
-        }
-    }
+    let step = || legacy::adopt_some(&database);
+    retry::keep_working("the last release's deliveries", ADOPT_EVERY, step).await;
 }
 
 async fn keep_removing(database: Database, upstream: Upstream) {

@@ -33,21 +33,12 @@ pub fn start(ledger: &Ledger, lifecycle: &Lifecycle) {
 }
 
 async fn keep_expiring(ledger: Ledger) {
-    let mut outage = Outage::of("the expiry of holds");
-    loop {
-        if outage.observe(expire_holds::sweep(&ledger).await) != Some(true) {
-            sleep(EXPIRE_EVERY).await;
-        }
-    }
+    retry::keep_working("the expiry of holds", EXPIRE_EVERY, || expire_holds::sweep(&ledger)).await;
 }
 
 async fn keep_serving_lists(ledger: Ledger) {
-    let mut outage = Outage::of("the waiting lists");
-    loop {
-        if outage.observe(serve_waiting_lists::go_on(&ledger).await) != Some(true) {
-            sleep(LOOK_FOR_WORK_EVERY).await;
-        }
-    }
+    let step = || serve_waiting_lists::go_on(&ledger);
+    retry::keep_working("the waiting lists", LOOK_FOR_WORK_EVERY, step).await;
 }
 
 /// Draws run side by side, so that a raffle that is large or fails does not hold up the others.

@@ -31,6 +31,20 @@ pub async fn until_ok<T, E: Display, F: Future<Output = Result<T, E>>>(
     }
 }
 
+/// Repeats a job's step for ever, with a pause unless the step says that more is waiting.
+pub async fn keep_working<E: Display, F: Future<Output = Result<bool, E>>>(
+    job: &'static str,
+    pause: Duration,
+    mut step: impl FnMut() -> F,
+) {
+    let mut outage = Outage::of(job);
+    loop {
+        if outage.observe(step().await) != Some(true) {
+            tokio::time::sleep(pause).await;
+        }
+    }
+}
+
 /// Logs a run of failures when it begins, now and then while it lasts, and when it ends.
 pub struct Outage {
     server: &'static str,

@@ -17,8 +17,7 @@ use seckill_platform::{
     database::Database,
     lifecycle::Lifecycle,
     metrics::Counters,
-    retry::Outage,
-    trace,
+    retry, trace,
 };
 use seckill_proto::Named;
 use tokio::{
@@ -90,19 +89,18 @@ impl Drop for Place {
 
 struct Turn {
     sending: Arc<Sending>,
+    /// Its batches.
+    first_ids: Vec<i64>,
+    is_claimed: AtomicBool,
+    /// A copy of [`Sending::unstored`], while the last try to store has failed.
+    unstored: Mutex<Option<Arc<()>>>,
+
     in_flight: Mutex<HashSet<i64>>,
     has_started_all: AtomicBool,
     /// By delivery id, until they are stored.
     outcomes: Mutex<HashMap<i64, Outcome>>,
     /// Why the receiver could not be reached, if that has happened in this turn.
     unreachable: Mutex<Option<String>>,
-}
-
-/// A turn's batches, as long as it has something to store in them.
-struct Held {
-    first_ids: Vec<i64>,
-    is_claimed: bool,
-    unstored: Option<Arc<()>>,
 }
 
 fn claim_end_ms() -> i64 {
@@ -120,9 +118,12 @@ pub async fn take(sending: Arc<Sending>, place: Place) -> anyhow::Result<()> {
             Ok(claim) => claim,
             Err(error) => return pause(place, error.into()).await,
         };
-    let mut held = Held { first_ids, is_claimed: true, unstored: None };
+
     let turn = Arc::new(Turn {
         sending: sending.clone(),
+        first_ids,
+        is_claimed: AtomicBool::new(true),
+        unstored: Mutex::default(),
         in_flight: Mutex::default(),
         has_started_all: AtomicBool::new(false),
         outcomes: Mutex::default(),
@@ -137,17 +138,14 @@ pub async fn take(sending: Arc<Sending>, place: Place) -> anyhow::Result<()> {
         tokio::select! {
             sent = &mut sends => break sent,
             () = &mut out_of_time => break Ok(()),
-            () = sleep(EXTEND_CLAIM_EVERY) => drop(turn.store(&mut held).await),
+            () = sleep(EXTEND_CLAIM_EVERY) => drop(turn.store().await),
         }
     };
     drop(sends);
     turn.has_started_all.store(true, Relaxed);
     turn.in_flight.lock().clear();
     // Giving up here would send these again.
-    let mut outage = Outage::of("the database");
-    while outage.observe(turn.store(&mut held).await).is_none() {
-        sleep(PAUSE_AFTER_FAILURE).await;
-    }
+    retry::until_ok("the database", || turn.store()).await;
     sent
 }
 
@@ -160,17 +158,17 @@ async fn pause(_place: Place, error: anyhow::Error) -> anyhow::Result<()> {
 impl Turn {
     /// Once no more sends will start, it ends the claim, so that a receiver that hangs on one delivery
     /// does not hold up the rest of its batch.
-    async fn store(&self, held: &mut Held) -> anyhow::Result<()> {
+    async fn store(&self) -> anyhow::Result<()> {
         let (until_ms, keeps_claim) = (claim_end_ms(), !self.has_started_all.load(Relaxed));
         let mut outcomes: HashMap<_, _> =
             self.in_flight.lock().iter().map(|id| (*id, Outcome::OnItsWay { until_ms })).collect();
         let ended = self.outcomes.lock().clone();
         outcomes.extend(ended.clone());
-        let claim = held.is_claimed.then_some(if keeps_claim { until_ms } else { 0 });
-        let stored = queue::settle(&self.sending.database, &held.first_ids, &outcomes, claim).await;
-        held.unstored = stored.is_err().then(|| self.sending.unstored.clone());
+        let claim = self.is_claimed.load(Relaxed).then_some(if keeps_claim { until_ms } else { 0 });
+        let stored = queue::settle(&self.sending.database, &self.first_ids, &outcomes, claim).await;
+        *self.unstored.lock() = stored.is_err().then(|| self.sending.unstored.clone());
         stored?;
-        held.is_claimed = keeps_claim;
+        self.is_claimed.store(keeps_claim, Relaxed);
         self.outcomes.lock().retain(|id, _| !ended.contains_key(id));
         Ok(())
     }
