@@ -4,10 +4,11 @@ use std::{env, error::Error, fs, path::PathBuf};
 
 use prost::Message;
 
-const FILES: [&str; 11] = [
+const FILES: [&str; 13] = [
     "seckill/v1/accounts.proto",
     "seckill/v1/catalog.proto",
     "seckill/v1/changes.proto",
+    "seckill/v1/checkout.proto",
     "seckill/v1/deliveries.proto",
     "seckill/v1/entries.proto",
     "seckill/v1/ledger.proto",
@@ -15,6 +16,7 @@ const FILES: [&str; 11] = [
     "seckill/v1/monitor.proto",
     "seckill/v1/operators.proto",
     "seckill/v1/orders.proto",
+    "seckill/v1/provider_tasks.proto",
     "seckill/v1/rules.proto",
 ];
 
@@ -23,6 +25,11 @@ fn main() -> Result<(), Box<dyn Error>> {
     let descriptors = protox::compile(FILES, ["."])?;
     let out_dir = PathBuf::from(env::var("OUT_DIR")?);
     fs::write(out_dir.join("descriptors.bin"), descriptors.encode_to_vec())?;
-    tonic_prost_build::configure().build_transport(false).compile_fds(descriptors)?;
+    tonic_prost_build::configure()
+        .build_transport(false)
+        // Most orders have neither.
+        .boxed(".seckill.v1.Order.bill")
+        .boxed(".seckill.v1.Order.details")
+        .compile_fds(descriptors)?;
     Ok(())
 }

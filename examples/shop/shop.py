@@ -24,7 +24,7 @@ WEBHOOKS = Webhook(os.environ["SECKILL_WEBHOOK_SECRET"])
 
 # A real shop keeps these in its database.
 seen_webhooks: set[str] = set()
-paid_back: set[str] = set()
+refunds: dict[str, list[int]] = {}  # By payment.
 books = threading.Lock()
 
 
@@ -44,11 +44,11 @@ def check_link(link: dict[str, str]) -> None:
         raise ValueError("the time to pay is over")
 
 
-def report(kind: str, sale_id: str, order_id: str, payment: dict[str, Any]) -> Any:
+def report(kind: str, sale_id: str, order_id: str, payment: dict[str, Any], **more: str) -> Any:
     """Sends the callback and gives the order. A real shop queues it, and never gives up."""
     ids = {"sale_id": sale_id, "order_id": order_id, "payment_id": payment["id"]}
     money = {"amount": payment["amount"], "currency": payment["currency"]}
-    body, message_id = json.dumps({"type": kind, **ids, **money}).encode(), str(uuid.uuid4())
+    body, message_id = json.dumps({"type": kind, **ids, **money, **more}).encode(), str(uuid.uuid4())
     for pause in (0, 1, 2, 4, 8, 16, 32):
         time.sleep(pause)
         now = datetime.now(UTC)  # Each try is signed anew: an old signature is refused.
@@ -80,17 +80,25 @@ def checkout(link: dict[str, str], *, pay: bool) -> str:
     return f"<p>Your order is {html.escape(order['status'])}.</p>"
 
 
+def pay_back(order: dict[str, Any], payment: dict[str, Any]) -> None:
+    """Two events can name the same payment, so it sends only what it has not sent yet."""
+    sent = refunds.setdefault(payment["id"], [])
+    if payment["promised"] > sum(sent):
+        sent.append(payment["promised"] - sum(sent))
+        print(f"paid back {payment['id']}: {sent[-1]}")
+    for number, amount in enumerate(sent):
+        part = {**payment, "amount": amount}
+        report("refund.succeeded", order["sale_id"], order["id"], part, refund_id=f"re_{number}")
+
+
 def receive(webhook_id: str, event: dict[str, Any]) -> None:
     if webhook_id in seen_webhooks:
         return
     order = event["data"]
     for payment in order["payments"] if event["type"] == "order.refund_due" else []:
         # A payment that an operator recorded by hand is not this shop's to pay back.
-        if payment["state"] == "refund_due" and payment["id"].startswith("shop_"):
-            if payment["id"] not in paid_back:  # Two events can name the same payment.
-                paid_back.add(payment["id"])
-                print(f"paid back {payment['id']}")
-            report("refund.succeeded", order["sale_id"], order["id"], payment)
+        if payment["owed"] and payment["id"].startswith("shop_"):
+            pay_back(order, payment)
     seen_webhooks.add(webhook_id)  # Last, so that an event that failed is handled again.
     print(f"received {event['type']} for order {order['id']}")
 

@@ -6,6 +6,8 @@ ALTER TABLE sales
     -- When a rehearsal's rows may be deleted.
     ADD COLUMN remove_at_ms BIGINT,
     ADD COLUMN changed_at_ms BIGINT NOT NULL DEFAULT 0,
+    -- The number of the last receipt.
+    ADD COLUMN receipts BIGINT NOT NULL DEFAULT 0,
     ADD INDEX sales_by_change (changed_at_ms),
     ADD INDEX sales_to_remove (remove_at_ms);
 
@@ -13,6 +15,53 @@ ALTER TABLE stocks
     -- Units taken out of `stock` until the waiting list has been worked through.
     ADD COLUMN withheld BIGINT NOT NULL DEFAULT 0,
     ADD INDEX stocks_withheld (withheld);
+
+ALTER TABLE orders
+    -- A seckill.v1.Bill and a seckill.v1.Details.
+    ADD COLUMN bill MEDIUMBLOB,
+    ADD COLUMN details BLOB;
+
+-- seckill.v1.Payment explains them.
+ALTER TABLE payments
+    ADD COLUMN provider VARCHAR(16) CHARACTER SET ascii,
+    ADD COLUMN receipt BIGINT,
+    ADD COLUMN granted BIGINT NOT NULL DEFAULT 0,
+    ADD COLUMN returned BIGINT NOT NULL DEFAULT 0;
+
+ALTER TABLE codes ADD COLUMN refunded_at_ms BIGINT;
+
+-- Release 0.1.0 added up payments in different currencies.
+UPDATE orders SET refund_due = (
+    SELECT COALESCE(SUM(p.amount), 0) FROM payments p JOIN sales s ON s.id = p.sale_id
+    WHERE p.sale_id = orders.sale_id AND p.order_id = orders.id
+        AND p.state = 'refund_due' AND p.currency = s.currency
+) WHERE refund_due > 0;
+
+-- The orders about which a provider has to be called. seckill.v1.ProviderTasks explains them.
+CREATE TABLE provider_tasks (
+    sale_id   BIGINT NOT NULL,
+    order_id  BIGINT NOT NULL,
+    kind      VARCHAR(8) NOT NULL,
+    due_at_ms BIGINT NOT NULL,
+    claims    BIGINT NOT NULL,
+    PRIMARY KEY (sale_id, order_id),
+    INDEX provider_tasks_in_line (kind, due_at_ms)
+) ENGINE = InnoDB, CHARACTER SET ascii;
+
+-- Recent erasures, for purchases that were still queued. `who` is a hash of an id or an e-mail.
+CREATE TABLE erasures (
+    who   BINARY(16) NOT NULL PRIMARY KEY,
+    at_ms BIGINT NOT NULL,
+    INDEX erasures_by_time (at_ms)
+) ENGINE = InnoDB;
+
+-- One row. A commit locks it in share mode, so an erasure waits for the commits that have missed it.
+CREATE TABLE last_erasure (
+    id    BIGINT NOT NULL PRIMARY KEY,
+    at_ms BIGINT NOT NULL
+) ENGINE = InnoDB;
+
+INSERT INTO last_erasure (id, at_ms) VALUES (1, 0);
 
 -- An index on four bytes costs a purchase much less than one on the address.
 ALTER TABLE orders ADD COLUMN email_hash INT UNSIGNED AS (CRC32(LOWER(email))) VIRTUAL;

@@ -4,11 +4,53 @@
 ALTER TABLE sales ADD COLUMN rehearsal BLOB;
 ALTER TABLE sales ADD COLUMN remove_at_ms INTEGER;
 ALTER TABLE sales ADD COLUMN changed_at_ms INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE sales ADD COLUMN receipts INTEGER NOT NULL DEFAULT 0;
 CREATE INDEX sales_by_change ON sales (changed_at_ms);
 CREATE INDEX sales_to_remove ON sales (remove_at_ms);
 
 ALTER TABLE stocks ADD COLUMN withheld INTEGER NOT NULL DEFAULT 0;
 CREATE INDEX stocks_withheld ON stocks (withheld);
+
+ALTER TABLE orders ADD COLUMN bill BLOB;
+ALTER TABLE orders ADD COLUMN details BLOB;
+
+ALTER TABLE payments ADD COLUMN provider TEXT;
+ALTER TABLE payments ADD COLUMN receipt INTEGER;
+ALTER TABLE payments ADD COLUMN granted INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE payments ADD COLUMN returned INTEGER NOT NULL DEFAULT 0;
+
+ALTER TABLE codes ADD COLUMN refunded_at_ms INTEGER;
+
+UPDATE orders SET refund_due = (
+    SELECT COALESCE(SUM(p.amount), 0) FROM payments p JOIN sales s ON s.id = p.sale_id
+    WHERE p.sale_id = orders.sale_id AND p.order_id = orders.id
+        AND p.state = 'refund_due' AND p.currency = s.currency
+) WHERE refund_due > 0;
+
+CREATE TABLE provider_tasks (
+    sale_id   INTEGER NOT NULL,
+    order_id  INTEGER NOT NULL,
+    kind      TEXT NOT NULL,
+    due_at_ms INTEGER NOT NULL,
+    claims    INTEGER NOT NULL,
+    PRIMARY KEY (sale_id, order_id)
+) STRICT, WITHOUT ROWID;
+
+CREATE INDEX provider_tasks_in_line ON provider_tasks (kind, due_at_ms);
+
+CREATE TABLE erasures (
+    who   BLOB NOT NULL PRIMARY KEY,
+    at_ms INTEGER NOT NULL
+) STRICT;
+
+CREATE INDEX erasures_by_time ON erasures (at_ms);
+
+CREATE TABLE last_erasure (
+    id    INTEGER NOT NULL PRIMARY KEY,
+    at_ms INTEGER NOT NULL
+) STRICT;
+
+INSERT INTO last_erasure (id, at_ms) VALUES (1, 0);
 
 ALTER TABLE delivery_cursors ADD COLUMN is_rehearsal INTEGER NOT NULL DEFAULT 0;
 

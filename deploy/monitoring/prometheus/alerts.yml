@@ -61,6 +61,13 @@ groups:
         labels: {severity: warning}
         annotations:
           summary: "A message could not be read. Run seckill dead-letters list."
+      - alert: SeckillRefundFailed
+        expr: >-
+          increase(seckill_order_events_total{event="refund_failed"}[5m]) > 0
+          or (seckill_order_events_total{event="refund_failed"} unless seckill_order_events_total{event="refund_failed"} offset 5m)
+        labels: {severity: warning}
+        annotations:
+          summary: "A payment provider has refused a refund. See Refunds in the console."
       - alert: SeckillRequestsShed
         expr: >-
           increase(seckill_requests_shed_total[5m]) > 0

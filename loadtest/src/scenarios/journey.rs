@@ -76,7 +76,7 @@ impl Visit for Journey {
             .await?;
 
         let Pass { pass, .. } = from_value(pass)?;
-        let purchase = to_string(&PurchaseRequest { pass, variant_id: None, quantity: None })?;
+        let purchase = to_string(&PurchaseRequest { pass, ..Default::default() })?;
         let bought_at = Instant::now();
         let answer = lane.send(Call::post(&sale.orders, &purchase).by(session)).await?;
         if lane.tally.lock().purchase(&answer, bought_at)? {

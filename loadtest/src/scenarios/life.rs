@@ -38,7 +38,7 @@ impl Life {
             .expect("pass", Call::post(&sale.passes, "{}").by(bearer), StatusCode::CREATED)
             .await?;
         let Pass { pass, .. } = from_slice(&pass.body)?;
-        let purchase = to_string(&PurchaseRequest { pass, variant_id: None, quantity: None })?;
+        let purchase = to_string(&PurchaseRequest { pass, ..Default::default() })?;
         let answer = lane.send(Call::post(&sale.orders, &purchase).by(bearer)).await?;
         let is_accepted = lane.tally.lock().purchase(&answer, due)?;
         Ok(is_accepted.then(|| from_slice(&answer.body)).transpose()?)

@@ -41,6 +41,7 @@ impl Payer {
                 order_id,
                 amount: order.amount,
                 currency: order.currency.clone(),
+                refund_id: None,
             })?;
             let timestamp = now_secs.to_string();
             let signature = key.sign(&id, now_secs, &report);

@@ -1,11 +1,19 @@
 use seckill_domain::{self as domain, Change, Money, OrderId, PaymentReport};
 
-use super::malformed::{Malformed, required};
+use super::{
+    malformed::{Malformed, required},
+    mirror::mirror,
+};
 use crate::generated::{
     self as proto,
     change::{Kind, MarkRefunded, Metadata, Plain, Refund, Report},
     order_change::Actor,
 };
+
+mirror!(NewSession { origin, is_mobile } enums { provider: ProviderKind });
+mirror!(RefundRequest { amount, quantity, codes, restock, reason, reference });
+mirror!(SessionUpdate { number, id, url, expires_at_ms, error } enums { state: SessionState });
+mirror!(TransferUpdate { payment_id, number, id, amount, attempt, error } enums { state: TransferState });
 
 impl From<PaymentReport> for Report {
     fn from(PaymentReport { payment_id, money }: PaymentReport) -> Self {
@@ -26,6 +34,25 @@ impl From<Change> for proto::Change {
             Change::Expire => Plain::Expire.into(),
             Change::MarkPaid => Plain::MarkPaid.into(),
             Change::Fulfil => Plain::Fulfil.into(),
+            Change::AwaitProvider => Plain::AwaitProvider.into(),
+            Change::RetryRefund => Plain::RetryRefund.into(),
+            Change::ProviderOutage => Plain::ProviderOutage.into(),
+            Change::SetDetails(checked) => Kind::SetDetails(proto::CheckedDetails {
+                details: Some(checked.details.into()),
+                shipping_amount: checked.shipping_amount,
+            }),
+            Change::BeginPayment(session) => {
+                Kind::BeginPayment(proto::BeginPayment { session: session.map(Into::into) })
+            }
+            Change::GrantRefund(request) => Kind::GrantRefund((*request).into()),
+            Change::ProviderPayment(paid) => Kind::ProviderPayment(proto::ProviderPayment {
+                provider: proto::ProviderKind::from(paid.provider).into(),
+                session: paid.session,
+                report: Some(paid.report.into()),
+            }),
+            Change::SessionUpdate(update) => Kind::SessionUpdate((*update).into()),
+            Change::TransferUpdate(update) => Kind::TransferUpdate((*update).into()),
+            Change::DisputeUpdate(dispute) => Kind::DisputeUpdate((*dispute).into()),
             Change::Extend { pay_by_ms } => Kind::ExtendToMs(pay_by_ms),
             Change::Refund { restock } => Kind::Refund(Refund { restock }),
             Change::PaymentSucceeded(report) => Kind::PaymentSucceeded(report.into()),
@@ -48,8 +75,27 @@ impl TryFrom<proto::Change> for Change {
                 Plain::Expire => Self::Expire,
                 Plain::MarkPaid => Self::MarkPaid,
                 Plain::Fulfil => Self::Fulfil,
+                Plain::AwaitProvider => Self::AwaitProvider,
+                Plain::RetryRefund => Self::RetryRefund,
+                Plain::ProviderOutage => Self::ProviderOutage,
                 Plain::Unspecified => return Err(Malformed("plain")),
             },
+            Kind::SetDetails(checked) => Self::SetDetails(Box::new(domain::CheckedDetails {
+                details: required("details", checked.details)?,
+                shipping_amount: checked.shipping_amount,
+            })),
+            Kind::BeginPayment(begin) => Self::BeginPayment(begin.session.map(Into::into)),
+            Kind::GrantRefund(request) => Self::GrantRefund(Box::new(request.into())),
+            Kind::ProviderPayment(paid) => {
+                Self::ProviderPayment(Box::new(domain::ProviderPayment {
+                    provider: paid.provider().try_into()?,
+                    session: paid.session,
+                    report: required("report", paid.report)?,
+                }))
+            }
+            Kind::SessionUpdate(update) => Self::SessionUpdate(Box::new(update.into())),
+            Kind::TransferUpdate(update) => Self::TransferUpdate(Box::new(update.into())),
+            Kind::DisputeUpdate(dispute) => Self::DisputeUpdate(Box::new(dispute.into())),
             Kind::ExtendToMs(pay_by_ms) => Self::Extend { pay_by_ms },
             Kind::Refund(Refund { restock }) => Self::Refund { restock },
             Kind::PaymentSucceeded(report) => Self::PaymentSucceeded(report.into()),

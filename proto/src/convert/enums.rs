@@ -50,11 +50,17 @@ both_ways!(BuyerKind("kind"): Account, Shop);
 both_ways!(CodeSource("codes"): Generated, Uploaded);
 both_ways!(EntryState("state"): Entered, Waiting, Ordered, Withdrawn, PassedOver);
 both_ways!(Event("event"):
-    Created, Rejected, Paid, Cancelled, Expired, Fulfilled, RefundDue, Refunded, VerifyEmail, ResetPassword);
+    Created, Rejected, Paid, Cancelled, Expired, Fulfilled, RefundDue, Refunded, VerifyEmail, ResetPassword,
+    PartlyRefunded, RefundFailed, Disputed, Updated);
 both_ways!(ListKind("list"): Invited, Blocked, Codes);
 both_ways!(OrderSource = Purchase: WaitingList, Raffle);
 both_ways!(OrderStatus("status"): Queued, Unpaid, Paid, Fulfilled, Cancelled, Expired, Refunded, Rejected);
 both_ways!(PaymentState("state"): Applied, RefundDue, Refunded);
+both_ways!(ProviderKind("provider"): Stripe, Alipay);
+both_ways!(QuestionKind = Text: Choice, Checkbox);
+both_ways!(SessionState = Opening: Open, Unvisited, Processing, Paid, Closed);
+both_ways!(TransferState = Due: Pending, Succeeded, Failed, Dropped);
+both_ways!(DisputeState = Open: Lost, Won);
 both_ways!(SaleKind = Sale: Raffle, RedPacket);
 both_ways!(Visibility("visibility"): Public, Unlisted, Draft);
 

@@ -2,9 +2,11 @@
 //! must have is [`Malformed`] here, and never a default further in.
 
 mod changes;
+mod checkout;
 mod entries;
 mod enums;
 mod malformed;
+mod mirror;
 mod orders;
 mod rules;
 mod sale_edits;

@@ -1,6 +1,9 @@
 use seckill_domain::{self as domain, Money, OrderId, SaleId, VariantId};
 
-use super::malformed::{Malformed, convert_all, into_all, required};
+use super::{
+    malformed::{Malformed, convert_all, into_all, required},
+    mirror::mirror,
+};
 use crate::generated as proto;
 
 impl From<domain::Buyer> for proto::Buyer {
@@ -74,6 +77,8 @@ impl From<domain::Order> for proto::Order {
             source: proto::OrderSource::from(order.source).into(),
             share: order.share,
             codes: into_all(order.codes),
+            bill: order.bill.map(|bill| Box::new((*bill).into())),
+            details: order.details.map(|details| Box::new((*details).into())),
         }
     }
 }
@@ -103,21 +108,16 @@ impl TryFrom<proto::Order> for domain::Order {
             payments: convert_all(order.payments)?,
             share: order.share,
             codes: into_all(order.codes),
+            bill: order.bill.map(|bill| Box::new((*bill).into())),
+            details: order
+                .details
+                .map(|details| (*details).try_into().map(Box::new))
+                .transpose()?,
         })
     }
 }
 
-impl From<domain::Code> for proto::Code {
-    fn from(domain::Code { text, redeemed_at_ms }: domain::Code) -> Self {
-        Self { text, redeemed_at_ms }
-    }
-}
-
-impl From<proto::Code> for domain::Code {
-    fn from(proto::Code { text, redeemed_at_ms }: proto::Code) -> Self {
-        Self { text, redeemed_at_ms }
-    }
-}
+mirror!(Code { text, redeemed_at_ms, refunded_at_ms });
 
 impl From<domain::Payment> for proto::Payment {
     fn from(payment: domain::Payment) -> Self {
@@ -126,8 +126,12 @@ impl From<domain::Payment> for proto::Payment {
             amount: payment.money.amount,
             currency: payment.money.currency,
             state: proto::PaymentState::from(payment.state).into(),
+            provider: payment.provider.map(proto::ProviderKind::from).unwrap_or_default().into(),
             received_at_ms: payment.received_at_ms,
             changed_at_ms: payment.changed_at_ms,
+            receipt: payment.receipt,
+            granted: payment.granted,
+            returned: payment.returned,
         }
     }
 }
@@ -138,10 +142,14 @@ impl TryFrom<proto::Payment> for domain::Payment {
     fn try_from(payment: proto::Payment) -> Result<Self, Malformed> {
         Ok(Self {
             state: payment.state().try_into()?,
+            provider: payment.provider().try_into().ok(),
             id: payment.id,
             money: Money::new(payment.amount, payment.currency),
             received_at_ms: payment.received_at_ms,
             changed_at_ms: payment.changed_at_ms,
+            receipt: payment.receipt,
+            granted: payment.granted,
+            returned: payment.returned,
         })
     }
 }

@@ -1,5 +1,6 @@
 use seckill_domain::{self as domain, VariantId};
 
+use super::mirror::mirror;
 use crate::generated as proto;
 
 impl From<domain::Rules> for proto::Rules {
@@ -12,6 +13,7 @@ impl From<domain::Rules> for proto::Rules {
             waiting_room: rules.waiting_room.map(Into::into),
             waiting_list: rules.waiting_list,
             eligibility: rules.eligibility.map(Into::into),
+            checkout: rules.checkout.map(Into::into),
         }
     }
 }
@@ -26,29 +28,15 @@ impl From<proto::Rules> for domain::Rules {
             waiting_room: rules.waiting_room.map(Into::into),
             waiting_list: rules.waiting_list,
             eligibility: rules.eligibility.map(Into::into),
+            checkout: rules.checkout.map(Into::into),
         }
     }
 }
 
-/// For types that have the same fields on both sides. Those after `;` are optional, and converted.
-macro_rules! same_fields {
-    ($kind:ident { $($plain:ident),* ; $($optional:ident),* }) => {
-        same_fields!(domain::$kind => proto::$kind { $($plain),* ; $($optional),* });
-        same_fields!(proto::$kind => domain::$kind { $($plain),* ; $($optional),* });
-    };
-    ($from:ty => $to:ty { $($plain:ident),* ; $($optional:ident),* }) => {
-        impl From<$from> for $to {
-            fn from(value: $from) -> Self {
-                Self { $($plain: value.$plain,)* $($optional: value.$optional.map(Into::into),)* }
-            }
-        }
-    };
-}
-
-same_fields!(WaitingRoom { passes_per_sec, turn_secs; });
-same_fields!(RequiredClaim { name, value; });
-same_fields!(Eligibility { verified_email, account_before_ms, invited, max_lapses; claim });
-same_fields!(RulesEdit { challenge_work, waiting_list; waiting_room, eligibility });
+mirror!(WaitingRoom { passes_per_sec, turn_secs });
+mirror!(RequiredClaim { name, value });
+mirror!(Eligibility { verified_email, account_before_ms, invited, max_lapses } optional { claim });
+mirror!(RulesEdit { challenge_work, waiting_list } optional { waiting_room, eligibility, checkout });
 
 impl From<domain::Raffle> for proto::Raffle {
     fn from(raffle: domain::Raffle) -> Self {

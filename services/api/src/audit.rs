@@ -16,7 +16,7 @@ pub struct Audit {
     /// Accepted purchases that the gate has not yet seen committed.
     pub queued: i64,
     pub gate_remaining: i64,
-    /// What the paid and fulfilled orders cost, in the sale's currency.
+    /// What the paid and fulfilled orders cost, less their refunds, in the sale's currency.
     pub revenue: i64,
     /// The payment rows, added up for each currency.
     pub payments: Vec<PaymentTotals>,

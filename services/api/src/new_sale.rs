@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use crate::{
+    checkout::CheckoutView,
     item::NewItem,
     rehearsal::RehearsalView,
     rules::{ChallengeRule, CodesView, EligibilityView, KindView, RoomView},
@@ -55,6 +56,8 @@ pub struct NewSale {
     pub waiting_list: Option<bool>,
     pub eligibility: Option<EligibilityView>,
     #[serde(skip_serializing_if = "Option::is_none")]
+    pub checkout: Option<CheckoutView>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub rehearsal: Option<RehearsalView>,
 }
 
@@ -104,6 +107,7 @@ impl TryFrom<NewSale> for domain::NewSale {
             waiting_room: new.waiting_room.map(Into::into),
             waiting_list: new.waiting_list.unwrap_or(kind == KindView::Raffle),
             eligibility: new.eligibility.map(Into::into),
+            checkout: new.checkout.map(Into::into),
         };
         let variants = match (new.variants, price, stock, new.list_price, new.sku) {
             (Some(variants), None, None, None, None) => variants,

@@ -6,7 +6,13 @@ use seckill_domain::{HistoryEntry, Order};
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use crate::{buyer::id_and_email, order::OrderView, payment::PaymentView, scalars::Time};
+use crate::{
+    buyer::id_and_email,
+    order::OrderView,
+    payment::PaymentView,
+    refund::{DisputeView, TransferView},
+    scalars::Time,
+};
 
 #[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
 #[schema(as = OperatorOrder)]
@@ -19,6 +25,14 @@ pub struct OperatorOrderView {
     pub buyer_kind: Cow<'static, str>,
     pub email: Option<String>,
     pub payments: Vec<PaymentView>,
+    /// Money on its way back, or gone back.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub transfers: Vec<TransferView>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub disputes: Vec<DisputeView>,
+    /// Why a provider refused to take the last payment that was begun.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub payment_error: Option<String>,
 }
 
 impl From<Order> for OperatorOrderView {
@@ -26,7 +40,17 @@ impl From<Order> for OperatorOrderView {
         let payments = order.payments.drain(..).map(Into::into).collect();
         let buyer_kind = order.buyer.as_ref().map_or("unspecified", |buyer| buyer.kind.name());
         let (buyer, email) = id_and_email(order.buyer.take());
-        Self { order: order.into(), buyer, buyer_kind: buyer_kind.into(), email, payments }
+        let bill = order.bill();
+        Self {
+            transfers: bill.transfers.iter().map(Into::into).collect(),
+            disputes: bill.disputes.iter().map(Into::into).collect(),
+            payment_error: bill.sessions.last().and_then(|session| session.error.clone()),
+            order: order.into(),
+            buyer,
+            buyer_kind: buyer_kind.into(),
+            email,
+            payments,
+        }
     }
 }
 
@@ -45,7 +69,7 @@ pub struct HistoryView {
     pub action: String,
     /// After the action.
     pub status: Cow<'static, str>,
-    /// `buyer`, `checkout`, `sandbox`, `system` or `operator:NAME`.
+    /// `buyer`, `checkout`, `sandbox`, `stripe`, `alipay`, `system` or `operator:NAME`.
     pub actor: String,
 }
 
@@ -90,10 +114,17 @@ mod tests {
                 state: PaymentState::RefundDue,
                 received_at_ms: 3_000,
                 changed_at_ms: 4_000,
+                ..Payment::default()
             }],
             source: OrderSource::WaitingList,
             share: Some(8),
-            codes: vec![Code { text: "AB-CD".into(), redeemed_at_ms: Some(5_000) }],
+            codes: vec![Code {
+                text: "AB-CD".into(),
+                redeemed_at_ms: Some(5_000),
+                refunded_at_ms: None,
+            }],
+            bill: None,
+            details: None,
         })
     }
 
@@ -106,10 +137,12 @@ mod tests {
             "created_at": at(1), "pay_by": at(9), "paid_at": at(2), "reason": null,
             "refund_due": 70, "metadata": { "name": "Ann" }, "source": "waiting_list", "share": 8,
             "codes": [{ "code": "AB-CD", "redeemed_at": at(5) }],
+            "goods_amount": 500, "shipping_amount": 0, "tax_amount": 0, "refunded_amount": 0,
+            "address": null, "answers": {},
             "buyer": "ann", "buyer_kind": "shop", "email": "ann@example.com",
             "payments": [{
                 "id": "pay_1", "amount": 70, "currency": "EUR", "state": "refund_due",
-                "received_at": at(3), "changed_at": at(4),
+                "received_at": at(3), "changed_at": at(4), "promised": 70, "owed": 70,
             }],
         });
         assert_eq!(json!(paid_order("ann", Some("ann@example.com"))), expected);

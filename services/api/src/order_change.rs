@@ -1,6 +1,6 @@
 //! What operators do to one order, or to all of a sale's.
 
-use seckill_domain::Change;
+use seckill_domain::{Change, RefundRequest};
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
@@ -22,17 +22,46 @@ impl From<Extension> for Change {
     }
 }
 
+/// Without `amount`, `quantity` or `codes`, it is for all that is left.
 #[derive(Clone, Debug, Default, Serialize, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Refund {
     /// Whether the units go back on sale; if not, the stock is lowered by them. By default they
-    /// do, unless the order was fulfilled.
+    /// do, unless the order was fulfilled or their codes were redeemed.
     pub restock: Option<bool>,
+    /// With units, the default is their price.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub amount: Option<i64>,
+    /// How many units are taken back.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub quantity: Option<i64>,
+    /// Which units are taken back, by their codes.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub codes: Option<Vec<String>>,
+    /// The buyer is told. Up to 500 characters.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub reason: Option<String>,
+    /// The same one again changes nothing, so that a part is safe to repeat.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub reference: Option<String>,
 }
 
 impl From<Refund> for Change {
-    fn from(body: Refund) -> Self {
-        Self::Refund { restock: body.restock }
+    fn from(Refund { restock, amount, quantity, codes, reason, reference }: Refund) -> Self {
+        let request = RefundRequest {
+            amount,
+            quantity,
+            codes: codes.unwrap_or_default(),
+            restock,
+            reason,
+            reference,
+        };
+        // The last release's order service knows only the first.
+        if request == (RefundRequest { restock, ..RefundRequest::default() }) {
+            Self::Refund { restock }
+        } else {
+            Self::GrantRefund(Box::new(request))
+        }
     }
 }
 

@@ -2,11 +2,15 @@
 
 use std::borrow::Cow;
 
-use seckill_domain::{Change, Money, Payment, PaymentReport};
+use seckill_domain::{Change, Money, Payment, PaymentReport, TransferState, TransferUpdate};
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use crate::scalars::{Id, Time};
+use crate::{
+    checkout::CheckoutView,
+    order::OrderView,
+    scalars::{Id, Time},
+};
 
 #[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
 #[schema(as = Payment)]
@@ -18,11 +22,23 @@ pub struct PaymentView {
     pub state: Cow<'static, str>,
     pub received_at: Time,
     pub changed_at: Time,
+    /// What the buyer is to get back of it in all, whether that has been sent or not.
+    #[serde(default)]
+    pub promised: i64,
+    /// What is still to go back, in its currency.
+    #[serde(default)]
+    pub owed: i64,
+    /// `stripe` or `alipay`. seckill itself sends back what is owed of such a payment.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub provider: Option<Cow<'static, str>>,
 }
 
 impl From<Payment> for PaymentView {
     fn from(payment: Payment) -> Self {
         Self {
+            promised: payment.promised(),
+            owed: payment.owed(),
+            provider: payment.provider.map(|kind| kind.name().into()),
             id: payment.id,
             amount: payment.money.amount,
             currency: payment.money.currency,
@@ -31,6 +47,23 @@ impl From<Payment> for PaymentView {
             changed_at: Time(payment.changed_at_ms),
         }
     }
+}
+
+#[derive(Clone, Debug, Default, Deserialize, ToSchema)]
+pub struct PaymentChoice {
+    /// One of the checkout's `methods`. If there are several and none is named, `payment_url` is a
+    /// page on which the buyer chooses.
+    pub method: Option<String>,
+}
+
+/// All that a page needs to take an order to its payment.
+#[derive(Clone, Debug, Serialize, ToSchema)]
+pub struct OrderCheckout {
+    pub order: OrderView,
+    #[schema(required)]
+    pub checkout: Option<CheckoutView>,
+    /// Of `stripe`, `alipay`, `shop`, `sandbox` and `by_hand`.
+    pub methods: Vec<&'static str>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
@@ -60,6 +93,9 @@ pub struct Callback {
     pub order_id: Id,
     pub amount: i64,
     pub currency: String,
+    /// The checkout's own id of a refund. With it, the refund may be for a part of the payment.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub refund_id: Option<String>,
 }
 
 impl From<Callback> for Change {
@@ -68,7 +104,16 @@ impl From<Callback> for Change {
         let report = PaymentReport { payment_id: callback.payment_id, money };
         match callback.r#type {
             CallbackType::PaymentSucceeded => Self::PaymentSucceeded(report),
-            CallbackType::RefundSucceeded => Self::RefundSucceeded(report),
+            CallbackType::RefundSucceeded if callback.refund_id.is_none() => {
+                Self::RefundSucceeded(report)
+            }
+            CallbackType::RefundSucceeded => Self::TransferUpdate(Box::new(TransferUpdate {
+                payment_id: report.payment_id,
+                id: callback.refund_id,
+                amount: report.money.amount,
+                state: TransferState::Succeeded,
+                ..TransferUpdate::default()
+            })),
         }
     }
 }

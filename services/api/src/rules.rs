@@ -6,7 +6,7 @@ use seckill_domain::{CodeSource, Eligibility, RequiredClaim, Rules, SaleKind, Wa
 use serde::{Deserialize, Deserializer, Serialize};
 use utoipa::ToSchema;
 
-use crate::{scalars::Time, tolerant::known_fields};
+use crate::{checkout::CheckoutView, scalars::Time, tolerant::known_fields};
 
 const DEFAULT_WORK: i64 = 2_000;
 const DEFAULT_PASSES_PER_SEC: i64 = 200;
@@ -181,6 +181,8 @@ pub struct RulesView {
     pub waiting_list: bool,
     #[serde(default, deserialize_with = "known_fields")]
     pub eligibility: Option<EligibilityView>,
+    #[serde(default, deserialize_with = "known_fields")]
+    pub checkout: Option<CheckoutView>,
 }
 
 impl From<&Rules> for RulesView {
@@ -194,6 +196,7 @@ impl From<&Rules> for RulesView {
             waiting_room: rules.waiting_room.map(Into::into),
             waiting_list: rules.waiting_list,
             eligibility: rules.eligibility.clone().map(Into::into),
+            checkout: rules.checkout.clone().map(Into::into),
         }
     }
 }

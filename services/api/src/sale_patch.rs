@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use crate::{
+    checkout::CheckoutView,
     patch::nullable,
     rules::{ChallengeRule, EligibilityView, RoomView},
     sale::VisibilityView,
@@ -30,13 +31,15 @@ pub struct SalePatch {
     pub sku: Option<Option<String>>,
     #[serde(default)]
     pub variants: Vec<VariantPatch>,
-    /// This and the next two are replaced whole, and null switches them off.
+    /// This and the next three are replaced whole, and null switches them off.
     #[serde(default, deserialize_with = "nullable", skip_serializing_if = "Option::is_none")]
     pub challenge: Option<Option<ChallengeRule>>,
     #[serde(default, deserialize_with = "nullable", skip_serializing_if = "Option::is_none")]
     pub waiting_room: Option<Option<RoomView>>,
     #[serde(default, deserialize_with = "nullable", skip_serializing_if = "Option::is_none")]
     pub eligibility: Option<Option<EligibilityView>>,
+    #[serde(default, deserialize_with = "nullable", skip_serializing_if = "Option::is_none")]
+    pub checkout: Option<Option<CheckoutView>>,
     pub waiting_list: Option<bool>,
 }
 
@@ -83,6 +86,7 @@ impl From<SalePatch> for SaleEdit {
                     .map(|room| room.map(Into::into).unwrap_or_default()),
                 waiting_list: patch.waiting_list,
                 eligibility: patch.eligibility.map(|rules| rules.unwrap_or_default().into()),
+                checkout: patch.checkout.map(|terms| terms.unwrap_or_default().into()),
             }),
             variants: variants.filter(|edit| *edit != VariantEdit::default()).collect(),
         }

@@ -12,6 +12,7 @@ mod operators;
 mod orders;
 pub mod output;
 mod paths;
+mod payments;
 mod sale;
 
 pub use audit::{Audit, print_audits};
@@ -25,4 +26,5 @@ pub use log::Log;
 pub use operators::Operators;
 pub use orders::Orders;
 pub use paths::parse_id;
+pub use payments::Payments;
 pub use sale::Sale;

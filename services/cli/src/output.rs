@@ -7,6 +7,7 @@ use std::{
 
 use anyhow::Context;
 use comfy_table::{Table, presets};
+use seckill_platform::api_client::{ApiClient, Method};
 use serde::{Serialize, de::DeserializeOwned};
 use serde_json::Value;
 
@@ -56,6 +57,21 @@ pub(crate) fn print_answer<T: DeserializeOwned>(
 
 pub(crate) fn read<T: DeserializeOwned>(answer: &Value) -> anyhow::Result<T> {
     T::deserialize(answer).context("the gateway's answer is not what this release expects")
+}
+
+pub(crate) async fn download(
+    api: &ApiClient,
+    path: &str,
+    mut into: impl Write,
+) -> anyhow::Result<()> {
+    let mut response = api.send(Method::GET, path, None).await?;
+    while let Some(chunk) = response.chunk().await.context("the export broke off")? {
+        match into.write_all(&chunk) {
+            Err(error) if error.kind() == io::ErrorKind::BrokenPipe => return Ok(()),
+            written => written?,
+        }
+    }
+    Ok(into.flush()?)
 }
 
 /// A value as JSON has it. Control characters are dropped, so that nobody's text can steer a terminal.

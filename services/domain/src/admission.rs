@@ -6,7 +6,9 @@ use std::collections::HashSet;
 use rand::Rng;
 
 use crate::{
+    billing,
     buyer::{Buyer, BuyerKey},
+    checkout::CheckoutTerms,
     ids::SaleId,
     limits::{MAX_BUYER_ID_BYTES, MAX_EMAIL_BYTES, MAX_LOCALE_BYTES, MAX_QUANTITY},
     order::{Order, OrderStatus, Reservation},
@@ -42,6 +44,7 @@ pub struct Admission<'a> {
     pub live_buyers: HashSet<BuyerKey>,
     /// What is left in a red packet.
     pub unclaimed: Option<i64>,
+    pub checkout: Option<&'a CheckoutTerms>,
 }
 
 impl Admission<'_> {
@@ -51,13 +54,15 @@ impl Admission<'_> {
         random: &mut impl Rng,
     ) -> Result<Order, Refusal> {
         let mut order = Order { version: 1, ..reservation.into_queued_order(self.sale_id) };
+        self.checkout.inspect(|terms| billing::start(&mut order, terms));
+        let may_owe_shipping = self.checkout.is_some_and(CheckoutTerms::charges_for_shipping);
         if self.live_buyers.contains(&order.buyer_key) {
             order.status = OrderStatus::Rejected;
             order.reason = Some("already_ordered".into());
         } else if !self.stocks.covers(order.variant_id, order.quantity) {
             order.status = OrderStatus::Rejected;
             order.reason = Some("sold_out".into());
-        } else if order.total.amount == 0 {
+        } else if order.total.amount == 0 && !may_owe_shipping {
             order.status = OrderStatus::Paid;
             order.paid_at_ms = Some(self.now_ms);
             if let Some(unclaimed) = &mut self.unclaimed {
@@ -102,6 +107,7 @@ mod tests {
             stocks,
             live_buyers: HashSet::new(),
             unclaimed: None,
+            checkout: None,
         }
     }
 

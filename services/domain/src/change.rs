@@ -2,7 +2,14 @@
 
 use std::collections::BTreeMap;
 
-use crate::{buyer::BuyerKey, ids::OrderId, money::Money, order::Order};
+use crate::{
+    bill::{Dispute, ProviderKind, SessionState, TransferState},
+    buyer::BuyerKey,
+    details::CheckedDetails,
+    ids::OrderId,
+    money::Money,
+    order::{Event, Order},
+};
 
 /// Asking for what is already so changes nothing.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -25,6 +32,21 @@ pub enum Change {
         payment_id: Option<String>,
     },
     SetMetadata(BTreeMap<String, String>),
+    SetDetails(Box<CheckedDetails>),
+    /// Fixes the amount. With a provider, it also writes down the session to open.
+    BeginPayment(Option<NewSession>),
+    /// In place of an expiry, while a provider may still have a payment.
+    AwaitProvider,
+    /// A refund with more to it than [`Self::Refund`] can say.
+    GrantRefund(Box<RefundRequest>),
+    /// Sends again what a provider has failed to refund.
+    RetryRefund,
+    ProviderPayment(Box<ProviderPayment>),
+    SessionUpdate(Box<SessionUpdate>),
+    TransferUpdate(Box<TransferUpdate>),
+    DisputeUpdate(Box<Dispute>),
+    /// The provider could not be asked to close a session.
+    ProviderOutage,
 }
 
 impl Change {
@@ -36,13 +58,95 @@ impl Change {
             Self::MarkPaid => "mark_paid",
             Self::Fulfil => "fulfil",
             Self::Extend { .. } => "extend",
-            Self::Refund { .. } => "refund",
-            Self::PaymentSucceeded(_) => "payment",
+            Self::Refund { .. } | Self::GrantRefund(_) => "refund",
+            Self::PaymentSucceeded(_) | Self::ProviderPayment(_) => "payment",
             Self::RefundSucceeded(_) => "refund_succeeded",
             Self::MarkRefunded { .. } => "mark_refunded",
             Self::SetMetadata(_) => "set_metadata",
+            Self::SetDetails(_) => "set_details",
+            Self::BeginPayment(_) => "begin_payment",
+            Self::AwaitProvider => "await_provider",
+            Self::RetryRefund => "retry_refund",
+            Self::SessionUpdate(_) => "session_update",
+            Self::TransferUpdate(_) => "refund_update",
+            Self::DisputeUpdate(_) => "dispute_update",
+            Self::ProviderOutage => "provider_outage",
         }
     }
+
+    /// The payment that it reports as made.
+    pub fn payment(&self) -> Option<&PaymentReport> {
+        match self {
+            Self::PaymentSucceeded(report) => Some(report),
+            Self::ProviderPayment(payment) => Some(&payment.report),
+            _ => None,
+        }
+    }
+}
+
+/// What follows from a change, beside the order's new state.
+#[derive(Debug, Default, PartialEq)]
+pub struct Effect {
+    pub events: Vec<Event>,
+    /// Refunded units that leave the stock, instead of going back on sale.
+    pub write_off: i64,
+}
+
+impl From<Event> for Effect {
+    fn from(event: Event) -> Self {
+        Self { events: vec![event], write_off: 0 }
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct NewSession {
+    pub provider: ProviderKind,
+    pub origin: String,
+    pub is_mobile: bool,
+}
+
+/// Without an amount or units, it is for all that is left.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct RefundRequest {
+    pub amount: Option<i64>,
+    pub quantity: Option<i64>,
+    /// Which units, in a sale that has codes.
+    pub codes: Vec<String>,
+    pub restock: Option<bool>,
+    pub reason: Option<String>,
+    pub reference: Option<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct ProviderPayment {
+    pub provider: ProviderKind,
+    /// The number of the session that took it.
+    pub session: i64,
+    pub report: PaymentReport,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct SessionUpdate {
+    pub number: i64,
+    pub state: SessionState,
+    pub id: Option<String>,
+    pub url: Option<String>,
+    pub expires_at_ms: Option<i64>,
+    pub error: Option<String>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct TransferUpdate {
+    pub payment_id: String,
+    /// `None` for one that started at the provider.
+    pub number: Option<i64>,
+    /// `None` if the provider has not made it.
+    pub id: Option<String>,
+    pub amount: i64,
+    pub state: TransferState,
+    /// With the state `Due`: the attempt to go on with.
+    pub attempt: i64,
+    pub error: Option<String>,
 }
 
 /// From a checkout.

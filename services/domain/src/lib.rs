@@ -4,9 +4,15 @@
 //! Times are milliseconds since 1970 in UTC. Amounts are in a currency's minor unit.
 
 pub mod admission;
+mod bill;
+pub mod billing;
 mod buyer;
 mod change;
+pub mod checkout;
+#[cfg(test)]
+mod checkout_tests;
 pub mod codes;
+pub mod details;
 pub mod eligibility;
 pub mod entering;
 mod entry;
@@ -20,6 +26,7 @@ mod order;
 pub mod pass;
 pub mod purchase;
 mod red_packet;
+pub mod refunds;
 mod refusal;
 pub mod require;
 mod rules;
@@ -27,14 +34,26 @@ mod sale;
 mod sale_edit;
 #[cfg(test)]
 mod samples;
+pub mod sessions;
 mod snapshot;
 pub mod state_machine;
 pub mod stocks;
+pub mod tax;
+mod transfers;
 pub mod uptime;
 pub mod validation;
 
+pub use bill::{
+    Bill, Dispute, DisputeState, PaymentSession, ProviderKind, Refund, SessionState, Transfer,
+    TransferState,
+};
 pub use buyer::{Buyer, BuyerKey, BuyerKind};
-pub use change::{Actor, Change, ChangeOutcome, GateAnswer, OrderChange, PaymentReport};
+pub use change::{
+    Actor, Change, ChangeOutcome, Effect, GateAnswer, NewSession, OrderChange, PaymentReport,
+    ProviderPayment, RefundRequest, SessionUpdate, TransferUpdate,
+};
+pub use checkout::{CheckoutTerms, Question, QuestionKind, ShippingRate};
+pub use details::{CheckedDetails, Details, PostalAddress};
 pub use eligibility::EligibilityFacts;
 pub use entry::{Entry, EntryChange, EntryState};
 pub use ids::{ItemId, OrderId, SaleId, TicketId, VariantId};
@@ -49,3 +68,4 @@ pub use rules::{
 pub use sale::{Item, Rehearsal, Sale, Terms, Variant, Visibility, waiting_list_end_ms};
 pub use sale_edit::{ItemEdit, NewSale, RulesEdit, SaleChange, SaleEdit, SaleItem, VariantEdit};
 pub use snapshot::{SaleSnapshot, SaleState};
+pub use tax::Tax;

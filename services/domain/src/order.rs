@@ -1,7 +1,9 @@
 use std::collections::BTreeMap;
 
 use crate::{
+    bill::{Bill, NO_BILL, ProviderKind},
     buyer::{Buyer, BuyerKey},
+    details::Details,
     ids::{OrderId, SaleId, VariantId},
     money::Money,
     names::named_enum,
@@ -35,7 +37,8 @@ named_enum!(#[derive(Default)] OrderSource {
     Raffle => "raffle",
 });
 
-named_enum!(PaymentState {
+named_enum!(#[derive(Default)] PaymentState {
+    #[default]
     Applied => "applied",
     RefundDue => "refund_due",
     Refunded => "refunded",
@@ -52,6 +55,11 @@ named_enum!(
         Fulfilled => "fulfilled",
         RefundDue => "refund_due",
         Refunded => "refunded",
+        PartlyRefunded => "partly_refunded",
+        RefundFailed => "refund_failed",
+        Disputed => "disputed",
+        /// The details of a paid order have changed.
+        Updated => "updated",
         /// Of an account, like the next. Neither is ever in a sale's log.
         VerifyEmail => "verify_email",
         ResetPassword => "reset_password",
@@ -70,13 +78,16 @@ pub struct Order {
     pub status: OrderStatus,
     /// 0 while queued. It rises with each change.
     pub version: i64,
+    /// Less any that were refunded while the order stayed.
     pub quantity: i64,
+    /// Goods, shipping and any added tax.
     pub total: Money,
     pub created_at_ms: i64,
     pub pay_by_ms: Option<i64>,
     pub paid_at_ms: Option<i64>,
     /// Why it was rejected.
     pub reason: Option<String>,
+    /// In the order's own currency. A stray payment in another one is not in it.
     pub refund_due: i64,
     pub metadata: BTreeMap<String, String>,
     /// Loaded only for a caller that asks for them.
@@ -86,15 +97,61 @@ pub struct Order {
     pub share: Option<i64>,
     /// One for each unit, once it is paid, in a sale that has codes.
     pub codes: Vec<Code>,
+    pub bill: Option<Box<Bill>>,
+    pub details: Option<Box<Details>>,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+impl Order {
+    pub fn bill(&self) -> &Bill {
+        self.bill.as_deref().unwrap_or(&NO_BILL)
+    }
+
+    pub(crate) fn bill_mut(&mut self) -> &mut Bill {
+        self.bill.get_or_insert_default()
+    }
+
+    pub fn payment(&self, id: &str) -> Option<&Payment> {
+        self.payments.iter().find(|payment| payment.id == id)
+    }
+
+    pub fn has_receipt(&self) -> bool {
+        self.paid_at_ms.is_some() && self.total.amount > 0
+    }
+
+    pub fn goods_amount(&self) -> i64 {
+        let Bill { shipping_amount, tax_amount, tax, .. } = *self.bill();
+        let added_tax = if tax.is_some_and(|tax| !tax.included) { tax_amount } else { 0 };
+        self.total.amount - shipping_amount - added_tax
+    }
+
+    pub fn bought_quantity(&self) -> i64 {
+        let parts = self.bill().refunds.iter().filter(|refund| !refund.ends_order);
+        self.quantity + parts.map(|refund| refund.quantity).sum::<i64>()
+    }
+
+    pub fn refunded_quantity(&self) -> i64 {
+        self.bought_quantity()
+            - if self.status == OrderStatus::Refunded { 0 } else { self.quantity }
+    }
+
+    /// From the moment that it is granted.
+    pub fn refunded_amount(&self) -> i64 {
+        if self.status == OrderStatus::Refunded {
+            return self.total.amount;
+        }
+        self.bill().refunds.iter().map(|refund| refund.amount).sum()
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Code {
     pub text: String,
     pub redeemed_at_ms: Option<i64>,
+    /// When its unit was refunded while the order stayed.
+    pub refunded_at_ms: Option<i64>,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Payment {
     /// The checkout's own.
     pub id: String,
@@ -102,6 +159,29 @@ pub struct Payment {
     pub state: PaymentState,
     pub received_at_ms: i64,
     pub changed_at_ms: i64,
+    /// `None` unless seckill itself can refund it.
+    pub provider: Option<ProviderKind>,
+    /// Its number in the sale, if it paid for the order.
+    pub receipt: Option<i64>,
+    /// While it is applied: how much of it the buyer is promised back.
+    pub granted: i64,
+    /// Until it is refunded whole: how much of it has gone back.
+    pub returned: i64,
+}
+
+impl Payment {
+    /// What the buyer is promised back, sent or not.
+    pub fn promised(&self) -> i64 {
+        if self.state == PaymentState::Applied { self.granted } else { self.money.amount }
+    }
+
+    pub fn paid_back(&self) -> i64 {
+        if self.state == PaymentState::Refunded { self.money.amount } else { self.returned }
+    }
+
+    pub fn owed(&self) -> i64 {
+        self.promised() - self.paid_back()
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]

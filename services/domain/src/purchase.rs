@@ -47,6 +47,20 @@ pub fn intent(
     Ok(PurchaseIntent { variant_id: variant.id, quantity, amount })
 }
 
+pub const PRICE_CHANGED: &str = "price_changed";
+
+/// `expected_price` is that of one unit, as the buyer saw it. A lower price is no surprise to mind.
+pub fn check_price(intent: PurchaseIntent, expected_price: Option<i64>) -> Result<(), Refusal> {
+    let price = intent.amount / intent.quantity;
+    match expected_price {
+        Some(expected) if price > expected => Err(Refusal::conflict(
+            PRICE_CHANGED,
+            format!("expected_price: the price is now {price}"),
+        )),
+        _ => Ok(()),
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Step {
     /// Ask the gate for the units.
@@ -118,7 +132,7 @@ pub struct Purchased {
 pub fn conclude(intent: PurchaseIntent, attempt: Attempt) -> Result<Purchased, Refusal> {
     match attempt {
         Attempt::Reserved(order) => Ok(Purchased { order, is_new: true }),
-        Attempt::Existing(order) if intent.asks_for(order.variant_id, order.quantity) => {
+        Attempt::Existing(order) if intent.asks_for(order.variant_id, order.bought_quantity()) => {
             Ok(Purchased { order, is_new: false })
         }
         Attempt::Existing(order) => Err(Refusal::AlreadyOrdered(order)),
@@ -255,5 +269,13 @@ mod tests {
         }
         assert_eq!(code(is_new(Attempt::SoldOut)), "sold_out");
         assert_eq!(code(is_new(Attempt::TooFew)), "insufficient_stock");
+    }
+
+    #[test]
+    fn only_a_price_above_the_expected_one_is_refused() {
+        let intent = PurchaseIntent { variant_id: VariantId(1), quantity: 2, amount: 14 };
+        let codes = [None, Some(8), Some(7), Some(6)]
+            .map(|expected| crate::samples::code(check_price(intent, expected)));
+        assert_eq!(codes, ["ok", "ok", "ok", "price_changed"]);
     }
 }

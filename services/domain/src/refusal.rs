@@ -44,6 +44,10 @@ impl Refusal {
         Self::Conflict { code: code.into(), detail: detail.into() }
     }
 
+    pub fn wrong_status(detail: impl Into<Text>) -> Self {
+        Self::conflict("wrong_status", detail)
+    }
+
     /// The stable name that the API gives it.
     pub fn code(&self) -> &str {
         if let Self::Conflict { code, .. } = self { code } else { self.label() }

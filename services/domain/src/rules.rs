@@ -1,6 +1,6 @@
 //! Who may take part in a sale, in what order, and for what.
 
-use crate::{ids::VariantId, names::named_enum};
+use crate::{checkout::CheckoutTerms, ids::VariantId, names::named_enum};
 
 /// A plain sale has the default.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -14,6 +14,7 @@ pub struct Rules {
     pub waiting_room: Option<WaitingRoom>,
     pub waiting_list: bool,
     pub eligibility: Option<Eligibility>,
+    pub checkout: Option<CheckoutTerms>,
 }
 
 impl Rules {

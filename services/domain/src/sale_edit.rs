@@ -1,6 +1,7 @@
 //! What operators ask of the catalog. In an edit, what is `None` stays as it is.
 
 use crate::{
+    checkout::CheckoutTerms,
     ids::{ItemId, VariantId},
     rules::{Eligibility, WaitingRoom},
     sale::{Item, Terms, Variant, Visibility},
@@ -77,4 +78,5 @@ pub struct RulesEdit {
     pub waiting_room: Option<WaitingRoom>,
     pub waiting_list: Option<bool>,
     pub eligibility: Option<Eligibility>,
+    pub checkout: Option<CheckoutTerms>,
 }

@@ -35,3 +35,52 @@ pub fn plain() -> SaleSnapshot {
 pub fn code<T>(result: Result<T, Refusal>) -> String {
     result.map_or_else(|refusal| refusal.code().to_owned(), |_| "ok".to_owned())
 }
+
+/// Asks for everything: a name for each unit, a meal that may be left out, and a tick.
+pub fn ticket_checkout() -> crate::CheckoutTerms {
+    use crate::{CheckoutTerms, Question, QuestionKind, ShippingRate, Tax};
+    let texts = |list: &str| list.split_whitespace().map(String::from).collect();
+    let question = |key: &str, kind, required| Question {
+        key: key.into(),
+        label: key.into(),
+        kind,
+        required,
+        ..Question::default()
+    };
+    CheckoutTerms {
+        address: true,
+        shipping: vec![
+            ShippingRate { countries: texts("DE AT"), price: 490 },
+            ShippingRate { countries: texts("CH"), price: 1_500 },
+        ],
+        tax: Tax::parse("19", true),
+        questions: vec![
+            Question { per_unit: true, ..question("holder", QuestionKind::Text, true) },
+            Question {
+                choices: texts("Fish Vegan"),
+                ..question("meal", QuestionKind::Choice, false)
+            },
+            question("adult", QuestionKind::Checkbox, true),
+        ],
+        terms: true,
+    }
+}
+
+/// For two units.
+pub fn ticket_details() -> crate::Details {
+    let address = crate::PostalAddress {
+        name: "Ann Lee".into(),
+        line1: "Ring 1".into(),
+        postal_code: "50667".into(),
+        city: "Köln".into(),
+        country: "DE".into(),
+        ..Default::default()
+    };
+    let answers =
+        [("holder".into(), serde_json::json!(["Ann", "Bo"])), ("adult".into(), true.into())];
+    crate::Details {
+        address: Some(address),
+        answers: answers.into(),
+        terms_accepted_at_ms: Some(1),
+    }
+}

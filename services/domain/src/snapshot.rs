@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use crate::{
+    billing,
     ids::VariantId,
     order::{Order, Reservation},
     refusal::Refusal,
@@ -92,6 +93,7 @@ impl SaleSnapshot {
         let mut order = reservation.into_queued_order(self.sale.id);
         order.sku = variant.and_then(|variant| variant.sku.clone());
         order.total.currency.clone_from(&self.terms().currency);
+        self.rules().checkout.as_ref().inspect(|terms| billing::start(&mut order, terms));
         order
     }
 }

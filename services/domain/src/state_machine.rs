@@ -8,7 +8,9 @@
 //! ```
 
 use crate::{
-    change::{Change, PaymentReport},
+    bill::{NO_BILL, ProviderKind},
+    billing,
+    change::{Change, Effect, PaymentReport, RefundRequest},
     limits::{MAX_AMOUNT, MAX_PAY_WITHIN_SECS},
     money::Money,
     order::{
@@ -16,8 +18,10 @@ use crate::{
         OrderStatus::{self, Cancelled, Expired, Fulfilled, Paid, Refunded, Unpaid},
         Payment, PaymentState,
     },
+    refunds,
     refusal::Refusal,
     require::{require, require_in},
+    sessions, transfers,
 };
 
 const MAX_PAYMENT_ID_BYTES: usize = 255;
@@ -29,26 +33,19 @@ const MAX_VERSION_TO_EDIT: i64 = 500;
 /// Payments that an operator enters are named after their order.
 const BY_HAND: &str = "by-hand-";
 
-#[derive(Debug, Default, PartialEq)]
-pub struct Effect {
-    pub events: Vec<Event>,
-    /// The units leave the stock, instead of going back on sale.
-    pub write_off: bool,
-}
-
-impl From<Event> for Effect {
-    fn from(event: Event) -> Self {
-        Self { events: vec![event], write_off: false }
-    }
-}
-
 /// Whether the change would pay for an expired order, if its units can be had again.
 pub fn would_revive(order: &Order, change: &Change) -> bool {
     order.status == Expired
-        && match change {
-            Change::PaymentSucceeded(report) => is_exact(order, report) && !knows(order, report),
-            other => *other == Change::MarkPaid,
+        && match change.payment() {
+            Some(report) => is_exact(order, report) && !knows(order, report),
+            None => *change == Change::MarkPaid,
         }
+}
+
+/// Whether making the change would do anything. `order` has its payments.
+pub fn would_change(order: &Order, change: &Change, now_ms: i64) -> Result<bool, Refusal> {
+    let mut changed = order.clone();
+    apply(&mut changed, change, now_ms, false).map(|_| changed != *order)
 }
 
 /// Leaves the order as it is if the change has been made already. After a refusal, discard it.
@@ -58,57 +55,95 @@ pub fn apply(
     now_ms: i64,
     can_revive: bool,
 ) -> Result<Effect, Refusal> {
+    let owed_before = order.refund_due;
+    let mut effect = step(order, change, now_ms, can_revive)?;
+    transfers::balance(order, now_ms);
+    order.bill.take_if(|bill| **bill == NO_BILL);
+    let is_granted = matches!(change, Change::Refund { .. } | Change::GrantRefund(_));
+    if is_granted && !effect.events.is_empty() && order.refund_due > owed_before {
+        effect.events.push(Event::RefundDue);
+    }
+    Ok(effect)
+}
+
+fn step(
+    order: &mut Order,
+    change: &Change,
+    now_ms: i64,
+    can_revive: bool,
+) -> Result<Effect, Refusal> {
     let is_payable = order.status == Unpaid || (order.status == Expired && can_revive);
-    let effect = match (change, order.status) {
+    let quietly = |()| Effect::default();
+    Ok(match (change, order.status) {
         (Change::Cancel, Unpaid) => enter(order, Cancelled, Event::Cancelled),
         (Change::Expire, Unpaid) => enter(order, Expired, Event::Expired),
         (Change::Fulfil, Paid) => enter(order, Fulfilled, Event::Fulfilled),
         (Change::MarkPaid, _) if is_payable => {
             let payment_id = format!("{BY_HAND}{}", order.id);
             let report = PaymentReport { payment_id, money: order.total.clone() };
-            record_payment(order, &report, true, now_ms)
+            record_payment(order, &report, None, true, now_ms)
         }
-        (Change::Cancel, Cancelled)
-        | (Change::Fulfil, Fulfilled)
-        | (Change::MarkPaid, Paid)
-        | (Change::Refund { .. }, Refunded) => Effect::default(),
-
-        (Change::Extend { pay_by_ms }, Unpaid) => extend(order, *pay_by_ms, now_ms)?,
-        (Change::Refund { restock }, Paid | Fulfilled) => refund(order, *restock, now_ms),
-        (Change::PaymentSucceeded(report), _) if knows(order, report) => Effect::default(),
-        (Change::PaymentSucceeded(report), _) => {
-            check_new_payment(order, report)?;
-            record_payment(order, report, is_payable && is_exact(order, report), now_ms)
-        }
-        (Change::RefundSucceeded(report), _) => settle_reported(order, report, now_ms)?,
-        (Change::MarkRefunded { payment_id }, _) => {
-            settle_by_hand(order, payment_id.as_deref(), now_ms)?
-        }
-        (Change::SetMetadata(metadata), Unpaid | Paid) => {
-            order.metadata = metadata.clone();
-            check_metadata(order)?;
+        (Change::Cancel, Cancelled) | (Change::Fulfil, Fulfilled) | (Change::MarkPaid, Paid) => {
             Effect::default()
         }
+        (Change::Extend { pay_by_ms }, Unpaid) => extend(order, *pay_by_ms, now_ms)?,
+        (Change::SetMetadata(metadata), Unpaid | Paid) => {
+            order.metadata = metadata.clone();
+            check_metadata(order).map(quietly)?
+        }
+        (Change::SetDetails(details), Unpaid | Paid) => {
+            require_editable(order, "address")?;
+            billing::set_details(order, details, now_ms)?
+        }
+
+        (Change::BeginPayment(session), Unpaid) => {
+            sessions::begin(order, session.as_ref(), now_ms).map(quietly)?
+        }
+        (Change::SessionUpdate(update), _) => sessions::update(order, update, now_ms),
+        (Change::AwaitProvider, Unpaid) => {
+            sessions::await_provider(order, now_ms);
+            Effect::default()
+        }
+        (Change::ProviderOutage, _) => {
+            sessions::note_outage(order, now_ms);
+            Effect::default()
+        }
+        (Change::PaymentSucceeded(report), _) => {
+            take_payment(order, report, None, is_payable, now_ms)?
+        }
+        (Change::ProviderPayment(paid), _) => {
+            sessions::note_paid(order, paid.session);
+            take_payment(order, &paid.report, Some(paid.provider), is_payable, now_ms)?
+        }
+
+        (Change::Refund { restock }, Paid | Fulfilled | Refunded) => refunds::grant(
+            order,
+            &RefundRequest { restock: *restock, ..Default::default() },
+            now_ms,
+        )?,
+        (Change::GrantRefund(request), Paid | Fulfilled | Refunded) => {
+            refunds::grant(order, request, now_ms)?
+        }
+        (Change::RefundSucceeded(report), _) => transfers::settle_reported(order, report, now_ms)?,
+        (Change::MarkRefunded { payment_id }, _) => {
+            transfers::settle_by_hand(order, payment_id.as_deref(), now_ms).map(quietly)?
+        }
+        (Change::RetryRefund, _) => transfers::retry(order).map(quietly)?,
+        (Change::TransferUpdate(update), _) => transfers::update(order, update, now_ms)?,
+        (Change::DisputeUpdate(dispute), _) => transfers::update_dispute(order, dispute, now_ms)?,
+
         (Change::MarkPaid, Expired) => {
-            return Err(wrong_status(
-                "the order has expired, and its units are gone or its buyer has another",
-            ));
+            let detail = "the order has expired, and its units are gone or its buyer has another";
+            return Err(Refusal::wrong_status(detail));
         }
         (_, status) => {
-            return Err(wrong_status(format!(
-                "cannot {}: the order is {}",
-                change.name().replace('_', " "),
+            let action = change.name().replace("begin_payment", "pay").replace('_', " ");
+            return Err(Refusal::wrong_status(format!(
+                "cannot {action}: the order is {}",
                 status.name()
             )));
         }
-    };
-    let owed = order.payments.iter().filter(|payment| payment.state == PaymentState::RefundDue);
-    order.refund_due = owed.map(|payment| payment.money.amount).sum();
-    Ok(effect)
-}
-
-fn wrong_status(detail: impl Into<String>) -> Refusal {
-    Refusal::conflict("wrong_status", detail.into())
+    })
 }
 
 fn enter(order: &mut Order, status: OrderStatus, event: Event) -> Effect {
@@ -117,7 +152,7 @@ fn enter(order: &mut Order, status: OrderStatus, event: Event) -> Effect {
 }
 
 fn knows(order: &Order, report: &PaymentReport) -> bool {
-    order.payments.iter().any(|payment| payment.id == report.payment_id)
+    order.payment(&report.payment_id).is_some()
 }
 
 fn is_exact(order: &Order, report: &PaymentReport) -> bool {
@@ -131,7 +166,11 @@ fn extend(order: &mut Order, pay_by_ms: i64, now_ms: i64) -> Result<Effect, Refu
     require(pay_by_ms <= now_ms + MAX_PAY_WITHIN_SECS * 1000, || {
         "pay_by: must be within 90 days".into()
     })?;
-    order.pay_by_ms = Some(pay_by_ms);
+    if order.pay_by_ms.replace(pay_by_ms) != Some(pay_by_ms)
+        && let Some(bill) = &mut order.bill
+    {
+        bill.is_lapsing = false;
+    }
     Ok(Effect::default())
 }
 
@@ -152,13 +191,37 @@ fn check_new_payment(order: &Order, report: &PaymentReport) -> Result<(), Refusa
 }
 
 /// Money that cannot be applied is owed back; it is never turned away.
-fn record_payment(order: &mut Order, report: &PaymentReport, applies: bool, now_ms: i64) -> Effect {
+fn take_payment(
+    order: &mut Order,
+    report: &PaymentReport,
+    provider: Option<ProviderKind>,
+    is_payable: bool,
+    now_ms: i64,
+) -> Result<Effect, Refusal> {
+    if knows(order, report) {
+        return Ok(Effect::default());
+    }
+    check_new_payment(order, report)?;
+    Ok(record_payment(order, report, provider, is_payable && is_exact(order, report), now_ms))
+}
+
+fn record_payment(
+    order: &mut Order,
+    report: &PaymentReport,
+    provider: Option<ProviderKind>,
+    applies: bool,
+    now_ms: i64,
+) -> Effect {
     order.payments.push(Payment {
         id: report.payment_id.clone(),
         money: Money::new(report.money.amount, report.money.currency.to_ascii_uppercase()),
         state: if applies { PaymentState::Applied } else { PaymentState::RefundDue },
         received_at_ms: now_ms,
         changed_at_ms: now_ms,
+        provider,
+        receipt: None,
+        granted: 0,
+        returned: 0,
     });
     if !applies {
         return Event::RefundDue.into();
@@ -167,68 +230,14 @@ fn record_payment(order: &mut Order, report: &PaymentReport, applies: bool, now_
     enter(order, Paid, Event::Paid)
 }
 
-fn set_state(payment: &mut Payment, state: PaymentState, now_ms: i64) {
-    if payment.state != state {
-        payment.state = state;
-        payment.changed_at_ms = now_ms;
-    }
-}
-
-fn refund(order: &mut Order, restock: Option<bool>, now_ms: i64) -> Effect {
-    let write_off = !restock.unwrap_or(order.status == Paid);
-    let mut effect = Effect { write_off, ..enter(order, Refunded, Event::Refunded) };
-    if let Some(applied) =
-        order.payments.iter_mut().find(|each| each.state == PaymentState::Applied)
-    {
-        set_state(applied, PaymentState::RefundDue, now_ms);
-        effect.events.push(Event::RefundDue);
-    }
-    effect
-}
-
-/// If the shop has paid back the payment that paid for the order, the order is refunded with it.
-fn settle_reported(
-    order: &mut Order,
-    report: &PaymentReport,
-    now_ms: i64,
-) -> Result<Effect, Refusal> {
-    let payment = order.payments.iter_mut().find(|payment| payment.id == report.payment_id);
-    let payment = payment.ok_or(Refusal::not_found("payment"))?;
-    require(
-        report.money.amount >= payment.money.amount && report.money.has_currency_of(&payment.money),
-        || {
-            format!(
-                "amount: a refund settles the whole payment, of {} {}",
-                payment.money.amount, payment.money.currency
-            )
-        },
-    )?;
-    let was_applied = payment.state == PaymentState::Applied;
-    set_state(payment, PaymentState::Refunded, now_ms);
-    Ok(if was_applied { refund(order, None, now_ms) } else { Effect::default() })
-}
-
-fn settle_by_hand(
-    order: &mut Order,
-    payment_id: Option<&str>,
-    now_ms: i64,
-) -> Result<Effect, Refusal> {
-    let mut owed = order.payments.iter_mut().filter(|payment| {
-        payment.state != PaymentState::Applied && payment_id.is_none_or(|id| id == payment.id)
-    });
-    let first =
-        owed.next().ok_or_else(|| wrong_status("no such payment of this order is owed back"))?;
-    [first]
-        .into_iter()
-        .chain(owed)
-        .for_each(|payment| set_state(payment, PaymentState::Refunded, now_ms));
-    Ok(Effect::default())
+fn require_editable(order: &Order, field: &str) -> Result<(), Refusal> {
+    require(order.version < MAX_VERSION_TO_EDIT, || {
+        format!("{field}: the order has been changed too often")
+    })
 }
 
 fn check_metadata(order: &Order) -> Result<(), Refusal> {
-    require(order.version < MAX_VERSION_TO_EDIT, || {
-        "metadata: the order has been changed too often".into()
-    })?;
+    require_editable(order, "metadata")?;
     let bytes: usize = order.metadata.iter().map(|(key, value)| key.len() + value.len()).sum();
     require(bytes <= MAX_METADATA_BYTES && order.metadata.len() <= MAX_METADATA_ENTRIES, || {
         format!(
@@ -250,7 +259,13 @@ mod tests {
     const REFUND: Change = Change::Refund { restock: None };
 
     fn order(status: OrderStatus) -> Order {
-        Order { id: OrderId(42), status, total: Money::new(5, "USD"), ..Order::default() }
+        Order {
+            id: OrderId(42),
+            status,
+            quantity: 1,
+            total: Money::new(5, "USD"),
+            ..Order::default()
+        }
     }
 
     fn report(id: &str, amount: i64, currency: &str) -> PaymentReport {
@@ -315,10 +330,11 @@ mod tests {
         let mut order = order(Unpaid);
         for (change, event, status, refund_due) in [
             (payment("short", 1, "USD"), Event::RefundDue, Unpaid, 1),
-            (payment("euros", 5, "eur"), Event::RefundDue, Unpaid, 6),
-            (payment("good", 5, "usd"), Event::Paid, Paid, 6),
+            // Another currency is owed too, but is not added.
+            (payment("euros", 5, "eur"), Event::RefundDue, Unpaid, 1),
+            (payment("good", 5, "usd"), Event::Paid, Paid, 1),
             // Ids are compared exactly.
-            (payment("GOOD ", 5, "USD"), Event::RefundDue, Paid, 11),
+            (payment("GOOD ", 5, "USD"), Event::RefundDue, Paid, 6),
         ] {
             assert_eq!(make(&mut order, change), event.into());
             assert_eq!((order.status, order.refund_due), (status, refund_due));
@@ -384,10 +400,10 @@ mod tests {
     #[test]
     fn a_refund_owes_the_payment_back_and_restocks_unless_the_order_was_fulfilled() {
         for (status, restock, write_off) in [
-            (Paid, None, false),
-            (Paid, Some(false), true),
-            (Fulfilled, None, true),
-            (Fulfilled, Some(true), false),
+            (Paid, None, 0),
+            (Paid, Some(false), 1),
+            (Fulfilled, None, 1),
+            (Fulfilled, Some(true), 0),
         ] {
             let mut order = Order { status, ..paid_order() };
             let events = vec![Event::Refunded, Event::RefundDue];

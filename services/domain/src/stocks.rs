@@ -93,6 +93,13 @@ impl Stocks {
         withheld.map(release).collect()
     }
 
+    /// Frees sold units of an order that keeps others.
+    pub fn take_back(&mut self, variant_id: VariantId, units: i64) -> Result<(), Refusal> {
+        self.of(variant_id)?.available += units;
+        *self.freed.entry(variant_id).or_default() += units;
+        Ok(())
+    }
+
     /// Books the units of an order that has gone from `before` to its present status.
     pub fn book(&mut self, order: &Order, before: OrderStatus) -> Result<(), Refusal> {
         let change = |counts: fn(OrderStatus) -> bool| {

@@ -18,7 +18,7 @@ pub mod identity {
 
 use std::sync::Arc;
 
-pub use app::{Checkout, limits};
+pub use app::{Checkout, Payments, Seller, limits};
 use axum::http::HeaderValue;
 pub use backends::{Unavailable, counts, gate, ids, redis_link, room, submit};
 pub use http::{Brand, Colour};
@@ -85,10 +85,26 @@ pub struct Started {
 impl Gateway {
     #[inline]
     pub fn start(self, lifecycle: &Lifecycle, metrics: &Metrics) -> Started {
-        self.start_with(http::table, lifecycle, metrics)
+        self.start_with(Payments::default(), lifecycle, metrics)
     }
 
-    fn start_with(self, table: http::Table, lifecycle: &Lifecycle, metrics: &Metrics) -> Started {
+    #[inline]
+    pub fn start_with(
+        self,
+        payments: Payments,
+        lifecycle: &Lifecycle,
+        metrics: &Metrics,
+    ) -> Started {
+        self.wire(http::table, payments, lifecycle, metrics)
+    }
+
+    fn wire(
+        self,
+        table: http::Table,
+        payments: Payments,
+        lifecycle: &Lifecycle,
+        metrics: &Metrics,
+    ) -> Started {
         let (settings, order_client) = (self.settings, OrderClient::new(self.order_service));
         let ids = Arc::new(OrderIds::default());
         ids::keep_leased(&ids, &order_client, lifecycle);
@@ -124,6 +140,7 @@ impl Gateway {
             roster: Roster::new(&order_client, &settings.admin_tokens, &settings.secret),
             public_url: settings.public_url,
             checkout: settings.checkout,
+            payments,
             payment_key: settings.payment_key,
             order_keys: OrderKeys::new(&settings.secret),
             sales: sales.clone(),
@@ -134,6 +151,8 @@ impl Gateway {
             long_polls: app::long_poll_limit(settings.max_connections),
             purchases: metrics.counters("purchases", "Purchases, by their answer", "outcome"),
         };
+        let app = Arc::new(app);
+        app::providers::jobs::start(&app, lifecycle);
         let refused = metrics.counter("connections_refused", "Connections past the limit");
         let connections = net::ConnectionLimit { most: settings.max_connections, refused };
         Started {

@@ -8,8 +8,14 @@ use seckill_proto::Channel;
 
 use crate::delivery::OrderVersion;
 
-const MAILED: [Event; 5] =
-    [Event::Created, Event::Paid, Event::Expired, Event::Rejected, Event::Refunded];
+const MAILED: [Event; 6] = [
+    Event::Created,
+    Event::Paid,
+    Event::Expired,
+    Event::Rejected,
+    Event::Refunded,
+    Event::PartlyRefunded,
+];
 
 const SHORTEST_WAIT: Duration = Duration::from_secs(1);
 const LONGEST_WAIT: Duration = Duration::from_secs(3600);
@@ -59,8 +65,14 @@ pub fn is_still_true(event: Event, status: OrderStatus) -> bool {
 
 /// An order may have moved on since the event. A late webhook must still tell of the event, and
 /// not of a payment or of codes that came after it.
-pub fn order_as_of(order: Order, then: OrderVersion) -> Order {
+pub fn order_as_of(mut order: Order, then: OrderVersion) -> Order {
     let OrderVersion { status, version, refund_due, .. } = then;
+    let bought = order.bought_quantity();
+    order
+        .bill
+        .iter_mut()
+        .for_each(|bill| bill.refunds.retain(|refund| refund.order_version <= version));
+    order.quantity += bought - order.bought_quantity();
     let order = Order { status, version, refund_due, ..order };
     match status {
         OrderStatus::Paid | OrderStatus::Fulfilled | OrderStatus::Refunded => order,
@@ -152,7 +164,7 @@ mod tests {
             version: 3,
             refund_due: 500,
             paid_at_ms: Some(70),
-            codes: vec![Code { text: "AB-CD".into(), redeemed_at_ms: None }],
+            codes: vec![Code { text: "AB-CD".into(), ..Code::default() }],
             ..Order::default()
         };
         let as_of = |status, version| {

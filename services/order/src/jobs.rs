@@ -77,6 +77,7 @@ async fn keep_cleaning(database: Database) {
     loop {
         retry::until_ok("the clean-up", || clean_up::delete_served_mail_requests(&database)).await;
         retry::until_ok("the clean-up", || clean_up::delete_old_traffic(&database)).await;
+        retry::until_ok("the clean-up", || clean_up::delete_old_erasures(&database)).await;
         sleep(CLEAN_EVERY).await;
     }
 }

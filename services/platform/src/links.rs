@@ -20,10 +20,22 @@ impl OrderKeys {
     }
 
     pub fn order_path(&self, sale_id: i64, order_id: i64) -> String {
-        format!(
-            "/sales/{sale_id}/orders/{order_id}?key={}",
-            self.0.sign(&Self::signed(sale_id, order_id))
-        )
+        let key = self.0.sign(&Self::signed(sale_id, order_id));
+        format!("/sales/{sale_id}/orders/{order_id}?key={key}")
+    }
+
+    /// A receipt gets passed on, so its key opens nothing else.
+    fn signed_receipt(sale_id: i64, order_id: i64) -> Vec<u8> {
+        [&Self::signed(sale_id, order_id)[..], b"receipt"].concat()
+    }
+
+    pub fn opens_receipt(&self, key: &str, sale_id: i64, order_id: i64) -> bool {
+        self.0.have_signed_hex(&Self::signed_receipt(sale_id, order_id), key)
+    }
+
+    pub fn receipt_path(&self, sale_id: i64, order_id: i64) -> String {
+        let key = self.0.sign(&Self::signed_receipt(sale_id, order_id));
+        format!("/sales/{sale_id}/orders/{order_id}/receipt?key={key}")
     }
 }
 

@@ -71,6 +71,9 @@ pub enum Command {
     #[command(after_help = "Example:\n  seckill orders list ann@example.com")]
     Orders(Client<seckill_cli::Orders>),
 
+    /// Report on the money, and compare it with the providers' books
+    #[command(after_help = "Example:\n  seckill payments reconcile")]
+    Payments(Client<seckill_cli::Payments>),
     /// Upload and see a sale's invitation list, block list and codes
     #[command(after_help = "Example:\n  seckill lists add 482113907154420377 invited guests.csv")]
     Lists(Client<seckill_cli::Lists>),
@@ -135,6 +138,7 @@ impl Command {
             Self::Migrate(args) => roles::migrate::run(args).await,
             Self::Sale(args) => args.run().await,
             Self::Orders(args) => args.run().await,
+            Self::Payments(args) => args.run().await,
             Self::Lists(args) => args.run().await,
             Self::Codes(args) => args.run().await,
             Self::Raffle(verb) => raffle::run(verb).await,

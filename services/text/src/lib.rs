@@ -1,5 +1,6 @@
 //! Text that people type, save and read.
 
+pub mod amounts;
 pub mod language;
 pub mod money;
 pub mod sheet;

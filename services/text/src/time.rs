@@ -1,13 +1,22 @@
 //! Times for people to read.
 
-use chrono::DateTime;
+use chrono::{DateTime, NaiveDate};
 use chrono_tz::Tz;
 
-/// With the zone's name. A name that is not known counts as UTC.
-pub fn to_local(unix_ms: i64, zone: &str) -> String {
-    let zone: Tz = zone.parse().unwrap_or(Tz::UTC);
+/// A name that is not known counts as UTC.
+fn in_zone(unix_ms: i64, zone: &str) -> DateTime<Tz> {
     let time = DateTime::from_timestamp_millis(unix_ms).unwrap_or_default();
-    format!("{} ({zone})", time.with_timezone(&zone).format("%Y-%m-%d %H:%M:%S"))
+    time.with_timezone(&zone.parse().unwrap_or(Tz::UTC))
+}
+
+/// With the zone's name.
+pub fn to_local(unix_ms: i64, zone: &str) -> String {
+    let time = in_zone(unix_ms, zone);
+    format!("{} ({})", time.format("%Y-%m-%d %H:%M:%S"), time.timezone())
+}
+
+pub fn local_day(unix_ms: i64, zone: &str) -> NaiveDate {
+    in_zone(unix_ms, zone).date_naive()
 }
 
 #[cfg(test)]

@@ -12,8 +12,13 @@ fn amount(payment: &PaymentView) -> String {
 pub fn orders(orders: &[OperatorOrderView]) -> anyhow::Result<()> {
     let row = |OperatorOrderView { order, buyer, email, payments, .. }: &OperatorOrderView| {
         // A stray payment may be in another currency than its order.
-        let owed = payments.iter().filter(|payment| payment.state == "refund_due");
-        let owed: Vec<_> = owed.map(amount).collect();
+        let owed = payments.iter().filter_map(|payment| {
+            // The last release's gateway does not say how much.
+            let whole = (payment.state == "refund_due").then_some(payment.amount);
+            let owed = Some(payment.owed).filter(|owed| *owed > 0).or(whole)?;
+            Some(money::display(owed, &payment.currency))
+        });
+        let owed: Vec<_> = owed.collect();
         vec![
             cell(&order.id),
             cell(&order.status),
@@ -32,7 +37,7 @@ pub fn orders(orders: &[OperatorOrderView]) -> anyhow::Result<()> {
 
 pub fn details(OrderWithHistory { order, history }: OrderWithHistory) -> anyhow::Result<()> {
     orders(std::slice::from_ref(&order))?;
-    let OperatorOrderView { order, payments, .. } = order;
+    let OperatorOrderView { order, payments, transfers, disputes, payment_error, .. } = order;
     print("")?;
     let facts = [
         ("sale_id", cell(&order.sale_id)),
@@ -42,7 +47,34 @@ pub fn details(OrderWithHistory { order, history }: OrderWithHistory) -> anyhow:
         ("reason", cell(&order.reason)),
         ("metadata", cell(&order.metadata)),
     ];
-    print_table(&[], facts.map(|(name, value)| vec![name.to_owned(), value]))?;
+    let show = |amount| money::display(amount, &order.currency);
+    let unless_zero = |amount| (amount > 0).then(|| show(amount));
+    let more = [
+        ("shipping", unless_zero(order.shipping_amount)),
+        ("tax", unless_zero(order.tax_amount)),
+        ("refunded", unless_zero(order.refunded_amount)),
+        (
+            "address",
+            order.address.clone().map(|it| {
+                cell(
+                    &[it.name, it.line1, it.line2, it.postal_code, it.city, it.region, it.country]
+                        .into_iter()
+                        .flatten()
+                        .collect::<Vec<_>>()
+                        .join(", "),
+                )
+            }),
+        ),
+        ("phone", order.address.as_ref().and_then(|it| it.phone.as_ref()).map(cell)),
+        ("answers", (!order.answers.is_empty()).then(|| cell(&order.answers))),
+        ("details", order.needs_details.then(|| "not given yet".into())),
+        ("payment_error", payment_error.as_ref().map(cell)),
+    ];
+    let more = more.into_iter().filter_map(|(name, value)| Some((name, value?)));
+    print_table(
+        &[],
+        facts.into_iter().chain(more).map(|(name, value)| vec![name.to_owned(), value]),
+    )?;
     if let Some(share) = order.share {
         let share = money::display(share, &order.currency);
         print(format_args!("\nIts share of the red packet is {share}."))?;
@@ -56,6 +88,26 @@ pub fn details(OrderWithHistory { order, history }: OrderWithHistory) -> anyhow:
         print("")?;
         let row = |each: &PaymentView| vec![cell(&each.id), amount(each), cell(&each.state)];
         print_table(&["payment", "amount", "state"], payments.iter().map(row))?;
+    }
+    let of_payment = |id: &str, amount| {
+        let payment = payments.iter().find(|payment| payment.id == id);
+        money::display(amount, payment.map_or(&order.currency, |payment| &payment.currency))
+    };
+    let refunds = transfers.iter().map(|it| {
+        vec![
+            "refund".into(),
+            of_payment(&it.payment_id, it.amount),
+            cell(&it.state),
+            cell(&it.error),
+        ]
+    });
+    let disputes = disputes.iter().map(|it| {
+        vec!["dispute".into(), of_payment(&it.payment_id, it.amount), cell(&it.state), "-".into()]
+    });
+    let returns: Vec<_> = refunds.chain(disputes).collect();
+    if !returns.is_empty() {
+        print("")?;
+        print_table(&["going back", "amount", "state", "error"], returns)?;
     }
     print("")?;
     let row = |each: &HistoryView| {

@@ -4,7 +4,7 @@ use chrono::Utc;
 use chrono_tz::Tz;
 use seckill_api::{Changed, Extension, PaidBack, Refund};
 use seckill_platform::api_client::{ApiClient, text};
-use seckill_text::when;
+use seckill_text::{money, when};
 use serde_json::json;
 
 use super::show;
@@ -70,16 +70,35 @@ pub enum Verb {
     #[command(after_help = "Example:\n  seckill orders fulfil --all-in 482113907154420377")]
     Fulfil(Target),
 
-    /// Refund an order; its payment is then owed back
-    #[command(after_help = "Example:\n  seckill orders refund 129905038700052480 --restock false")]
+    /// Refund an order, whole or in part; Stripe and Alipay then send the money by themselves
+    #[command(
+        after_help = "Examples:\n  seckill orders refund 129905038700052480 --restock false\n  seckill orders refund 129905038700052480 --amount 20 --reason \"A scratch on the box\""
+    )]
     Refund {
         #[command(flatten)]
         target: Target,
-        /// Whether the units go back on sale [default: unless fulfilled]
+        /// Only so much, such as 20.00 [default: all that is left, or the price of the units]
+        #[arg(long)]
+        amount: Option<String>,
+        /// Take back only so many units
+        #[arg(long)]
+        quantity: Option<i64>,
+        /// Take back the unit that has this code; repeat it for each
+        #[arg(long, conflicts_with = "all_in")]
+        code: Vec<String>,
+        /// What the buyer is told
+        #[arg(long)]
+        reason: Option<String>,
+        /// A name for this refund, so that running the command twice refunds once
+        #[arg(long)]
+        reference: Option<String>,
+        /// Whether the units go back on sale [default: unless fulfilled or redeemed]
         #[arg(long, value_name = "true|false", hide_possible_values = true)]
         restock: Option<bool>,
     },
-
+    /// Have the provider try again to send a refund that has failed
+    #[command(after_help = "Example:\n  seckill orders retry-refund --all-in 482113907154420377")]
+    RetryRefund(Target),
     /// Record that what was owed has been paid back outside the checkout
     #[command(after_help = "Example:\n  seckill orders mark-refunded 129905038700052480")]
     MarkRefunded {
@@ -132,7 +151,22 @@ impl Command for Orders {
             }
             Verb::Cancel(target) => (target, "cancel", json!({})),
             Verb::Fulfil(target) => (target, "fulfil", json!({})),
-            Verb::Refund { target, restock } => (target, "refund", json!(Refund { restock })),
+            Verb::Refund { target, amount, quantity, code, reason, reference, restock } => {
+                let amount = match amount {
+                    Some(typed) => Some(
+                        money::parse(&typed, &currency_of(api, &target).await?)
+                            .context("--amount")?,
+                    ),
+                    None => None,
+                };
+                let codes = Some(code).filter(|codes| !codes.is_empty());
+                (
+                    target,
+                    "refund",
+                    json!(Refund { restock, amount, quantity, codes, reason, reference }),
+                )
+            }
+            Verb::RetryRefund(target) => (target, "retry-refund", json!({})),
             Verb::MarkRefunded { target, payment } => {
                 (target, "mark-refunded", json!(PaidBack { payment_id: payment }))
             }
@@ -149,6 +183,14 @@ impl Command for Orders {
             None => print_answer(&answer, as_json, |order| show::orders(&[order])),
         }
     }
+}
+
+async fn currency_of(api: &ApiClient, target: &Target) -> anyhow::Result<String> {
+    let path = match &target.all_in {
+        Some(sale) => format!("/admin/sales/{sale}"),
+        None => path_of(api, target.order.as_deref().unwrap_or_default()).await?,
+    };
+    Ok(text(&api.get(&path).await?, "currency")?.to_owned())
 }
 
 /// An order is addressed under its sale, which people should not have to know.

@@ -5,7 +5,7 @@ use seckill_platform::api_client::ApiClient;
 use seckill_text::{money, when};
 use serde_json::{Value, json};
 
-use super::rules::RuleArgs;
+use super::{checkout::CheckoutArgs, rules::RuleArgs};
 use crate::paths::parse_id;
 
 #[derive(clap::Args)]
@@ -101,6 +101,8 @@ pub struct Args {
 
     #[command(flatten)]
     rules: RuleArgs,
+    #[command(flatten)]
+    checkout: CheckoutArgs,
 }
 
 pub async fn run(api: &ApiClient, args: &Args) -> anyhow::Result<Value> {
@@ -146,6 +148,9 @@ impl Args {
         sale["codes"] = json!(self.codes);
         for (name, rule) in self.rules.fields(&Value::Null, self.tz)? {
             sale[name] = rule;
+        }
+        if let Some(checkout) = self.checkout.edit(&Value::Null, &self.currency)? {
+            sale["checkout"] = checkout;
         }
         let price = self.amount(self.price.as_deref()).context("--price")?;
         let list_price = self.amount(self.list_price.as_deref()).context("--list-price")?;

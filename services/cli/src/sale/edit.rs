@@ -6,6 +6,7 @@ use seckill_text::{money, when};
 use serde_json::{Value, json};
 
 use super::{
+    checkout::CheckoutArgs,
     ids::{SaleId, variant_id},
     rules::RuleArgs,
 };
@@ -74,6 +75,8 @@ pub struct Args {
 
     #[command(flatten)]
     rules: RuleArgs,
+    #[command(flatten)]
+    checkout: CheckoutArgs,
 }
 
 /// The fields that were given, or `None` if there are none.
@@ -113,6 +116,9 @@ pub async fn run(api: &ApiClient, args: &Args) -> anyhow::Result<Value> {
     }));
     for (name, rule) in args.rules.fields(&sale, args.tz)? {
         terms.get_or_insert_default()[name] = rule;
+    }
+    if let Some(checkout) = args.checkout.edit(&sale["checkout"], currency)? {
+        terms.get_or_insert_default()["checkout"] = checkout;
     }
     let item = given(
         json!({ "name": args.name, "description": args.description, "image_url": args.image_url }),

@@ -1,15 +1,13 @@
-use std::{
-    io::{self, Write},
-    path::PathBuf,
-};
+use std::{io, path::PathBuf};
 
 use anyhow::Context;
 use seckill_platform::{
-    api_client::{ApiClient, Method},
+    api_client::ApiClient,
     files::{self, Draft},
 };
 
 use super::ids::SaleId;
+use crate::output::download;
 
 #[derive(clap::Args)]
 #[group(skip)]
@@ -34,15 +32,4 @@ pub async fn run(api: &ApiClient, args: &Args) -> anyhow::Result<()> {
     let draft = Draft::of(output).with_context(cannot_write)?;
     download(api, &path, files::open_private(&draft.path).with_context(cannot_write)?).await?;
     draft.publish().with_context(cannot_write)
-}
-
-async fn download(api: &ApiClient, path: &str, mut into: impl Write) -> anyhow::Result<()> {
-    let mut response = api.send(Method::GET, path, None).await?;
-    while let Some(chunk) = response.chunk().await.context("the export broke off")? {
-        match into.write_all(&chunk) {
-            Err(error) if error.kind() == io::ErrorKind::BrokenPipe => return Ok(()),
-            written => written?,
-        }
-    }
-    Ok(into.flush()?)
 }

@@ -1,5 +1,6 @@
 //! `seckill sale`.
 
+mod checkout;
 mod create;
 mod edit;
 mod export;

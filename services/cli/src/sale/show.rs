@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use chrono_tz::Tz;
-use seckill_api::{EligibilityView, RaffleView, SaleView, Time, VariantView};
+use seckill_api::{CheckoutView, EligibilityView, RaffleView, SaleView, Time, VariantView};
 use seckill_platform::clock;
 use seckill_text::money;
 use serde_json::json;
@@ -54,6 +54,8 @@ pub fn sale(sale: SaleView) -> anyhow::Result<()> {
         ("orders", format!("up to {max_quantity} each, to pay within {pay_within}")),
     ];
     let facts = facts.into_iter().chain(rule_facts(&sale));
+    let facts =
+        facts.chain(sale.rules.checkout.iter().flat_map(|terms| checkout_facts(&sale, terms)));
     print_table(&[], facts.map(|(name, value)| vec![name.to_owned(), value]))?;
     print("")?;
     let row = |variant: &VariantView| {
@@ -97,6 +99,35 @@ fn rule_facts(sale: &SaleView) -> impl Iterator<Item = (&'static str, String)> {
         ("eligibility", rules.eligibility.as_ref().map(eligibility)),
     ];
     facts.into_iter().filter_map(|(name, words)| Some((name, words?)))
+}
+
+fn checkout_facts(sale: &SaleView, terms: &CheckoutView) -> Vec<(&'static str, String)> {
+    let asked = [
+        terms.address.then_some("a delivery address"),
+        terms.terms.then_some("consent to the terms"),
+    ];
+    let asked = asked.into_iter().flatten().map(|what| ("asks for", what.into()));
+    let questions = terms
+        .questions
+        .iter()
+        .map(|it| ("question", format!("{}: {}", cell(&it.key), cell(&it.label))));
+    let rates = terms.shipping.iter().map(|it| {
+        (
+            "shipping",
+            format!("{} to {}", amount(sale, Some(it.price)), cell(&it.countries.join(" "))),
+        )
+    });
+    let tax = terms.tax.map(|tax| {
+        (
+            "tax",
+            format!(
+                "{}%, {}",
+                cell(&json!(tax)["percent"]),
+                if tax.included { "included" } else { "added" }
+            ),
+        )
+    });
+    asked.chain(questions).chain(rates).chain(tax).collect()
 }
 
 /// The rules that are set, under the API's names.

@@ -1,6 +1,7 @@
 //! What operators may put in the catalog, and buyers in an account. A refusal starts with the name of the field.
 
 mod catalog;
+mod checkout;
 mod password;
 mod rehearsal;
 mod rules;

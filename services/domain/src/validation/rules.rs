@@ -1,5 +1,6 @@
 //! Which of a sale's optional rules go together, and with what terms.
 
+use super::checkout::{check_checkout, tidy_checkout};
 use crate::{
     limits::{LAST_TIME_MS, MAX_PRICE},
     refusal::Refusal,
@@ -22,6 +23,7 @@ const MAX_CODES_PER_ORDER: i64 = 100;
 pub fn tidy_rules(mut rules: Rules) -> Rules {
     rules.waiting_room.take_if(|room| *room == Default::default());
     rules.eligibility.take_if(|eligibility| *eligibility == Eligibility::default());
+    rules.checkout = rules.checkout.and_then(tidy_checkout);
     rules
 }
 
@@ -31,6 +33,7 @@ pub fn edited_rules(rules: Rules, edit: RulesEdit) -> Rules {
         waiting_room: edit.waiting_room.or(rules.waiting_room),
         waiting_list: edit.waiting_list.unwrap_or(rules.waiting_list),
         eligibility: edit.eligibility.or(rules.eligibility),
+        checkout: edit.checkout.or(rules.checkout),
         ..rules
     })
 }
@@ -44,6 +47,9 @@ pub fn check_rules(terms: &Terms, variants: &[Variant]) -> Result<(), Refusal> {
         require_in("waiting_room.turn_secs", room.turn_secs, 1..=MAX_PURCHASE_WINDOW_SECS)?;
     }
     rules.eligibility.as_ref().map_or(Ok(()), check_eligibility)?;
+    if let Some(checkout) = &rules.checkout {
+        check_checkout(checkout, terms).map_err(|refusal| refusal.within("checkout."))?;
+    }
     require(!rules.has_codes() || terms.max_quantity <= MAX_CODES_PER_ORDER, || {
         format!("max_quantity: must be at most {MAX_CODES_PER_ORDER} in a sale with codes")
     })?;
@@ -176,6 +182,7 @@ mod tests {
             waiting_room: Some(WaitingRoom::default()),
             waiting_list: Some(false),
             eligibility: Some(Eligibility::default()),
+            checkout: Some(Default::default()),
         };
         assert!(edited_rules(both, all_off).is_plain());
     }

@@ -8,7 +8,8 @@ const form = byId("redeem");
 /** Of a redemption that got no answer, so that sending it again is not taken for a second one. */
 let unanswered = {};
 
-function verdictOf({ redeemed_at, order }) {
+function verdictOf({ redeemed_at, refunded_at, order }) {
+  if (refunded_at) return ["It is refunded.", "bad"];
   if (redeemed_at) return [`It was redeemed at ${when(redeemed_at)}.`, "warn"];
   return order.status === "refunded" ? ["Its order is refunded.", "bad"] : ["It is good.", "good"];
 }

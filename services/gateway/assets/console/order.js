@@ -2,22 +2,20 @@
 
 import { byId, el, facts, fill, setText } from "../common/dom.js";
 import { count, money } from "../common/format.js";
+import { keepDoing } from "../common/time.js";
 import { showDeliveries } from "./delivery-list.js";
 import { confirmThen, explain, read, run, send } from "./frame.js";
-import { adminButton, field, orderBadge, select, table, when, words } from "./parts.js";
+import { adminButton, field, orderBadge, table, when, words } from "./parts.js";
+import {
+  hasFailedRefund,
+  owedOf,
+  RETURNS,
+  refundFields,
+  refundRequest,
+  returnsOf,
+} from "./refund.js";
 
 const path = location.pathname.replace("/admin", "");
-
-function restockField(order) {
-  const choices = [
-    ["true", "Put them back on sale"],
-    ["false", "Take them out of the stock"],
-  ];
-  return field(
-    "The units",
-    select("restock", order.status === "paid" ? choices : choices.reverse()),
-  );
-}
 
 const isUnpaid = (order) => order.status === "unpaid";
 
@@ -61,14 +59,21 @@ const ACTIONS = [
     "refund",
     "Refund",
     (order) => ["paid", "fulfilled"].includes(order.status),
-    "The order ends, and its payment is listed as owed back. Your checkout, or you, must return the money.",
-    restockField,
-    ({ restock }) => ({ restock: restock === "true" }),
+    "With no amount and no units, it refunds all that is left, and the order ends.",
+    refundFields,
+    refundRequest,
+  ],
+  [
+    "retry-refund",
+    "Retry the refund",
+    hasFailedRefund,
+    "The provider is asked again to send what has failed.",
   ],
   [
     "mark-refunded",
     "Mark as paid back",
-    (order) => order.refund_due > 0,
+    (order) =>
+      hasFailedRefund(order) || order.payments.some((each) => owedOf(each) > 0 && !each.provider),
     "This records that you have returned all that was owed.",
   ],
 ];
@@ -76,6 +81,7 @@ const ACTIONS = [
 const PAYMENTS = [
   ["Payment", (payment) => payment.id],
   ["Amount", (payment) => money(payment.amount, payment.currency)],
+  ["Through", (payment) => payment.provider],
   ["State", (payment) => words(payment.state)],
   ["Received", (payment) => when(payment.received_at)],
 ];
@@ -88,7 +94,8 @@ const HISTORY = [
 ];
 
 function actionButton(order, [route, label, , text, fields, body]) {
-  const action = (values) => send("POST", `${path}/${route}`, body?.(values, order)).then(show);
+  const action = async (values) =>
+    send("POST", `${path}/${route}`, body?.(values, order)).then(show);
   const danger = route === "cancel" || route === "refund";
   return adminButton(label, () =>
     confirmThen({
@@ -102,6 +109,45 @@ function actionButton(order, [route, label, , text, fields, body]) {
   );
 }
 
+function detailFacts({ address, answers = {}, terms_accepted_at, needs_details }, sale) {
+  const label = (key) => sale.checkout?.questions.find((each) => each.key === key)?.label ?? key;
+  const answer = (one) => (one === true ? "Yes" : one === false ? "No" : one);
+  const lines = address && [
+    address.name,
+    address.line1,
+    address.line2,
+    `${address.postal_code ?? ""} ${address.city}`.trim(),
+    address.region,
+    address.country,
+  ];
+  return [
+    ["The buyer's details", needs_details && "Not given yet"],
+    ["Delivery to", lines && el("span.prose", {}, lines.filter(Boolean).join("\n"))],
+    ["Phone", address?.phone],
+    ...Object.entries(answers).map(([key, value]) => [
+      label(key),
+      [value].flat().map(answer).join(", "),
+    ]),
+    ["Terms accepted", when(terms_accepted_at)],
+  ];
+}
+
+function amountFacts({ amount, shipping_amount, tax_amount, tax, refunds = [], currency }) {
+  const refund = (each) => [
+    money(each.amount, currency),
+    each.quantity > 0 && `${count(each.quantity)} taken back`,
+    each.reason,
+  ];
+  return [
+    ["Total", money(amount, currency)],
+    ["Of that, shipping", shipping_amount > 0 && money(shipping_amount, currency)],
+    [`Of that, ${tax?.percent}% tax`, tax && money(tax_amount, currency)],
+    ...refunds.map((each) => ["Refunded", refund(each).filter(Boolean).join(" · ")]),
+  ];
+}
+
+let isSending = false;
+
 async function show() {
   const order = await read(path);
   const sale = await read(`/sales/${order.sale_id}`);
@@ -110,20 +156,25 @@ async function show() {
   fill(
     byId("actions"),
     ACTIONS.filter(([, , applies]) => applies(order)).map((each) => actionButton(order, each)),
+    order.paid_at &&
+      order.amount > 0 &&
+      el("a.button", { href: `/api/v1/admin${path}/receipt` }, "Receipt"),
   );
   const lines = [
     ["Sale", el("a", { href: `/admin/sales/${sale.id}` }, sale.item.name)],
     ["Variant", sale.variants.find(({ id }) => id === order.variant_id).name || null],
     ["SKU", order.sku],
     ["Quantity", count(order.quantity)],
-    ["Total", money(order.amount, order.currency)],
+    ...amountFacts(order),
     ["Buyer", order.buyer ? `${order.buyer} (${order.buyer_kind})` : "Erased"],
     ["Email", order.email],
+    ...detailFacts(order, sale),
+    ["Payment refused", order.payment_error],
     ["Pay by", isUnpaid(order) && when(order.pay_by)],
     ["From the", order.source !== "purchase" && words(order.source)],
     ["Share", order.share && money(order.share, order.currency)],
-    ...order.codes.map(({ code, redeemed_at }) => [
-      redeemed_at ? `Code, redeemed ${when(redeemed_at)}` : "Code",
+    ...order.codes.map(({ code, redeemed_at, refunded_at }) => [
+      refunded_at ? "Code, refunded" : redeemed_at ? `Code, redeemed ${when(redeemed_at)}` : "Code",
       code,
     ]),
     ["Rejected as", order.reason && words(order.reason)],
@@ -131,9 +182,18 @@ async function show() {
   ];
   fill(byId("facts"), facts(lines));
   fill(byId("payments"), table(PAYMENTS, order.payments, "No payment."));
+  const returns = returnsOf(order);
+  fill(byId("returns"), table(RETURNS, returns)).parentElement.hidden = returns.length === 0;
+  isSending = returns.some(({ state }) => state === "due" || state === "pending");
   fill(byId("history"), table(HISTORY, order.history));
   const noLog = (error) => fill(byId("deliveries"), el("p.empty", {}, explain(error)));
   showDeliveries(byId("deliveries"), { sale_id: sale.id, order_id: order.id }).catch(noLog);
 }
 
-run(show);
+run(async () => {
+  await show();
+  keepDoing(
+    async () => isSending && show(),
+    () => 2000,
+  );
+});

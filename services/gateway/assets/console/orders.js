@@ -4,8 +4,10 @@ import { badge, byId, el } from "../common/dom.js";
 import { count, money } from "../common/format.js";
 import { confirmThen, read, run, send } from "./frame.js";
 import { adminButton, filterOf, linkTo, orderBadge, showList, when } from "./parts.js";
+import { hasFailedRefund, owedOf } from "./refund.js";
 
-const owed = (order) => order.payments.filter((payment) => payment.state === "refund_due");
+const owed = (order) => order.payments.filter((payment) => owedOf(payment) > 0);
+const isDisputed = ({ disputes = [] }) => disputes.some(({ state }) => state === "open");
 
 const COLUMNS = [
   ["Order", (order) => linkTo(order.sale_id, order.id)],
@@ -16,7 +18,10 @@ const COLUMNS = [
         "span.row",
         {},
         orderBadge(order.status),
-        owed(order).map((each) => badge(`${money(each.amount, each.currency)} owed`, "bad")),
+        owed(order).map((each) => badge(`${money(owedOf(each), each.currency)} owed`, "bad")),
+        hasFailedRefund(order) && badge("Refund failed", "bad"),
+        isDisputed(order) && badge("Disputed", "bad"),
+        order.needs_details && order.status === "paid" && badge("No details yet", "warn"),
       ),
   ],
   ["Buyer", (order) => order.email ?? order.buyer ?? "Erased"],

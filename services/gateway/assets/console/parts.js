@@ -2,7 +2,7 @@
 
 import { withQuery } from "../common/api.js";
 import { badge, byId, el, fill } from "../common/dom.js";
-import { dateTime } from "../common/format.js";
+import { dateTime, decimalsOf, toDecimal } from "../common/format.js";
 import { ORDER_STATES, SALE_STATES } from "../common/states.js";
 import { read, showFailure } from "./frame.js";
 
@@ -119,4 +119,16 @@ export const orderBadge = (status) => badge(...ORDER_STATES[status]);
 export function linkTo(saleId, orderId) {
   if (orderId) return el("a.id", { href: `/admin/sales/${saleId}/orders/${orderId}` }, orderId);
   return saleId && el("a", { href: `/admin/sales/${saleId}` }, `Sale …${saleId.slice(-6)}`);
+}
+
+/** Nothing is ever rounded. @param {string} text @param {string} currency @param {string} label */
+export function toMinorUnits(text, currency, label) {
+  const decimals = decimalsOf(currency);
+  const [, whole, fraction = ""] = text.trim().match(/^(\d+)(?:[.,](\d+))?$/) ?? [];
+  const mayBeThousands = text.includes(",") && fraction.length === 3;
+  if (whole && fraction.length <= decimals && !mayBeThousands)
+    return Number(whole + fraction.padEnd(decimals, "0"));
+  throw new Error(
+    `${label}: write it like ${toDecimal(1999, currency)}, with no separator for thousands.`,
+  );
 }

@@ -2,7 +2,7 @@
 
 import { byId } from "../common/dom.js";
 import { toDecimal } from "../common/format.js";
-import { toMinorUnits } from "./variant-fields.js";
+import { toMinorUnits } from "./parts.js";
 import { toInstant, toWallClock } from "./zones.js";
 
 const fields = byId("sale").elements;

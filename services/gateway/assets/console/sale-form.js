@@ -2,6 +2,7 @@
 
 import { byId, el, leaveFor, onSubmit, setText } from "../common/dom.js";
 import { now } from "../common/time.js";
+import { readCheckout, showCheckout } from "./checkout-fields.js";
 import { explain, read, run, send } from "./frame.js";
 import { itemFields } from "./item-fields.js";
 import { changes, newReference, when } from "./parts.js";
@@ -35,6 +36,7 @@ function readTerms() {
     visibility: fields.visibility.value,
     send_mail: fields.send_mail.checked,
     variants: readVariants(fields.currency.value.toUpperCase()),
+    checkout: readCheckout(fields.currency.value.toUpperCase()),
     ...readRules(zone),
   };
 }
@@ -100,6 +102,7 @@ async function prepareEdit(id) {
   // UTC has no time that comes twice.
   showTerms({ ...sale, time_zone: isWritable(sale) ? sale.time_zone : "UTC" });
   showRules(sale, fields.time_zone.value);
+  showCheckout(sale);
   fields.currency.disabled = true;
   for (const variant of sale.variants) addVariant(variant, sale.currency);
   const before = readTerms();

@@ -16,9 +16,19 @@ function conditions(sale) {
   return all.filter(Boolean).join(", ") || null;
 }
 
+function asked({ address, questions = [], terms }) {
+  const all = [
+    address && "an address",
+    ...questions.map(({ label }) => `“${label}”`),
+    terms && "consent to the terms",
+  ];
+  return all.filter(Boolean).join(", ") || null;
+}
+
 /** Empty for a plain sale. @param {any} sale @param {{arrived: number, in_line: number}} [room] */
 export function ruleFacts(sale, room) {
   const { raffle, waiting_room, packet_total, currency } = sale;
+  const tax = sale.checkout?.tax;
   const isUndrawn = Boolean(raffle) && !raffle.drawn_at;
   return facts([
     ["Entries", raffle && count(raffle.tickets ?? sale.entries)],
@@ -33,5 +43,11 @@ export function ruleFacts(sale, room) {
     ["On the waiting list", sale.waiting_list && !isUndrawn && count(sale.entries)],
     ["Challenge", sale.challenge && `${count(sale.challenge.work)} keys`],
     ["Only for", conditions(sale)],
+    ["Asks for", asked(sale.checkout ?? {})],
+    ...(sale.checkout?.shipping ?? []).map(({ countries, price }) => [
+      `Shipping to ${countries.join(", ").replace("*", "all others")}`,
+      money(price, currency),
+    ]),
+    ["Tax", tax && `${tax.percent}%, ${tax.included ? "included" : "added"}`],
   ]);
 }

@@ -1,22 +1,10 @@
 // The rows of a sale's variants.
 
 import { byId, el } from "../common/dom.js";
-import { decimalsOf, toDecimal } from "../common/format.js";
-import { field } from "./parts.js";
+import { toDecimal } from "../common/format.js";
+import { field, toMinorUnits } from "./parts.js";
 
 const rows = byId("variants");
-
-/** Nothing is ever rounded. @param {string} text @param {string} currency @param {string} label */
-export function toMinorUnits(text, currency, label) {
-  const decimals = decimalsOf(currency);
-  const [, whole, fraction = ""] = text.trim().match(/^(\d+)(?:[.,](\d+))?$/) ?? [];
-  const mayBeThousands = text.includes(",") && fraction.length === 3;
-  if (whole && fraction.length <= decimals && !mayBeThousands)
-    return Number(whole + fraction.padEnd(decimals, "0"));
-  throw new Error(
-    `${label}: write it like ${toDecimal(1999, currency)}, with no separator for thousands.`,
-  );
-}
 
 /** @param {any} [variant] One that exists keeps its place, and has its stock changed elsewhere. @param {string} [currency] */
 export function addVariant(variant, currency) {

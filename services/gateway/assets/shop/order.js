@@ -5,6 +5,8 @@ import { ask, badge, el, facts, fill, notify, setText } from "../common/dom.js";
 import { count, dateTime, money } from "../common/format.js";
 import { ORDER_STATES } from "../common/states.js";
 import { now, onReturn } from "../common/time.js";
+import { amountFacts } from "./amounts.js";
+import { hasCheckout, payButtons, showCheckout } from "./checkout.js";
 import { t } from "./language.js";
 import { timeLeft } from "./parts.js";
 import { explain } from "./refusals.js";
@@ -54,17 +56,7 @@ function tickDeadline(element) {
 
 setInterval(() => document.querySelectorAll("[data-pay-by]").forEach(tickDeadline), 250);
 
-function buttons(order, notice, onChange) {
-  const post = (action) => patiently(() => call("POST", `${pathOf(order)}/${action}`));
-  const pay = async () => {
-    try {
-      const { payment_url, instructions } = await post("payment");
-      if (payment_url) location.assign(payment_url);
-      else notify(notice, instructions, "info");
-    } catch (error) {
-      notify(notice, explain(error));
-    }
-  };
+function buttons(order, sale, notice, onChange) {
   const cancel = () =>
     ask({
       title: t("Cancel this order?"),
@@ -72,20 +64,21 @@ function buttons(order, notice, onChange) {
       yes: t("Cancel the order"),
       no: t("Keep it"),
       danger: true,
-      action: () => post("cancel").then(onChange),
+      action: () => patiently(() => call("POST", `${pathOf(order)}/cancel`)).then(onChange),
       explain,
     });
   return el(
     "div.actions",
     {},
-    el("button.button.primary", { type: "button", onclick: pay }, t("Pay now")),
+    !hasCheckout(order, sale) && payButtons(pathOf(order), [undefined], notice),
     el("button.button", { type: "button", onclick: cancel }, t("Cancel")),
   );
 }
 
 /** The text shows at once, and is enough if the pictures do not come. */
 function codes(order) {
-  const figure = ({ code, redeemed_at, qr }) =>
+  const figure = ({ code, redeemed_at, refunded_at, qr }) =>
+    !refunded_at &&
     el(
       "figure.code",
       {},
@@ -106,6 +99,15 @@ export function orderDetails(order, sale, onChange) {
   const variant = sale?.variants.find((each) => each.id === order.variant_id);
   const isUnpaid = order.status === "unpaid";
   const notice = el("p.notice", { role: "status" });
+  const checkout = order.status !== "queued" && hasCheckout(order, sale) && el("div.stack");
+  if (checkout)
+    showCheckout(checkout, order, onChange).catch((error) => notify(notice, explain(error)));
+  const refunds = (order.refunds ?? []).flatMap(({ amount, reason }) => [
+    [t("Refunded"), money(amount, order.currency)],
+    [t("Reason"), reason],
+  ]);
+  // While the address is missing, the form has the amounts.
+  const hasAmounts = !(isUnpaid && order.needs_details && sale?.checkout?.shipping.length);
   return [
     el("p.row", {}, badge(t(label), tone), el("span.muted", {}, dateTime(order.created_at))),
     el("p", {}, leadOf(order)),
@@ -125,12 +127,16 @@ export function orderDetails(order, sale, onChange) {
       ],
       [t("Option"), variant?.name || null],
       [t("Quantity"), count(order.quantity)],
-      [t("Total"), money(order.amount, order.currency)],
-      // No figure: a stray payment may be in another currency than the order.
-      [t("Refund"), order.refund_due > 0 && t("A payment is owed back to you")],
+      ...(hasAmounts ? amountFacts(order, order.currency) : []),
+      ...refunds,
+      [t("Owed back to you"), order.refund_due > 0 && money(order.refund_due, order.currency)],
       [t("Order"), order.id],
     ]),
-    isUnpaid && buttons(order, notice, onChange),
+    checkout,
+    order.paid_at &&
+      order.amount > 0 &&
+      el("a.button", { href: `/api/v1${pathOf(order)}/receipt` }, t("Receipt")),
+    isUnpaid && buttons(order, sale, notice, onChange),
     notice,
   ];
 }

@@ -10,7 +10,7 @@ export const KEEP_TRYING_MS = 120000;
 const MOST_REFUSALS = 15;
 const POLL_SECS = 10;
 
-/** @typedef {{variant_id: string, quantity: number}} Wish */
+/** @typedef {{variant_id: string, quantity: number, expected_price: number}} Wish */
 /** @typedef {{onRetry: () => void, onWait: (place: any) => Promise<void>}} Listeners */
 
 const backOff = (refusals) => sleep(50 + Math.random() * 60 * refusals);

@@ -28,6 +28,14 @@ const BY_CODE = {
   already_entered: () => t("You have an entry in this sale already."),
   drawing: () => t("The draw is under way."),
   full: () => t("No more entries can be taken."),
+  price_changed: () =>
+    t(
+      "The price has just gone up. Nothing was ordered: please look again, and press if you still want it.",
+    ),
+  checkout_incomplete: () => t("The shop needs your details first. Please reload the page."),
+  payment_pending: () => t("Your payment is on its way. We tell you when it has arrived."),
+  provider_refused: () =>
+    t("This way of paying does not work for this order. Please tell the shop."),
   rate_limited: () => t("That was too many tries. Please wait a moment."),
   unavailable: () => t("We cannot get through right now. Please try again in a moment."),
   not_found: () => t("We cannot find that any more."),

@@ -6,6 +6,7 @@ import { stateAt } from "../common/states.js";
 import { keepDoing, now, sleep } from "../common/time.js";
 import { actionFor, STATE_LABELS } from "./action.js";
 import { prepareProof } from "./challenge.js";
+import { drawBeforePress } from "./early-details.js";
 import { drawEntry, drawRaffle, isOpen } from "./entry.js";
 import { firstBuyer, readBuyer, showFailure, signInAddress, useServerClock } from "./frame.js";
 import { t, withStorage } from "./language.js";
@@ -55,6 +56,12 @@ function draw() {
   const shownState = state === "open" && chosenVariant(sale)?.remaining === 0 ? "sold_out" : state;
   action = actionFor(sale, shownState);
   form.hidden = holdsOrder() || isOpen(entry) || isInRoom();
+  drawBeforePress(
+    sale,
+    chosenVariant(sale),
+    Number(form.quantity.value),
+    !holdsOrder() && state !== "ended",
+  );
   Object.assign(byId("sign-in-first"), { hidden: !mustSignIn, href: signInAddress() });
   byId("buy").hidden = mustSignIn;
   // Not `disabled`, which would take the keyboard's focus off a button that is about to come alive.
@@ -193,12 +200,13 @@ function solveAhead() {
 
 async function start() {
   [buyer] = await Promise.all([firstBuyer, readSale(), useServerClock()]);
-  form.addEventListener("change", draw);
+  for (const each of [form, byId("early-fields")]) each.addEventListener("input", draw);
   form.addEventListener("submit", (event) => {
     event.preventDefault();
     if (byId("buy").ariaDisabled === "true" || !isSignedIn()) return;
+    const { id, price } = chosenVariant(sale);
     buy(
-      { variant_id: chosenVariant(sale).id, quantity: Number(form.quantity.value) },
+      { variant_id: id, quantity: Number(form.quantity.value), expected_price: price },
       action.isEntry,
     );
   });

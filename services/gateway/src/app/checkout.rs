@@ -1,6 +1,10 @@
 //! Where buyers pay.
 
-use seckill_domain::Order;
+use std::{collections::HashMap, sync::Arc};
+
+use parking_lot::Mutex;
+use seckill_domain::{Order, ProviderKind};
+use seckill_payments::Provider;
 use seckill_platform::signatures::SigningKey;
 use url::Url;
 
@@ -11,6 +15,34 @@ pub enum Checkout {
     Sandbox,
     /// The seller is paid in some other way, and marks orders paid.
     ByHand { instructions: Option<String> },
+}
+
+/// Who receipts are from.
+#[derive(Clone, Default)]
+pub struct Seller {
+    /// By default, the shop's.
+    pub name: Option<String>,
+    pub address: Option<String>,
+    pub tax_id: Option<String>,
+}
+
+/// The providers that are offered beside the [`Checkout`].
+#[derive(Default)]
+pub struct Payments {
+    pub(crate) providers: Vec<Arc<dyn Provider>>,
+    pub(crate) seller: Seller,
+    /// Of each provider whose last call from the background has failed.
+    pub(crate) failures: Mutex<HashMap<ProviderKind, String>>,
+}
+
+impl Payments {
+    pub fn new(providers: Vec<Arc<dyn Provider>>, seller: Seller) -> Self {
+        Self { providers, seller, failures: Mutex::default() }
+    }
+
+    pub(crate) fn provider(&self, kind: ProviderKind) -> Option<&dyn Provider> {
+        self.providers.iter().map(Arc::as_ref).find(|provider| provider.kind() == kind)
+    }
 }
 
 /// Signed as a webhook is, so that the shop can check it with the same library and secret.

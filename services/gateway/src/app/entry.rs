@@ -6,7 +6,7 @@ use seckill_api::PurchaseRequest;
 use seckill_domain::{
     BuyerKey, Entry, EntryChange, Refusal, SaleSnapshot, TicketId, eligibility,
     entering::{self, NOT_SOLD_OUT},
-    purchase::PurchaseIntent,
+    purchase::{self, PurchaseIntent},
 };
 use seckill_platform::clock;
 
@@ -43,7 +43,16 @@ pub async fn enter(
         if intent.is_err() {
             entering::check_takes_entries(&snapshot)?;
         }
-        Entrant { who, sale, snapshot: &snapshot, intent: intent?, now_ms }.enter().await
+        Entrant {
+            who,
+            sale,
+            snapshot: &snapshot,
+            intent: intent?,
+            expected_price: request.expected_price,
+            now_ms,
+        }
+        .enter()
+        .await
     };
     let result = enter.await;
     match &result {
@@ -84,6 +93,7 @@ struct Entrant<'a> {
     sale: &'a SaleRuntime,
     snapshot: &'a SaleSnapshot,
     intent: PurchaseIntent,
+    expected_price: Option<i64>,
     now_ms: i64,
 }
 
@@ -116,6 +126,7 @@ impl Entrant<'_> {
         if let Some(state) = snapshot.closed(self.now_ms) {
             return Err(state.refusal().into());
         }
+        purchase::check_price(self.intent, self.expected_price)?;
         if eligibility::watches_conduct(&snapshot.sale) {
             let facts = sale.lookups.facts(&who.buyer).await?;
             eligibility::check_conduct(&snapshot.sale, &facts).map_err(Refusal::from)?;

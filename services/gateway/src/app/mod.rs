@@ -18,12 +18,13 @@ mod pass_signer;
 pub mod payment;
 pub mod picture;
 mod picture_cache;
+pub mod providers;
 pub mod purchase;
 pub mod session;
 mod state;
 
 pub use challenge::Challenges;
-pub use checkout::Checkout;
+pub use checkout::{Checkout, Payments, Seller};
 pub use error::Error;
 pub use page_cache::SharedBody;
 pub use pass_signer::Passes;

@@ -3,7 +3,10 @@
 use std::{cmp::Reverse, time::Duration};
 
 use futures_util::future::join_all;
-use seckill_domain::{Actor, BuyerKey, Change, Order, OrderId, Refusal, limits::MAX_PAGE};
+use seckill_api::OrderDetails;
+use seckill_domain::{
+    Actor, BuyerKey, Change, Order, OrderId, Refusal, SaleId, details, limits::MAX_PAGE,
+};
 use seckill_platform::clock;
 use tokio::time::Instant;
 
@@ -45,12 +48,50 @@ pub async fn committed(
     Ok(sale.lookups.committed_order(order_id, Some(buyer_key)).await?.ok_or(NO_SUCH_ORDER)?)
 }
 
-/// For whoever has the link from a mail, with its `key`.
-pub async fn linked(app: &App, sale: &SaleRuntime, order_id: OrderId, key: &str) -> Result<Order> {
-    if !app.order_keys.opens(key, sale.id().0, order_id.0) {
+/// What lets somebody see an order, give its details and pay for it.
+pub enum Proof {
+    Buyer(BuyerKey),
+    /// The `key` of the link in a mail.
+    Link(String),
+}
+
+pub async fn own(app: &App, sale: &SaleRuntime, order_id: OrderId, proof: Proof) -> Result<Order> {
+    let owner = match proof {
+        Proof::Buyer(buyer_key) => Some(buyer_key),
+        Proof::Link(key) if app.order_keys.opens(&key, sale.id().0, order_id.0) => None,
+        Proof::Link(_) => return Err(NO_SUCH_ORDER.into()),
+    };
+    Ok(sale.lookups.committed_order(order_id, owner).await?.ok_or(NO_SUCH_ORDER)?)
+}
+
+pub async fn with_payments(app: &App, sale_id: SaleId, order_id: OrderId) -> Result<Order> {
+    Ok(app
+        .order_client
+        .orders_by_id(sale_id, &[order_id], true)
+        .await?
+        .pop()
+        .ok_or(NO_SUCH_ORDER)?)
+}
+
+/// With its payments. Only an order that has cost something and has been paid has a receipt.
+pub async fn for_receipt(
+    app: &App,
+    sale_id: SaleId,
+    order_id: OrderId,
+    key: &str,
+) -> Result<Order> {
+    if !app.order_keys.opens_receipt(key, sale_id.0, order_id.0) {
         return Err(NO_SUCH_ORDER.into());
     }
-    Ok(sale.lookups.committed_order(order_id, None).await?.ok_or(NO_SUCH_ORDER)?)
+    let order = with_payments(app, sale_id, order_id).await?;
+    Ok(Some(order).filter(Order::has_receipt).ok_or(Refusal::not_found("receipt"))?)
+}
+
+pub async fn give_details(sale: &SaleRuntime, order: Order, typed: OrderDetails) -> Result<Order> {
+    let terms = sale.snapshot().rules().checkout.clone().unwrap_or_default();
+    let checked = details::check(&terms, order.bought_quantity(), typed.typed_at(clock::now_ms()))?;
+    let buyer = Actor::Buyer(order.buyer_key);
+    Ok(sale.changes.apply_if_new(order, Change::SetDetails(Box::new(checked)), buyer).await?)
 }
 
 /// The buyer's queued or live order in this sale.

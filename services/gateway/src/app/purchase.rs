@@ -58,9 +58,12 @@ async fn try_to_buy(
 ) -> Result<Purchased> {
     let (snapshot, buyer_key) = (sale.snapshot(), who.key);
     let intent = intent_of(app, &who, &snapshot, &request, now_ms)?;
-    let attempt = take_steps(who, sale, &snapshot, intent, now_ms).await;
+    let attempt = take_steps(who, sale, &snapshot, intent, request.expected_price, now_ms).await;
     // A buyer who is to try again keeps their purchase window.
-    let is_final = !matches!(attempt, Err(Error::Unavailable(_)));
+    let is_final = match &attempt {
+        Err(Error::Refused(refusal)) => refusal.code() != purchase::PRICE_CHANGED,
+        other => !matches!(other, Err(Error::Unavailable(_))),
+    };
     if snapshot.rules().waiting_room.is_some() && is_final && snapshot.closed(now_ms).is_none() {
         sale.room.close_window(buyer_key);
     }
@@ -73,9 +76,15 @@ async fn take_steps(
     sale: &SaleRuntime,
     snapshot: &SaleSnapshot,
     intent: PurchaseIntent,
+    expected_price: Option<i64>,
     now_ms: i64,
 ) -> Result<Attempt> {
     let mut step = purchase::first_step(snapshot, intent, sale.is_halted(), now_ms);
+    if let (Step::Reserve | Step::LookUpBuyer, Err(refusal)) =
+        (&step, purchase::check_price(intent, expected_price))
+    {
+        step = Step::ShowOrderOr(refusal);
+    }
     let existing = loop {
         match step {
             Step::Reserve => {

@@ -11,7 +11,7 @@ use tokio::sync::Semaphore;
 
 use super::{
     challenge::Challenges,
-    checkout::Checkout,
+    checkout::{Checkout, Payments},
     identity::{Identity, Roster},
     limits::Limits,
     page_cache::PageCache,
@@ -57,6 +57,7 @@ pub struct App {
 
     pub public_url: Option<String>,
     pub checkout: Checkout,
+    pub payments: Payments,
     pub payment_key: Option<SigningKey>,
     pub order_keys: OrderKeys,
 

@@ -37,13 +37,13 @@ pub struct Edge {
 impl Edge {
     pub fn new(
         table: Table,
-        app: App,
+        app: Arc<App>,
         brand: Brand,
         cors_origins: Vec<HeaderValue>,
         metrics: &Metrics,
     ) -> Self {
         let admission = Arc::new(Admission::new(app.limits.clone(), metrics));
-        let state = PageState::new(Arc::new(app), brand);
+        let state = PageState::new(app, brand);
         Self {
             routes: Routes::new(table(&state), &state, &admission),
             sampler: telemetry::traces_wanted().then(RequestSampler::from_env),

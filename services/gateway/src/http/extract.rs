@@ -26,6 +26,7 @@ use crate::{
         App, find_sale,
         identity::SignedIn,
         operator_session::{self, Access},
+        orders::Proof,
         session,
     },
     sale::SaleRuntime,
@@ -40,6 +41,24 @@ impl FromRequestParts<Arc<App>> for SignedIn {
 
     async fn from_request_parts(parts: &mut Parts, app: &Arc<App>) -> Answer<Self> {
         Ok(session::buyer(app, buyer_token(&parts.method, &parts.headers)?).await?)
+    }
+}
+
+#[derive(Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
+pub struct LinkKey {
+    /// From the order's link in an e-mail, in place of signing in.
+    key: Option<String>,
+}
+
+impl FromRequestParts<Arc<App>> for Proof {
+    type Rejection = Problem;
+
+    async fn from_request_parts(parts: &mut Parts, app: &Arc<App>) -> Answer<Self> {
+        Ok(match Params::<LinkKey>::of(&parts.uri)?.0.key {
+            Some(key) => Self::Link(key),
+            None => Self::Buyer(SignedIn::from_request_parts(parts, app).await?.key),
+        })
     }
 }
 

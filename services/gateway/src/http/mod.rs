@@ -6,6 +6,7 @@ mod admin;
 mod admission;
 mod body;
 mod caching;
+mod checkout;
 mod codes;
 mod cors;
 mod credentials;

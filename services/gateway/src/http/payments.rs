@@ -6,38 +6,86 @@ use axum::{
     http::{HeaderMap, StatusCode, header},
     response::Response,
 };
-use seckill_api::{Callback, Id, OrderView, WayToPay};
+use seckill_api::{Callback, Id, OrderView, PaymentChoice, WayToPay};
+use seckill_domain::ProviderKind;
 
 use super::{
     AppState,
     credentials::is_behind_tls,
-    extract::{AnySale, OrderInPath, RawBody, parse_json},
+    extract::{AnySale, LinkKey, OrderInPath, RawBody, parse_json},
     json::json_response,
     problem::{Answer, Problem},
 };
-use crate::app::{App, identity::SignedIn, payment};
+use crate::app::{
+    App,
+    orders::{self, Proof},
+    payment::{self, PaymentRequest},
+    providers::notifications,
+};
 
-/// The scheme and host that a request came to.
+/// What links start with: the public address, or else the scheme and host that a request came to.
 pub fn origin_of(app: &App, request: &HeaderMap) -> String {
     let host = request.get(header::HOST).and_then(|host| host.to_str().ok()).unwrap_or("localhost");
     let scheme = if is_behind_tls(app, request) { "https" } else { "http" };
-    format!("{scheme}://{host}")
+    app.public_url.clone().unwrap_or_else(|| format!("{scheme}://{host}"))
 }
 
-/// Find out where to pay.
+/// Begin to pay, and find out where.
+///
+/// From then on the order's amount is fixed. Asking again gives the same session at a provider. After a 503, ask
+/// again: the order is kept while it waits for the provider.
 #[utoipa::path(
     post, path = "/api/v1/sales/{sale}/orders/{order}/payment", tag = "payments", security(("buyer" = [])),
-    params(("sale" = Id, Path), ("order" = Id, Path)),
-    responses((status = 200, body = WayToPay), (status = 409, description = "`wrong_status`")),
+    params(("sale" = Id, Path), ("order" = Id, Path), LinkKey), request_body = PaymentChoice,
+    responses(
+        (status = 200, body = WayToPay),
+        (status = 409, description = "`wrong_status`, `checkout_incomplete`, `payment_pending`, `provider_refused` or `too_many_sessions`"),
+    ),
 )]
 pub async fn start_payment(
     State(app): AppState,
-    who: SignedIn,
+    proof: Proof,
     AnySale(sale): AnySale,
     OrderInPath(order_id): OrderInPath,
     headers: HeaderMap,
+    RawBody(body): RawBody,
 ) -> Answer<Json<WayToPay>> {
-    Ok(Json(payment::start(&app, &sale, who.key, order_id, &origin_of(&app, &headers)).await?))
+    // Release 0.1.0 took any body.
+    let PaymentChoice { method } = parse_json(&body).unwrap_or_default();
+    let browser = headers.get(header::USER_AGENT).and_then(|text| text.to_str().ok());
+    let is_mobile = browser.is_some_and(|text| text.contains("Mobi"));
+    let request = PaymentRequest { method, origin: origin_of(&app, &headers), is_mobile };
+    let order = orders::own(&app, &sale, order_id, proof).await?;
+    Ok(Json(payment::start(&app, &sale, order, request).await?))
+}
+
+/// Where Stripe sends its events.
+///
+/// Events about other things on the same account are acknowledged and ignored.
+#[utoipa::path(
+    post, path = "/api/v1/payments/stripe", tag = "payments", request_body = Object,
+    params(("Stripe-Signature" = String, Header)), responses((status = 200, description = "Taken, or ignored.")),
+)]
+pub async fn from_stripe(
+    State(app): AppState,
+    headers: HeaderMap,
+    RawBody(body): RawBody,
+) -> Answer<&'static str> {
+    Ok(notifications::receive(&app, ProviderKind::Stripe, &headers, &body).await?)
+}
+
+/// Where Alipay sends its notifications.
+#[utoipa::path(
+    post, path = "/api/v1/payments/alipay", tag = "payments",
+    request_body(content = Object, content_type = "application/x-www-form-urlencoded"),
+    responses((status = 200, body = String, description = "`success`")),
+)]
+pub async fn from_alipay(
+    State(app): AppState,
+    headers: HeaderMap,
+    RawBody(body): RawBody,
+) -> Answer<&'static str> {
+    Ok(notifications::receive(&app, ProviderKind::Alipay, &headers, &body).await?)
 }
 
 /// Report a payment or a refund.

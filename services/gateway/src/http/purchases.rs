@@ -28,7 +28,7 @@ use crate::app::{self, identity::SignedIn};
         (status = 200, body = OrderView, description = "The order that the buyer already has."),
         (status = 403, description = "`invalid_pass`, `blocked` or `too_many_lapses`"),
         (status = 409, description = "`sold_out`, `insufficient_stock`, `not_started`, `ended`, \
-            `paused`, `raffle`, `on_waiting_list`, or `already_ordered` with `order`"),
+            `paused`, `price_changed`, `raffle`, `on_waiting_list`, or `already_ordered` with `order`"),
     ),
 )]
 pub async fn purchase(

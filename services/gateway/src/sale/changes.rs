@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use seckill_domain::{
     Actor, Change, ChangeOutcome, GateAnswer, Order, OrderChange, OrderId, Refusal, Reservation,
+    state_machine,
 };
 use seckill_platform::clock;
 
@@ -51,6 +52,19 @@ impl Changes {
         let found = Box::pin(self.lookups.committed_order(order_id, owner)).await?;
         found.ok_or(Refusal::not_found("order"))?;
         self.apply_to_committed(change).await
+    }
+
+    /// For an order that has just been read. A change that would do nothing takes no transaction.
+    pub async fn apply_if_new(
+        &self,
+        order: Order,
+        change: Change,
+        actor: Actor,
+    ) -> Result<Order, CallError> {
+        if !state_machine::would_change(&order, &change, clock::now_ms())? {
+            return Ok(order);
+        }
+        self.apply_to_committed(OrderChange { order_id: order.id, change, actor, gate: None }).await
     }
 
     async fn apply_to_committed(&self, mut change: OrderChange) -> Result<Order, CallError> {
@@ -102,8 +116,8 @@ async fn change_batch(
     let context = &follower.reader.context;
     let has_revival = changes.iter().any(|change| change.gate.is_some());
     let results = context.deps.order_client.change_orders(context.id(), changes).await?;
-    // An order that stays live changes nothing at the gate, which can hear of it later.
-    let has_ended = |result: &Changed| matches!(result, Ok(ChangeOutcome::Done(order)) if !order.status.is_live());
+    // An order that keeps its units changes nothing at the gate, which can hear of it later.
+    let has_ended = |result: &Changed| matches!(result, Ok(ChangeOutcome::Done(order)) if !order.status.is_live() || order.refunded_quantity() > 0);
     if has_revival || results.iter().any(has_ended) {
         follower.show_changes().await;
     }

@@ -150,7 +150,7 @@ async fn find_orders(
 
     let others: Vec<OrderId> = ids.iter().copied().filter(|id| !found.contains_key(id)).collect();
     if !others.is_empty() {
-        match context.deps.order_client.orders_by_id(context.id(), &others).await {
+        match context.deps.order_client.orders_by_id(context.id(), &others, false).await {
             Ok(orders) => found.extend(orders.into_iter().map(|order| (order.id, order))),
             Err(error) => failure = Some(error),
         }

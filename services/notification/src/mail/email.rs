@@ -2,7 +2,7 @@
 
 use seckill_domain::{Event, Order, OrderSource, OrderStatus, Sale};
 use seckill_platform::links;
-use seckill_text::{language::Language, money, time};
+use seckill_text::{amounts, language::Language, money, time};
 
 use super::settings::MailSettings;
 
@@ -10,15 +10,17 @@ pub struct Email {
     pub language: &'static str,
     pub subject: String,
     pub paragraphs: Vec<String>,
-    pub facts: Vec<(&'static str, String)>,
+    pub facts: Vec<(String, String)>,
     /// Its label and its address.
     pub link: Option<(&'static str, String)>,
+    pub receipt: Option<(&'static str, String)>,
 }
 
-/// `None` for an event that buyers get no mail about.
+/// `None` for an event that buyers get no mail about. `version` is the order's after the event.
 pub fn about_order(
     settings: &MailSettings,
     event: Event,
+    version: i64,
     sale: &Sale,
     order: &Order,
 ) -> Option<Email> {
@@ -69,6 +71,10 @@ pub fn about_order(
                 "您为此订单支付的款项将退还给您。",
             ),
         ),
+        Event::PartlyRefunded => (
+            say("A part of your order is refunded: ", "订单已部分退款："),
+            say("The rest of your order stays as it is.", "订单的其余部分保持不变。"),
+        ),
         _ => return None,
     };
 
@@ -81,24 +87,51 @@ pub fn about_order(
     {
         facts.push((say("Option", "规格"), variant.name.clone()));
     }
-    facts.push((say("Quantity", "数量"), order.quantity.to_string()));
-    facts.push((say("Total", "合计"), money::display(order.total.amount, &order.total.currency)));
+    facts.push((say("Quantity", "数量"), order.bought_quantity().to_string()));
+    let labelled = |(label, value): (&str, String)| (label.to_owned(), value);
+    let mut facts: Vec<_> =
+        facts.into_iter().map(labelled).chain(amounts::lines(order, language)).collect();
+    let mut tell =
+        |label, value: Option<String>| facts.extend(value.map(|value| labelled((label, value))));
+    let show = |amount| money::display(amount, &order.total.currency);
+    let refund = order.bill().refunds.iter().find(|refund| refund.order_version == version);
+    if let Some(refund) = refund {
+        tell(say("Refund", "退款金额"), Some(show(refund.amount)));
+        tell(
+            say("Units taken back", "退回数量"),
+            (refund.quantity > 0 && !refund.ends_order).then(|| refund.quantity.to_string()),
+        );
+        tell(say("Reason", "原因"), refund.reason.clone());
+    }
     if order.status.is_live() {
-        let share = order.share.map(|share| money::display(share, &order.total.currency));
-        facts.extend(share.map(|share| (say("Your share", "红包金额"), share)));
-        facts.extend(order.codes.iter().map(|code| (say("Code", "券码"), code.text.clone())));
+        tell(say("Your share", "红包金额"), order.share.map(show));
+        for code in order.codes.iter().filter(|code| code.refunded_at_ms.is_none()) {
+            tell(say("Code", "券码"), Some(code.text.clone()));
+        }
+        let address = order.details.as_ref().and_then(|details| details.address.as_ref());
+        tell(say("Delivery to", "收货地址"), address.map(|address| address.lines().join(", ")));
     }
     let mut paragraphs = vec![lead.to_owned()];
     if is_payable {
         let pay_by = order.pay_by_ms.map(|at_ms| time::to_local(at_ms, &sale.terms.time_zone));
-        facts.extend(pay_by.map(|pay_by| (say("Pay by", "付款截止"), pay_by)));
+        tell(say("Pay by", "付款截止"), pay_by);
         paragraphs.extend(settings.payment_instructions.clone());
     }
-    let label = if is_payable {
-        say("Pay for your order", "去付款")
-    } else {
-        say("See your order", "查看订单")
+    let needs_details = order.status.is_live() && order.bill().needs_details;
+    if needs_details {
+        paragraphs
+            .push(say("The shop needs a few details from you.", "请补充订单所需的信息。").into());
+    }
+    let label = match (needs_details, is_payable) {
+        (true, _) => say("Complete your order", "完善订单"),
+        (_, true) => say("Pay for your order", "去付款"),
+        _ => say("See your order", "查看订单"),
     };
+
+    let receipt = settings.public_url.as_ref().filter(|_| order.has_receipt()).map(|base| {
+        let path = settings.order_keys.receipt_path(order.sale_id.0, order.id.0);
+        (say("Receipt", "收据"), format!("{base}{path}"))
+    });
     let path = settings.order_keys.order_path(order.sale_id.0, order.id.0);
     let link = settings.public_url.as_ref().map(|base| (label, format!("{base}{path}")));
     Some(Email {
@@ -107,6 +140,7 @@ pub fn about_order(
         paragraphs,
         facts,
         link,
+        receipt,
     })
 }
 
@@ -143,8 +177,9 @@ pub fn about_account(
         facts: if link.is_some() {
             Vec::new()
         } else {
-            vec![(say("Code", "验证码"), token.to_owned())]
+            vec![(say("Code", "验证码").to_owned(), token.to_owned())]
         },
         link,
+        receipt: None,
     }
 }

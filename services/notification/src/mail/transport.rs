@@ -50,8 +50,8 @@ impl MailTransport {
     ) -> anyhow::Result<Option<(String, Email)>> {
         let (settings, event) = (&*self.settings, notice.event);
         match notice.topic.clone() {
-            Topic::Order(_) => Ok(subject.and_then(|Subject { sale, order }| {
-                let email = email::about_order(settings, event, sale, &order);
+            Topic::Order(then) => Ok(subject.and_then(|Subject { sale, order }| {
+                let email = email::about_order(settings, event, then.version, sale, &order);
                 order.buyer?.email.zip(email).filter(|_| rules::is_still_true(event, order.status))
             })),
             Topic::Account { id: account_id, requested_at_ms } => {

@@ -6,10 +6,15 @@ use seckill_platform::{clock, database::Database};
 
 use crate::{
     error::Result,
-    store::{across::traffic, global::account_mails},
+    store::{
+        across::traffic,
+        global::{account_mails, erasures},
+    },
 };
 
 const KEEP_TRAFFIC_FOR: Duration = Duration::from_secs(30 * 24 * 3600);
+/// Far longer than any purchase stays queued.
+const KEEP_ERASURES_FOR: Duration = Duration::from_secs(7 * 24 * 3600);
 
 pub async fn delete_served_mail_requests(database: &Database) -> Result<()> {
     let mut transaction = database.transaction().await?.for_scans();
@@ -26,4 +31,11 @@ pub async fn delete_old_traffic(database: &Database) -> Result<()> {
         }
         transaction.commit().await?;
     }
+}
+
+pub async fn delete_old_erasures(database: &Database) -> Result<()> {
+    let mut transaction = database.transaction().await?.for_scans();
+    erasures::delete_before(&mut transaction, clock::now_ms() - clock::millis(KEEP_ERASURES_FOR))
+        .await?;
+    Ok(transaction.commit().await?)
 }

@@ -2,13 +2,16 @@
 
 use std::{collections::HashSet, time::Instant};
 
-use seckill_domain::{OrderId, OrderStatus, Refusal, Reservation, SaleId, admission};
+use seckill_domain::{Order, OrderId, OrderStatus, Refusal, Reservation, SaleId, admission};
 use seckill_platform::database::DatabaseError;
 
 use crate::{
     error::Result,
-    ledger::{Ledger, new_orders},
-    store::sale::{order_updates, orders},
+    ledger::{Ledger, LockedSale, new_orders},
+    store::{
+        global::erasures,
+        sale::{order_updates, orders},
+    },
 };
 
 /// Bounds how long a sale's lock is held, and the size of a log record.
@@ -54,7 +57,7 @@ async fn commit_as_new(ledger: &Ledger, sale_id: SaleId, batch: &[&Reservation])
     if orders.iter().any(|order| !order.status.is_live()) {
         return Ok(false);
     }
-    match orders::insert(&mut sale.transaction, orders).await {
+    match insert(&mut sale, orders).await {
         Err(DatabaseError::Duplicate) => return Ok(false),
         inserted => inserted?,
     }
@@ -86,6 +89,23 @@ async fn commit_with_look_ups(
     let buyer_keys: Vec<_> = batch.iter().map(|reservation| reservation.buyer_key).collect();
     let live_buyers = orders::live_buyers(&mut sale.transaction, sale_id, &buyer_keys).await?;
     let orders = new_orders::admit(&mut sale, batch.into_iter().cloned(), live_buyers)?;
-    orders::insert(&mut sale.transaction, orders).await?;
+    insert(&mut sale, orders).await?;
     ledger.finish(sale).await
+}
+
+/// Leaves out what names a buyer who was erased while the purchase was queued.
+async fn insert(sale: &mut LockedSale, mut orders: Vec<Order>) -> Result<(), DatabaseError> {
+    let Some(oldest_ms) = orders.iter().map(|order| order.created_at_ms).min() else {
+        return Ok(());
+    };
+    let erased = erasures::since(&mut sale.transaction, oldest_ms).await?;
+    for order in orders.iter_mut().filter(|_| !erased.is_empty()) {
+        let Some(buyer) = &mut order.buyer else { continue };
+        let keys =
+            buyer.email.as_deref().map(erasures::key_of_email).into_iter().chain([order.buyer_key]);
+        if keys.filter_map(|key| erased.get(&key)).any(|at_ms| order.created_at_ms <= *at_ms) {
+            (buyer.id, buyer.email, buyer.locale) = Default::default();
+        }
+    }
+    orders::insert(&mut sale.transaction, orders).await
 }

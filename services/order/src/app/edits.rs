@@ -1,6 +1,8 @@
 //! Applies an operator's edit, and puts what changed into words for the operators' log.
 
-use seckill_domain::{Item, ItemEdit, Refusal, Rules, Sale, SaleEdit, VariantEdit, validation};
+use seckill_domain::{
+    CheckoutTerms, Item, ItemEdit, Refusal, Rules, Sale, SaleEdit, VariantEdit, validation,
+};
 use seckill_platform::clock;
 
 /// Gives the words for the log. After a refusal, discard the item.
@@ -100,8 +102,23 @@ fn describe(rules: &Rules) -> String {
         eligibility.invited.then(|| "invited".into()),
         eligibility.claim.map(|claim| format!("claim {}={}", claim.name, claim.value)),
         eligibility.max_lapses.map(|most| format!("{most} lapses")),
+        rules.checkout.as_ref().map(describe_checkout),
     ];
     format!("[{}]", parts.into_iter().flatten().collect::<Vec<_>>().join(", "))
+}
+
+fn describe_checkout(checkout: &CheckoutTerms) -> String {
+    let prices: Vec<_> = checkout.shipping.iter().map(|rate| rate.price.to_string()).collect();
+    let parts = [
+        checkout.address.then(|| "address".into()),
+        (!prices.is_empty()).then(|| format!("shipping at {}", prices.join("/"))),
+        checkout.tax.map(|tax| {
+            format!("{}% tax {}", tax.percent(), if tax.included { "included" } else { "added" })
+        }),
+        (!checkout.questions.is_empty()).then(|| format!("{} questions", checkout.questions.len())),
+        checkout.terms.then(|| "terms".into()),
+    ];
+    parts.into_iter().flatten().collect::<Vec<String>>().join(", ")
 }
 
 #[cfg(test)]

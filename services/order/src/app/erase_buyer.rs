@@ -3,12 +3,14 @@
 
 use seckill_domain::{Buyer, BuyerKey, BuyerKind, SaleId};
 
+use seckill_platform::clock;
+
 use crate::{
     error::Result,
     ledger::Ledger,
     store::{
         across::buyers::{self, Traces},
-        global::{accounts, operator_log},
+        global::{accounts, erasures, operator_log},
         sale::{entries, order_updates},
     },
 };
@@ -27,24 +29,34 @@ pub struct Erased {
 
 /// A dry run only names the accounts, so that their sessions can be ended first.
 pub async fn erase(ledger: &Ledger, operator: &str, who: Who, dry_run: bool) -> Result<Erased> {
-    let mut connection = ledger.database.read().await?.for_scans();
-    let (stored, mut buyer_keys) = match &who {
-        Who::Id(id) => (
-            accounts::by_id(&mut connection, id).await?,
-            // As an account too, for an order that was still queued when the account was erased.
-            [BuyerKind::Shop, BuyerKind::Account].map(|kind| Buyer::key_of(kind.name(), id)).into(),
-        ),
-        Who::Email(address) => (
-            accounts::by_email(&mut connection, address).await?,
-            buyers::with_address(&mut connection, address).await?,
-        ),
+    let mut connection = ledger.database.read().await?;
+    let stored = match &who {
+        Who::Id(id) => accounts::by_id(&mut connection, id).await?,
+        Who::Email(address) => accounts::by_email(&mut connection, address).await?,
     };
+    drop(connection);
     let account = stored.map(|stored| stored.account);
     let account_ids: Vec<String> = account.iter().map(|account| account.id.clone()).collect();
     if dry_run {
         return Ok(Erased { orders: 0, account_ids });
     }
+    let mut buyer_keys = match &who {
+        // As an account too, whose orders may have outlasted it.
+        Who::Id(id) => {
+            [BuyerKind::Shop, BuyerKind::Account].map(|kind| Buyer::key_of(kind.name(), id)).into()
+        }
+        Who::Email(address) => vec![erasures::key_of_email(address)],
+    };
     buyer_keys.extend(account_ids.iter().map(|id| Buyer::key_of(BuyerKind::Account.name(), id)));
+    // Before the orders are looked for: each is then either found, or committed without the buyer.
+    let mut transaction = ledger.database.transaction().await?;
+    erasures::add(&mut transaction, &buyer_keys, clock::now_ms()).await?;
+    transaction.commit().await?;
+
+    let mut connection = ledger.database.read().await?.for_scans();
+    if let Who::Email(address) = &who {
+        buyer_keys.extend(buyers::with_address(&mut connection, address).await?);
+    }
     let Traces { sale_ids, mut names } = buyers::traces(&mut connection, &buyer_keys).await?;
     drop(connection);
     let (Who::Id(given) | Who::Email(given)) = &who;

@@ -1,7 +1,7 @@
 //! Ends the holds that were not paid in time. Every order service sweeps; the sale's lock decides.
 
 use futures_util::{StreamExt, stream};
-use seckill_domain::{Actor, Change, Order, OrderChange, SaleId, limits::MAX_PAGE};
+use seckill_domain::{Actor, Change, Order, OrderChange, SaleId, limits::MAX_PAGE, sessions};
 use seckill_platform::clock;
 
 use crate::{
@@ -42,7 +42,7 @@ async fn expire_page(ledger: &Ledger, sale_id: SaleId) -> Result<bool> {
         order_id: order.id,
         change: match uptime.grace_for(order, now_ms) {
             Some(pay_by_ms) => Change::Extend { pay_by_ms },
-            None => Change::Expire,
+            None => sessions::at_deadline(order, now_ms),
         },
         actor: Actor::Service("system".into()),
         gate: None,

@@ -27,6 +27,7 @@ pub mod operator_log;
 pub mod operators;
 pub mod order_history;
 pub mod pictures;
+pub mod provider_tasks;
 pub mod read_catalog;
 pub mod read_entries;
 pub mod read_list;

@@ -23,9 +23,9 @@ pub async fn read(
 
 /// It follows from the order's row, which spares the rush a second insert.
 fn first_entry(order: &Order) -> HistoryEntry {
-    let status = match (&order.reason, order.total.amount) {
+    let status = match (&order.reason, order.pay_by_ms) {
         (Some(_), _) => OrderStatus::Rejected,
-        (None, 0) => OrderStatus::Paid,
+        (None, None) => OrderStatus::Paid,
         (None, _) => OrderStatus::Unpaid,
     };
     let (action, actor) = match order.source {

@@ -64,6 +64,9 @@ pub async fn redeem(
         let detail = format!("code: it was redeemed at {}", clock::to_rfc3339(at_ms));
         return Err(Refusal::conflict("already_redeemed", detail).into());
     }
+    if found.code.as_ref().is_some_and(|code| code.refunded_at_ms.is_some()) {
+        return Err(Refusal::wrong_status("code: it has been refunded").into());
+    }
     if !found.order.status.is_live() {
         let detail = format!("code: its order is {}", found.order.status.name());
         return Err(Refusal::conflict("wrong_status", detail).into());

@@ -10,14 +10,14 @@ use seckill_proto::{
     accounts_server::AccountsServer, catalog_server::CatalogServer, entries_server::EntriesServer,
     ledger_server::LedgerServer, lists_server::ListsServer, monitor_server::MonitorServer,
     operators_server::OperatorsServer, orders_server::OrdersServer,
-    rehearsals_server::RehearsalsServer,
+    provider_tasks_server::ProviderTasksServer, rehearsals_server::RehearsalsServer,
 };
 use tokio::sync::Semaphore;
 
 use super::{
     accounts::AccountsService, catalog::CatalogService, entries::EntriesService,
     ledger::LedgerService, lists::ListsService, monitor::MonitorService,
-    operators::OperatorsService, orders::OrdersService,
+    operators::OperatorsService, orders::OrdersService, provider_tasks::ProviderTasksService,
 };
 use crate::{
     app::{accounts::AccountDeps, find_orders::Replica},
@@ -57,6 +57,7 @@ pub fn services(
         .with(lists.max_decoding_message_size(MAX_MESSAGE_BYTES))
         .with(MonitorServer::new(MonitorService { database: share() }))
         .with(OperatorsServer::new(OperatorsService { ledger: ledger.clone() }))
+        .with(ProviderTasksServer::new(ProviderTasksService { database: share() }))
         .with(RehearsalsServer::new(CatalogService { ledger: ledger.clone() }))
         .with(OrdersServer::new(OrdersService {
             database: database.clone(),

@@ -105,11 +105,15 @@ impl LockedSale {
         Ok(())
     }
 
+    pub(super) fn note_deadline(&mut self, order: &Order) {
+        let next_expiry_ms = &mut self.header.next_expiry_ms;
+        *next_expiry_ms = next_expiry_ms.iter().copied().chain(order.pay_by_ms).min();
+    }
+
     /// Without an event, the entry only repeats the order's status, for the gate.
     pub fn log(&mut self, order: &Order, event: Option<Event>) {
         if order.status == OrderStatus::Unpaid {
-            let next_expiry_ms = &mut self.header.next_expiry_ms;
-            *next_expiry_ms = next_expiry_ms.iter().copied().chain(order.pay_by_ms).min();
+            self.note_deadline(order);
         }
         if event == Some(Event::Created) {
             self.last_purchase_ms = self.last_purchase_ms.max(Some(order.created_at_ms));

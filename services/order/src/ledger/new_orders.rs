@@ -22,6 +22,7 @@ pub fn admit(
         stocks: &mut sale.stocks,
         live_buyers,
         unclaimed: rules.is_red_packet().then(|| rules.packet_total - sale.header.claimed),
+        checkout: rules.checkout.as_ref(),
     };
     let mut random = rand::rng();
     let orders = reservations.map(|reservation| admission.admit(reservation, &mut random));

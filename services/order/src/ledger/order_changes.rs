@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 
 use seckill_domain::{
     Actor, BuyerKey, Change, ChangeOutcome, GateAnswer, HistoryEntry, Order, OrderChange, OrderId,
-    OrderStatus, Refusal, state_machine,
+    OrderStatus, PaymentState, Refusal, TransferState, state_machine,
 };
 use seckill_proto::Action;
 
@@ -52,7 +52,7 @@ pub async fn make(
     let as_read: HashMap<_, _> = orders.into_iter().map(|order| (order.id, order)).collect();
     let needs_look = |request: &&OrderChange| {
         payment_ids == PaymentIds::LookUp
-            || !matches!(request.change, Change::PaymentSucceeded(_))
+            || request.change.payment().is_none()
             || as_read
                 .get(&request.order_id)
                 .is_some_and(|order| order.status != OrderStatus::Unpaid)
@@ -70,7 +70,7 @@ pub async fn make(
     let outcomes = changes.iter().map(|change| batch.apply(change)).collect();
 
     let transaction = &mut batch.sale.transaction;
-    order_updates::save(transaction, &batch.as_read, &batch.changed).await?;
+    order_updates::save(transaction, &batch.as_read, &batch.changed, batch.sale.now_ms).await?;
     history::add(transaction, batch.sale.id, batch.history).await?;
     // A rehearsal may mark every order as paid, and the operators' log is never deleted.
     if !batch.sale.header.is_rehearsal {
@@ -81,10 +81,16 @@ pub async fn make(
 
 fn reported_payment(request: &OrderChange) -> Option<&str> {
     match &request.change {
-        Change::PaymentSucceeded(report) | Change::RefundSucceeded(report) => {
-            Some(&report.payment_id)
-        }
-        _ => None,
+        Change::RefundSucceeded(report) => Some(&report.payment_id),
+        other => other.payment().map(|report| &*report.payment_id),
+    }
+}
+
+/// Such changes would only crowd an order's history.
+fn is_bookkeeping(change: &Change) -> bool {
+    match change {
+        Change::TransferUpdate(update) => update.state == TransferState::Due,
+        other => matches!(other, Change::SessionUpdate(_)),
     }
 }
 
@@ -120,8 +126,11 @@ impl Batch<'_> {
         let effect = state_machine::apply(&mut order, change, self.sale.now_ms, can_revive)?;
         if order != before {
             order.version += 1;
-            self.book(&order, before.status, effect.write_off)?;
-            self.note(&order, change, actor);
+            self.number_receipt(&mut order, &before);
+            self.book(&order, &before, effect.write_off)?;
+            if !(effect.events.is_empty() && is_bookkeeping(change)) {
+                self.note(&order, change, actor);
+            }
         }
         effect.events.iter().for_each(|event| self.sale.log(&order, Some(*event)));
         if effect.events.is_empty() && gate.is_some_and(|gate| gate.granted) {
@@ -136,20 +145,37 @@ impl Batch<'_> {
         Ok(ChangeOutcome::Done(order))
     }
 
-    fn book(&mut self, order: &Order, before: OrderStatus, write_off: bool) -> Result<(), Refusal> {
-        self.sale.stocks.book(order, before)?;
-        let is_refund = before.is_live() && order.status == OrderStatus::Refunded;
-        // An uploaded code is the unit, and has gone out.
-        if write_off || (is_refund && self.sale.header.rules.has_uploaded_codes()) {
-            let stock = self.sale.stocks.get(order.variant_id).stock;
-            self.sale.set_stock(order.variant_id, stock - order.quantity)?;
+    fn number_receipt(&mut self, order: &mut Order, before: &Order) {
+        let new = order.payments.iter_mut().skip(before.payments.len());
+        for payment in new.filter(|payment| payment.state == PaymentState::Applied) {
+            self.sale.header.receipts += 1;
+            payment.receipt = Some(self.sale.header.receipts);
         }
-        if is_refund {
+    }
+
+    fn book(&mut self, order: &Order, before: &Order, write_off: i64) -> Result<(), Refusal> {
+        self.sale.stocks.book(order, before.status)?;
+        let refunded = order.refunded_quantity() - before.refunded_quantity();
+        if order.quantity < before.quantity {
+            self.sale.stocks.take_back(order.variant_id, refunded)?;
+        }
+        // An uploaded code is the unit, and has gone out.
+        let write_off =
+            if self.sale.header.rules.has_uploaded_codes() { refunded } else { write_off };
+        if write_off > 0 {
+            let stock = self.sale.stocks.get(order.variant_id).stock;
+            self.sale.set_stock(order.variant_id, stock - write_off)?;
+        }
+        if refunded > 0 {
             self.sale.header.claimed -= order.share.unwrap_or(0);
+        }
+        // The end of a wait for a provider can bring the deadline forward.
+        if order.status == OrderStatus::Unpaid {
+            self.sale.note_deadline(order);
         }
         if order.status.is_live() {
             self.live_buyers.insert(order.buyer_key);
-        } else if before.is_live() {
+        } else if before.status.is_live() {
             self.live_buyers.remove(&order.buyer_key);
         }
         self.payment_owners

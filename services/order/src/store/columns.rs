@@ -1,7 +1,7 @@
 //! Columns that several tables have.
 
 use prost::Message;
-use seckill_domain::{Buyer, BuyerKey, BuyerKind, Money, Rules};
+use seckill_domain::{Buyer, BuyerKey, BuyerKind, Money, Order, Rules};
 use seckill_platform::database::{Connection, DatabaseError, Row, Sql, Value};
 
 pub type Result<T> = std::result::Result<T, DatabaseError>;
@@ -47,4 +47,16 @@ pub fn rules_value(rules: &Rules) -> Value {
 
 pub fn read_rules(row: &Row) -> Result<Rules> {
     Ok(row.decode("rules", seckill_proto::Rules::decode)?.map(Rules::from).unwrap_or_default())
+}
+
+pub fn bill_value(order: &Order) -> Value {
+    order.bill.clone().map(|bill| seckill_proto::Bill::from(*bill).encode_to_vec()).into()
+}
+
+pub fn details_value(order: &Order) -> Value {
+    order
+        .details
+        .clone()
+        .map(|details| seckill_proto::Details::from(*details).encode_to_vec())
+        .into()
 }

@@ -55,6 +55,11 @@ impl Sql {
         Self { lock: " FOR UPDATE", ..self }
     }
 
+    /// Keeps others from changing the rows that it reads, and lets them do the same.
+    pub fn for_share(self) -> Self {
+        Self { lock: " LOCK IN SHARE MODE", ..self }
+    }
+
     /// Like [`Self::for_update`], passing over rows that another transaction has locked.
     pub fn for_update_skip_locked(self) -> Self {
         Self { lock: " FOR UPDATE SKIP LOCKED", ..self }

@@ -5,13 +5,16 @@ mod mysql;
 mod redis;
 mod report;
 
+use std::sync::Arc;
+
 use anyhow::{Context, ensure};
 use seckill_gateway::redis_link::RedisServer;
 use seckill_notification::{Sender, mailer::SmtpMailer};
+use seckill_payments::Provider;
 use seckill_platform::{amqp::Broker, api_client::ApiClient};
 
 use self::{clocks::compare_clock, report::Report};
-use crate::settings::{Check, WEB, mysql_url, url_with};
+use crate::settings::{Check, ProviderArgs, WEB, mysql_url, url_with};
 
 const OPEN_FILES_FOR_A_CROWD: u64 = 65_535;
 
@@ -41,6 +44,8 @@ pub struct Args {
     /// Print JSON
     #[arg(long)]
     json: bool,
+    #[command(flatten)]
+    providers: ProviderArgs,
 }
 
 pub async fn run(args: Args) -> anyhow::Result<()> {
@@ -55,6 +60,7 @@ pub async fn run(args: Args) -> anyhow::Result<()> {
         url_with(WEB, url)?;
         ApiClient::new(url, "none")
     });
+    let (stripe, alipay) = (args.providers.stripe(&mut check), args.providers.alipay(&mut check));
     check.finish(|| Some(()))?;
 
     let mut report = Report::default();
@@ -64,6 +70,8 @@ pub async fn run(args: Args) -> anyhow::Result<()> {
     let mail = mailer.map(|mailer| (mailer, sender));
     report.examine("SMTP", "SECKILL_SMTP_URL", mail, examine_mail).await;
     report.examine("gateway", "SECKILL_URL", gateway, examine_gateway).await;
+    report.examine("Stripe", "SECKILL_STRIPE_SECRET_KEY", stripe, examine_provider).await;
+    report.examine("Alipay", "SECKILL_ALIPAY_APP_ID", alipay, examine_provider).await;
     report.examine("this machine", "", Some(()), examine_machine).await;
     report.print(args.json)?;
     ensure!(report.failures() == 0, "{} of the checks failed", report.failures());
@@ -96,6 +104,16 @@ async fn examine_mail(
         tried.is_ok(),
         "correct the host, user and password in SECKILL_SMTP_URL, and SECKILL_MAIL_FROM",
     );
+    Ok(())
+}
+
+async fn examine_provider(report: &mut Report, provider: Arc<dyn Provider>) -> anyhow::Result<()> {
+    let refusal = provider.check_keys().await.err().map(|error| error.to_string());
+    let fix =
+        "copy the keys again from the provider's dashboard, and see that this machine can reach it";
+    report.require("keys", refusal.as_deref().unwrap_or("accepted"), refusal.is_none(), fix);
+    let mode = if provider.is_test() { "test: no real money moves" } else { "live" };
+    report.advise("mode", mode, !provider.is_test(), "use the live keys before you sell");
     Ok(())
 }
 

@@ -7,6 +7,7 @@ mod limits;
 mod logs;
 mod pages;
 pub mod parse;
+mod payments;
 mod restart;
 mod secret;
 mod servers;
@@ -15,6 +16,7 @@ mod variables;
 
 pub use check::{Check, WEB, given, url_with};
 pub use logs::LogArgs;
+pub use payments::ProviderArgs;
 pub use secret::SecretArgs;
 pub use servers::{BrokerArgs, DatabaseArgs, GrpcTlsArgs, OrderUrlArgs, channel_to, mysql_url};
 pub use services::{GatewayArgs, NotificationArgs, ShopArgs};

@@ -8,7 +8,7 @@ use std::{
 use anyhow::{anyhow, ensure};
 use clap::{Args, builder::BoolishValueParser};
 use seckill_gateway::{
-    Checkout,
+    Checkout, Payments,
     identity::{KeySet, SharedKey, ShopTokens},
 };
 use seckill_notification::{
@@ -21,6 +21,7 @@ use super::{
     check::{Check, WEB, base_url, given, url_with},
     limits::LimitArgs,
     pages::PageArgs,
+    payments::{ProviderArgs, SellerArgs},
 };
 
 const MIN_TOKEN_BYTES: usize = 16;
@@ -138,6 +139,10 @@ pub struct GatewayArgs {
     #[arg(long, env = "SECKILL_MAX_CONNECTIONS", default_value = "100000")]
     max_connections: NonZeroUsize,
     #[command(flatten)]
+    providers: ProviderArgs,
+    #[command(flatten)]
+    seller: SellerArgs,
+    #[command(flatten)]
     pages: PageArgs,
     #[command(flatten)]
     pub limits: LimitArgs,
@@ -187,6 +192,10 @@ impl GatewayArgs {
             limits,
             max_connections: self.max_connections.get().min(room_for_connections()),
         })
+    }
+
+    pub fn check_payments(&self, check: &mut Check) -> Payments {
+        Payments::new(self.providers.check(check), self.seller.seller())
     }
 
     fn check_tokens(&self, check: &mut Check) -> ShopTokens {

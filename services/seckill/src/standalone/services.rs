@@ -50,6 +50,7 @@ pub struct Standalone {
 
 pub struct Services {
     gateway: seckill_gateway::Settings,
+    payments: seckill_gateway::Payments,
     notification: seckill_notification::Settings,
     concurrency: Concurrency,
 }
@@ -76,9 +77,10 @@ impl Standalone {
         };
         let notification = args.notification.check(&mut check, mailer, secret.as_ref(), &shop);
         let gateway = args.gateway.check(&mut check, secret, &shop);
+        let payments = args.gateway.check_payments(&mut check);
         let concurrency = args.notification.check_concurrency(&mut check);
         let services = check.finish(|| {
-            Some(Services { gateway: gateway?, notification: notification?, concurrency })
+            Some(Services { gateway: gateway?, payments, notification: notification?, concurrency })
         })?;
         Ok(Self { folder, services })
     }
@@ -142,7 +144,7 @@ impl Services {
             submitter: Arc::new(CommitSubmitter::new(order_service.clone())?),
             order_service,
         };
-        let gateway = gateway.start(lifecycle, metrics);
+        let gateway = gateway.start_with(self.payments, lifecycle, metrics);
         gateway.ready().await;
         gateway.serve(listener, lifecycle);
         Ok(address)

@@ -15,9 +15,45 @@ const PATIENCE: Duration = Duration::from_secs(4);
 const LATE_AFTER: Duration = Duration::from_secs(5 * 60);
 
 pub async fn check(app: &App) -> Health {
-    let (core, redis, rabbitmq, notification) =
-        tokio::join!(order_service(app), redis(app), rabbitmq(app), notification_service(app));
-    Health { parts: core.into_iter().chain(redis).chain(rabbitmq).chain(notification).collect() }
+    let (core, redis, rabbitmq, notification, payments) = tokio::join!(
+        order_service(app),
+        redis(app),
+        rabbitmq(app),
+        notification_service(app),
+        payments(app)
+    );
+    Health {
+        parts: core
+            .into_iter()
+            .chain(redis)
+            .chain(rabbitmq)
+            .chain(notification)
+            .chain(payments)
+            .collect(),
+    }
+}
+
+async fn payments(app: &App) -> Vec<Part> {
+    let mut parts = Vec::new();
+    for provider in &app.payments.providers {
+        let failure = app.payments.failures.lock().get(&provider.kind()).cloned();
+        let mode = if provider.is_test() { "test mode: no real money moves" } else { "" };
+        parts.push(part(
+            provider.kind().title(),
+            failure.as_deref().map_or((Up, mode), |error| (Down, error)),
+        ));
+    }
+    if !parts.is_empty()
+        && let Ok((waiting, failed)) = app.order_client.within(PATIENCE).count_tasks().await
+    {
+        let (state, detail) = match failed {
+            0 if waiting == 0 => (Up, String::new()),
+            0 => (Up, format!("{waiting} orders wait for a call")),
+            _ => (Degraded, format!("{failed} orders have a failed refund")),
+        };
+        parts.push(part("Payments", (state, &detail)));
+    }
+    parts
 }
 
 fn part(name: &'static str, (state, detail): (PartState, &str)) -> Part {

@@ -13,5 +13,6 @@ pub mod log;
 pub mod new_sales;
 pub mod operators;
 pub mod orders;
+pub mod report;
 pub mod sales;
 pub mod traffic;

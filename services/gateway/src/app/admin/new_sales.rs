@@ -7,11 +7,12 @@ use seckill_domain::{NewSale, SaleSnapshot};
 
 use super::sales;
 use crate::{
-    app::{error::Result, state::App},
+    app::{error::Result, providers::amounts, state::App},
     sale::SaleRuntime,
 };
 
 pub async fn create(app: &App, operator: String, sale: NewSale) -> Result<Arc<SaleRuntime>> {
+    amounts::check_sale(app, &sale.terms, &sale.variants)?;
     let sale = app.order_client.create_sale(operator, sale).await?;
     Ok(sales::take_in(app, sale).await)
 }
@@ -21,6 +22,7 @@ pub async fn import(app: &App, operator: String, import: Import) -> Result<Vec<S
     let Import { sales, dry_run } = import;
     let sales = sales.into_iter().enumerate().map(|(index, sale)| {
         NewSale::try_from(sale)
+            .and_then(|sale| amounts::check_sale(app, &sale.terms, &sale.variants).map(|()| sale))
             .map_err(|refusal| refusal.within(&format!("sales[{index}].")).into())
     });
     let sales = sales.collect::<Result<_>>()?;

@@ -2,11 +2,11 @@
 
 use futures_util::Stream;
 use seckill_api::Id;
-use seckill_domain::{Actor, Change, HistoryEntry, Order, OrderId, SaleId};
+use seckill_domain::{Actor, Change, HistoryEntry, Order, OrderId, SaleId, require::require};
 
 pub use crate::backends::order_client::OrderFilter;
 use crate::{
-    app::{error::Result, state::App},
+    app::{error::Result, providers::amounts, state::App},
     backends::Unavailable,
     sale::SaleRuntime,
 };
@@ -43,11 +43,13 @@ pub async fn export(
 }
 
 pub async fn change(
+    app: &App,
     operator: String,
     sale: &SaleRuntime,
     order_id: OrderId,
     change: Change,
 ) -> Result<Order> {
+    amounts::check_refund(app, &sale.snapshot().terms().currency, &change)?;
     Ok(sale.changes.apply(order_id, change, Actor::Operator(operator)).await?)
 }
 
@@ -58,6 +60,14 @@ pub async fn change_all(
     sale: &SaleRuntime,
     change: Change,
 ) -> Result<i64> {
+    amounts::check_refund(app, &sale.snapshot().terms().currency, &change)?;
+    if let Change::GrantRefund(request) = &change {
+        let is_part = request.amount.or(request.quantity).is_some();
+        require(request.codes.is_empty(), || "codes: they belong to one order".into())?;
+        require(!is_part || request.reference.is_some(), || {
+            "reference: a part for all orders needs one, so that it is safe to send again".into()
+        })?;
+    }
     let changed = app.order_client.change_all(operator, sale.id(), change).await?;
     sale.follower.show_changes().await;
     Ok(changed)

@@ -6,7 +6,7 @@ use seckill_api::RoomCounts;
 use seckill_domain::{Sale, SaleChange, SaleId};
 
 use crate::{
-    app::{error::Result, state::App},
+    app::{error::Result, providers::amounts, state::App},
     backends::room::Headcount,
     sale::SaleRuntime,
 };
@@ -44,6 +44,9 @@ pub async fn change(
     sale: &SaleRuntime,
     change: SaleChange,
 ) -> Result<Arc<SaleRuntime>> {
+    if let SaleChange::Edit(edit) = &change {
+        amounts::check_edit(app, &sale.snapshot().sale, edit)?;
+    }
     if change == SaleChange::SetPaused(false) {
         sale.repairer.lift_halt().await?;
     }

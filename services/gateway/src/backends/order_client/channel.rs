@@ -7,7 +7,7 @@ use seckill_proto::{
     accounts_client::AccountsClient, catalog_client::CatalogClient, entries_client::EntriesClient,
     ledger_client::LedgerClient, lists_client::ListsClient, monitor_client::MonitorClient,
     operators_client::OperatorsClient, orders_client::OrdersClient,
-    rehearsals_client::RehearsalsClient,
+    provider_tasks_client::ProviderTasksClient, rehearsals_client::RehearsalsClient,
 };
 
 /// Password hashes wait in a queue.
@@ -49,6 +49,10 @@ impl OrderClient {
 
     pub(super) fn ledger(&self) -> LedgerClient<RpcChannel> {
         LedgerClient::new(self.0.clone()).max_decoding_message_size(MAX_MESSAGE_BYTES)
+    }
+
+    pub(super) fn provider_tasks(&self) -> ProviderTasksClient<RpcChannel> {
+        ProviderTasksClient::new(self.0.clone()).max_decoding_message_size(MAX_MESSAGE_BYTES)
     }
 
     pub(super) fn rehearsals(&self) -> RehearsalsClient<RpcChannel> {

@@ -10,6 +10,7 @@ mod lists;
 mod monitor;
 mod operators;
 mod orders;
+mod provider_tasks;
 mod sales;
 mod search;
 

@@ -26,9 +26,10 @@ impl OrderClient {
         &self,
         sale_id: SaleId,
         ids: &[OrderId],
+        with_payments: bool,
     ) -> Result<Vec<Order>, Unavailable> {
         let ids = ids.iter().map(|id| id.0).collect();
-        let request = GetOrdersRequest { sale_id: sale_id.0, ids, with_payments: false };
+        let request = GetOrdersRequest { sale_id: sale_id.0, ids, with_payments };
         Ok(convert_all(self.orders().get_orders(request).await?.into_inner().orders)?)
     }
 

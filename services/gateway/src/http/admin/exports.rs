@@ -1,28 +1,21 @@
 //! Orders and payments as CSV that a spreadsheet opens unharmed, streamed a page at a time.
 
-use axum::{
-    body::Body,
-    extract::State,
-    http::header,
-    response::{IntoResponse, Response},
-};
-use futures_util::{StreamExt, stream};
-use seckill_api::{Id, OperatorOrderView, Time};
+use axum::{extract::State, response::Response};
+use futures_util::StreamExt;
+use seckill_api::{Id, OperatorOrderView, OrderView, PostalAddressView, Time};
 use seckill_domain::Sale;
 use seckill_platform::clock;
 use seckill_text::money;
+use serde_json::Value;
 
+use super::sheet::{download, encode, text};
 use crate::{
     app::{App, admin::orders},
-    backends::Unavailable,
     http::{
         extract::{AnySale, AppState, Operator},
         problem::Answer,
     },
 };
-
-/// Without it, Excel reads UTF-8 as the local code page.
-const BYTE_ORDER_MARK: &str = "\u{feff}";
 
 struct Sheet {
     name: &'static str,
@@ -33,29 +26,17 @@ struct Sheet {
 const ORDERS: Sheet = Sheet {
     name: "orders",
     header: "id,status,item,variant,sku,quantity,amount,amount_minor,currency,buyer,email,\
-             created_at,pay_by,paid_at,reason,refund_due,payments,metadata,source,share,codes",
+             created_at,pay_by,paid_at,reason,refund_due,payments,metadata,source,share,codes,\
+        goods_amount,shipping_amount,tax_amount,refunded_amount,refunded_quantity,\
+        name,line1,line2,postal_code,city,region,country,phone,terms_accepted_at,answers",
     rows: order_row,
 };
 
 const PAYMENTS: Sheet = Sheet {
     name: "payments",
-    header: "payment_id,order_id,state,amount,amount_minor,currency,buyer,email,received_at,changed_at",
+    header: "payment_id,order_id,state,amount,amount_minor,currency,buyer,email,received_at,changed_at,provider,owed",
     rows: payment_rows,
 };
-
-/// A cell that stays the text that it is.
-fn text(value: &str) -> String {
-    let starts_formula =
-        value.trim_start().starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠']);
-    if starts_formula || value.starts_with(['\t', '\r', '\n']) {
-        return format!("'{value}");
-    }
-    // Excel keeps 15 digits of a number, drops leading zeros and turns 1-2 into a date. A tab at the
-    // end stops it, and does not show.
-    let looks_numeric = value.starts_with(|first: char| first.is_ascii_digit())
-        && value.chars().all(|each| each.is_ascii_digit() || ".,-/: eE%".contains(each));
-    if looks_numeric { format!("{value}\t") } else { value.to_owned() }
-}
 
 fn time(time: Time) -> String {
     clock::to_rfc3339(time.0)
@@ -65,9 +46,15 @@ fn order_row(sale: &Sale, view: OperatorOrderView) -> Vec<Vec<String>> {
     let OperatorOrderView { order, buyer, email, payments, .. } = view;
     let decimal = |amount| money::to_decimal(amount, &order.currency);
     let payment_ids: Vec<&str> = payments.iter().map(|payment| payment.id.as_str()).collect();
-    let codes: Vec<&str> = order.codes.iter().map(|code| code.code.as_str()).collect();
-    let metadata = serde_json::to_string(&order.metadata);
-    vec![vec![
+    let codes: Vec<&str> = order
+        .codes
+        .iter()
+        .filter(|code| code.refunded_at.is_none())
+        .map(|code| code.code.as_str())
+        .collect();
+    let (metadata, checkout) =
+        (serde_json::to_string(&order.metadata), checkout_cells(sale, &order));
+    let row = [
         text(&order.id.to_string()),
         order.status.into(),
         text(&sale.item.name),
@@ -89,7 +76,52 @@ fn order_row(sale: &Sale, view: OperatorOrderView) -> Vec<Vec<String>> {
         order.source.into(),
         order.share.map(decimal).unwrap_or_default(),
         text(&codes.join(" ")),
-    ]]
+    ];
+    vec![row.into_iter().chain(checkout).collect()]
+}
+
+fn question_keys(sale: &Sale) -> impl Iterator<Item = &str> {
+    sale.terms
+        .rules
+        .checkout
+        .iter()
+        .flat_map(|terms| &terms.questions)
+        .map(|question| &*question.key)
+}
+
+/// `answers` has them all, also those to a question that has since been removed.
+fn checkout_cells(sale: &Sale, order: &OrderView) -> Vec<String> {
+    let amounts =
+        [order.goods_amount, order.shipping_amount, order.tax_amount, order.refunded_amount];
+    let mut cells = amounts.map(|amount| money::to_decimal(amount, &order.currency)).to_vec();
+    let in_parts = order.refunds.iter().map(|refund| refund.quantity).sum();
+    cells.push(if order.status == "refunded" { order.quantity } else { in_parts }.to_string());
+    let PostalAddressView { name, line1, line2, postal_code, city, region, country, phone } =
+        order.address.clone().unwrap_or_default();
+    cells.extend(
+        [name, line1, line2, postal_code, city, region, country, phone]
+            .map(|part| text(&part.unwrap_or_default())),
+    );
+    cells.push(order.terms_accepted_at.map(time).unwrap_or_default());
+    cells.push(
+        serde_json::to_string(&order.answers)
+            .ok()
+            .filter(|_| !order.answers.is_empty())
+            .unwrap_or_default(),
+    );
+    cells.extend(
+        question_keys(sale)
+            .map(|key| text(&order.answers.get(key).map(answer).unwrap_or_default())),
+    );
+    cells
+}
+
+fn answer(value: &Value) -> String {
+    match value {
+        Value::Array(each) => each.iter().map(answer).collect::<Vec<_>>().join(" | "),
+        Value::String(text) => text.clone(),
+        other => other.to_string(),
+    }
 }
 
 fn payment_rows(_: &Sale, view: OperatorOrderView) -> Vec<Vec<String>> {
@@ -101,30 +133,18 @@ fn payment_rows(_: &Sale, view: OperatorOrderView) -> Vec<Vec<String>> {
             payment.state.into(),
             money::to_decimal(payment.amount, &payment.currency),
             payment.amount.to_string(),
-            payment.currency,
+            payment.currency.clone(),
             text(buyer.as_deref().unwrap_or_default()),
             text(email.as_deref().unwrap_or_default()),
             time(payment.received_at),
             time(payment.changed_at),
+            payment.provider.unwrap_or_default().into(),
+            money::to_decimal(payment.owed, &payment.currency),
         ]
     });
     rows.collect()
 }
 
-/// Every cell is quoted, so that a program that splits at semicolons finds no new cell inside one.
-fn encode(rows: impl Iterator<Item = Vec<String>>) -> Result<Vec<u8>, Unavailable> {
-    let failed = |error: &dyn std::fmt::Display| Unavailable::new("the export failed", error);
-    let mut writer = csv::WriterBuilder::new()
-        .terminator(csv::Terminator::CRLF)
-        .quote_style(csv::QuoteStyle::Always)
-        .from_writer(Vec::new());
-    for row in rows {
-        writer.write_record(row).map_err(|error| failed(&error))?;
-    }
-    writer.into_inner().map_err(|error| failed(&error))
-}
-
-/// A failure in mid-stream breaks the connection, so that half a file is not taken for a whole one.
 async fn export(
     app: &App,
     Operator(operator): Operator,
@@ -134,15 +154,13 @@ async fn export(
     let Sheet { name, header, rows } = sheet;
     let sale = sale.snapshot().sale.clone();
     let pages = orders::export(app, operator, sale.id, name).await?;
-    let disposition = format!("attachment; filename=\"{name}-{}.csv\"", sale.id);
+    let (file, mut header) = (format!("{name}-{}", sale.id), header.to_owned());
+    if name == ORDERS.name {
+        header.extend(question_keys(&sale).map(|key| format!(",answer_{key}")));
+    }
     let pages = pages
         .map(move |orders| encode(orders?.into_iter().flat_map(|order| rows(&sale, order.into()))));
-    let head = stream::iter([Ok(format!("{BYTE_ORDER_MARK}{header}\r\n").into_bytes())]);
-    let headers = [
-        (header::CONTENT_TYPE, "text/csv; charset=utf-8".to_owned()),
-        (header::CONTENT_DISPOSITION, disposition),
-    ];
-    Ok((headers, Body::from_stream(head.chain(pages))).into_response())
+    Ok(download(&file, &header, pages))
 }
 
 /// A sale's orders, for a spreadsheet.
@@ -165,22 +183,4 @@ pub async fn export_payments(
     sale: AnySale,
 ) -> Answer<Response> {
     export(&app, by, sale, PAYMENTS).await
-}
-
-#[cfg(test)]
-mod tests {
-    use super::text;
-
-    #[test]
-    fn a_spreadsheet_reads_no_cell_as_a_formula_a_number_or_a_date() {
-        for formula in ["=1+1", "+1", "-1", "@SUM(A1)", " =1", "\t1", "＝1"] {
-            assert_eq!(text(formula), format!("'{formula}"));
-        }
-        for number in ["1299050387000524801", "007", "1-2", "1E5"] {
-            assert_eq!(text(number), format!("{number}\t"));
-        }
-        for plain in ["", "张三", "a=b", "42 long"] {
-            assert_eq!(text(plain), plain);
-        }
-    }
 }

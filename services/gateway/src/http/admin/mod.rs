@@ -15,5 +15,7 @@ pub mod new_sales;
 pub mod operators;
 pub mod order_changes;
 pub mod orders;
+pub mod report;
 pub mod sales;
+mod sheet;
 pub mod traffic;

@@ -1,4 +1,5 @@
-//! What operators do to one order, or to all of a sale's. Each is safe to repeat.
+//! What operators do to one order, or to all of a sale's. Each is safe to repeat, and a partial refund
+//! is with a `reference`.
 
 use axum::{Json, extract::State};
 use seckill_api::{Changed, Extension, Id, Nothing, OperatorOrderView, PaidBack, Refund};
@@ -20,16 +21,17 @@ macro_rules! actions {
         #[utoipa::path(
             post, path = $path, tag = "operators: orders", security(("operator" = [])),
             params(("sale" = Id, Path), ("order" = Id, Path)), request_body = $body,
-            responses((status = 200, body = OperatorOrderView), (status = 409, description = "`wrong_status`")),
+            responses((status = 200, body = OperatorOrderView), (status = 409, description = "`wrong_status`, `refund_too_large` or `refund_under_way`")),
         )]
         pub async fn $name(
+            State(app): AppState,
             Operator(operator): Operator,
             AnySale(sale): AnySale,
             OrderInPath(order_id): OrderInPath,
             Body(body): Body<$body>,
         ) -> Answer<Json<OperatorOrderView>> {
             let change: fn($body) -> Change = $change;
-            Ok(Json(orders::change(operator, &sale, order_id, change(body)).await?.into()))
+            Ok(Json(orders::change(&app, operator, &sale, order_id, change(body)).await?.into()))
         })+
 
         fn change_named(action: &str, body: &[u8]) -> Answer<Change> {
@@ -58,13 +60,16 @@ actions! {
     fulfil, "fulfil", "/api/v1/admin/sales/{sale}/orders/{order}/fulfil",
     Nothing => |_| Change::Fulfil;
 
-    #[doc = "Make the order `refunded`, and its payment `refund_due`."]
+    #[doc = "Refund an order, whole or in part. The money is then owed back, and a provider sends it by itself."]
     refund, "refund", "/api/v1/admin/sales/{sale}/orders/{order}/refund",
     Refund => Change::from;
 
     #[doc = "Record that what was owed has been paid back outside the checkout."]
     mark_refunded, "mark-refunded", "/api/v1/admin/sales/{sale}/orders/{order}/mark-refunded",
     PaidBack => Change::from;
+    #[doc = "Have the provider try again to send a refund that has failed."]
+    retry_refund, "retry-refund", "/api/v1/admin/sales/{sale}/orders/{order}/retry-refund",
+    Nothing => |_| Change::RetryRefund;
 }
 
 /// Do one of the actions on an order to all of a sale's orders that it applies to.
@@ -74,7 +79,7 @@ actions! {
     post, path = "/api/v1/admin/sales/{sale}/all-orders/{action}", tag = "operators: orders", security(("operator" = [])),
     params(
         ("sale" = Id, Path),
-        ("action" = String, Path, pattern = "^(mark-paid|extend|cancel|fulfil|refund|mark-refunded)$"),
+        ("action" = String, Path, pattern = "^(mark-paid|extend|cancel|fulfil|refund|mark-refunded|retry-refund)$"),
     ),
     request_body = Object, responses((status = 200, body = Changed)),
 )]

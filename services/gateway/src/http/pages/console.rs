@@ -38,6 +38,7 @@ pub fn pages(site: &Arc<Site>) -> impl Iterator<Item = (&'static str, MethodRout
         "/admin/items/{item}" => "Edit the item", "console/item-form.html", "console/item-form.js";
         "/admin/orders" => "Orders", "console/orders.html", "console/orders.js";
         "/admin/refunds" => "Refunds due", "console/orders.html", "console/orders.js";
+        "/admin/report" => "Report", "console/report.html", "console/report.js";
         "/admin/deliveries" => "Messages", "console/deliveries.html", "console/deliveries.js";
         "/admin/log" => "Operator log", "console/log.html", "console/log.js";
         "/admin/operators" => "Operators", "console/operators.html", "console/operators.js";

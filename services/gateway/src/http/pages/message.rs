@@ -23,10 +23,13 @@ pub struct Page {
     title: String,
     pub(super) status: StatusCode,
     pub(super) paragraphs: Vec<String>,
-    pub(super) facts: Vec<(&'static str, String)>,
+    pub(super) facts: Vec<(String, String)>,
     /// Each with its picture.
     pub(super) codes: Vec<(String, String)>,
     pub(super) link: Option<(&'static str, String)>,
+    pub(super) receipt_path: Option<String>,
+    /// Whether a script adds the order's details and its ways to pay.
+    pub(super) has_checkout: bool,
     /// Posts to the page's own address.
     pub(super) button: Option<&'static str>,
     pub(super) password_prompt: Option<&'static str>,
@@ -34,7 +37,7 @@ pub struct Page {
 
 /// In the browser's language.
 #[derive(Clone)]
-pub struct Reader(Language, Arc<Site>);
+pub struct Reader(pub(super) Language, pub(super) Arc<Site>);
 
 impl FromRequestParts<PageState> for Reader {
     type Rejection = Problem;
@@ -62,9 +65,23 @@ impl Reader {
             facts: Vec::new(),
             codes: Vec::new(),
             link: None,
+            receipt_path: None,
+            has_checkout: false,
             button: None,
             password_prompt: None,
         }
+    }
+
+    pub(super) fn respond(
+        &self,
+        status: StatusCode,
+        title: &str,
+        script: &str,
+        main: String,
+    ) -> Response {
+        let Self(language, site) = self;
+        let layout = ShopLayout { site, title, script, language: Some(*language), main };
+        site.guard((status, Html(layout.to_string())).into_response())
     }
 
     pub(super) fn failure(&self, problem: impl Into<Problem>) -> Page {
@@ -91,15 +108,8 @@ impl Page {
 
 impl IntoResponse for Page {
     fn into_response(self) -> Response {
-        let (Reader(language, site), main) = (&self.reader, self.to_string());
-        let layout = ShopLayout {
-            site,
-            title: &self.title,
-            script: "shop/frame.js",
-            language: Some(*language),
-            main,
-        };
-        site.guard((self.status, Html(layout.to_string())).into_response())
+        let script = if self.has_checkout { "shop/linked-order.js" } else { "shop/frame.js" };
+        self.reader.respond(self.status, &self.title, script, self.to_string())
     }
 }
 

@@ -7,7 +7,7 @@ use axum::{
     http::{HeaderMap, request::Parts},
 };
 use seckill_domain::{Order, OrderStatus};
-use seckill_text::{money, time};
+use seckill_text::{amounts, money, time};
 use serde::Deserialize;
 
 use super::{
@@ -15,7 +15,12 @@ use super::{
     state::PageState,
 };
 use crate::{
-    app::{App, orders, payment},
+    app::{
+        App,
+        orders::{self, Proof},
+        payment,
+        providers::follow,
+    },
     http::{
         codes::qr_picture,
         extract::{AnySale, OrderInPath, Params},
@@ -26,8 +31,11 @@ use crate::{
 };
 
 #[derive(Deserialize)]
-struct Key {
+struct Link {
     key: String,
+    /// The buyer is back from a provider.
+    #[serde(default)]
+    returned: bool,
 }
 
 pub struct LinkedOrder {
@@ -49,10 +57,13 @@ impl FromRequestParts<PageState> for LinkedOrder {
 
 impl LinkedOrder {
     async fn find(reader: Reader, parts: &mut Parts, app: &Arc<App>) -> Answer<Self> {
-        let Params(Key { key }) = Params::from_request_parts(parts, app).await?;
+        let Params(Link { key, returned }) = Params::from_request_parts(parts, app).await?;
         let OrderInPath(order_id) = OrderInPath::from_request_parts(parts, app).await?;
         let AnySale(sale) = AnySale::from_request_parts(parts, app).await?;
-        let order = orders::linked(app, &sale, order_id, &key).await?;
+        let mut order = orders::own(app, &sale, order_id, Proof::Link(key)).await?;
+        if returned {
+            order = Box::pin(follow::on_return(app, &sale, order)).await;
+        }
         Ok(Self { reader, sale, order })
     }
 
@@ -75,28 +86,29 @@ impl LinkedOrder {
             ),
         };
         let mut page = reader.page(&sale.item.name, lead);
-        page.facts = vec![
-            (reader.say("Order", "订单号"), order.id.to_string()),
-            (reader.say("Quantity", "数量"), order.quantity.to_string()),
-            (reader.say("Total", "合计"), money::display(order.total.amount, currency)),
-        ];
+        let fact = |english, chinese, value: Option<String>| {
+            Some((reader.say(english, chinese).to_owned(), value?))
+        };
+        let show = |amount| money::display(amount, currency);
         let variant = sale.variant(order.variant_id).filter(|variant| !variant.name.is_empty());
-        page.facts.splice(
-            1..1,
-            variant.map(|variant| (reader.say("Option", "规格"), variant.name.clone())),
-        );
+        let head = [
+            fact("Order", "订单号", Some(order.id.to_string())),
+            fact("Option", "规格", variant.map(|variant| variant.name.clone())),
+            fact("Quantity", "数量", Some(order.bought_quantity().to_string())),
+        ];
+        page.facts = head.into_iter().flatten().chain(amounts::lines(order, reader.0)).collect();
+        for refund in &order.bill().refunds {
+            page.facts.extend(fact("Refunded", "已退款", Some(show(refund.amount))));
+            page.facts.extend(fact("Reason", "原因", refund.reason.clone()));
+        }
         if order.status.is_live() {
-            let share = order.share.map(|share| money::display(share, currency));
-            page.facts.extend(share.map(|share| (reader.say("Your share", "红包金额"), share)));
-            page.codes = order
-                .codes
-                .iter()
-                .map(|code| (code.text.clone(), qr_picture(&code.text)))
-                .collect();
+            page.facts.extend(fact("Your share", "红包金额", order.share.map(show)));
+            let valid = order.codes.iter().filter(|code| code.refunded_at_ms.is_none());
+            page.codes = valid.map(|code| (code.text.clone(), qr_picture(&code.text))).collect();
         }
         if order.status == OrderStatus::Unpaid {
             page.facts.push((
-                reader.say("Pay by", "付款截止"),
+                reader.say("Pay by", "付款截止").into(),
                 time::to_local(order.pay_by_ms.unwrap_or_default(), &sale.terms.time_zone),
             ));
         } else {
@@ -111,8 +123,15 @@ pub async fn show(
     headers: HeaderMap,
     linked: LinkedOrder,
 ) -> Page {
-    let mut page = linked.page();
-    if linked.order.status == OrderStatus::Unpaid {
+    let (mut page, order) = (linked.page(), &linked.order);
+    let is_unpaid = order.status == OrderStatus::Unpaid;
+    page.receipt_path =
+        order.has_receipt().then(|| app.order_keys.receipt_path(order.sale_id.0, order.id.0));
+    let has_details =
+        order.bill().needs_details || linked.sale.snapshot().rules().checkout.is_some();
+    page.has_checkout = order.status.is_live()
+        && (has_details || (is_unpaid && !app.payments.providers.is_empty()));
+    if is_unpaid && !page.has_checkout {
         let way = payment::way_to_pay(&app, &linked.order, &origin_of(&app, &headers));
         page.link = way.payment_url.map(|url| (linked.reader.say("Pay", "去付款"), url));
         page.paragraphs.extend(way.instructions);
@@ -133,9 +152,13 @@ pub async fn offer_sandbox(linked: LinkedOrder) -> Page {
     page
 }
 
-pub async fn pay_in_sandbox(linked: LinkedOrder) -> Page {
+pub async fn pay_in_sandbox(
+    state: State<PageState>,
+    headers: HeaderMap,
+    linked: LinkedOrder,
+) -> Page {
     match payment::pay_in_sandbox(&linked.sale, &linked.order).await {
-        Ok(order) => LinkedOrder { order, ..linked }.page(),
+        Ok(order) => show(state, headers, LinkedOrder { order, ..linked }).await,
         Err(error) => linked.reader.failure(error),
     }
 }

@@ -19,6 +19,11 @@ pub struct Site {
     pub(super) registration_is_open: bool,
     /// The currencies that do not have two, as `BHD3 JPY0`.
     decimals: String,
+    /// Those that an address can be in, as `AD AE`.
+    countries: String,
+    has_providers: bool,
+    /// Those that move no real money, as `Stripe and Alipay`.
+    providers_in_test_mode: String,
     policy: HeaderValue,
 }
 
@@ -58,7 +63,10 @@ macro_rules! fragment {
 pub(super) use fragment;
 
 impl Site {
-    pub fn new(brand: Brand, registration_is_open: bool) -> Self {
+    pub fn new(brand: Brand, app: &App) -> Self {
+        let providers = &app.payments.providers;
+        let in_test_mode: Vec<_> =
+            providers.iter().filter(|it| it.is_test()).map(|it| it.kind().title()).collect();
         let cdn =
             brand.asset_url.as_ref().map(|url| format!(" {}", url.origin().ascii_serialization()));
         let cdn = cdn.unwrap_or_default();
@@ -74,7 +82,10 @@ impl Site {
             decimals: unusual.map(|(code, decimals)| format!("{code}{decimals} ")).collect(),
             policy: policy.try_into().unwrap_or(HeaderValue::from_static("default-src 'self'")),
             brand,
-            registration_is_open,
+            registration_is_open: app.registration_is_open,
+            countries: seckill_domain::checkout::countries().collect::<Vec<_>>().join(" "),
+            has_providers: !providers.is_empty(),
+            providers_in_test_mode: in_test_mode.join(" and "),
         }
     }
 

@@ -14,7 +14,7 @@ pub struct PageState {
 
 impl PageState {
     pub fn new(app: Arc<App>, brand: Brand) -> Self {
-        Self { site: Arc::new(Site::new(brand, app.registration_is_open)), app }
+        Self { site: Arc::new(Site::new(brand, &app)), app }
     }
 
     /// Makes a page's handler fit into the router, whose state is only the app.

@@ -118,13 +118,14 @@ pub fn gateway(requests_per_sec: Option<NonZeroU32>) -> Edge {
         challenges: Challenges::new(&secret, counts),
         public_url: None,
         checkout: Checkout::Sandbox,
+        payments: Default::default(),
         payment_key: None,
         order_keys: OrderKeys::new(&secret),
         lifecycle: Default::default(),
         long_polls: long_poll_limit(2),
         purchases: metrics.counters("purchases", "Purchases", "outcome"),
     };
-    Edge::new(crate::http::table, app, brand(), Vec::new(), &metrics)
+    Edge::new(crate::http::table, app.into(), brand(), Vec::new(), &metrics)
 }
 
 pub fn page_state(edge: &Edge) -> PageState {

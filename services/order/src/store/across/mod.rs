@@ -2,5 +2,6 @@
 
 pub mod buyers;
 pub mod orders;
+pub mod provider_tasks;
 pub mod sales;
 pub mod traffic;

@@ -10,6 +10,11 @@ use crate::store::{
     sale::orders::{JOIN_SALES, SELECT_ORDERS, load, select, select_by_id},
 };
 
+/// `refund_due` leaves out a payment in another currency.
+const IS_OWED: &str =
+    " AND (o.refund_due > 0 OR (o.version > 1 AND EXISTS (SELECT 1 FROM payments p
+    WHERE p.sale_id = o.sale_id AND p.order_id = o.id AND p.state = 'refund_due')))";
+
 /// All that is set must hold.
 pub struct OrderFilter {
     pub sale_id: Option<SaleId>,
@@ -40,7 +45,7 @@ fn narrow(select: Sql, filter: &OrderFilter, sale_id: Option<SaleId>, before_id:
         .push_if(" AND o.sale_id = ?", sale_id.map(i64::from))
         .push(if sale_id.is_none() { " AND s.rehearsal IS NULL" } else { "" })
         .push_if(" AND +o.status = ?", filter.status.map(OrderStatus::name))
-        .push_if(" AND o.refund_due > ?", filter.only_refund_due.then_some(0))
+        .push(if filter.only_refund_due { IS_OWED } else { "" })
         .push(" ORDER BY o.id LIMIT ?")
         .bind(filter.limit)
 }

@@ -3,6 +3,7 @@
 pub mod account_mails;
 pub mod accounts;
 pub mod codes;
+pub mod erasures;
 pub mod items;
 pub mod leases;
 pub mod operator_log;

@@ -10,7 +10,7 @@ const SALE: &str = "SELECT s.log_head, s.claimed, s.open_entries,
         (SELECT COUNT(*) FROM sale_log l WHERE l.sale_id = s.id) AS log_records,
         (SELECT COUNT(*) FROM entries e
             WHERE e.sale_id = s.id AND e.state IN ('entered', 'waiting')) AS counted_entries,
-        (SELECT COUNT(c.order_id) FROM codes c WHERE c.sale_id = s.id) AS issued_codes,
+        (SELECT COUNT(c.order_id) FROM codes c WHERE c.sale_id = s.id AND c.refunded_at_ms IS NULL) AS issued_codes,
         (SELECT COUNT(c.redeemed_at_ms) FROM codes c WHERE c.sale_id = s.id) AS redeemed_codes
     FROM sales s WHERE s.id = ?";
 
@@ -30,12 +30,12 @@ const BUYERS: &str = "SELECT COUNT(*) AS live_orders, COUNT(DISTINCT holder) AS 
         CAST(COALESCE(SUM(share), 0) AS SIGNED) AS claimed
     FROM orders WHERE sale_id = ? AND status IN ('unpaid', 'paid', 'fulfilled')";
 
-const ORDERS_MONEY: &str = "SELECT CAST(COALESCE(SUM(due), 0) AS SIGNED) AS revenue,
+const ORDERS_MONEY: &str = "SELECT CAST(COALESCE(SUM(due - granted), 0) AS SIGNED) AS revenue,
         CAST(COALESCE(SUM(refund_due), 0) AS SIGNED) AS refund_due,
         CAST(COALESCE(SUM(paid_units), 0) AS SIGNED) AS paid_units,
         COUNT(CASE WHEN due <> applied THEN 1 END) AS mispaid_orders
     FROM (
-        SELECT o.refund_due, COALESCE(p.amount, 0) AS applied,
+        SELECT o.refund_due, COALESCE(p.amount, 0) AS applied, COALESCE(p.granted, 0) AS granted,
             CASE WHEN o.paid_at_ms IS NOT NULL THEN o.quantity END AS paid_units,
             CASE WHEN o.status IN ('paid', 'fulfilled') THEN o.amount ELSE 0 END AS due
         FROM orders o
@@ -44,9 +44,9 @@ const ORDERS_MONEY: &str = "SELECT CAST(COALESCE(SUM(due), 0) AS SIGNED) AS reve
     ) each_order";
 
 const PAYMENTS: &str = "SELECT currency,
-        CAST(SUM(CASE WHEN state = 'applied' THEN amount ELSE 0 END) AS SIGNED) AS applied,
-        CAST(SUM(CASE WHEN state = 'refund_due' THEN amount ELSE 0 END) AS SIGNED) AS refund_due,
-        CAST(SUM(CASE WHEN state = 'refunded' THEN amount ELSE 0 END) AS SIGNED) AS refunded
+        CAST(SUM(CASE WHEN state = 'applied' THEN amount - granted ELSE 0 END) AS SIGNED) AS applied,
+        CAST(SUM(CASE state WHEN 'refund_due' THEN amount - returned WHEN 'applied' THEN granted - returned ELSE 0 END) AS SIGNED) AS refund_due,
+        CAST(SUM(CASE WHEN state = 'refunded' THEN amount ELSE returned END) AS SIGNED) AS refunded
     FROM payments WHERE sale_id = ? GROUP BY currency ORDER BY currency";
 
 /// `None` if there is no such sale.

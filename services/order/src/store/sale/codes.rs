@@ -32,14 +32,18 @@ pub async fn attach(connection: &mut Connection, orders: Vec<&mut Order>) -> Res
     }
     for (sale_id, orders) in by_sale {
         let query = sql(
-            "SELECT order_id, code, redeemed_at_ms FROM codes /*! FORCE INDEX (codes_by_order) */
+            "SELECT order_id, code, redeemed_at_ms, refunded_at_ms FROM codes /*! FORCE INDEX (codes_by_order) */
             WHERE sale_id = ? AND order_id IN ",
         );
         let query = query.bind(sale_id.0).list(orders.iter().map(|order| order.id.0));
         let read = |row: &Row| {
             Ok((
                 row.get("order_id")?,
-                Code { text: row.get("code")?, redeemed_at_ms: row.get("redeemed_at_ms")? },
+                Code {
+                    text: row.get("code")?,
+                    redeemed_at_ms: row.get("redeemed_at_ms")?,
+                    refunded_at_ms: row.get("refunded_at_ms")?,
+                },
             ))
         };
         let mut found: Vec<(i64, Code)> = connection.fetch_as(query, read).await?;
@@ -52,6 +56,19 @@ pub async fn attach(connection: &mut Connection, orders: Vec<&mut Order>) -> Res
         for order in orders {
             order.codes = by_order.get(&order.id.0).cloned().unwrap_or_default();
         }
+    }
+    Ok(())
+}
+
+/// Takes an order's codes as they were read and as they are now.
+pub async fn save_refunded(
+    transaction: &mut Connection,
+    as_read: &[Code],
+    codes: &[Code],
+) -> Result<()> {
+    for code in codes.iter().filter(|code| !as_read.contains(code)) {
+        let update = sql("UPDATE codes SET refunded_at_ms = ? WHERE code = ?");
+        transaction.execute(update.bind(code.refunded_at_ms).bind(code.text.as_str())).await?;
     }
     Ok(())
 }

@@ -19,6 +19,8 @@ pub struct SaleHeader {
     pub open_entries: i64,
     pub blocked: i64,
     pub claimed: i64,
+    /// The number of the last receipt.
+    pub receipts: i64,
     /// No unpaid order is due before this. Only the expiry sweep moves it later.
     pub next_expiry_ms: Option<i64>,
     pub sold_out_at_ms: Option<i64>,
@@ -26,7 +28,7 @@ pub struct SaleHeader {
 
 pub async fn lock(transaction: &mut Connection, id: SaleId) -> Result<Option<SaleHeader>> {
     let query = sql("SELECT log_head, pay_within_secs, ends_at_ms, rules, paused_at_ms,
-            open_entries, blocked, claimed, next_expiry_ms, sold_out_at_ms, rehearsal IS NOT NULL AS is_rehearsal
+            open_entries, blocked, claimed, receipts, next_expiry_ms, sold_out_at_ms, rehearsal IS NOT NULL AS is_rehearsal
         FROM sales WHERE id = ?")
     .bind(id.0);
     transaction.fetch_optional(query.for_update()).await?.as_ref().map(read).transpose()
@@ -42,7 +44,7 @@ pub async fn save(
 ) -> Result<()> {
     let update =
         sql("UPDATE sales SET version = version + 1, changed_at_ms = ?, log_head = log_head + ?,
-            next_expiry_ms = ?, sold_out_at_ms = ?, open_entries = ?, blocked = ?, claimed = ?,
+            next_expiry_ms = ?, sold_out_at_ms = ?, open_entries = ?, blocked = ?, claimed = ?, receipts = ?,
             active_until_ms = CASE WHEN ends_at_ms > ? THEN ends_at_ms ELSE ? END
         WHERE id = ?");
     let update = update
@@ -53,6 +55,7 @@ pub async fn save(
         .bind(header.open_entries)
         .bind(header.blocked)
         .bind(header.claimed)
+        .bind(header.receipts)
         .bind(now_ms)
         .bind(now_ms)
         .bind(id.0);
@@ -70,6 +73,7 @@ fn read(row: &Row) -> Result<SaleHeader> {
         open_entries: row.get("open_entries")?,
         blocked: row.get("blocked")?,
         claimed: row.get("claimed")?,
+        receipts: row.get("receipts")?,
         next_expiry_ms: row.get("next_expiry_ms")?,
         sold_out_at_ms: row.get("sold_out_at_ms")?,
     })

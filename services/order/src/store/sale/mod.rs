@@ -10,6 +10,7 @@ pub mod log;
 pub mod order_updates;
 pub mod orders;
 pub mod payments;
+pub mod provider_tasks;
 pub mod raffles;
 pub mod removal;
 pub mod sales;

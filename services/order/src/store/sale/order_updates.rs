@@ -5,14 +5,15 @@ use std::collections::{BTreeMap, HashMap};
 use seckill_domain::{BuyerKey, Order, OrderId, SaleId};
 use seckill_platform::database::{Connection, sql};
 
-use super::payments;
-use crate::store::columns::{Result, key_values};
+use super::{codes, payments, provider_tasks};
+use crate::store::columns::{Result, bill_value, details_value, key_values};
 
 /// Orders that end up alike share a statement, as a batch of expiries does.
 pub async fn save(
     transaction: &mut Connection,
     as_read: &HashMap<OrderId, Order>,
     changed: &BTreeMap<OrderId, Order>,
+    now_ms: i64,
 ) -> Result<()> {
     let mut alike: BTreeMap<_, Vec<i64>> = BTreeMap::new();
     for order in changed.values() {
@@ -23,11 +24,12 @@ pub async fn save(
         // The dead go first, to make room in the unique index for any that are revived.
         alike.entry((order.status.is_live(), order.sale_id, values)).or_default().push(order.id.0);
 
-        if order.metadata != before.metadata {
-            let update = sql("UPDATE orders SET metadata = ? WHERE sale_id = ? AND id = ?");
-            transaction
-                .execute(update.bind(metadata_column(order)).bind(order.sale_id.0).bind(order.id.0))
-                .await?;
+        if order.metadata != before.metadata
+            || order.bill != before.bill
+            || order.details != before.details
+        {
+            save_own_columns(transaction, order).await?;
+            codes::save_refunded(transaction, &before.codes, &order.codes).await?;
         }
     }
     for ((_, sale_id, (status, version, new_deadline, paid_at_ms, refund_due)), ids) in alike {
@@ -38,8 +40,22 @@ pub async fn save(
             update.bind(status).bind(version).bind(new_deadline).bind(paid_at_ms).bind(refund_due);
         transaction.execute(update.bind(sale_id.0).list(ids)).await?;
     }
+    provider_tasks::save(transaction, changed.values(), now_ms).await?;
     let pairs = changed.values().filter_map(|order| Some((as_read.get(&order.id)?, order)));
     payments::save(transaction, pairs.collect()).await
+}
+
+/// The amount and the quantity change only together with the bill.
+async fn save_own_columns(transaction: &mut Connection, order: &Order) -> Result<()> {
+    let update =
+        sql("UPDATE orders SET metadata = ?, amount = ?, quantity = ?, bill = ?, details = ?
+        WHERE sale_id = ? AND id = ?")
+        .bind(metadata_column(order))
+        .bind(order.total.amount)
+        .bind(order.quantity)
+        .bind(bill_value(order))
+        .bind(details_value(order));
+    transaction.execute(update.bind(order.sale_id.0).bind(order.id.0)).await.map(drop)
 }
 
 pub async fn raise_versions(
@@ -62,8 +78,8 @@ pub async fn erase_buyers(
     buyer_keys: &[BuyerKey],
 ) -> Result<i64> {
     let update = sql("UPDATE orders /*! FORCE INDEX (one_live_order_each) */
-        SET buyer = '', email = NULL, locale = NULL, metadata = NULL, version = version + 1
-        WHERE sale_id = ? AND (buyer <> '' OR metadata IS NOT NULL) AND holder IN ");
+        SET buyer = '', email = NULL, locale = NULL, metadata = NULL, details = NULL, version = version + 1
+        WHERE sale_id = ? AND (buyer <> '' OR metadata IS NOT NULL OR details IS NOT NULL) AND holder IN ");
     let update = update.bind(sale_id.0).list(key_values(buyer_keys));
     Ok(transaction.execute(update).await?.cast_signed())
 }

@@ -2,6 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
+use prost::Message;
 use seckill_domain::{
     BuyerKey, EligibilityFacts, Order, OrderId, OrderSource, OrderStatus, SaleId, VariantId,
 };
@@ -9,14 +10,14 @@ use seckill_platform::database::{Connection, DatabaseError, Row, Sql, Value, sql
 
 use super::{codes, payments};
 use crate::store::columns::{
-    Result, buyer_values, key_values, read_buyer, read_buyer_key, read_money,
+    Result, bill_value, buyer_values, key_values, read_buyer, read_buyer_key, read_money,
 };
 
 /// For `FROM`, which follows it. Left to itself, MySQL may start with `variants` and sort the sale.
 pub(in crate::store) const SELECT_ORDERS: &str =
     "SELECT /*! STRAIGHT_JOIN */ o.sale_id, o.id, o.variant_id, o.holder, o.buyer_kind, o.buyer,
         o.email, o.locale, o.status, o.version, o.quantity, o.amount, o.created_at_ms, o.pay_by_ms,
-        o.paid_at_ms, o.reason, o.refund_due, o.metadata, o.source, o.share, v.sku, s.currency,
+        o.paid_at_ms, o.reason, o.refund_due, o.metadata, o.source, o.share, o.bill, o.details, v.sku, s.currency,
         s.rules IS NOT NULL AS has_rules ";
 pub(in crate::store) const JOIN_SALES: &str = " CROSS JOIN sales s ON s.id = o.sale_id
     CROSS JOIN variants v /*! FORCE INDEX (PRIMARY) */ ON v.sale_id = o.sale_id AND v.id = o.variant_id ";
@@ -34,6 +35,7 @@ pub async fn insert(transaction: &mut Connection, orders: Vec<Order>) -> Result<
     let (mut unpaid, mut others) = (Vec::with_capacity(orders.len()), Vec::new());
     for order in orders {
         let source = Some(order.source).filter(|source| *source != OrderSource::Purchase);
+        let bill = bill_value(&order);
         let [buyer_kind, buyer, email, locale] = buyer_values(order.buyer);
         let row: [Value; 12] = [
             order.sale_id.0.into(),
@@ -49,7 +51,7 @@ pub async fn insert(transaction: &mut Connection, orders: Vec<Order>) -> Result<
             order.created_at_ms.into(),
             order.pay_by_ms.into(),
         ];
-        if order.status == OrderStatus::Unpaid && source.is_none() {
+        if order.status == OrderStatus::Unpaid && source.is_none() && order.bill.is_none() {
             unpaid.push(row);
         } else {
             let mut values = row.into_iter().chain([
@@ -58,15 +60,16 @@ pub async fn insert(transaction: &mut Connection, orders: Vec<Order>) -> Result<
                 order.reason.into(),
                 source.map(OrderSource::name).into(),
                 order.share.into(),
+                bill,
             ]);
-            others.push(std::array::from_fn::<_, 17, _>(|_| values.next().unwrap_or(Value::Null)));
+            others.push(std::array::from_fn::<_, 18, _>(|_| values.next().unwrap_or(Value::Null)));
         }
     }
     let head = "INSERT INTO orders (sale_id, id, variant_id, holder, buyer_kind, buyer, email, \
         locale, quantity, amount, created_at_ms, pay_by_ms)";
     transaction.insert(head, unpaid).await?;
     let head = "INSERT INTO orders (sale_id, id, variant_id, holder, buyer_kind, buyer, email, \
-        locale, quantity, amount, created_at_ms, pay_by_ms, status, paid_at_ms, reason, source, share)";
+        locale, quantity, amount, created_at_ms, pay_by_ms, status, paid_at_ms, reason, source, share, bill)";
     transaction.insert(head, others).await
 }
 
@@ -174,6 +177,9 @@ pub(in crate::store) async fn load(connection: &mut Connection, query: Sql) -> R
 fn read(row: &Row) -> Result<Order> {
     let source = row.get::<Option<&str>>("source")?.and_then(OrderSource::from_name);
     let metadata = row.get::<Option<&str>>("metadata")?.map(serde_json::from_str).transpose();
+    let details = row
+        .decode("details", seckill_proto::Details::decode)?
+        .map(|it| it.try_into().map(Box::new));
     Ok(Order {
         id: OrderId(row.get("id")?),
         sale_id: SaleId(row.get("sale_id")?),
@@ -195,5 +201,7 @@ fn read(row: &Row) -> Result<Order> {
         share: row.get("share")?,
         payments: Vec::new(),
         codes: Vec::new(),
+        bill: row.decode("bill", seckill_proto::Bill::decode)?.map(|bill| Box::new(bill.into())),
+        details: details.transpose().map_err(|_| DatabaseError::Unreadable("details"))?,
     })
 }

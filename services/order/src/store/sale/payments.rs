@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use seckill_domain::{Order, OrderId, Payment, PaymentState, SaleId};
+use seckill_domain::{Order, OrderId, Payment, PaymentState, ProviderKind, SaleId};
 use seckill_platform::database::{Connection, Row, sql};
 
 use crate::store::columns::{Result, read_money};
@@ -17,7 +17,8 @@ pub async fn attach(connection: &mut Connection, orders: &mut [Order]) -> Result
     let mut payments: HashMap<OrderId, Vec<Payment>> = HashMap::new();
     for (sale_id, order_ids) in by_sale {
         let query =
-            sql("SELECT order_id, id, amount, currency, state, received_at_ms, changed_at_ms
+            sql("SELECT order_id, id, amount, currency, state, received_at_ms, changed_at_ms,
+            provider, receipt, granted, returned
             FROM payments /*! FORCE INDEX (PRIMARY) */ WHERE sale_id = ? AND order_id IN ");
         let query = query.bind(sale_id.0).list(order_ids).push(" ORDER BY order_id, position");
         for row in connection.fetch_all(query).await? {
@@ -30,36 +31,45 @@ pub async fn attach(connection: &mut Connection, orders: &mut [Order]) -> Result
     Ok(())
 }
 
-/// Takes each order as it was read and as it is now. Payments are only added, or change their state.
+/// Takes each order as it was read and as it is now. Payments are never removed.
 pub async fn save(transaction: &mut Connection, orders: Vec<(&Order, &Order)>) -> Result<()> {
-    let mut rows = Vec::new();
+    let (mut rows, mut changed) = (Vec::new(), Vec::new());
     for (before, order) in orders {
         for (position, payment) in order.payments.iter().enumerate() {
             match before.payments.get(position) {
                 Some(earlier) if earlier == payment => {}
-                Some(_) => {
-                    let update =
-                        sql("UPDATE payments SET state = ?, changed_at_ms = ? WHERE id = ?");
-                    let update = update.bind(payment.state.name()).bind(payment.changed_at_ms);
-                    transaction.execute(update.bind(payment.id.as_str())).await?;
+                Some(_) => changed.push(payment),
+                None => {
+                    rows.push([
+                        order.sale_id.0.into(),
+                        order.id.0.into(),
+                        (position as i64).into(),
+                        payment.id.as_str().into(),
+                        payment.money.amount.into(),
+                        payment.money.currency.as_str().into(),
+                        payment.state.name().into(),
+                        payment.received_at_ms.into(),
+                        payment.changed_at_ms.into(),
+                        payment.provider.map(ProviderKind::name).into(),
+                        payment.receipt.into(),
+                    ]);
+                    // It was refunded in the transaction that recorded it.
+                    if payment.granted + payment.returned > 0 {
+                        changed.push(payment);
+                    }
                 }
-                None => rows.push([
-                    order.sale_id.0.into(),
-                    order.id.0.into(),
-                    (position as i64).into(),
-                    payment.id.as_str().into(),
-                    payment.money.amount.into(),
-                    payment.money.currency.as_str().into(),
-                    payment.state.name().into(),
-                    payment.received_at_ms.into(),
-                    payment.changed_at_ms.into(),
-                ]),
             }
         }
     }
     let head = "INSERT INTO payments (sale_id, order_id, position, id, amount, currency, state,
-        received_at_ms, changed_at_ms)";
-    transaction.insert(head, rows).await
+        received_at_ms, changed_at_ms, provider, receipt)";
+    transaction.insert(head, rows).await?;
+    for payment in changed {
+        let update = sql("UPDATE payments SET state = ?, changed_at_ms = ?, granted = ?, returned = ? WHERE id = ?")
+.bind(payment.state.name()).bind(payment.changed_at_ms).bind(payment.granted).bind(payment.returned);
+        transaction.execute(update.bind(payment.id.as_str())).await?;
+    }
+    Ok(())
 }
 
 fn read(row: &Row) -> Result<Payment> {
@@ -69,5 +79,9 @@ fn read(row: &Row) -> Result<Payment> {
         state: row.parse("state", PaymentState::from_name)?,
         received_at_ms: row.get("received_at_ms")?,
         changed_at_ms: row.get("changed_at_ms")?,
+        provider: row.get::<Option<&str>>("provider")?.and_then(ProviderKind::from_name),
+        receipt: row.get("receipt")?,
+        granted: row.get("granted")?,
+        returned: row.get("returned")?,
     })
 }

@@ -9,8 +9,6 @@ use super::{
 
 pub type Rule = fn(&Crate) -> Vec<String>;
 
-const SHARED: &[&str] = &["api", "domain", "platform", "proto", "text"];
-
 /// The crates of the workspace that each one may import. The binary may import them all.
 const CRATE_ARROWS: &[(&str, &[&str])] = &[
     ("domain", &[]),
@@ -20,8 +18,9 @@ const CRATE_ARROWS: &[(&str, &[&str])] = &[
     ("proto", &["domain"]),
     ("model", &["domain"]),
     ("migrations", &["platform"]),
-    ("gateway", SHARED),
-    ("notification", SHARED),
+    ("payments", &["domain", "platform", "text"]),
+    ("gateway", &["api", "domain", "payments", "platform", "proto", "text"]),
+    ("notification", &["api", "domain", "platform", "proto", "text"]),
     ("order", &["domain", "platform", "proto", "text"]),
     ("cli", &["api", "domain", "platform", "text"]),
     // An experiment measures the gateway's own ids.

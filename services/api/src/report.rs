@@ -1,0 +1,50 @@
+//! The seller's figures, and their comparison with the providers'.
+
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+
+use crate::scalars::Id;
+
+/// A payment counts on the day that it came, and a refund on the day that it was granted.
+#[derive(Clone, Debug, Default, Serialize, Deserialize, ToSchema)]
+pub struct ReportRow {
+    pub sale_id: Id,
+    pub item: String,
+    /// In the sale's time zone.
+    #[schema(format = Date)]
+    pub day: String,
+    pub currency: String,
+    pub orders: i64,
+    pub units: i64,
+    /// All that was paid, with shipping and tax.
+    pub revenue: i64,
+    pub shipping: i64,
+    pub tax: i64,
+    pub refunds: i64,
+    /// The tax within `refunds`.
+    pub refunded_tax: i64,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
+pub struct Report {
+    pub items: Vec<ReportRow>,
+}
+
+/// One step through a sale.
+#[derive(Clone, Debug, Default, Serialize, Deserialize, ToSchema)]
+pub struct Reconciliation {
+    /// The orders that a provider was asked about.
+    pub compared: i64,
+    pub differences: Vec<Difference>,
+    /// The `after` of the next step; null after the last.
+    pub next: Option<String>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
+pub struct Difference {
+    pub order_id: Id,
+    pub provider: String,
+    pub detail: String,
+    /// Whether the books have been brought in line.
+    pub repaired: bool,
+}

@@ -1,0 +1,90 @@
+// A sale's kind and its rules of fairness, in its form.
+
+import { byId } from "../common/dom.js";
+import { toDecimal } from "../common/format.js";
+import { toMinorUnits } from "./variant-fields.js";
+import { toInstant, toWallClock } from "./zones.js";
+
+const fields = byId("sale").elements;
+
+/** Shows only the fields that apply, and fills in what the kind leaves no choice about. */
+export function adaptFields() {
+  const isPacket = fields.kind.value === "red_packet";
+  byId("packet-field").hidden = !isPacket;
+  fields.packet_total.required = isPacket;
+  fields.has_room.disabled = fields.kind.value === "raffle";
+  fields.has_room.checked &&= !fields.has_room.disabled;
+  byId("room-fields").hidden = !fields.has_room.checked;
+  byId("challenge-fields").hidden = !fields.has_challenge.checked;
+  if (fields.kind.disabled) return;
+  const fixed = { price: isPacket, stock: fields.codes.value === "uploaded" };
+  for (const [name, isFixed] of Object.entries(fixed)) {
+    for (const input of byId("variants").querySelectorAll(`[name=${name}]`)) {
+      if (isFixed !== input.readOnly)
+        Object.assign(input, { readOnly: isFixed, value: isFixed ? "0" : "" });
+    }
+  }
+}
+
+fields.kind.addEventListener("input", () => {
+  fields.waiting_list.checked = fields.kind.value === "raffle";
+});
+
+/** @param {any} sale One that exists, whose kind and codes cannot change. @param {string} zone */
+export function showRules(sale, zone) {
+  const { verified_email, invited, account_before, claim, max_lapses } = sale.eligibility ?? {};
+  const values = {
+    ...sale.waiting_room,
+    ...sale.challenge,
+    kind: sale.kind,
+    codes: sale.codes,
+    packet_total: sale.packet_total && toDecimal(sale.packet_total, sale.currency),
+    account_before: account_before && toWallClock(Date.parse(account_before), zone),
+    claim: claim && `${claim.name}=${claim.value}`,
+    max_lapses,
+  };
+  for (const [name, value] of Object.entries(values)) fields[name].value = value ?? "";
+  const switches = {
+    has_room: sale.waiting_room,
+    has_challenge: sale.challenge,
+    waiting_list: sale.waiting_list,
+    verified_email,
+    invited,
+  };
+  for (const [name, value] of Object.entries(switches)) fields[name].checked = Boolean(value);
+  for (const name of ["kind", "codes", "packet_total"]) fields[name].disabled = true;
+}
+
+/** @param {string} currency */
+export function readKind(currency) {
+  const kind = fields.kind.value;
+  return {
+    kind,
+    codes: fields.codes.value || null,
+    packet_total:
+      kind === "red_packet"
+        ? toMinorUnits(fields.packet_total.value, currency, "Sum to split")
+        : null,
+  };
+}
+
+/** @param {string} zone */
+export function readRules(zone) {
+  const number = (name) => Number(fields[name].value);
+  const [, name, value] = fields.claim.value.trim().match(/^([^=]+)=(.+)$/) ?? [];
+  const before = fields.account_before.value;
+  return {
+    waiting_room: fields.has_room.checked
+      ? { passes_per_sec: number("passes_per_sec"), turn_secs: number("turn_secs") }
+      : null,
+    challenge: fields.has_challenge.checked ? { work: number("work") } : null,
+    waiting_list: fields.waiting_list.checked,
+    eligibility: {
+      verified_email: fields.verified_email.checked,
+      invited: fields.invited.checked,
+      account_before: before ? toInstant(before, zone) : null,
+      claim: name ? { name, value } : null,
+      max_lapses: number("max_lapses") || null,
+    },
+  };
+}

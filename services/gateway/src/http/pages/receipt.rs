@@ -1,0 +1,124 @@
+//! The receipt for an order's payment, with the refunds since.
+
+use askama::Template;
+use axum::{
+    extract::State,
+    http::StatusCode,
+    response::{IntoResponse, Response},
+};
+use seckill_domain::{Order, Sale, refunds};
+use seckill_text::{amounts, money, time};
+use serde::Deserialize;
+
+use super::{message::Reader, state::PageState};
+use crate::{
+    app::{Seller, find_sale, orders},
+    http::{
+        extract::{OrderInPath, Params, SaleInPath},
+        problem::Answer,
+    },
+};
+
+#[derive(Deserialize)]
+pub struct Link {
+    key: String,
+}
+
+#[derive(Template)]
+#[template(path = "shop/receipt.html")]
+struct Receipt<'a> {
+    reader: &'a Reader,
+    number: String,
+    is_test: bool,
+    seller: Vec<String>,
+    buyer: Vec<String>,
+    facts: Vec<(&'static str, String)>,
+    /// What was bought, how many, and the price of one.
+    line: [String; 3],
+    amounts: Vec<(String, String)>,
+    refunds: Vec<(String, String)>,
+}
+
+impl<'a> Receipt<'a> {
+    fn new(reader: &'a Reader, seller: &Seller, sale: &Sale, order: &Order) -> Self {
+        let show = |amount| money::display(amount, &order.total.currency);
+        let day = |at_ms| time::local_day(at_ms, &sale.terms.time_zone).to_string();
+        let payment = order.payments.iter().find(|payment| payment.receipt.is_some());
+        let Seller { name, address, tax_id } = seller.clone();
+        let tax_id = tax_id.map(|id| format!("{} {id}", reader.say("Tax ID", "税号")));
+        let address_of_buyer = order.details.as_ref().and_then(|details| details.address.as_ref());
+        let variant = sale.variant(order.variant_id).filter(|variant| !variant.name.is_empty());
+        let facts = [
+            (reader.say("Paid on", "付款日期"), order.paid_at_ms.map(day)),
+            (
+                reader.say("Paid with", "付款方式"),
+                payment.and_then(|it| it.provider).map(|kind| kind.title().into()),
+            ),
+            (reader.say("Order", "订单号"), Some(order.id.to_string())),
+        ];
+        let refund = |(refund, tax): (seckill_domain::Refund, i64)| {
+            let tax = (tax > 0)
+                .then(|| format!("{} {}", reader.say("includes tax of", "含税"), show(tax)));
+            let words: Vec<_> =
+                [Some(day(refund.at_ms)), refund.reason, tax].into_iter().flatten().collect();
+            (words.join(" · "), show(-refund.amount))
+        };
+        Self {
+            reader,
+            // A payment that the last release recorded has no number of its own.
+            number: payment
+                .and_then(|it| it.receipt)
+                .map_or(order.id.to_string(), |number| format!("{}-{number}", sale.id)),
+            is_test: false,
+            seller: [name.or(Some(reader.1.brand.name.clone())), address, tax_id]
+                .into_iter()
+                .flatten()
+                .collect(),
+            buyer: address_of_buyer
+                .map(|it| it.lines())
+                .unwrap_or_default()
+                .into_iter()
+                .chain(order.buyer.as_ref().and_then(|it| it.email.clone()))
+                .collect(),
+            facts: facts.into_iter().filter_map(|(label, value)| Some((label, value?))).collect(),
+            line: [
+                variant.map_or(sale.item.name.clone(), |it| {
+                    format!("{}, {}", sale.item.name, it.name)
+                }),
+                order.bought_quantity().to_string(),
+                show(order.goods_amount() / order.bought_quantity().max(1)),
+            ],
+            amounts: amounts::lines(order, reader.0),
+            refunds: refunds::with_tax(order).into_iter().map(refund).collect(),
+        }
+    }
+}
+
+pub async fn show(
+    State(PageState { app, .. }): State<PageState>,
+    reader: Reader,
+    link: Answer<Params<Link>>,
+    sale: Answer<SaleInPath>,
+    order_id: Answer<OrderInPath>,
+) -> Response {
+    let find = async {
+        let (sale_id, order_id) = (sale?.0, order_id?.0);
+        let order = orders::for_receipt(&app, sale_id, order_id, &link?.0.key).await?;
+        Answer::Ok((find_sale::any(&app, sale_id).await?, order))
+    };
+    let (sale, order) = match find.await {
+        Ok(found) => found,
+        Err(problem) => return reader.failure(problem).into_response(),
+    };
+    let provider = order
+        .payments
+        .iter()
+        .find(|it| it.receipt.is_some())
+        .and_then(|it| app.payments.provider(it.provider?));
+    let receipt = Receipt {
+        is_test: provider.is_some_and(|provider| provider.is_test()),
+        ..Receipt::new(&reader, &app.payments.seller, &sale.snapshot().sale, &order)
+    };
+    let title = format!("{} {}", reader.say("Receipt", "收据"), receipt.number);
+    reader.respond(StatusCode::OK, &title, "shop/receipt.js", receipt.to_string())
+}
