@@ -1,15 +1,12 @@
 //! Runs `examples/shop/shop.py`, and so checks our signatures against the official library's.
 
-use std::{env, process::Command};
-
 use chrono::Utc;
 use reqwest::{Method, Url};
 use seckill_platform::signatures::SigningKey;
 use serde_json::{Value, json};
 
-use crate::harness::{App, Client, JWT_SECRET, Process, Reply, Sale, Setup, free_port};
+use crate::harness::{App, Client, JWT_SECRET, Process, Reply, Sale, Setup, free_port, python};
 
-const SCRIPT: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../examples/shop/shop.py");
 const SECRETS: [(&str, &str); 2] = [
     ("SECKILL_PAYMENT_SECRET", "whsec_dGhlLWV4YW1wbGUtc2hvcHMtcGF5bWVudC1zZWNyZXQ="),
     ("SECKILL_WEBHOOK_SECRET", "whsec_dGhlLWV4YW1wbGUtc2hvcHMtd2ViaG9vay1zZWNyZXQ="),
@@ -30,15 +27,11 @@ async fn start(setup: Setup) -> (App, Shop) {
         .start()
         .await;
 
-    let python = env::var("SECKILL_TEST_PYTHON");
-    let mut command =
-        Command::new(python.expect("SECKILL_TEST_PYTHON is not set: run scripts/test"));
-    command.arg(SCRIPT).env_clear().envs(SECRETS).envs([
+    let mut command = python("examples/shop/shop.py");
+    command.envs(SECRETS).envs([
         ("SECKILL_URL", &*app.admin.url),
         ("SECKILL_BUYER_JWT_SECRET", JWT_SECRET),
         ("SHOP_ADDR", &format!("127.0.0.1:{port}")),
-        ("PYTHONUNBUFFERED", "1"),
-        ("no_proxy", "*"),
     ]);
     let mut process = Process::spawn(command);
     process.listens_on(port).await;
@@ -115,11 +108,14 @@ async fn an_order_is_bought_paid_and_refunded() {
     assert_settled(&app, &sale, "paid", &["applied"]).await;
 
     let refund = format!("{}/orders/{id}/refund", sale.admin_path);
+    app.admin.post(&refund, &json!({ "amount": 500 })).await.expect(200);
+    shop.process.prints(": 500").await;
     app.admin.post(&refund, &json!({})).await.expect(200);
     shop.receives("order.refunded", &id).await;
-    shop.receives("order.refund_due", &id).await;
+    shop.process.prints(": 1499").await;
+    app.order_once(&sale, &json!({ "id": id }), |order| order["refund_due"] == 0).await;
     assert_settled(&app, &sale, "refunded", &["refunded"]).await;
-    assert_eq!(shop.paybacks(), 1);
+    assert_eq!(shop.paybacks(), 2);
     assert_eq!(app.books(&sale).await, [10, 0, 0]);
 }
 

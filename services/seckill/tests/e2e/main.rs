@@ -10,6 +10,7 @@ mod audit;
 mod body_limits;
 mod browser;
 mod catalog;
+mod checkout;
 mod cleanup;
 mod cli;
 mod console;

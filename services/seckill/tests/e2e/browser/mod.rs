@@ -1,5 +1,7 @@
 //! The storefront and the console, in Chromium.
 
+mod checkout;
+
 mod console;
 mod fairness;
 mod inspection;

@@ -4,6 +4,7 @@
 mod crowd;
 mod faults;
 mod mysql_failover;
+mod paying;
 mod rabbitmq_failover;
 mod redis_failover;
 mod soak;

@@ -13,20 +13,22 @@ mod proxy;
 mod servers;
 mod setup;
 mod shop;
+mod stand_in;
 mod waiting;
 
 pub use app::App;
 pub use browser::Browser;
 pub use certificates::certificates;
 pub use checkout::{PAYMENT_SECRET, Receiver, WEBHOOK_SECRET, each, report};
-pub use client::{Client, Reply, jwt};
+pub use client::{Client, Reply, http, jwt};
 pub use mailbox::Mailbox;
 pub use own_server::OwnServer;
-pub use process::{Process, free_port, free_ports, seckill};
+pub use process::{Process, free_port, free_ports, python, seckill};
 pub use proxy::{Exchange, Proxy};
 pub use servers::{PrivateDatabase, PrivateRedis, Queues};
 pub use setup::{ADMIN_TOKEN, JWT_SECRET, SECRET, Setup};
 pub use shop::{Sale, count_outcomes, time_in, winners};
+pub use stand_in::StandIn;
 pub use waiting::{PATIENCE, after_work, eventually, until};
 
 /// Makes two tests of each function that takes a `Setup`: one on the servers, one standalone.

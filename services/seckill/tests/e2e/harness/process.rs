@@ -45,6 +45,14 @@ pub fn seckill(arguments: &[&str]) -> Command {
     command
 }
 
+/// `script` follows the repository's root.
+pub fn python(script: &str) -> Command {
+    let mut command = Command::new(super::servers::required("SECKILL_TEST_PYTHON"));
+    command.arg(format!("{}/../../{script}", env!("CARGO_MANIFEST_DIR"))).env_clear();
+    command.envs([("PYTHONUNBUFFERED", "1"), ("PYTHONDONTWRITEBYTECODE", "1"), ("no_proxy", "*")]);
+    command
+}
+
 fn ps(column: &str, process_id: u32) -> String {
     let arguments = ["-o", &format!("{column}="), "-p", &process_id.to_string()];
     let output = Command::new("ps").args(arguments).output().unwrap();
