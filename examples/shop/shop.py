@@ -48,7 +48,10 @@ def report(kind: str, sale_id: str, order_id: str, payment: dict[str, Any], **mo
     """Sends the callback and gives the order. A real shop queues it, and never gives up."""
     ids = {"sale_id": sale_id, "order_id": order_id, "payment_id": payment["id"]}
     money = {"amount": payment["amount"], "currency": payment["currency"]}
-    body, message_id = json.dumps({"type": kind, **ids, **money, **more}).encode(), str(uuid.uuid4())
+    body, message_id = (
+        json.dumps({"type": kind, **ids, **money, **more}).encode(),
+        str(uuid.uuid4()),
+    )
     for pause in (0, 1, 2, 4, 8, 16, 32):
         time.sleep(pause)
         now = datetime.now(UTC)  # Each try is signed anew: an old signature is refused.
@@ -83,8 +86,9 @@ def checkout(link: dict[str, str], *, pay: bool) -> str:
 def pay_back(order: dict[str, Any], payment: dict[str, Any]) -> None:
     """Two events can name the same payment, so it sends only what it has not sent yet."""
     sent = refunds.setdefault(payment["id"], [])
-    if payment["promised"] > sum(sent):
-        sent.append(payment["promised"] - sum(sent))
+    # `owed` leaves out what an operator has paid back by hand.
+    if (amount := min(payment["owed"], payment["promised"] - sum(sent))) > 0:
+        sent.append(amount)
         print(f"paid back {payment['id']}: {sent[-1]}")
     for number, amount in enumerate(sent):
         part = {**payment, "amount": amount}

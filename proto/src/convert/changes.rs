@@ -13,7 +13,7 @@ use crate::generated::{
 mirror!(NewSession { origin, is_mobile } enums { provider: ProviderKind });
 mirror!(RefundRequest { amount, quantity, codes, restock, reason, reference });
 mirror!(SessionUpdate { number, id, url, expires_at_ms, error } enums { state: SessionState });
-mirror!(TransferUpdate { payment_id, number, id, amount, attempt, error } enums { state: TransferState });
+mirror!(TransferUpdate { payment_id, number, id, amount, currency, attempt, error } enums { state: TransferState });
 
 impl From<PaymentReport> for Report {
     fn from(PaymentReport { payment_id, money }: PaymentReport) -> Self {

@@ -4,6 +4,7 @@ Usage: official_clients.py stripe URL SECRET_KEY
        official_clients.py alipay URL APP_ID APP_PRIVATE_KEY ALIPAY_PUBLIC_KEY
 """
 
+import http.client
 import importlib
 import json
 import os
@@ -62,6 +63,10 @@ def try_alipay(url: str, app_id: str, private_key: str, public_key: str) -> None
     # The client stamps its requests with the local time, which Alipay reads as Beijing's.
     os.environ["TZ"] = "CST-8"
     time.tzset()
+    # It also cannot take a port.
+    web: Any = importlib.import_module("alipay.aop.api.util.WebUtils")
+    connection = http.client.HTTPConnection(url.removeprefix("http://"))
+    web.get_http_connection = lambda _, query, __: (f"/gateway.do?{query}", connection)
     config = make("", "AlipayClientConfig")
     config.server_url, config.app_id = f"{url}/gateway.do", app_id
     config.app_private_key, config.alipay_public_key = private_key, public_key

@@ -33,7 +33,7 @@ class Faults:
     repeated_notifications: float = 0
     notification_delay_secs: float = 0
     away: bool = False
-    refunds: str = "succeed"  # Or "refuse" or "pend".
+    refunds: str = "succeed"  # Or "refuse", or at Stripe "pend" or "forbid".
 
 
 @dataclass

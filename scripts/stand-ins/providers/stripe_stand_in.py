@@ -98,6 +98,8 @@ class Stripe(StandIn):
         if is_over or self.strikes("too_many"):
             return error(429, "Too many requests", "rate_limit_error")
 
+        if endpoint == "POST refunds" and self.faults.refunds == "forbid":
+            return error(403, "The provided key does not have the required permissions")
         key, asked = request.headers.get("idempotency-key", ""), (path, request.fields)
         if key in self.replays:
             first, answer = self.replays[key]

@@ -81,4 +81,7 @@ impl From<PaidBack> for Change {
 #[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
 pub struct Changed {
     pub changed: i64,
+    /// Present if orders were left out although their status allows the change, as when a refund is for more than is left.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub refused: Option<i64>,
 }

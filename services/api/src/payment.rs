@@ -111,6 +111,7 @@ impl From<Callback> for Change {
                 payment_id: report.payment_id,
                 id: callback.refund_id,
                 amount: report.money.amount,
+                currency: Some(report.money.currency),
                 state: TransferState::Succeeded,
                 ..TransferUpdate::default()
             })),

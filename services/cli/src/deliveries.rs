@@ -65,7 +65,7 @@ impl Command for Deliveries {
             Verb::Resend { state: Some(state), sale, channel, .. } => {
                 let asked = json!({ "state": state, "sale_id": sale, "channel": channel });
                 let answer = api.post("/admin/deliveries/resend", &asked).await?;
-                return print_answer(&answer, self.json, |Changed { changed }| {
+                return print_answer(&answer, self.json, |Changed { changed, .. }| {
                     print(format_args!("{changed} will be sent again."))
                 });
             }

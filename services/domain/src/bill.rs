@@ -24,6 +24,12 @@ pub struct Bill {
     pub disputes: Vec<Dispute>,
 }
 
+impl Bill {
+    pub fn has_open_dispute(&self) -> bool {
+        self.disputes.iter().any(|dispute| dispute.state == DisputeState::Open)
+    }
+}
+
 pub(crate) static NO_BILL: Bill = Bill {
     shipping_amount: 0,
     tax_amount: 0,

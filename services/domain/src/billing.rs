@@ -3,7 +3,7 @@
 use crate::{
     bill::Bill,
     change::Effect,
-    checkout::CheckoutTerms,
+    checkout::{CheckoutTerms, ShippingRate},
     details::CheckedDetails,
     order::{Event, Order, OrderStatus},
     refusal::Refusal,
@@ -23,6 +23,16 @@ fn price(order: &mut Order, goods_amount: i64, shipping_amount: i64) {
     let (total, tax_amount) = total_and_tax(goods_amount.saturating_add(shipping_amount), bill.tax);
     (bill.shipping_amount, bill.tax_amount) = (shipping_amount, tax_amount);
     order.total.amount = total;
+}
+
+/// The country that an order has stays served, at the order's price, whatever the sale offers now.
+pub fn terms_for(order: &Order, mut terms: CheckoutTerms) -> CheckoutTerms {
+    let address = order.details.as_ref().and_then(|details| details.address.as_ref());
+    if let Some(address) = address.filter(|it| terms.shipping_to(&it.country).is_none()) {
+        let countries = vec![address.country.clone()];
+        terms.shipping.push(ShippingRate { countries, price: order.bill().shipping_amount });
+    }
+    terms
 }
 
 pub fn require_details(order: &Order) -> Result<(), Refusal> {

@@ -143,6 +143,8 @@ pub struct TransferUpdate {
     /// `None` if the provider has not made it.
     pub id: Option<String>,
     pub amount: i64,
+    /// Of a checkout's report. A provider refunds in the payment's own.
+    pub currency: Option<String>,
     pub state: TransferState,
     /// With the state `Due`: the attempt to go on with.
     pub attempt: i64,

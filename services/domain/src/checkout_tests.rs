@@ -198,7 +198,9 @@ fn a_part_leaves_the_order_paid_and_the_rest_ends_it() {
     );
     assert_eq!(refused(&order, refund(Some(3_001), None)), "refund_too_large");
     assert_eq!(refused(&order, refund(None, Some(4))), "refund_too_large");
-    for wrong in [refund(Some(0), None), refund(None, Some(0)), refund(Some(5), Some(3))] {
+    assert_eq!(refused(&order, refund(Some(3_000), Some(1))), "refund_too_large");
+    assert_eq!(refused(&order, refund(Some(5), Some(3))), "refund_too_small");
+    for wrong in [refund(Some(0), None), refund(None, Some(0))] {
         assert_eq!(refused(&order, wrong), "invalid_request");
     }
     assert_eq!(refused(&order, Change::MarkRefunded { payment_id: None }), "refund_under_way");
@@ -252,6 +254,36 @@ fn a_failed_refund_waits_for_an_operator_even_if_it_had_succeeded() {
     make(&mut order, Change::RetryRefund, 0);
     make(&mut order, transfer(Some(0), "re_0", 4_000, Succeeded), 0);
     assert_eq!(transfers(&order), [(4_000, Dropped), (4_000, Due)]);
+}
+
+#[test]
+fn a_report_of_what_was_marked_as_paid_back_is_no_second_refund() {
+    let mut order = pay(with_open_session());
+    make(&mut order, refund(Some(2_000), None), 0);
+    make(&mut order, transfer(Some(0), "re_0", 2_000, Failed), 0);
+    make(&mut order, Change::MarkRefunded { payment_id: None }, 0);
+    make(&mut order, transfer(None, "re_dashboard", 2_000, Succeeded), 0);
+    assert_eq!((order.status, order.refunded_amount(), order.refund_due), (Paid, 2_000, 0));
+
+    let mut order = unpaid(1_000, 1, &CheckoutTerms::default());
+    let report = PaymentReport { payment_id: "pi".into(), money: order.total.clone() };
+    make(&mut order, Change::PaymentSucceeded(report.clone()), 0);
+    make(&mut order, Change::RefundSucceeded(report), 0);
+    let Change::TransferUpdate(mut part) = transfer(None, "re_late", 300, Succeeded) else {
+        unreachable!()
+    };
+    make(&mut order, Change::TransferUpdate(part.clone()), 0);
+    assert_eq!(order.refund_due, 0);
+    part.currency = Some("JPY".into());
+    assert_eq!(refused(&order, Change::TransferUpdate(part)), "invalid_request");
+}
+
+#[test]
+fn a_hold_that_is_extended_waits_for_its_session_anew() {
+    let (mut order, day_ms) = (with_open_session(), 86_400_000);
+    make(&mut order, Change::AwaitProvider, 0);
+    make(&mut order, Change::Extend { pay_by_ms: day_ms }, 0);
+    assert_eq!(crate::sessions::at_deadline(&order, day_ms), Change::AwaitProvider);
 }
 
 #[test]

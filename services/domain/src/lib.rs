@@ -12,7 +12,7 @@ pub mod checkout;
 #[cfg(test)]
 mod checkout_tests;
 pub mod codes;
-pub mod details;
+mod details;
 pub mod eligibility;
 pub mod entering;
 mod entry;

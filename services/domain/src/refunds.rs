@@ -4,6 +4,7 @@ use crate::{
     bill::Refund,
     change::{Effect, RefundRequest},
     limits::{MAX_AMOUNT, MAX_QUANTITY},
+    money,
     order::{Event, Order, OrderStatus, PaymentState},
     refusal::Refusal,
     require::{require, require_at_most, require_filled_line, require_in},
@@ -54,17 +55,28 @@ pub(crate) fn grant(
     }
     let amount = match request.amount {
         Some(amount) if amount > left => {
-            return Err(too_large(format!("amount: {left} minor units are left to refund")));
+            let decimals = money::decimals(&order.total.currency).unwrap_or(0);
+            let (major, currency) =
+                (left as f64 / 10_f64.powi(decimals as i32), &order.total.currency);
+            let decimals = decimals as usize;
+            return Err(too_large(format!(
+                "amount: {major:.decimals$} {currency} ({left} minor units) are left to refund"
+            )));
         }
         Some(amount) => amount,
         None if units == 0 || units == units_left => left,
         None => price_of_units(order, units).min(left),
     };
-    require(units < units_left || amount == left, || {
-        format!(
-            "amount: refunding the last units ends the order, and so refunds all {left} minor units"
-        )
-    })?;
+    if units == units_left && amount < left {
+        let detail =
+            "amount: refunding the last units ends the order, and so refunds all that is left";
+        return Err(Refusal::conflict("refund_too_small", detail));
+    }
+    if (1..units_left).contains(&units) && amount == left && left > 0 {
+        let detail = "amount: it is all that is left, while the buyer would keep units; name less, or refund them all";
+        return Err(too_large(detail.into()));
+    }
+
     let ends_order = units == units_left || (units == 0 && amount == left);
     require(ends_order || refunds.len() < MAX_PARTS, || {
         format!("amount: an order can be refunded in at most {MAX_PARTS} parts")

@@ -25,6 +25,8 @@ const LONG_WAIT_MS: i64 = 5_000;
 const EXTRA_TIME_MS: (i64, i64) = (10_000, 300_000);
 /// Whoever has asked for a session is opening it meanwhile.
 const FIRST_LOOK_AFTER_MS: i64 = 5_000;
+/// A call that has ended in an error may still take effect, and must get the time to show.
+const RETRY_PAUSE_STEP_MS: i64 = 15_000;
 const LONGEST_RETRY_PAUSE_MS: i64 = 300_000;
 
 fn keeps_hold(session: &PaymentSession) -> bool {
@@ -167,8 +169,10 @@ fn end_or_go_on(session: &mut PaymentSession, state: SessionState) {
 named_enum!(
     /// What an order needs of its providers, the most pressing first.
     TaskKind {
-        /// Open or close a session, or send a refund.
+        /// Close a session, or send a refund.
         Act => "act",
+        /// Open a session. In a rush, these wait in a long line.
+        Open => "open",
         /// Ask for news, in case no notification comes.
         Watch => "watch",
         /// Nothing, until an operator deals with a failed refund.
@@ -181,18 +185,19 @@ pub fn task(order: &Order) -> Option<(TaskKind, i64)> {
     let watch = Some((TaskKind::Watch, FIRST_LOOK_AFTER_MS));
     let sessions = order.bill().sessions.iter().enumerate().map(|(number, it)| match it.state {
         Opening | Open if must_close(order, number) => Some((TaskKind::Act, 0)),
-        Opening => Some((TaskKind::Act, FIRST_LOOK_AFTER_MS)),
+        Opening => Some((TaskKind::Open, FIRST_LOOK_AFTER_MS)),
         Open | Unvisited | Processing => watch,
         Paid | Closed => None,
     });
     let transfers = order.bill().transfers.iter().map(|transfer| match transfer.state {
         TransferState::Due => Some((
             TaskKind::Act,
-            (transfer.attempt * FIRST_LOOK_AFTER_MS).min(LONGEST_RETRY_PAUSE_MS),
+            (transfer.attempt * RETRY_PAUSE_STEP_MS).min(LONGEST_RETRY_PAUSE_MS),
         )),
         TransferState::Pending => watch,
         TransferState::Failed => Some((TaskKind::Failed, 0)),
         TransferState::Succeeded | TransferState::Dropped => None,
     });
-    sessions.chain(transfers).flatten().min()
+    let dispute = watch.filter(|_| order.bill().has_open_dispute());
+    sessions.chain(transfers).chain([dispute]).flatten().min()
 }

@@ -169,7 +169,7 @@ fn extend(order: &mut Order, pay_by_ms: i64, now_ms: i64) -> Result<Effect, Refu
     if order.pay_by_ms.replace(pay_by_ms) != Some(pay_by_ms)
         && let Some(bill) = &mut order.bill
     {
-        bill.is_lapsing = false;
+        (bill.is_lapsing, bill.overdue_since_ms) = (false, None);
     }
     Ok(Effect::default())
 }

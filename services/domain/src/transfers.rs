@@ -148,12 +148,21 @@ pub(crate) fn update(
     update: &TransferUpdate,
     now_ms: i64,
 ) -> Result<Effect, Refusal> {
-    let TransferUpdate { payment_id, number, id, amount, state, attempt, error } = update.clone();
-    order.payment(&payment_id).ok_or(Refusal::not_found("payment"))?;
+    let TransferUpdate { payment_id, number, id, amount, currency, state, attempt, error } =
+        update.clone();
+    let payment = order.payment(&payment_id).ok_or(Refusal::not_found("payment"))?.clone();
+    require(
+        currency.is_none_or(|code| code.eq_ignore_ascii_case(&payment.money.currency)),
+        || format!("currency: the payment is in {}", payment.money.currency),
+    )?;
     require_in("amount", amount, 1..=MAX_AMOUNT)?;
     require(id.as_ref().is_none_or(|id| (1..=MAX_ID_BYTES).contains(&id.len())), || {
         format!("refund_id: must have 1 to {MAX_ID_BYTES} bytes")
     })?;
+    // From here on, the payment's state follows from its transfers.
+    if payment.state == PaymentState::Refunded && of(order, &payment).next().is_none() {
+        add(order, &payment, payment.money.amount, Succeeded, payment.changed_at_ms);
+    }
     let transfers = &mut order.bill_mut().transfers;
     let by_id =
         transfers.iter().position(|it| id.is_some() && it.id == id && it.payment_id == payment_id);
@@ -162,8 +171,15 @@ pub(crate) fn update(
             it.id.is_none() && (it.amount, &it.payment_id) == (amount, &payment_id)
         })
     });
+    // An operator may have marked it as paid back before its report came.
+    let by_hand = transfers.iter().position(|it| {
+        let is_new = id.is_some() && number.is_none() && matches!(state, Pending | Succeeded);
+        is_new
+            && it.id.is_none()
+            && (it.state, it.amount, &it.payment_id) == (Succeeded, amount, &payment_id)
+    });
     let mut effect = Effect::default();
-    match by_id.or(by_number).and_then(|index| transfers.get_mut(index)) {
+    match by_id.or(by_number).or(by_hand).and_then(|index| transfers.get_mut(index)) {
         Some(known) if state == Due => known.attempt = known.attempt.max(attempt),
         Some(known) => {
             let moves_on = match (&known.id, &id) {

@@ -151,11 +151,10 @@ pub(crate) fn unnamed_update(
     TransferUpdate {
         payment_id,
         number: Some(number),
-        id: None,
         amount,
         state,
         attempt,
-        error: None,
+        ..TransferUpdate::default()
     }
 }
 

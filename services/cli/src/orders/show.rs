@@ -1,6 +1,8 @@
 //! Orders for people to read.
 
-use seckill_api::{CodeView, HistoryView, OperatorOrderView, OrderWithHistory, PaymentView};
+use seckill_api::{
+    CodeView, GrantedRefund, HistoryView, OperatorOrderView, OrderWithHistory, PaymentView,
+};
 use seckill_text::money;
 
 use crate::output::{cell, print, print_table};
@@ -70,7 +72,13 @@ pub fn details(OrderWithHistory { order, history }: OrderWithHistory) -> anyhow:
         ("details", order.needs_details.then(|| "not given yet".into())),
         ("payment_error", payment_error.as_ref().map(cell)),
     ];
-    let more = more.into_iter().filter_map(|(name, value)| Some((name, value?)));
+    let refund = |it: &GrantedRefund| {
+        ("refund", format!("{}, {} units, {}", show(it.amount), it.quantity, cell(&it.reason)))
+    };
+    let more = more
+        .into_iter()
+        .filter_map(|(name, value)| Some((name, value?)))
+        .chain(order.refunds.iter().map(refund));
     print_table(
         &[],
         facts.into_iter().chain(more).map(|(name, value)| vec![name.to_owned(), value]),

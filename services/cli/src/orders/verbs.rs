@@ -177,8 +177,9 @@ impl Command for Orders {
         };
         let answer = api.post(&format!("{path}/{action}"), &body).await?;
         match target.all_in {
-            Some(_) => print_answer(&answer, as_json, |Changed { changed }| {
-                print(format_args!("Changed {changed} orders."))
+            Some(_) => print_answer(&answer, as_json, |Changed { changed, refused }| {
+                print(format_args!("Changed {changed} orders."))?;
+                refused.map_or(Ok(()), |count| Err(anyhow::anyhow!("{count} orders were left out: a refund does not fit what is left of them, or is under way")))
             }),
             None => print_answer(&answer, as_json, |order| show::orders(&[order])),
         }

@@ -107,10 +107,24 @@ fn checkout_facts(sale: &SaleView, terms: &CheckoutView) -> Vec<(&'static str, S
         terms.terms.then_some("consent to the terms"),
     ];
     let asked = asked.into_iter().flatten().map(|what| ("asks for", what.into()));
-    let questions = terms
-        .questions
-        .iter()
-        .map(|it| ("question", format!("{}: {}", cell(&it.key), cell(&it.label))));
+    let questions = terms.questions.iter().map(|it| {
+        let choices =
+            (!it.choices.is_empty()).then(|| format!(";choices={}", it.choices.join("|")));
+        let options = [
+            (!it.required).then(|| ";optional".into()),
+            it.per_unit.then(|| ";per-unit".into()),
+            choices,
+        ];
+        (
+            "question",
+            cell(&format!(
+                "{}={}{}",
+                it.key,
+                it.label,
+                String::from_iter(options.into_iter().flatten())
+            )),
+        )
+    });
     let rates = terms.shipping.iter().map(|it| {
         (
             "shipping",

@@ -2,11 +2,13 @@
 
 mod catalog;
 mod checkout;
+mod details;
 mod password;
 mod rehearsal;
 mod rules;
 
 pub use catalog::{check_item, check_retry, check_terms, check_variants, require_stock_unfrozen};
+pub use details::check_details;
 pub use password::check_password;
 pub use rehearsal::check_rehearsal;
 pub use rules::{check_new_rules, check_rules, edited_rules, tidy_rules};

@@ -5,7 +5,7 @@ use std::{cmp::Reverse, time::Duration};
 use futures_util::future::join_all;
 use seckill_api::OrderDetails;
 use seckill_domain::{
-    Actor, BuyerKey, Change, Order, OrderId, Refusal, SaleId, details, limits::MAX_PAGE,
+    Actor, BuyerKey, Change, Order, OrderId, Refusal, SaleId, billing, limits::MAX_PAGE, validation,
 };
 use seckill_platform::clock;
 use tokio::time::Instant;
@@ -88,8 +88,13 @@ pub async fn for_receipt(
 }
 
 pub async fn give_details(sale: &SaleRuntime, order: Order, typed: OrderDetails) -> Result<Order> {
-    let terms = sale.snapshot().rules().checkout.clone().unwrap_or_default();
-    let checked = details::check(&terms, order.bought_quantity(), typed.typed_at(clock::now_ms()))?;
+    let terms =
+        billing::terms_for(&order, sale.snapshot().rules().checkout.clone().unwrap_or_default());
+    let checked = validation::check_details(
+        &terms,
+        order.bought_quantity(),
+        typed.typed_at(clock::now_ms()),
+    )?;
     let buyer = Actor::Buyer(order.buyer_key);
     Ok(sale.changes.apply_if_new(order, Change::SetDetails(Box::new(checked)), buyer).await?)
 }

@@ -2,6 +2,7 @@
 
 use axum::{Json, extract::State, response::Redirect};
 use seckill_api::{Id, OrderCheckout, OrderDetails, OrderView};
+use seckill_domain::billing;
 
 use super::{
     AppState,
@@ -24,9 +25,18 @@ pub async fn get_checkout(
     AnySale(sale): AnySale,
     OrderInPath(order_id): OrderInPath,
 ) -> Answer<Json<OrderCheckout>> {
-    let order = orders::own(&app, &sale, order_id, proof).await?.into();
-    let checkout = sale.snapshot().rules().checkout.clone().map(Into::into);
-    Ok(Json(OrderCheckout { order, checkout, methods: payment::methods(&app, &sale) }))
+    let order = orders::own(&app, &sale, order_id, proof).await?;
+    let checkout = sale
+        .snapshot()
+        .rules()
+        .checkout
+        .clone()
+        .map(|terms| billing::terms_for(&order, terms).into());
+    Ok(Json(OrderCheckout {
+        order: order.into(),
+        checkout,
+        methods: payment::methods(&app, &sale),
+    }))
 }
 
 /// Give the address, the answers and the consent that the sale asks for.

@@ -121,6 +121,16 @@ pub fn about_order(
     if needs_details {
         paragraphs
             .push(say("The shop needs a few details from you.", "请补充订单所需的信息。").into());
+        let terms = sale.terms.rules.checkout.as_ref();
+        if is_payable && terms.is_some_and(|terms| terms.charges_for_shipping()) {
+            paragraphs.push(
+                say(
+                    "Shipping is added once you have given your address.",
+                    "填写收货地址后将加收运费。",
+                )
+                .into(),
+            );
+        }
     }
     let label = match (needs_details, is_payable) {
         (true, _) => say("Complete your order", "完善订单"),

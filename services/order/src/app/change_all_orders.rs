@@ -16,6 +16,8 @@ use crate::{
 
 pub struct ChangedPage {
     pub changed: i64,
+    /// Orders in a status for the change that could not take it, such as a refund of more than is left.
+    pub refused: i64,
     /// Where to go on. `None` after the last page.
     pub last_id: Option<OrderId>,
 }
@@ -48,14 +50,15 @@ pub async fn change_page(
     };
     let changes: Vec<OrderChange> = orders.iter().map(for_order).collect();
     let outcomes = order_changes::make(&mut sale, orders, &changes, PaymentIds::LookUp).await?;
-    let mut changed = 0;
+    let (mut changed, mut refused) = (0, 0);
     for (outcome, version) in outcomes.into_iter().zip(versions) {
         match outcome {
             Ok(ChangeOutcome::Done(order)) => changed += i64::from(order.version > version),
-            Ok(ChangeOutcome::AskGate(_)) | Err(Refusal::Conflict { .. }) => {}
+            Ok(ChangeOutcome::AskGate(_)) => {}
+            Err(Refusal::Conflict { code, .. }) => refused += i64::from(code != "wrong_status"),
             Err(refusal) => return Err(refusal.into()),
         }
     }
     ledger.finish(sale).await?;
-    Ok(ChangedPage { changed, last_id })
+    Ok(ChangedPage { changed, refused, last_id })
 }

@@ -12,7 +12,7 @@ const PAUSE_STEP_MS: i64 = 5_000;
 
 /// Until a task is given out again. That is also how one is taken over from a gateway that died.
 fn pause_ms(kind: TaskKind, claims: i64) -> i64 {
-    let longest_ms = if kind == TaskKind::Act { 20_000 } else { 300_000 };
+    let longest_ms = if kind == TaskKind::Watch { 300_000 } else { 20_000 };
     (PAUSE_STEP_MS * (claims + 1)).min(longest_ms)
 }
 

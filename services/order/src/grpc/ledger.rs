@@ -63,7 +63,11 @@ impl ledger_server::Ledger for LedgerService {
         let page =
             change_all_orders::change_page(&self.ledger, &operator, sale_id, &change, after_id)
                 .await?;
-        reply(ChangeAllResponse { changed: page.changed, last_id: page.last_id.map(i64::from) })
+        reply(ChangeAllResponse {
+            changed: page.changed,
+            refused: page.refused,
+            last_id: page.last_id.map(i64::from),
+        })
     }
 
     async fn heartbeat(&self, request: Request<HeartbeatRequest>) -> Reply<HeartbeatResponse> {

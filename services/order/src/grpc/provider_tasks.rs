@@ -28,7 +28,7 @@ impl ProviderTasks for ProviderTasksService {
     async fn count_tasks(&self, _: Request<CountTasksRequest>) -> Reply<TaskCounts> {
         let count = |kind| provider_tasks::count(&self.database, kind);
         reply(TaskCounts {
-            to_act_on: count(TaskKind::Act).await?,
+            to_act_on: count(TaskKind::Act).await? + count(TaskKind::Open).await?,
             failed: count(TaskKind::Failed).await?,
         })
     }

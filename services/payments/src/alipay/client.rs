@@ -19,6 +19,7 @@ use crate::{
 };
 
 const ANSWER_TIMEOUT: Duration = Duration::from_secs(10);
+const NOT_PERMITTED: &str = "40006";
 const BEIJING_AHEAD_MS: i64 = 8 * 3_600_000;
 
 pub struct Client {
@@ -113,6 +114,8 @@ impl Client {
             ["code", "sub_code", "sub_msg"].map(|name| answer[name].as_str().unwrap_or_default());
         if sub_code.contains("call-limited") {
             return Err(self.pace.back_off());
+        } else if code == NOT_PERMITTED && method.contains("refund") {
+            return Err(Error::refused(&format!("{sub_code} {message}")));
         } else if !matches!(code, "10000" | "40004") || sub_code.ends_with("SYSTEM_ERROR") {
             return Err(Error::Down(format!("Alipay answered {code} {sub_code}")));
         }

@@ -29,6 +29,8 @@ pub enum Lane {
 pub enum Failure {
     /// Stripe gives this answer again for the same idempotency key.
     KeySpent(String),
+    /// The key is restricted.
+    Forbidden(String),
     Other(Error),
 }
 
@@ -41,7 +43,7 @@ impl From<Error> for Failure {
 impl From<Failure> for Error {
     fn from(failure: Failure) -> Self {
         match failure {
-            Failure::KeySpent(text) => Self::Down(text),
+            Failure::KeySpent(text) | Failure::Forbidden(text) => Self::Down(text),
             Failure::Other(error) => error,
         }
     }
@@ -137,10 +139,13 @@ impl Client {
             (429, _) => pace.back_off().into(),
             // Another call with the same key is under way.
             (409, _) => Error::Busy.into(),
-            (401 | 403, _) => Error::Down(format!(
-                "{answered}: it does not accept SECKILL_STRIPE_SECRET_KEY for this"
-            ))
-            .into(),
+            (401, _) => {
+                Error::Down(format!("{answered}: it does not accept SECKILL_STRIPE_SECRET_KEY"))
+                    .into()
+            }
+            (403, _) => Failure::Forbidden(format!(
+                "{answered}: SECKILL_STRIPE_SECRET_KEY lacks the permission for this"
+            )),
             _ if status >= 500 || error["type"] == "idempotency_error" => {
                 Failure::KeySpent(answered)
             }

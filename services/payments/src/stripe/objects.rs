@@ -121,8 +121,8 @@ impl Refund {
             id: Some(self.id),
             amount,
             state,
-            attempt: 0,
             error,
+            ..TransferUpdate::default()
         }))
     }
 

@@ -241,7 +241,7 @@ impl Provider for Stripe {
                     ..due
                 })))
             }
-            Err(Failure::Other(Error::Refused(error))) => {
+            Err(Failure::Forbidden(error) | Failure::Other(Error::Refused(error))) => {
                 Ok(refused_transfer(number, transfer, error))
             }
             Err(Failure::Other(error)) => Err(error),

@@ -38,7 +38,7 @@ async fn a_sale_shows_its_item_and_the_sums_of_its_variants(setup: Setup) {
         "max_quantity": 1, "starts_at": "2090-11-10T16:00:00Z", "ends_at": "2090-11-11T05:00:00.250Z",
         "time_zone": "Asia/Shanghai", "pay_within_secs": 900, "visibility": "public", "state": "upcoming",
         "kind": "sale", "packet_total": null, "codes": null, "challenge": null, "eligibility": null,
-        "waiting_room": null, "waiting_list": false, "entries": 0, "raffle": null,
+        "waiting_room": null, "waiting_list": false, "entries": 0, "raffle": null, "checkout": null,
         "variants": [
             { "id": sale.variant(0), "name": "L", "sku": "S-L", "price": 900, "list_price": 1500, "stock": 2, "remaining": 2 },
             { "id": sale.variant(1), "name": "M", "sku": null, "price": 700, "list_price": null, "stock": 3, "remaining": 3 },

@@ -96,10 +96,10 @@ async fn money_that_cannot_be_applied_is_owed_back_and_settled_one_by_one(setup:
     let (mut too_little, mut in_euros) = (order.clone(), order.clone());
     (too_little["amount"], in_euros["currency"]) = (json!(1), json!("EUR"));
     assert_eq!(status_and_debt(app.pay("short", &too_little).await), "unpaid 1");
-    assert_eq!(status_and_debt(app.pay("euros", &in_euros).await), "unpaid 2000");
-    assert_eq!(status_and_debt(app.pay("good", &order).await), "paid 2000");
+    assert_eq!(status_and_debt(app.pay("euros", &in_euros).await), "unpaid 1");
+    assert_eq!(status_and_debt(app.pay("good", &order).await), "paid 1");
     // Ids are compared exactly.
-    assert_eq!(status_and_debt(app.pay("GOOD ", &order).await), "paid 3999");
+    assert_eq!(status_and_debt(app.pay("GOOD ", &order).await), "paid 2000");
 
     checkout
         .callback(&report("refund", "GOOD ", &too_little))
@@ -107,7 +107,7 @@ async fn money_that_cannot_be_applied_is_owed_back_and_settled_one_by_one(setup:
         .expect_problem(422, "invalid_request");
     assert_eq!(
         status_and_debt(checkout.callback(&report("refund", "GOOD ", &order)).await.expect(200)),
-        "paid 2000"
+        "paid 1"
     );
     let states = each(&app.details(&sale, &order).await["payments"], "state");
     assert_eq!(states, ["refund_due", "refund_due", "applied", "refunded"]);
@@ -126,7 +126,7 @@ async fn money_that_cannot_be_applied_is_owed_back_and_settled_one_by_one(setup:
     app.execute(sql("UPDATE payments SET amount = amount + 1")).await;
     let problems = json!([
         "paid orders cost 1999, and payments of 2000 are applied",
-        "the orders have 3999 owed back, the payments 4002",
+        "the orders have 2000 owed back, the payments 2002",
         "1 orders do not match their applied payment",
     ]);
     assert_eq!(app.audit(&sale).await["problems"], problems);

@@ -27,6 +27,8 @@ async fn a_purchase_is_queued_and_then_unpaid_with_a_deadline(setup: Setup) {
         "status": "queued", "version": 0, "quantity": 1, "amount": 1999, "currency": "USD",
         "created_at": queued["created_at"], "pay_by": null, "paid_at": null, "reason": null,
         "refund_due": 0, "metadata": {}, "source": "purchase", "share": null, "codes": [],
+        "goods_amount": 1999, "shipping_amount": 0, "tax_amount": 0, "refunded_amount": 0,
+        "address": null, "answers": {},
     });
     assert_eq!(queued, expected);
 

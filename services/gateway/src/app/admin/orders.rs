@@ -53,13 +53,13 @@ pub async fn change(
     Ok(sale.changes.apply(order_id, change, Actor::Operator(operator)).await?)
 }
 
-/// Gives how many orders it applied to.
+/// Gives how many orders it changed, and how many could not take it.
 pub async fn change_all(
     app: &App,
     operator: String,
     sale: &SaleRuntime,
     change: Change,
-) -> Result<i64> {
+) -> Result<(i64, i64)> {
     amounts::check_refund(app, &sale.snapshot().terms().currency, &change)?;
     if let Change::GrantRefund(request) = &change {
         let is_part = request.amount.or(request.quantity).is_some();

@@ -99,6 +99,18 @@ pub async fn transfer(app: &App, sale: &SaleRuntime, order: Order, number: usize
     record(sale, order, change, kind).await
 }
 
+/// They are decided weeks later, when the list of what is new no longer has them.
+pub async fn disputes(app: &App, sale: &SaleRuntime, mut order: Order) -> Result<()> {
+    let payments =
+        if order.bill().has_open_dispute() { order.payments.clone() } else { Vec::new() };
+    for (payment, kind) in payments.iter().filter_map(|it| Some((it, it.provider?))) {
+        for change in provider(app, kind)?.returns_of(&order, payment).await? {
+            order = record(sale, order, change, kind).await?;
+        }
+    }
+    Ok(())
+}
+
 /// Finds the payment of a buyer who is quicker than its notification. If it cannot, a job will.
 pub async fn on_return(app: &App, sale: &SaleRuntime, order: Order) -> Order {
     let Some(last) = order.bill().sessions.len().checked_sub(1) else { return order };

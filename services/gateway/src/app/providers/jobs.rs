@@ -24,7 +24,8 @@ use crate::{
 
 const LOOK_FOR_TASKS_EVERY: Duration = Duration::from_millis(500);
 /// Asking for news gets fewer, so that it leaves most of the rate limit to buyers.
-const TASKS_AT_ONCE: [(TaskKind, usize); 2] = [(TaskKind::Act, 16), (TaskKind::Watch, 4)];
+const TASKS_AT_ONCE: [(TaskKind, usize); 3] =
+    [(TaskKind::Act, 16), (TaskKind::Open, 16), (TaskKind::Watch, 4)];
 const COUNT_GATEWAYS_EVERY: Duration = Duration::from_secs(2);
 const LIST_RETURNS_EVERY: Duration = Duration::from_secs(30);
 /// At the start. It is as long as Stripe repeats a notification.
@@ -81,7 +82,7 @@ async fn work_on(app: &App, mut order: Order) -> Result<()> {
             Err(error) => outcome = Err(error),
         }
     }
-    outcome
+    follow::disputes(app, &sale, order).await.and(outcome)
 }
 
 /// It finds the refunds and disputes whose notifications were lost, and shows whether the provider is there.

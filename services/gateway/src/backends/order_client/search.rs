@@ -54,14 +54,14 @@ impl OrderClient {
         operator: String,
         sale_id: SaleId,
         change: Change,
-    ) -> Result<i64> {
+    ) -> Result<(i64, i64)> {
         let change = Some(change.into());
         let mut request = ChangeAllRequest { sale_id: sale_id.0, change, operator, after_id: 0 };
-        let mut changed = 0;
+        let (mut changed, mut refused) = (0, 0);
         loop {
             let step = self.for_scans().ledger().change_all(request.clone()).await?.into_inner();
-            changed += step.changed;
-            let Some(last_id) = step.last_id else { return Ok(changed) };
+            (changed, refused) = (changed + step.changed, refused + step.refused);
+            let Some(last_id) = step.last_id else { return Ok((changed, refused)) };
             request.after_id = last_id;
         }
     }

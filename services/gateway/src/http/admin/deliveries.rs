@@ -78,5 +78,8 @@ pub async fn resend_all(
     Operator(operator): Operator,
     Body(asked): Body<ResendAll>,
 ) -> Answer<Json<Changed>> {
-    Ok(Json(Changed { changed: deliveries::resend_all(&app, operator, asked).await? }))
+    Ok(Json(Changed {
+        changed: deliveries::resend_all(&app, operator, asked).await?,
+        refused: None,
+    }))
 }

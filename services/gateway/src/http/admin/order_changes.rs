@@ -91,5 +91,6 @@ pub async fn change_all(
     RawBody(body): RawBody,
 ) -> Answer<Json<Changed>> {
     let change = change_named(&action, &body)?;
-    Ok(Json(Changed { changed: orders::change_all(&app, operator, &sale, change).await? }))
+    let (changed, refused) = orders::change_all(&app, operator, &sale, change).await?;
+    Ok(Json(Changed { changed, refused: Some(refused).filter(|count| *count > 0) }))
 }

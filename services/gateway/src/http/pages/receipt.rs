@@ -59,8 +59,12 @@ impl<'a> Receipt<'a> {
         let refund = |(refund, tax): (seckill_domain::Refund, i64)| {
             let tax = (tax > 0)
                 .then(|| format!("{} {}", reader.say("includes tax of", "含税"), show(tax)));
-            let words: Vec<_> =
-                [Some(day(refund.at_ms)), refund.reason, tax].into_iter().flatten().collect();
+            let units = (refund.quantity > 0)
+                .then(|| format!("{} {}", reader.say("Quantity", "数量"), refund.quantity));
+            let words: Vec<_> = [Some(day(refund.at_ms)), units, refund.reason, tax]
+                .into_iter()
+                .flatten()
+                .collect();
             (words.join(" · "), show(-refund.amount))
         };
         Self {

@@ -1,12 +1,13 @@
 //! Compares a sale's totals: its stock rows, its order rows and its gate.
 
 use seckill_api::{Audit, CodeTotals, PacketTotals, PaymentTotals};
-use seckill_domain::Rules;
+use seckill_domain::{Rules, Terms};
 use seckill_proto::{Books, Money, VariantBooks};
 
 use crate::backends::gate::{GateId, GateStatus, Phase};
 
-pub fn compare(books: &Books, gate: &GateStatus, id: &GateId, rules: &Rules) -> Audit {
+pub fn compare(books: &Books, gate: &GateStatus, id: &GateId, terms: &Terms) -> Audit {
+    let rules = &terms.rules;
     let is_level = gate.phase == Phase::Open && gate.position.cursor == books.log_head;
     let at_rest = is_level && gate.pending == 0;
     let mut problems = Vec::new();
@@ -55,7 +56,7 @@ pub fn compare(books: &Books, gate: &GateStatus, id: &GateId, rules: &Rules) -> 
             .push("the gate is halted: it had seen commits that the database no longer has".into());
     }
 
-    problems.extend(money_problems(books));
+    problems.extend(money_problems(books, &terms.currency));
     problems.extend(rule_problems(books, rules));
 
     let total = |figure: fn(&VariantBooks) -> i64| books.variants.iter().map(figure).sum();
@@ -99,10 +100,10 @@ fn unmet(checks: impl IntoIterator<Item = (bool, String)>) -> Vec<String> {
     checks.into_iter().filter(|(holds, _)| !holds).map(|(_, problem)| problem).collect()
 }
 
-fn money_problems(books: &Books) -> Vec<String> {
-    let sum =
-        |figure: fn(&Money) -> i64| books.payments.iter().map(figure).fold(0, i64::saturating_add);
-    let (applied, owed) = (sum(|money| money.applied), sum(|money| money.refund_due));
+/// A stray payment in another currency is in no order's figures.
+fn money_problems(books: &Books, currency: &str) -> Vec<String> {
+    let own = books.payments.iter().find(|money| money.currency == currency);
+    let (applied, owed) = own.map_or((0, 0), |money| (money.applied, money.refund_due));
     let checks = [
         (
             applied == books.revenue,

@@ -62,6 +62,13 @@ async fn details_set_the_amount_reach_the_shop_and_go_with_their_buyer(setup: Se
     assert_eq!(cells, ["'=Änn <b>", "AT", "4.90", "Bo"]);
     assert!(row["postal_code"].contains("01067") && row["postal_code"] != "01067", "{row:?}");
 
+    let mut elsewhere = terms();
+    elsewhere["shipping"] = json!([{ "countries": ["FR"], "price": 900 }]);
+    app.edit(&sale, json!({ "checkout": elsewhere })).await.expect(200);
+    let mut moved = details("AT");
+    moved["address"]["line1"] = "Gasse 2".into();
+    buyer.give_details(&sale, &order, &moved).await.expect(200);
+
     assert_eq!(app.cli(&["erase", "--buyer", "buyer-1"]).await.0, 0);
     let erased = app.details(&sale, &order).await;
     assert_eq!(figures(&erased, AMOUNTS), [1999, 490, 473, 2962]);

@@ -53,7 +53,7 @@ async fn receipts_are_numbered_and_the_report_adds_them_up(setup: Setup) {
     assert_eq!(sums, [2, 5924, 980, 946, 1481, 237]);
     assert_eq!(each(&report, "currency")[0], "JPY");
     let sheet = app.cli(&["payments", "report", "--csv"]).await.1;
-    assert!(sheet.contains(",14.81,2.37"), "{sheet}");
+    assert!(sheet.contains(r#""14.81","2.37""#), "{sheet}");
     assert_eq!(app.admin.get("/admin/report?to=2001-01-01").await.expect(200)["items"], json!([]));
 }
 

@@ -35,6 +35,11 @@ async fn refunds_that_race_never_exceed_the_payment(setup: Setup) {
     let mail = app.mailbox.titled("A part of your order is refunded").await;
     assert!(mail["HTML"].as_str().unwrap().contains("It was &#60;late&#62;"), "{mail}");
 
+    let (code, output) = app
+        .cli(&["orders", "refund", "--all-in", &sale.id, "--amount", "5", "--reference", "all"])
+        .await;
+    assert!(code == 1 && output.contains("1 orders were left out"), "{output}");
+
     let mut sent = report("refund", "pay-1", &order);
     (sent["amount"], sent["refund_id"]) = (json!(1000), json!("re-1"));
     for _ in 0..2 {

@@ -1,4 +1,5 @@
 use futures_util::future::join_all;
+use seckill_platform::database::sql;
 use serde_json::json;
 
 use super::is_paid_back;
@@ -61,20 +62,28 @@ async fn a_pending_refund_and_a_dispute_are_followed_to_their_end() {
     let open =
         app.order_once(&sale, &disputed, |order| order["disputes"][0]["state"] == "open").await;
     assert_eq!(open["status"], "paid");
+    stripe.misbehave(json!({ "lost_notifications": 1, "refunds": "forbid" })).await;
+    assert_eq!(
+        app.count(sql("SELECT COUNT(*) AS n FROM provider_tasks")).await,
+        1,
+        "it is watched"
+    );
     stripe.dashboard(&format!("status/{}?to=lost", dispute["id"].as_str().unwrap())).await;
     assert_eq!(app.order_once(&sale, &disputed, is_paid_back).await["status"], "refunded");
 
-    stripe.misbehave(json!({ "refunds": "pend", "lost_notifications": 1 })).await;
     app.act(&sale, &refunded, "refund", json!({})).await.expect(200);
+    app.order_once(&sale, &refunded, |order| order["transfers"][0]["state"] == "failed").await;
+    stripe.misbehave(json!({ "refunds": "pend", "lost_notifications": 1 })).await;
+    app.act(&sale, &refunded, "retry-refund", json!({})).await.expect(200);
     let pending =
-        app.order_once(&sale, &refunded, |order| order["transfers"][0]["state"] == "pending").await;
+        app.order_once(&sale, &refunded, |order| order["transfers"][1]["state"] == "pending").await;
     app.act(&sale, &refunded, "mark-refunded", json!({}))
         .await
         .expect_problem(409, "refund_under_way");
     stripe
         .dashboard(&format!(
             "status/{}?to=succeeded",
-            pending["transfers"][0]["id"].as_str().unwrap()
+            pending["transfers"][1]["id"].as_str().unwrap()
         ))
         .await;
     app.order_once(&sale, &refunded, is_paid_back).await;

@@ -72,7 +72,7 @@ async fn each_paid_unit_gets_a_code_that_is_told_and_redeemed_once(setup: Setup)
     app.act(&sale, &order, "refund", json!({})).await.expect(200);
     redeem(&app, 0, json!({ "code": codes[2] })).await.expect_problem(409, "wrong_status");
 
-    assert_eq!(app.books(&sale).await, [10, 0, 0]);
+    assert_eq!(app.books(&sale).await, [8, 0, 0], "two were used");
     assert_eq!(app.audit(&sale).await["codes"], json!({ "issued": 3, "redeemed": 2 }));
     app.execute(sql("DELETE FROM codes WHERE redeemed_at_ms IS NULL")).await;
     assert_eq!(

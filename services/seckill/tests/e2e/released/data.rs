@@ -121,6 +121,20 @@ fn without_new_fields(today: Value, released: &Value) -> Value {
             let items = items.into_iter().enumerate();
             items.map(|(index, item)| without_new_fields(item, &released[index])).collect()
         }
+        // A sheet may have grown columns at its end.
+        Value::String(sheet) if sheet.starts_with('\u{feff}') => {
+            let rows = sheet
+                .split_inclusive('\n')
+                .zip(released.as_str().unwrap().split_inclusive('\n').chain(std::iter::repeat("")));
+            let cut = |(row, old): (&str, &str)| {
+                if !old.is_empty() && row.starts_with(&format!("{},", old.trim_end())) {
+                    old.to_owned()
+                } else {
+                    row.to_owned()
+                }
+            };
+            rows.map(cut).collect::<String>().into()
+        }
         other => other,
     }
 }
