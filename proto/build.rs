@@ -4,12 +4,15 @@ use std::{env, error::Error, fs, path::PathBuf};
 
 use prost::Message;
 
-const FILES: [&str; 13] = [
+const FILES: [&str; 16] = [
     "seckill/v1/accounts.proto",
+    "seckill/v1/announcements.proto",
+    "seckill/v1/campaigns.proto",
     "seckill/v1/catalog.proto",
     "seckill/v1/changes.proto",
     "seckill/v1/checkout.proto",
     "seckill/v1/deliveries.proto",
+    "seckill/v1/doors.proto",
     "seckill/v1/entries.proto",
     "seckill/v1/ledger.proto",
     "seckill/v1/lists.proto",

@@ -8,6 +8,8 @@ ALTER TABLE sales
     ADD COLUMN changed_at_ms BIGINT NOT NULL DEFAULT 0,
     -- The number of the last receipt.
     ADD COLUMN receipts BIGINT NOT NULL DEFAULT 0,
+    ADD COLUMN campaign_id BIGINT,
+    ADD INDEX sales_by_campaign (campaign_id),
     ADD INDEX sales_by_change (changed_at_ms),
     ADD INDEX sales_to_remove (remove_at_ms);
 
@@ -28,7 +30,61 @@ ALTER TABLE payments
     ADD COLUMN granted BIGINT NOT NULL DEFAULT 0,
     ADD COLUMN returned BIGINT NOT NULL DEFAULT 0;
 
-ALTER TABLE codes ADD COLUMN refunded_at_ms BIGINT;
+ALTER TABLE codes
+    ADD COLUMN refunded_at_ms BIGINT,
+    ADD COLUMN redeemed_by VARCHAR(200) CHARACTER SET utf8mb4;
+
+ALTER TABLE items
+    -- A seckill.v1.Photos and a seckill.v1.FormerNames.
+    ADD COLUMN photos MEDIUMBLOB,
+    ADD COLUMN former_names MEDIUMBLOB;
+
+ALTER TABLE variants
+    -- NULL for the sale's own item.
+    ADD COLUMN item_id BIGINT,
+    ADD COLUMN former_names MEDIUMBLOB,
+    ADD COLUMN sold_out_at_ms BIGINT,
+    ADD INDEX variants_by_item (item_id);
+
+-- The only sale whose codes a door may see.
+ALTER TABLE operators ADD COLUMN sale_id BIGINT;
+
+CREATE TABLE campaigns (
+    id          BIGINT NOT NULL PRIMARY KEY,
+    name        VARCHAR(200) NOT NULL,
+    description MEDIUMTEXT NOT NULL
+) ENGINE = InnoDB, CHARACTER SET utf8mb4;
+
+CREATE TABLE announcements (
+    sale_id       BIGINT NOT NULL,
+    id            BIGINT NOT NULL,
+    kind          VARCHAR(16) CHARACTER SET ascii NOT NULL,
+    is_open       BOOLEAN NOT NULL,
+    created_at_ms BIGINT NOT NULL,
+    -- A seckill.v1.Announcement.
+    record        BLOB NOT NULL,
+    PRIMARY KEY (sale_id, id),
+    INDEX announcements_to_go_on_with (is_open)
+) ENGINE = InnoDB;
+
+-- Who wants a mail before a sale starts.
+CREATE TABLE reminders (
+    sale_id    BIGINT NOT NULL,
+    id         BIGINT NOT NULL,
+    holder     BINARY(16) NOT NULL,
+    buyer_kind VARCHAR(8) NOT NULL,
+    buyer      VARBINARY(255) NOT NULL,
+    email      VARCHAR(254) NOT NULL,
+    locale     VARCHAR(35),
+    is_sent    BOOLEAN NOT NULL DEFAULT FALSE,
+    -- One that was sent stays when it is taken back, so that asking again sends nothing.
+    is_wanted  BOOLEAN NOT NULL DEFAULT TRUE,
+    email_hash INT UNSIGNED AS (CRC32(LOWER(email))) VIRTUAL,
+    PRIMARY KEY (sale_id, id),
+    UNIQUE INDEX one_reminder_each (holder, sale_id),
+    INDEX reminders_to_send (sale_id, is_sent),
+    INDEX reminders_by_email (email_hash)
+) ENGINE = InnoDB, CHARACTER SET utf8mb4;
 
 -- Release 0.1.0 added up payments in different currencies.
 UPDATE orders SET refund_due = (

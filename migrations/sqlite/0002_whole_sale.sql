@@ -20,6 +20,54 @@ ALTER TABLE payments ADD COLUMN granted INTEGER NOT NULL DEFAULT 0;
 ALTER TABLE payments ADD COLUMN returned INTEGER NOT NULL DEFAULT 0;
 
 ALTER TABLE codes ADD COLUMN refunded_at_ms INTEGER;
+ALTER TABLE codes ADD COLUMN redeemed_by TEXT;
+
+ALTER TABLE items ADD COLUMN photos BLOB;
+ALTER TABLE items ADD COLUMN former_names BLOB;
+
+ALTER TABLE variants ADD COLUMN item_id INTEGER;
+ALTER TABLE variants ADD COLUMN former_names BLOB;
+ALTER TABLE variants ADD COLUMN sold_out_at_ms INTEGER;
+CREATE INDEX variants_by_item ON variants (item_id);
+
+ALTER TABLE operators ADD COLUMN sale_id INTEGER;
+
+ALTER TABLE sales ADD COLUMN campaign_id INTEGER;
+CREATE INDEX sales_by_campaign ON sales (campaign_id);
+
+CREATE TABLE campaigns (
+    id          INTEGER NOT NULL PRIMARY KEY,
+    name        TEXT NOT NULL,
+    description TEXT NOT NULL
+) STRICT;
+
+CREATE TABLE announcements (
+    sale_id       INTEGER NOT NULL,
+    id            INTEGER NOT NULL,
+    kind          TEXT NOT NULL,
+    is_open       INTEGER NOT NULL,
+    created_at_ms INTEGER NOT NULL,
+    record        BLOB NOT NULL,
+    PRIMARY KEY (sale_id, id)
+) STRICT;
+
+CREATE INDEX announcements_to_go_on_with ON announcements (is_open);
+
+CREATE TABLE reminders (
+    sale_id    INTEGER NOT NULL,
+    id         INTEGER NOT NULL,
+    holder     BLOB NOT NULL,
+    buyer_kind TEXT NOT NULL,
+    buyer      TEXT NOT NULL,
+    email      TEXT NOT NULL,
+    locale     TEXT,
+    is_sent    INTEGER NOT NULL DEFAULT 0,
+    is_wanted  INTEGER NOT NULL DEFAULT 1,
+    PRIMARY KEY (sale_id, id)
+) STRICT, WITHOUT ROWID;
+
+CREATE UNIQUE INDEX one_reminder_each ON reminders (holder, sale_id);
+CREATE INDEX reminders_to_send ON reminders (sale_id, is_sent);
 
 UPDATE orders SET refund_due = (
     SELECT COALESCE(SUM(p.amount), 0) FROM payments p JOIN sales s ON s.id = p.sale_id

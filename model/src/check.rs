@@ -1,28 +1,28 @@
 //! Runs of the checker. They go breadth first, so that a counterexample is short.
 
-use std::fmt;
+use std::{fmt, hash::Hash};
 
 use stateright::{Checker, HasDiscoveries, Model};
 
 use crate::{
     bounds::Bounds,
+    exchange::{self, Exchanges},
     guarantee::Guarantee,
     guard::{Guard, Guards},
     sale::Sale,
     situation,
-    step::Step,
 };
 
 #[derive(Debug)]
 pub struct Counterexample {
     broken: &'static str,
-    steps: Vec<Step>,
+    steps: Vec<String>,
 }
 
 impl fmt::Display for Counterexample {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         writeln!(out, "\"{}\" is broken by:", self.broken)?;
-        self.steps.iter().try_for_each(|step| writeln!(out, "  {step:?}"))
+        self.steps.iter().try_for_each(|step| writeln!(out, "  {step}"))
     }
 }
 
@@ -38,17 +38,51 @@ pub fn find_breach(bounds: Bounds, removed: Guard, guarantee: Guarantee) -> Opti
 }
 
 pub fn unreached_situations(bounds: Bounds) -> Vec<&'static str> {
-    let sale = Sale { bounds, guards: Guards::ALL, properties: situation::properties() };
-    let checker = sale.checker().spawn_bfs().join();
+    unreached(Sale { bounds, guards: Guards::ALL, properties: situation::properties() })
+}
+
+/// As [`check_all`], for the model of exchanges.
+pub fn check_exchanges() -> Result<usize, Counterexample> {
+    explore(Exchanges { guards: Guards::ALL, properties: exchange::guarantees, only: None })
+}
+
+pub fn find_breach_by_exchange(removed: Guard, guarantee: Guarantee) -> Option<Counterexample> {
+    let guards = Guards { removed: Some(removed) };
+    explore(Exchanges { guards, properties: exchange::guarantees, only: Some(guarantee.name()) })
+        .err()
+}
+
+pub fn unreached_situations_of_exchanges() -> Vec<&'static str> {
+    unreached(Exchanges { guards: Guards::ALL, properties: exchange::situations, only: None })
+}
+
+trait Checkable:
+    Model<
+        State: Hash + Clone + PartialEq + fmt::Debug + Send + Sync,
+        Action: Clone + PartialEq + fmt::Debug,
+    > + Send
+    + Sync
+    + 'static
+{
+}
+
+impl Checkable for Sale {}
+impl Checkable for Exchanges {}
+
+fn unreached(model: impl Checkable) -> Vec<&'static str> {
+    let checker = model.checker().spawn_bfs().join();
     let reached = checker.discoveries();
-    let names = checker.model().properties.iter().map(|property| property.name);
+    let names = checker.model().properties().into_iter().map(|property| property.name);
     names.filter(|name| !reached.contains_key(name)).collect()
 }
 
-fn explore(sale: Sale) -> Result<usize, Counterexample> {
-    let checker = sale.checker().finish_when(HasDiscoveries::AnyFailures).spawn_bfs().join();
-    match checker.discoveries().into_iter().next() {
-        Some((broken, path)) => Err(Counterexample { broken, steps: path.into_actions() }),
-        None => Ok(checker.unique_state_count()),
-    }
+fn explore(model: impl Checkable) -> Result<usize, Counterexample> {
+    let checker = model.checker().finish_when(HasDiscoveries::AnyFailures).spawn_bfs().join();
+    let Some((broken, path)) = checker.discoveries().into_iter().next() else {
+        return Ok(checker.unique_state_count());
+    };
+    Err(Counterexample {
+        broken,
+        steps: path.into_actions().iter().map(|step| format!("{step:?}")).collect(),
+    })
 }

@@ -26,21 +26,29 @@ impl Guarantee {
         Self::RejectedOnlyAfterDataLoss,
     ];
 
-    pub(crate) fn property(self) -> Property<Sale> {
-        let always = Property::always;
+    pub(crate) fn name(self) -> &'static str {
         match self {
-            Self::NoOversell => always("G1 no oversell", no_oversell),
-            Self::NoUndersell => always("G2 no undersell", no_undersell),
-            Self::OneEach => always("G3 one each", one_each),
-            Self::BuyingAgainFindsTheOrder => {
-                always("G3 buying again finds the order", buying_again_finds_the_order)
-            }
-            Self::AcceptedGetsARow => always("G4 a 202 gets a row", accepted_gets_a_row),
-            Self::NoSecondRow => always("G4 no second row", no_second_row),
-            Self::RejectedOnlyAfterDataLoss => {
-                always("G4 rejected only after Redis lost data", rejected_only_after_data_loss)
-            }
+            Self::NoOversell => "G1 no oversell",
+            Self::NoUndersell => "G2 no undersell",
+            Self::OneEach => "G3 one each",
+            Self::BuyingAgainFindsTheOrder => "G3 buying again finds the order",
+            Self::AcceptedGetsARow => "G4 a 202 gets a row",
+            Self::NoSecondRow => "G4 no second row",
+            Self::RejectedOnlyAfterDataLoss => "G4 rejected only after Redis lost data",
         }
+    }
+
+    pub(crate) fn property(self) -> Property<Sale> {
+        let holds = match self {
+            Self::NoOversell => no_oversell,
+            Self::NoUndersell => no_undersell,
+            Self::OneEach => one_each,
+            Self::BuyingAgainFindsTheOrder => buying_again_finds_the_order,
+            Self::AcceptedGetsARow => accepted_gets_a_row,
+            Self::NoSecondRow => no_second_row,
+            Self::RejectedOnlyAfterDataLoss => rejected_only_after_data_loss,
+        };
+        Property::always(self.name(), holds)
     }
 }
 

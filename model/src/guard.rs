@@ -15,6 +15,10 @@ pub enum Guard {
     StartOverKeepsPending,
     GateOpensOnlyAtHead,
     OpeningSeatsPending,
+    ExchangeAsksGate,
+    ExchangeChecksStock,
+    ExchangeAndReleaseShareARecord,
+    SweptClaimRaisesVersion,
 }
 
 #[derive(Clone, Copy)]

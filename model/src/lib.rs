@@ -5,10 +5,12 @@
 //!
 //! The sale has one variant, and each order is for one unit. A batch is its orders one after another.
 //! Time, payments, revivals, changes of stock and a database that loses commits are left out.
+//! Exchanges need two variants, and have a model of their own.
 
 mod bounds;
 mod check;
 mod choices;
+mod exchange;
 mod gate;
 mod guarantee;
 mod guard;
@@ -20,7 +22,10 @@ mod world;
 
 pub use self::{
     bounds::Bounds,
-    check::{Counterexample, check_all, find_breach, unreached_situations},
+    check::{
+        Counterexample, check_all, check_exchanges, find_breach, find_breach_by_exchange,
+        unreached_situations, unreached_situations_of_exchanges,
+    },
     guarantee::Guarantee,
     guard::Guard,
 };

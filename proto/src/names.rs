@@ -32,6 +32,7 @@ macro_rules! named {
 named!(Role {
     Admin => "admin",
     Support => "support",
+    Door => "door",
 });
 
 named!(Channel {

@@ -6,43 +6,16 @@ import socket
 import ssl
 import sys
 import time
-from collections.abc import Callable, Iterator
-from datetime import UTC, datetime, timedelta
-from pathlib import Path
+from collections.abc import Callable
 from typing import Any
 from urllib.parse import urlsplit
-from urllib.request import ProxyHandler, Request, build_opener
 
 import pymysql
+from mailings import begin, finish, prepare
+from product import GATEWAY, call, cores_in_use, fetch, in_days, service, wait_until
 
-GATEWAY = os.environ["SECKILL_URL"]
-PATIENCE_SECS = 900
 IDLE_SALES = 5_000
 SLOW_READERS = 1_500
-
-
-def fetch(path: str, body: object = None) -> bytes:
-    data = None if body is None else json.dumps(body).encode()
-    headers = {"Authorization": f"Bearer {os.environ['SECKILL_ADMIN_TOKEN']}"}
-    request = Request(f"{GATEWAY}/api/v1{path}", data, headers)
-    with build_opener(ProxyHandler({})).open(request, timeout=PATIENCE_SECS) as answer:
-        return bytes(answer.read())
-
-
-def call(path: str, body: object = None) -> Any:
-    return json.loads(fetch(path, body))
-
-
-def in_days(days: int) -> str:
-    return (datetime.now(UTC) + timedelta(days=days)).isoformat()
-
-
-def wait_until(what: str, holds: Callable[[], bool]) -> None:
-    deadline = time.monotonic() + PATIENCE_SECS
-    while not holds():
-        if time.monotonic() > deadline:
-            sys.exit(f"gave up waiting until {what}")
-        time.sleep(0.1)
 
 
 def open_sales(count: int) -> None:
@@ -51,26 +24,6 @@ def open_sales(count: int) -> None:
     sale = {"item": {"name": "Idle", "description": "Nobody buys it."}, **terms, **times}
     for _ in range(count // 500):
         call("/admin/sales/import", {"sales": [sale] * 500})
-
-
-def processes(*names: str) -> Iterator[Path]:
-    for folder in Path("/proc").glob("[0-9]*"):
-        try:
-            if (folder / "comm").read_text().strip() in names:
-                yield folder
-        except OSError:
-            continue
-
-
-def cores_in_use(secs: int) -> float:
-    def ticks() -> int:
-        stats = ((each / "stat").read_text().split() for each in watched)
-        return sum(int(stat[13]) + int(stat[14]) for stat in stats)
-
-    watched = list(processes("seckill", "mysqld", "redis-server"))
-    before = ticks()
-    time.sleep(secs)
-    return (ticks() - before) / os.sysconf("SC_CLK_TCK") / secs
 
 
 def idle() -> dict[str, float]:
@@ -86,9 +39,7 @@ def readers() -> dict[str, float]:
     def gateway_kib() -> int:
         return int((gateway / "statm").read_text().split()[1]) * os.sysconf("SC_PAGESIZE") // 1024
 
-    gateway = next(
-        each for each in processes("seckill") if b"gateway" in (each / "cmdline").read_bytes()
-    )
+    gateway = service("gateway")
     open_sales(1_000)
     wait_until("the gateway rests", lambda: cores_in_use(2) < 0.6)
     page_kib, address = len(fetch("/sales?limit=1000")) / 1024, urlsplit(GATEWAY)
@@ -145,4 +96,5 @@ def bulk() -> dict[str, float]:
 
 
 if __name__ == "__main__":
-    print(json.dumps({"idle": idle, "readers": readers, "bulk": bulk}[sys.argv[1]]()))
+    probes: list[Callable[..., dict[str, float]]] = [idle, readers, bulk, prepare, begin, finish]
+    print(json.dumps({each.__name__: each for each in probes}[sys.argv[1]](*sys.argv[2:])))

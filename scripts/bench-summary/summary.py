@@ -196,6 +196,18 @@ def deployments(runs: Runs) -> Iterator[Row]:
             yield name, *rates, f"{runs.p99(part):.0f}", f"{runs.lag(part):.2f}"
 
 
+def mailings(runs: Runs) -> Iterator[Row]:
+    for job in ("message", "reminder", "call_off"):
+        if runs.of(f"{job}_probe"):
+            ratio, rates = runs.against(job, "quiet")
+            before, after = runs.probe(f"begun_{job}", "mib"), runs.probe(job, "mib")
+            ends = zip(runs.of(f"begun_{job}_probe"), runs.of(f"{job}_probe"), strict=False)
+            secs = median(end["at"] - start["at"] for start, end in ends)
+            note = "" if runs.probe(job, "outlasts_rush") == 1 else "; the job ended first"
+            people, memory = f"{runs.probe(job, 'done'):,.0f}", f"{before:.0f} to {after:.0f}"
+            yield job.replace("_", "-"), people, f"{secs:.0f}", memory, f"{ratio:.2f}{rates}{note}"
+
+
 def builds(runs: Runs) -> Iterator[Row]:
     for part, name in FIGURES.items():
         if runs.of(part) and runs.of(f"other_{part}"):
@@ -269,6 +281,7 @@ def main() -> None:
     table("deployment | accepted/s | committed/s | p99, ms | last commit, s", deployments(runs))
     table("CPU, µs | an order | a refusal | a read | a callback | a life", cpu(runs))
     table("waiting room | answers | p50, ms | p99, ms | slowest, ms", room(runs))
+    table("job | people | seconds | peak memory, MiB | a rush beside it", mailings(runs))
     table("journey | p99, ms", journey(runs))
     speeds = "orders/s | lock, ms | delayed: orders/s | lock, ms"
     table(f"way | 200 on 100 | 2,000 on 10 | {speeds}", cells(runs, "locks", LOCKS))

@@ -2,6 +2,7 @@
 
 #![allow(clippy::expect_used, clippy::panic)]
 
+mod exchanges;
 mod guarantees;
 mod guards;
 

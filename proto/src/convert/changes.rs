@@ -10,6 +10,7 @@ use crate::generated::{
     order_change::Actor,
 };
 
+mirror!(Exchange { restock, claimed } ids { variant_id } optional { claim_id });
 mirror!(NewSession { origin, is_mobile } enums { provider: ProviderKind });
 mirror!(RefundRequest { amount, quantity, codes, restock, reason, reference });
 mirror!(SessionUpdate { number, id, url, expires_at_ms, error } enums { state: SessionState });
@@ -34,6 +35,9 @@ impl From<Change> for proto::Change {
             Change::Expire => Plain::Expire.into(),
             Change::MarkPaid => Plain::MarkPaid.into(),
             Change::Fulfil => Plain::Fulfil.into(),
+            Change::CallOff => Plain::CallOff.into(),
+            Change::Exchange(exchange) => Kind::Exchange((*exchange).into()),
+            Change::Ship(shipment) => Kind::Ship((*shipment).into()),
             Change::AwaitProvider => Plain::AwaitProvider.into(),
             Change::RetryRefund => Plain::RetryRefund.into(),
             Change::ProviderOutage => Plain::ProviderOutage.into(),
@@ -75,6 +79,7 @@ impl TryFrom<proto::Change> for Change {
                 Plain::Expire => Self::Expire,
                 Plain::MarkPaid => Self::MarkPaid,
                 Plain::Fulfil => Self::Fulfil,
+                Plain::CallOff => Self::CallOff,
                 Plain::AwaitProvider => Self::AwaitProvider,
                 Plain::RetryRefund => Self::RetryRefund,
                 Plain::ProviderOutage => Self::ProviderOutage,
@@ -96,6 +101,8 @@ impl TryFrom<proto::Change> for Change {
             Kind::SessionUpdate(update) => Self::SessionUpdate(Box::new(update.into())),
             Kind::TransferUpdate(update) => Self::TransferUpdate(Box::new(update.into())),
             Kind::DisputeUpdate(dispute) => Self::DisputeUpdate(Box::new(dispute.into())),
+            Kind::Exchange(exchange) => Self::Exchange(Box::new(exchange.into())),
+            Kind::Ship(shipment) => Self::Ship(Box::new(shipment.into())),
             Kind::ExtendToMs(pay_by_ms) => Self::Extend { pay_by_ms },
             Kind::Refund(Refund { restock }) => Self::Refund { restock },
             Kind::PaymentSucceeded(report) => Self::PaymentSucceeded(report.into()),

@@ -51,8 +51,11 @@ both_ways!(CodeSource("codes"): Generated, Uploaded);
 both_ways!(EntryState("state"): Entered, Waiting, Ordered, Withdrawn, PassedOver);
 both_ways!(Event("event"):
     Created, Rejected, Paid, Cancelled, Expired, Fulfilled, RefundDue, Refunded, VerifyEmail, ResetPassword,
-    PartlyRefunded, RefundFailed, Disputed, Updated);
-both_ways!(ListKind("list"): Invited, Blocked, Codes);
+    PartlyRefunded, RefundFailed, Disputed, Updated,
+    Exchanged, Shipped, CalledOff, CheckedIn, CheckInUndone, Announcement);
+both_ways!(ListKind("list"): Invited, Blocked, Codes, Access);
+both_ways!(AnnouncementKind = Message: Reminder, CallOff);
+both_ways!(Audience = Buyers: WaitingList, Entrants, Reminders);
 both_ways!(OrderSource = Purchase: WaitingList, Raffle);
 both_ways!(OrderStatus("status"): Queued, Unpaid, Paid, Fulfilled, Cancelled, Expired, Refunded, Rejected);
 both_ways!(PaymentState("state"): Applied, RefundDue, Refunded);

@@ -2,6 +2,7 @@
 /// plain fields come those that need converting themselves.
 macro_rules! mirror {
     ($kind:ident { $($plain:ident),* }
+        $(ids { $($id:ident),+ })?
         $(optional { $($optional:ident),+ })?
         $(repeated { $($repeated:ident),+ })?
         $(enums { $($named:ident: $enum:ident),+ })?
@@ -10,6 +11,7 @@ macro_rules! mirror {
             fn from(value: seckill_domain::$kind) -> Self {
                 Self {
                     $($plain: value.$plain,)*
+                    $($($id: value.$id.into(),)+)?
                     $($($optional: value.$optional.map(Into::into),)+)?
                     $($($repeated: value.$repeated.into_iter().map(Into::into).collect(),)+)?
                     $($($named: crate::generated::$enum::from(value.$named).into(),)+)?
@@ -22,6 +24,7 @@ macro_rules! mirror {
                 Self {
                     $($($named: value.$named().try_into().unwrap_or_default(),)+)?
                     $($plain: value.$plain,)*
+                    $($($id: value.$id.into(),)+)?
                     $($($optional: value.$optional.map(Into::into),)+)?
                     $($($repeated: value.$repeated.into_iter().map(Into::into).collect(),)+)?
                 }

@@ -32,6 +32,7 @@ impl From<domain::Reservation> for proto::Reservation {
             amount: reservation.amount,
             created_at_ms: reservation.created_at_ms,
             revival: reservation.revival,
+            exchange_of: reservation.exchange_of.map(Into::into),
         }
     }
 }
@@ -49,6 +50,7 @@ impl TryFrom<proto::Reservation> for domain::Reservation {
             amount: reservation.amount,
             created_at_ms: reservation.created_at_ms,
             revival: reservation.revival,
+            exchange_of: reservation.exchange_of.map(Into::into),
         })
     }
 }
@@ -60,6 +62,8 @@ impl From<domain::Order> for proto::Order {
             sale_id: order.sale_id.0,
             variant_id: order.variant_id.0,
             sku: order.sku,
+            item_name: order.item_name,
+            variant_name: order.variant_name,
             holder: order.buyer_key.into(),
             buyer: order.buyer.map(Into::into),
             status: proto::OrderStatus::from(order.status).into(),
@@ -94,6 +98,8 @@ impl TryFrom<proto::Order> for domain::Order {
             sale_id: SaleId(order.sale_id),
             variant_id: VariantId(order.variant_id),
             sku: order.sku,
+            item_name: order.item_name,
+            variant_name: order.variant_name,
             buyer_key: required("holder", Some(order.holder))?,
             buyer: order.buyer.map(TryInto::try_into).transpose()?,
             version: order.version,
@@ -117,7 +123,7 @@ impl TryFrom<proto::Order> for domain::Order {
     }
 }
 
-mirror!(Code { text, redeemed_at_ms, refunded_at_ms });
+mirror!(Code { text, redeemed_at_ms, refunded_at_ms, redeemed_by });
 
 impl From<domain::Payment> for proto::Payment {
     fn from(payment: domain::Payment) -> Self {

@@ -14,6 +14,10 @@ impl From<domain::Rules> for proto::Rules {
             waiting_list: rules.waiting_list,
             eligibility: rules.eligibility.map(Into::into),
             checkout: rules.checkout.map(Into::into),
+            presale: rules.presale.map(Into::into),
+            event: rules.event.map(Into::into),
+            off_sale: rules.off_sale.into_iter().map(Into::into).collect(),
+            call_off: rules.call_off.map(Into::into),
         }
     }
 }
@@ -29,6 +33,10 @@ impl From<proto::Rules> for domain::Rules {
             waiting_list: rules.waiting_list,
             eligibility: rules.eligibility.map(Into::into),
             checkout: rules.checkout.map(Into::into),
+            presale: rules.presale.map(Into::into),
+            event: rules.event.map(Into::into),
+            off_sale: rules.off_sale.into_iter().map(Into::into).collect(),
+            call_off: rules.call_off.map(Into::into),
         }
     }
 }
@@ -36,7 +44,10 @@ impl From<proto::Rules> for domain::Rules {
 mirror!(WaitingRoom { passes_per_sec, turn_secs });
 mirror!(RequiredClaim { name, value });
 mirror!(Eligibility { verified_email, account_before_ms, invited, max_lapses } optional { claim });
-mirror!(RulesEdit { challenge_work, waiting_list } optional { waiting_room, eligibility, checkout });
+mirror!(RulesEdit { challenge_work, waiting_list } optional { waiting_room, eligibility, checkout, presale, event });
+mirror!(Presale { starts_at_ms });
+mirror!(EventDetails { starts_at_ms, ends_at_ms, venue });
+mirror!(CallOff { at_ms, message, refunds_fulfilled });
 
 impl From<domain::Raffle> for proto::Raffle {
     fn from(raffle: domain::Raffle) -> Self {

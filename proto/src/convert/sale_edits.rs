@@ -39,6 +39,8 @@ impl From<SaleChange> for Kind {
                 Self::SetStock(proto::SetStock { variant_id: variant_id.map(Into::into), stock })
             }
             SaleChange::SetPaused(paused) => Self::SetPaused(paused),
+            SaleChange::AddVariant(variant) => Self::AddVariant((*variant).into()),
+            SaleChange::CallOff(call_off) => Self::CallOff(call_off.into()),
             SaleChange::EndNow => Self::EndNow(proto::EndNow {}),
             SaleChange::Halt { seen_version } => Self::Halt(proto::Halt { seen_version }),
         }
@@ -55,6 +57,8 @@ impl TryFrom<Kind> for SaleChange {
                 Self::SetStock { variant_id: variant_id.map(VariantId), stock }
             }
             Kind::SetPaused(paused) => Self::SetPaused(paused),
+            Kind::AddVariant(variant) => Self::AddVariant(Box::new(variant.into())),
+            Kind::CallOff(call_off) => Self::CallOff(call_off.into()),
             Kind::EndNow(_) => Self::EndNow,
             Kind::Halt(proto::Halt { seen_version }) => Self::Halt { seen_version },
         })
@@ -73,6 +77,7 @@ impl From<domain::SaleEdit> for proto::SaleEdit {
             send_mail: edit.send_mail,
             variants: into_all(edit.variants),
             rules: edit.rules.map(Into::into),
+            campaign_id: edit.campaign_id.map(Into::into),
         }
     }
 }
@@ -91,6 +96,7 @@ impl TryFrom<proto::SaleEdit> for domain::SaleEdit {
             send_mail: edit.send_mail,
             variants: into_all(edit.variants),
             rules: edit.rules.map(Into::into),
+            campaign_id: edit.campaign_id.map(Into::into),
         })
     }
 }
@@ -101,6 +107,7 @@ impl From<domain::VariantEdit> for proto::VariantEdit {
             id: edit.id.map(Into::into),
             name: edit.name,
             sku: edit.sku,
+            on_sale: edit.on_sale,
             price: edit.price,
             list_price: edit.list_price.flatten(),
             clear_list_price: edit.list_price == Some(None),
@@ -114,6 +121,7 @@ impl From<proto::VariantEdit> for domain::VariantEdit {
             id: edit.id.map(VariantId),
             name: edit.name,
             sku: edit.sku,
+            on_sale: edit.on_sale,
             price: edit.price,
             list_price: if edit.clear_list_price { Some(None) } else { edit.list_price.map(Some) },
         }

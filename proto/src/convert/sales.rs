@@ -1,47 +1,18 @@
-use seckill_domain::{self as domain, ItemId, SaleId, VariantId};
+use seckill_domain::{self as domain, SaleId};
 
-use super::malformed::{Malformed, into_all, required};
+use super::{
+    malformed::{Malformed, into_all, required},
+    mirror::mirror,
+};
 use crate::generated as proto;
 
-impl From<domain::Item> for proto::Item {
-    fn from(domain::Item { id, name, description, image_url }: domain::Item) -> Self {
-        Self { id: id.0, name, description, image_url }
-    }
-}
-
-impl From<proto::Item> for domain::Item {
-    fn from(proto::Item { id, name, description, image_url }: proto::Item) -> Self {
-        Self { id: ItemId(id), name, description, image_url }
-    }
-}
-
-impl From<domain::Variant> for proto::Variant {
-    fn from(variant: domain::Variant) -> Self {
-        let domain::Variant { id, name, sku, price, list_price, stock, available, held } = variant;
-        Self { id: id.0, name, sku, price, list_price, stock, available, held }
-    }
-}
-
-impl From<proto::Variant> for domain::Variant {
-    fn from(variant: proto::Variant) -> Self {
-        let proto::Variant { id, name, sku, price, list_price, stock, available, held } = variant;
-        Self { id: VariantId(id), name, sku, price, list_price, stock, available, held }
-    }
-}
-
-impl From<domain::Rehearsal> for proto::Rehearsal {
-    fn from(rehearsal: domain::Rehearsal) -> Self {
-        let domain::Rehearsal { webhook_receiver, mail_receiver, real_webhooks } = rehearsal;
-        Self { webhook_receiver, mail_receiver, real_webhooks }
-    }
-}
-
-impl From<proto::Rehearsal> for domain::Rehearsal {
-    fn from(rehearsal: proto::Rehearsal) -> Self {
-        let proto::Rehearsal { webhook_receiver, mail_receiver, real_webhooks } = rehearsal;
-        Self { webhook_receiver, mail_receiver, real_webhooks }
-    }
-}
+mirror!(Item { name, description, image_url, photos } ids { id });
+mirror!(Variant { name, sku, price, list_price, stock, available, held, sold_out_at_ms } ids { id } optional { item_id });
+mirror!(Rehearsal { webhook_receiver, mail_receiver, real_webhooks });
+mirror!(FormerName { until_ms, name, sku });
+mirror!(Campaign { name, description } ids { id });
+mirror!(Announcement { id, subject, text, test_to, created_at_ms, total, done, after_id, is_open }
+    ids { sale_id } enums { kind: AnnouncementKind, audience: Audience });
 
 impl From<domain::Terms> for proto::Terms {
     fn from(terms: domain::Terms) -> Self {
@@ -57,6 +28,7 @@ impl From<domain::Terms> for proto::Terms {
             reference: terms.reference,
             rules: (!terms.rules.is_plain()).then(|| terms.rules.into()),
             rehearsal: terms.rehearsal.map(Into::into),
+            campaign_id: terms.campaign_id.map(Into::into),
         }
     }
 }
@@ -77,6 +49,7 @@ impl TryFrom<proto::Terms> for domain::Terms {
             reference: terms.reference,
             rules: terms.rules.map(Into::into).unwrap_or_default(),
             rehearsal: terms.rehearsal.map(Into::into),
+            campaign_id: terms.campaign_id.map(Into::into),
         })
     }
 }
@@ -90,6 +63,7 @@ impl From<domain::Sale> for proto::Sale {
             item: Some(sale.item.into()),
             terms: Some(sale.terms.into()),
             variants: into_all(sale.variants),
+            items: into_all(sale.items),
             paused: sale.paused,
             current_until_ms: sale.current_until_ms,
             sold_out_at_ms: sale.sold_out_at_ms,
@@ -112,6 +86,7 @@ impl TryFrom<proto::Sale> for domain::Sale {
             item: required("item", sale.item)?,
             terms: required("terms", sale.terms)?,
             variants: into_all(sale.variants),
+            items: into_all(sale.items),
             paused: sale.paused,
             current_until_ms: sale.current_until_ms,
             sold_out_at_ms: sale.sold_out_at_ms,

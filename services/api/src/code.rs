@@ -1,9 +1,13 @@
 //! Codes that are shown to a buyer, and presented at a door or a till.
 
+use seckill_domain::{Code, Order, Sale, door};
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use crate::{operator_order::OperatorOrderView, order::CodeView, scalars::Id};
+use crate::{
+    event::EventView, operator_order::OperatorOrderView, order::CodeView, scalars::Id,
+    scalars::Time,
+};
 
 #[derive(Clone, Debug, Serialize, ToSchema)]
 pub struct PicturedCodes {
@@ -34,5 +38,79 @@ pub struct Presented {
 pub struct CodeWithOrder {
     #[serde(flatten)]
     pub code: CodeView,
+    /// For the role `door`, without its buyer, details, payments and other codes.
     pub order: OperatorOrderView,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub ticket: Option<DoorTicket>,
+}
+
+/// All that a door shows of a code.
+#[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
+pub struct DoorTicket {
+    pub code: String,
+    /// `valid`, `used` or `refunded`. In the answer to a redemption it is `used`.
+    pub state: String,
+    pub sale_id: Id,
+    pub item_name: String,
+    pub variant_name: String,
+    pub attendee: Option<String>,
+    pub redeemed_at: Option<Time>,
+    /// The operator's name.
+    pub redeemed_by: Option<String>,
+    pub event: Option<EventView>,
+    pub time_zone: String,
+}
+
+impl DoorTicket {
+    pub fn new(sale: &Sale, order: &Order, code: &Code) -> Self {
+        let rules = &sale.terms.rules;
+        Self {
+            code: code.text.clone(),
+            state: door::verdict(order, code).name().into(),
+            sale_id: sale.id.into(),
+            item_name: order.item_name.clone(),
+            variant_name: order.variant_name.clone(),
+            attendee: door::attendee(rules, order, code).map(Into::into),
+            redeemed_at: code.redeemed_at_ms.map(Time),
+            redeemed_by: code.redeemed_by.clone(),
+            event: rules.event.clone().map(Into::into),
+            time_zone: sale.terms.time_zone.clone(),
+        }
+    }
+}
+
+/// It goes in a body, so that no proxy logs the name.
+#[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Guest {
+    pub sale_id: Id,
+    /// Any parts of the attendee's name, or the buyer's whole e-mail.
+    pub name: String,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
+pub struct FoundTickets {
+    /// Of the first 20 orders that match.
+    pub items: Vec<DoorTicket>,
+}
+
+#[derive(Clone, Debug, Serialize, ToSchema)]
+pub struct Scanned {
+    /// Null if the picture has no QR code that can be read.
+    #[schema(required)]
+    pub code: Option<String>,
+}
+
+/// A sale that has codes.
+#[derive(Clone, Debug, Serialize, ToSchema)]
+pub struct DoorEvent {
+    pub sale_id: Id,
+    pub name: String,
+    pub event: Option<EventView>,
+    pub time_zone: String,
+}
+
+#[derive(Clone, Debug, Serialize, ToSchema)]
+pub struct DoorEvents {
+    pub items: Vec<DoorEvent>,
 }

@@ -13,11 +13,14 @@ pub struct ItemView {
     pub name: String,
     pub description: String,
     pub image_url: Option<String>,
+    /// Further photos.
+    #[serde(default)]
+    pub photos: Vec<String>,
 }
 
 impl From<Item> for ItemView {
-    fn from(Item { id, name, description, image_url }: Item) -> Self {
-        Self { id: id.into(), name, description, image_url }
+    fn from(Item { id, name, description, image_url, photos }: Item) -> Self {
+        Self { id: id.into(), name, description, image_url, photos }
     }
 }
 
@@ -27,15 +30,18 @@ pub struct NewItem {
     pub name: String,
     pub description: Option<String>,
     pub image_url: Option<String>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub photos: Vec<String>,
 }
 
 impl From<NewItem> for Item {
-    fn from(NewItem { name, description, image_url }: NewItem) -> Self {
+    fn from(NewItem { name, description, image_url, photos }: NewItem) -> Self {
         Self {
             id: ItemId::default(),
             name,
             description: description.unwrap_or_default(),
             image_url,
+            photos,
         }
     }
 }
@@ -48,11 +54,14 @@ pub struct ItemPatch {
     /// Null removes it.
     #[serde(default, deserialize_with = "nullable", skip_serializing_if = "Option::is_none")]
     pub image_url: Option<Option<String>>,
+    /// Replaced whole.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub photos: Option<Vec<String>>,
 }
 
 impl From<ItemPatch> for ItemEdit {
-    fn from(ItemPatch { name, description, image_url }: ItemPatch) -> Self {
-        Self { name, description, image_url: image_url.map(Option::unwrap_or_default) }
+    fn from(ItemPatch { name, description, image_url, photos }: ItemPatch) -> Self {
+        Self { name, description, image_url: image_url.map(Option::unwrap_or_default), photos }
     }
 }
 

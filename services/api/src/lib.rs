@@ -10,15 +10,18 @@ mod account;
 mod action;
 mod audit;
 mod buyer;
+mod campaign;
 mod checkout;
 mod code;
 mod dead_letter;
 mod delivery;
 mod details;
 mod entry;
+mod event;
 mod health;
 mod item;
 mod list;
+mod message;
 mod new_sale;
 mod operator;
 mod operator_order;
@@ -39,6 +42,7 @@ mod sale;
 mod sale_patch;
 mod scalars;
 mod server_time;
+mod shipment;
 mod tolerant;
 mod traffic;
 mod webhook;
@@ -47,20 +51,29 @@ pub use account::{AccountView, Address, Credentials, Registration, Reset, Sessio
 pub use action::ActionView;
 pub use audit::{Audit, CodeTotals, PacketTotals, PaymentTotals};
 pub use buyer::{Erased, Whom};
+pub use campaign::{
+    CampaignFigures, CampaignPatch, CampaignView, CampaignWithSales, Move, NewCampaign,
+    PublicCampaign, Round,
+};
 pub use checkout::{CheckoutView, QuestionKindView, QuestionView, ShippingView, TaxView};
-pub use code::{CodeWithOrder, PicturedCode, PicturedCodes, Presented};
+pub use code::{
+    CodeWithOrder, DoorEvent, DoorEvents, DoorTicket, FoundTickets, Guest, PicturedCode,
+    PicturedCodes, Presented, Scanned,
+};
 pub use dead_letter::{DeadLetterView, DeadLetters, Discarded};
 pub use delivery::{CountView, DeliveryCounts, DeliveryView, ResendAll};
 pub use details::{OrderDetails, PostalAddressView};
 pub use entry::{CurrentEntry, EntryView, OperatorEntryView};
+pub use event::{CallOffRequest, CalledOff, EventView, PresaleView};
 pub use health::{Health, Part, PartState};
 pub use item::{ItemPatch, ItemView, NewItem, Uploaded};
 pub use list::{ListChange, ListPage};
-pub use new_sale::{Import, Imported, NewSale, NewVariant};
+pub use message::{AudienceView, MessageView, Messages, NewMessage, Reminder};
+pub use new_sale::{Duplicate, Import, Imported, NewSale, NewVariant};
 pub use operator::{NewOperator, OperatorPatch, OperatorView, Operators, RoleView};
 pub use operator_order::{HistoryView, OperatorOrderView, OrderWithHistory};
 pub use order::{CodeView, CurrentOrder, OrderPatch, OrderView, PurchaseRequest};
-pub use order_change::{Changed, Extension, Nothing, PaidBack, Refund};
+pub use order_change::{Changed, ExchangeRequest, Extension, Nothing, PaidBack, Refund};
 pub use page::Page;
 pub use page_session::{Arrival, OperatorSession, OperatorSignIn, PageBuyer, PageSession};
 pub use pass::{Pass, PassRequest, PlaceInLine, RoomCounts};
@@ -77,5 +90,6 @@ pub use sale::{SalePeriod, SaleState, SaleView, VariantView, VisibilityView};
 pub use sale_patch::{NewStock, SalePatch, VariantPatch};
 pub use scalars::{Id, Time};
 pub use server_time::ServerTime;
+pub use shipment::{Fulfilment, ShipmentView, ShipmentsRead};
 pub use traffic::Traffic;
 pub use webhook::OrderWebhook;

@@ -6,6 +6,8 @@ use utoipa::ToSchema;
 
 use crate::{
     checkout::CheckoutView,
+    event::EventView,
+    event::PresaleView,
     item::NewItem,
     rehearsal::RehearsalView,
     rules::{ChallengeRule, CodesView, EligibilityView, KindView, RoomView},
@@ -59,16 +61,27 @@ pub struct NewSale {
     pub checkout: Option<CheckoutView>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub rehearsal: Option<RehearsalView>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub campaign_id: Option<Id>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub presale: Option<PresaleView>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub event: Option<EventView>,
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 pub struct NewVariant {
+    /// It may be empty if its item has no other variant in the sale.
+    #[serde(default)]
     pub name: String,
     pub price: i64,
     pub stock: i64,
     pub list_price: Option<i64>,
     pub sku: Option<String>,
+    /// In a drop of several products. By default, the sale's item.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub item_id: Option<Id>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
@@ -108,11 +121,21 @@ impl TryFrom<NewSale> for domain::NewSale {
             waiting_list: new.waiting_list.unwrap_or(kind == KindView::Raffle),
             eligibility: new.eligibility.map(Into::into),
             checkout: new.checkout.map(Into::into),
+            presale: new.presale.map(Into::into),
+            event: new.event.map(Into::into),
+            ..Rules::default()
         };
         let variants = match (new.variants, price, stock, new.list_price, new.sku) {
             (Some(variants), None, None, None, None) => variants,
             (None, Some(price), Some(stock), list_price, sku) => {
-                vec![NewVariant { name: String::new(), price, stock, list_price, sku }]
+                vec![NewVariant {
+                    name: String::new(),
+                    price,
+                    stock,
+                    list_price,
+                    sku,
+                    item_id: None,
+                }]
             }
             (Some(_), ..) => {
                 return Err(Refusal::invalid(
@@ -126,10 +149,7 @@ impl TryFrom<NewSale> for domain::NewSale {
                 return Err(Refusal::invalid("stock: give both price and stock, or variants"));
             }
         };
-        let variants =
-            variants.into_iter().map(|NewVariant { name, price, stock, list_price, sku }| {
-                Variant { name, price, stock, list_price, sku, ..Variant::default() }
-            });
+        let variants = variants.into_iter().map(Variant::from);
         let mails_by_default =
             new.rehearsal.as_ref().is_none_or(|test| test.mail_receiver.is_some());
         let terms = Terms {
@@ -143,10 +163,33 @@ impl TryFrom<NewSale> for domain::NewSale {
             send_mail: new.send_mail.unwrap_or(mails_by_default),
             reference: new.reference,
             rehearsal: new.rehearsal.map(Into::into),
+            campaign_id: new.campaign_id.map(Into::into),
             rules,
         };
         Ok(Self { item, terms, variants: variants.collect() })
     }
+}
+
+impl From<NewVariant> for Variant {
+    fn from(NewVariant { name, price, stock, list_price, sku, item_id }: NewVariant) -> Self {
+        Self {
+            name,
+            price,
+            stock,
+            list_price,
+            sku,
+            item_id: item_id.map(Into::into),
+            ..Self::default()
+        }
+    }
+}
+
+/// The copy is a draft with the same terms, stock and length. It has none of the sale's lists.
+#[derive(Clone, Debug, Default, Serialize, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Duplicate {
+    /// By default, a week after the sale's start or after now, whichever is later. A presale and an event move with it.
+    pub starts_at: Option<Time>,
 }
 
 #[cfg(test)]

@@ -121,8 +121,10 @@ mod tests {
             codes: vec![Code {
                 text: "AB-CD".into(),
                 redeemed_at_ms: Some(5_000),
-                refunded_at_ms: None,
+                ..Code::default()
             }],
+            item_name: "Cap".into(),
+            variant_name: "M".into(),
             bill: None,
             details: None,
         })
@@ -138,7 +140,7 @@ mod tests {
             "refund_due": 70, "metadata": { "name": "Ann" }, "source": "waiting_list", "share": 8,
             "codes": [{ "code": "AB-CD", "redeemed_at": at(5) }],
             "goods_amount": 500, "shipping_amount": 0, "tax_amount": 0, "refunded_amount": 0,
-            "address": null, "answers": {},
+            "address": null, "answers": {}, "item_name": "Cap", "variant_name": "M",
             "buyer": "ann", "buyer_kind": "shop", "email": "ann@example.com",
             "payments": [{
                 "id": "pay_1", "amount": 70, "currency": "EUR", "state": "refund_due",

@@ -11,6 +11,7 @@ use crate::{
     details::PostalAddressView,
     refund::GrantedRefund,
     scalars::{Id, Time},
+    shipment::ShipmentView,
 };
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize, ToSchema)]
@@ -85,6 +86,13 @@ pub struct OrderView {
     pub answers: BTreeMap<String, serde_json::Value>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub terms_accepted_at: Option<Time>,
+    /// As they were when it was bought.
+    #[serde(default)]
+    pub item_name: String,
+    #[serde(default)]
+    pub variant_name: String,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub shipment: Option<ShipmentView>,
 }
 
 impl From<Order> for OrderView {
@@ -100,6 +108,7 @@ impl From<Order> for OrderView {
             refunded_amount: order.refunded_amount(),
             refunds: bill.refunds.iter().map(Into::into).collect(),
             needs_details: bill.needs_details,
+            shipment: bill.shipment.clone().map(Into::into),
             address: details.address.map(Into::into),
             answers: details.answers,
             terms_accepted_at: details.terms_accepted_at_ms.map(Time),
@@ -107,6 +116,8 @@ impl From<Order> for OrderView {
             sale_id: order.sale_id.into(),
             variant_id: order.variant_id.into(),
             sku: order.sku,
+            item_name: order.item_name,
+            variant_name: order.variant_name,
             status: order.status.name().into(),
             version: order.version,
             amount: order.total.amount,
@@ -184,7 +195,8 @@ mod tests {
             r#""quantity":1,"amount":500,"currency":"USD","created_at":"1970-01-01T00:00:01Z","#,
             r#""pay_by":null,"paid_at":null,"reason":null,"refund_due":0,"metadata":{},"#,
             r#""source":"purchase","share":null,"codes":[],"goods_amount":500,"shipping_amount":0,"#,
-            r#""tax_amount":0,"refunded_amount":0,"address":null,"answers":{}}"#,
+            r#""tax_amount":0,"refunded_amount":0,"address":null,"answers":{},"#,
+            r#""item_name":"","variant_name":""}"#,
         );
         assert_eq!(serde_json::to_string(&OrderView::from(order)).unwrap(), expected);
     }

@@ -1,10 +1,10 @@
 //! What operators do to one order, or to all of a sale's.
 
-use seckill_domain::{Change, RefundRequest};
+use seckill_domain::{Change, Exchange, RefundRequest};
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use crate::scalars::Time;
+use crate::{scalars::Id, scalars::Time};
 
 #[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
@@ -84,4 +84,23 @@ pub struct Changed {
     /// Present if orders were left out although their status allows the change, as when a refund is for more than is left.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub refused: Option<i64>,
+}
+
+/// The order keeps its amount. One that was fulfilled becomes `paid`, since it has to be sent again.
+#[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub struct ExchangeRequest {
+    pub variant_id: Id,
+    /// Whether the old units go back on sale. By default they do, unless the order was fulfilled.
+    pub restock: Option<bool>,
+}
+
+impl From<ExchangeRequest> for Change {
+    fn from(ExchangeRequest { variant_id, restock }: ExchangeRequest) -> Self {
+        Self::Exchange(Box::new(Exchange {
+            variant_id: variant_id.into(),
+            restock,
+            ..Exchange::default()
+        }))
+    }
 }

@@ -11,6 +11,9 @@ pub struct PassRequest {
     pub proof: Option<String>,
     /// With it, a waiting room keeps a unit of this variant for the turn, and says when it is gone.
     pub variant_id: Option<Id>,
+    /// Opens a presale. Capitals and small letters count alike.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub access_code: Option<String>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]

@@ -6,7 +6,10 @@ use seckill_domain::{CodeSource, Eligibility, RequiredClaim, Rules, SaleKind, Wa
 use serde::{Deserialize, Deserializer, Serialize};
 use utoipa::ToSchema;
 
-use crate::{checkout::CheckoutView, scalars::Time, tolerant::known_fields};
+use crate::{
+    checkout::CheckoutView, event::CalledOff, event::EventView, event::PresaleView, scalars::Time,
+    tolerant::known_fields,
+};
 
 const DEFAULT_WORK: i64 = 2_000;
 const DEFAULT_PASSES_PER_SEC: i64 = 200;
@@ -183,6 +186,13 @@ pub struct RulesView {
     pub eligibility: Option<EligibilityView>,
     #[serde(default, deserialize_with = "known_fields")]
     pub checkout: Option<CheckoutView>,
+    #[serde(default, deserialize_with = "known_fields", skip_serializing_if = "Option::is_none")]
+    pub presale: Option<PresaleView>,
+    #[serde(default, deserialize_with = "known_fields", skip_serializing_if = "Option::is_none")]
+    pub event: Option<EventView>,
+    /// Present once the sale is called off. Its state is then `ended`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub called_off: Option<CalledOff>,
 }
 
 impl From<&Rules> for RulesView {
@@ -197,6 +207,12 @@ impl From<&Rules> for RulesView {
             waiting_list: rules.waiting_list,
             eligibility: rules.eligibility.clone().map(Into::into),
             checkout: rules.checkout.clone().map(Into::into),
+            presale: rules.presale.map(Into::into),
+            event: rules.event.clone().map(Into::into),
+            called_off: rules
+                .call_off
+                .clone()
+                .map(|it| CalledOff { at: Time(it.at_ms), message: it.message }),
         }
     }
 }

@@ -84,6 +84,22 @@ pub struct VariantView {
     pub list_price: Option<i64>,
     pub stock: i64,
     pub remaining: i64,
+    /// The sale's item, or one of its `items`.
+    #[serde(default)]
+    pub item_id: Id,
+    /// One that is off sale has nothing `remaining`.
+    #[serde(default = "yes")]
+    pub on_sale: bool,
+    /// For operators only: units in paid and fulfilled orders.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub sold: Option<i64>,
+    /// For operators only: when its last unit was first taken.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub sold_out_at: Option<Time>,
+}
+
+fn yes() -> bool {
+    true
 }
 
 /// The counts are sums over the variants, and may lag by a second.
@@ -136,6 +152,11 @@ pub struct SaleView {
     /// For operators only.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub rehearsal: Option<RehearsalView>,
+    /// In a drop of several products: the other items that its variants name.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub items: Vec<ItemView>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub campaign_id: Option<Id>,
 }
 
 impl SaleView {
@@ -151,12 +172,22 @@ impl SaleView {
                 list_price: variant.list_price,
                 stock: variant.stock,
                 remaining: remaining.min(variant.stock),
+                item_id: variant.item_id.unwrap_or(sale.item.id).into(),
+                on_sale: !terms.rules.off_sale.contains(&variant.id),
+                sold: None,
+                sold_out_at: None,
             })
             .collect();
         Self {
             id: sale.id.into(),
             item: sale.item.clone().into(),
-            price: variants.iter().map(|variant| variant.price).min().unwrap_or(0),
+            items: sale.items.iter().cloned().map(Into::into).collect(),
+            campaign_id: terms.campaign_id.map(Into::into),
+            price: variants
+                .iter()
+                .map(|variant| (!variant.on_sale, variant.price))
+                .min()
+                .map_or(0, |(_, price)| price),
             currency: terms.currency.clone(),
             stock: variants.iter().map(|variant| variant.stock).sum(),
             remaining: variants.iter().map(|variant| variant.remaining).sum(),
@@ -185,7 +216,14 @@ impl SaleView {
 
     pub fn for_operators(snapshot: &SaleSnapshot, backlog: i64, now_ms: i64) -> Self {
         let (sale, rules) = (&snapshot.sale, snapshot.rules());
-        let sold = sale.variants.iter().map(|each| each.stock - each.available - each.held);
+        let mut public = Self::for_buyers(snapshot, now_ms);
+        for (view, variant) in public.variants.iter_mut().zip(&sale.variants) {
+            (view.sold, view.sold_out_at) = (
+                Some(variant.stock - variant.available - variant.held),
+                variant.sold_out_at_ms.map(Time),
+            );
+        }
+        let sold = public.variants.iter().filter_map(|variant| variant.sold);
         Self {
             sold: Some(sold.sum()),
             sold_out_at: sale.sold_out_at_ms.map(Time),
@@ -195,7 +233,7 @@ impl SaleView {
             send_mail: Some(sale.terms.send_mail),
             reference: sale.terms.reference.clone(),
             rehearsal: sale.terms.rehearsal.clone().map(Into::into),
-            ..Self::for_buyers(snapshot, now_ms)
+            ..public
         }
     }
 }

@@ -6,6 +6,8 @@ use utoipa::ToSchema;
 
 use crate::{
     checkout::CheckoutView,
+    event::EventView,
+    event::PresaleView,
     patch::nullable,
     rules::{ChallengeRule, EligibilityView, RoomView},
     sale::VisibilityView,
@@ -41,6 +43,13 @@ pub struct SalePatch {
     #[serde(default, deserialize_with = "nullable", skip_serializing_if = "Option::is_none")]
     pub checkout: Option<Option<CheckoutView>>,
     pub waiting_list: Option<bool>,
+    /// This and the next two are replaced whole too.
+    #[serde(default, deserialize_with = "nullable", skip_serializing_if = "Option::is_none")]
+    pub presale: Option<Option<PresaleView>>,
+    #[serde(default, deserialize_with = "nullable", skip_serializing_if = "Option::is_none")]
+    pub event: Option<Option<EventView>>,
+    #[serde(default, deserialize_with = "nullable", skip_serializing_if = "Option::is_none")]
+    pub campaign_id: Option<Option<Id>>,
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize, ToSchema)]
@@ -53,6 +62,9 @@ pub struct VariantPatch {
     pub list_price: Option<Option<i64>>,
     #[serde(default, deserialize_with = "nullable", skip_serializing_if = "Option::is_none")]
     pub sku: Option<Option<String>>,
+    /// False takes it off sale. Its orders and its stock stay.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub on_sale: Option<bool>,
 }
 
 impl From<SalePatch> for SaleEdit {
@@ -63,6 +75,7 @@ impl From<SalePatch> for SaleEdit {
             price: patch.price,
             list_price: patch.list_price,
             sku: patch.sku,
+            on_sale: None,
         };
         let variants = patch.variants.into_iter().chain([lone]).map(|variant| VariantEdit {
             id: variant.id.map(Into::into),
@@ -70,6 +83,7 @@ impl From<SalePatch> for SaleEdit {
             sku: variant.sku.map(Option::unwrap_or_default),
             price: variant.price,
             list_price: variant.list_price,
+            on_sale: variant.on_sale,
         });
         Self {
             starts_at_ms: patch.starts_at.map(|time| time.0),
@@ -79,6 +93,7 @@ impl From<SalePatch> for SaleEdit {
             visibility: patch.visibility.map(Into::into),
             time_zone: patch.time_zone,
             send_mail: patch.send_mail,
+            campaign_id: patch.campaign_id.map(|id| id.map(Into::into).unwrap_or_default()),
             rules: Some(RulesEdit {
                 challenge_work: patch.challenge.map(|rule| rule.map_or(0, |rule| rule.work)),
                 waiting_room: patch
@@ -87,6 +102,8 @@ impl From<SalePatch> for SaleEdit {
                 waiting_list: patch.waiting_list,
                 eligibility: patch.eligibility.map(|rules| rules.unwrap_or_default().into()),
                 checkout: patch.checkout.map(|terms| terms.unwrap_or_default().into()),
+                presale: patch.presale.map(|it| it.map(Into::into).unwrap_or_default()),
+                event: patch.event.map(|it| it.map(Into::into).unwrap_or_default()),
             }),
             variants: variants.filter(|edit| *edit != VariantEdit::default()).collect(),
         }

@@ -3,7 +3,7 @@
 use std::{borrow::Cow, fmt};
 
 use chrono::{DateTime, NaiveDateTime, Utc};
-use seckill_domain::{ItemId, OrderId, SaleId, TicketId, VariantId};
+use seckill_domain::{CampaignId, ItemId, OrderId, SaleId, TicketId, VariantId};
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de::Error};
 use utoipa::ToSchema;
 
@@ -35,7 +35,7 @@ macro_rules! converts {
     )+};
 }
 
-converts!(ItemId, OrderId, SaleId, TicketId, VariantId);
+converts!(CampaignId, ItemId, OrderId, SaleId, TicketId, VariantId);
 
 /// For records that have no type of id, such as deliveries.
 impl From<i64> for Id {

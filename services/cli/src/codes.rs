@@ -7,6 +7,8 @@ use serde_json::json;
 
 use crate::{
     command::{Command, WithVerb},
+    output::print_list,
+    output::read,
     output::{cell, print_answer, print_table},
     paths::parse_id,
 };
@@ -22,6 +24,20 @@ pub enum Verb {
         after_help = "Example:\n  seckill codes redeem 7QJ4-M2XD-90KB-TZ5E --sale 482113907154420377"
     )]
     Redeem(Presented),
+
+    /// Make a redeemed code valid again
+    #[command(after_help = "Example:\n  seckill codes undo 7QJ4-M2XD-90KB-TZ5E")]
+    Undo(Presented),
+
+    /// Find a guest's tickets
+    #[command(after_help = "Example:\n  seckill codes find 482113907154420377 \"ann lee\"")]
+    Find {
+        /// The sale's id
+        #[arg(value_parser = parse_id)]
+        sale: String,
+        /// Any parts of the name on the ticket, or the buyer's e-mail
+        name: String,
+    },
 }
 
 #[derive(clap::Args)]
@@ -41,13 +57,25 @@ impl Command for Codes {
         let (path, Presented { code, sale }) = match self.verb {
             Verb::Check(presented) => ("/admin/codes/check", presented),
             Verb::Redeem(presented) => ("/admin/codes/redeem", presented),
+            Verb::Undo(presented) => ("/admin/codes/undo", presented),
+            Verb::Find { sale, name } => {
+                let mut found = api
+                    .post("/admin/codes/search", &json!({ "sale_id": sale, "name": name }))
+                    .await?;
+                let tickets: Vec<_> = read(&found["items"].take())?;
+                return print_list(
+                    &["code", "state", "attendee", "variant_name", "redeemed_at"],
+                    &tickets,
+                    self.json,
+                );
+            }
         };
         let found = api.post(path, &json!({ "code": code, "sale_id": sale })).await?;
         print_answer(&found, self.json, print_code)
     }
 }
 
-fn print_code(CodeWithOrder { code, order }: CodeWithOrder) -> anyhow::Result<()> {
+fn print_code(CodeWithOrder { code, order, .. }: CodeWithOrder) -> anyhow::Result<()> {
     let OperatorOrderView { order, email, .. } = order;
     let row = vec![
         cell(&code.code),

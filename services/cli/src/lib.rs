@@ -1,6 +1,7 @@
 //! The operators' commands. Each is a client of the operators' API.
 
 mod audit;
+mod campaign;
 mod codes;
 mod command;
 mod dead_letters;
@@ -16,6 +17,7 @@ mod payments;
 mod sale;
 
 pub use audit::{Audit, print_audits};
+pub use campaign::Campaign;
 pub use codes::Codes;
 pub use command::Command;
 pub use dead_letters::DeadLetters;

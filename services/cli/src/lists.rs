@@ -37,7 +37,7 @@ pub struct List {
     #[arg(value_parser = parse_id)]
     sale: String,
     /// Which of its lists
-    #[arg(value_parser = ["invited", "blocked", "codes"])]
+    #[arg(value_parser = ["invited", "blocked", "codes", "access"])]
     list: String,
 }
 

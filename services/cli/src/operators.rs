@@ -1,15 +1,18 @@
 //! `seckill operators`.
 
 use async_trait::async_trait;
+use seckill_api::{NewOperator, OperatorPatch};
 use seckill_platform::api_client::{ApiClient, Method};
 use serde_json::json;
 
 use crate::{
     command::{Command, WithVerb},
+    output::read,
     output::{print_fields, print_json},
+    paths::parse_id,
 };
 
-const ROLES: [&str; 2] = ["admin", "support"];
+const ROLES: [&str; 3] = ["admin", "support", "door"];
 
 #[derive(clap::Subcommand)]
 pub enum Verb {
@@ -21,9 +24,12 @@ pub enum Verb {
     Add {
         /// As the log will show it
         name: String,
-        /// Support may only read
+        /// Support may only read, and a door only check and redeem codes
         #[arg(long, value_parser = ROLES)]
         role: String,
+        /// The only sale whose codes a door may see
+        #[arg(long, value_parser = parse_id)]
+        sale: Option<String>,
     },
     /// Change one's role
     #[command(after_help = "Example:\n  seckill operators role \"Night shift\" admin")]
@@ -31,6 +37,12 @@ pub enum Verb {
         name: String,
         #[arg(value_parser = ROLES)]
         role: String,
+        /// The only sale whose codes a door may see
+        #[arg(long, value_parser = parse_id)]
+        sale: Option<String>,
+        /// Lift a door's limit to one sale
+        #[arg(long, conflicts_with = "sale")]
+        any_sale: bool,
     },
     /// Replace one's token, and print the new one
     #[command(after_help = "Example:\n  seckill operators token \"Night shift\"")]
@@ -56,11 +68,26 @@ impl Command for Operators {
         };
         let answer = match self.verb {
             Verb::List => api.get(all).await?["items"].take(),
-            Verb::Add { name, role } => {
-                api.post(all, &json!({ "name": name, "role": role })).await?
+            Verb::Add { name, role, sale } => {
+                api.post(
+                    all,
+                    &json!(NewOperator {
+                        name,
+                        role: read(&json!(role))?,
+                        sale_id: read(&json!(sale))?
+                    }),
+                )
+                .await?
             }
-            Verb::Role { name, role } => {
-                api.call(Method::PATCH, &one(&name), Some(&json!({ "role": role }))).await?
+            Verb::Role { name, role, sale, any_sale } => {
+                let sale_id: Option<_> = read(&json!(sale))?;
+                let sale_id = (any_sale || sale_id.is_some()).then_some(sale_id);
+                api.call(
+                    Method::PATCH,
+                    &one(&name),
+                    Some(&json!(OperatorPatch { role: read(&json!(role))?, sale_id })),
+                )
+                .await?
             }
             Verb::Token { name } => api.post(&format!("{}/token", one(&name)), &json!({})).await?,
             Verb::Remove { name } => api.call(Method::DELETE, &one(&name), None).await?,

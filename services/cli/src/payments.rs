@@ -27,6 +27,9 @@ pub enum Verb {
         /// Only this sale
         #[arg(long, value_parser = parse_id)]
         sale: Option<String>,
+        /// Only this campaign's sales
+        #[arg(long, value_parser = parse_id)]
+        campaign: Option<String>,
         /// The first day, in each sale's own time zone
         #[arg(long, value_name = "YYYY-MM-DD")]
         from: Option<NaiveDate>,
@@ -55,10 +58,13 @@ pub type Payments = WithVerb<Verb>;
 impl Command for Payments {
     async fn run(self, api: &ApiClient) -> anyhow::Result<()> {
         match self.verb {
-            Verb::Report { sale, from, to, csv } => {
+            Verb::Report { sale, campaign, from, to, csv } => {
                 let [from, to] = [from, to].map(|day| day.map(|day| day.to_string()));
                 let path = if csv { "/admin/report.csv" } else { "/admin/report" };
-                let path = with_query(path, [("sale_id", sale), ("from", from), ("to", to)]);
+                let path = with_query(
+                    path,
+                    [("sale_id", sale), ("campaign_id", campaign), ("from", from), ("to", to)],
+                );
                 if csv {
                     return download(api, &path, io::stdout()).await;
                 }

@@ -15,6 +15,7 @@ use crate::{
     red_packet,
     refusal::Refusal,
     require::require,
+    state_machine::CALLED_OFF,
     stocks::Stocks,
 };
 
@@ -45,6 +46,7 @@ pub struct Admission<'a> {
     /// What is left in a red packet.
     pub unclaimed: Option<i64>,
     pub checkout: Option<&'a CheckoutTerms>,
+    pub is_called_off: bool,
 }
 
 impl Admission<'_> {
@@ -56,7 +58,10 @@ impl Admission<'_> {
         let mut order = Order { version: 1, ..reservation.into_queued_order(self.sale_id) };
         self.checkout.inspect(|terms| billing::start(&mut order, terms));
         let may_owe_shipping = self.checkout.is_some_and(CheckoutTerms::charges_for_shipping);
-        if self.live_buyers.contains(&order.buyer_key) {
+        if self.is_called_off {
+            order.status = OrderStatus::Rejected;
+            order.reason = Some(CALLED_OFF.into());
+        } else if self.live_buyers.contains(&order.buyer_key) {
             order.status = OrderStatus::Rejected;
             order.reason = Some("already_ordered".into());
         } else if !self.stocks.covers(order.variant_id, order.quantity) {
@@ -108,6 +113,7 @@ mod tests {
             live_buyers: HashSet::new(),
             unclaimed: None,
             checkout: None,
+            is_called_off: false,
         }
     }
 

@@ -22,6 +22,10 @@ pub struct Bill {
     pub refunds: Vec<Refund>,
     pub transfers: Vec<Transfer>,
     pub disputes: Vec<Dispute>,
+    pub exchanged_at_ms: Option<i64>,
+    pub shipment: Option<Shipment>,
+    /// Of the parcels before an exchange.
+    pub earlier_tracking_numbers: Vec<String>,
 }
 
 impl Bill {
@@ -42,6 +46,9 @@ pub(crate) static NO_BILL: Bill = Bill {
     refunds: Vec::new(),
     transfers: Vec::new(),
     disputes: Vec::new(),
+    exchanged_at_ms: None,
+    shipment: None,
+    earlier_tracking_numbers: Vec::new(),
 };
 
 named_enum!(#[derive(Default)] ProviderKind {
@@ -150,3 +157,10 @@ named_enum!(
         Won => "won",
     }
 );
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Shipment {
+    pub carrier: String,
+    pub tracking_number: String,
+    pub tracking_url: Option<String>,
+}

@@ -3,10 +3,10 @@
 use std::collections::BTreeMap;
 
 use crate::{
-    bill::{Dispute, ProviderKind, SessionState, TransferState},
+    bill::{Dispute, ProviderKind, SessionState, Shipment, TransferState},
     buyer::BuyerKey,
     details::CheckedDetails,
-    ids::OrderId,
+    ids::{OrderId, VariantId},
     money::Money,
     order::{Event, Order},
 };
@@ -47,6 +47,11 @@ pub enum Change {
     DisputeUpdate(Box<Dispute>),
     /// The provider could not be asked to close a session.
     ProviderOutage,
+    Exchange(Box<Exchange>),
+    /// Fulfils it, or corrects how it was sent.
+    Ship(Box<Shipment>),
+    /// Cancels or refunds it, because its sale is called off.
+    CallOff,
 }
 
 impl Change {
@@ -57,6 +62,9 @@ impl Change {
             Self::Expire => "expire",
             Self::MarkPaid => "mark_paid",
             Self::Fulfil => "fulfil",
+            Self::Exchange(_) => "exchange",
+            Self::Ship(_) => "ship",
+            Self::CallOff => "call_off",
             Self::Extend { .. } => "extend",
             Self::Refund { .. } | Self::GrantRefund(_) => "refund",
             Self::PaymentSucceeded(_) | Self::ProviderPayment(_) => "payment",
@@ -103,6 +111,16 @@ pub struct NewSession {
     pub provider: ProviderKind,
     pub origin: String,
     pub is_mobile: bool,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Exchange {
+    pub variant_id: VariantId,
+    /// Whether the old units go back on sale. By default they do, unless they were fulfilled.
+    pub restock: Option<bool>,
+    /// Under which the gate has reserved the new units, with how many.
+    pub claim_id: Option<OrderId>,
+    pub claimed: i64,
 }
 
 /// Without an amount or units, it is for all that is left.
@@ -187,7 +205,7 @@ pub struct GateAnswer {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum ChangeOutcome {
     Done(Order),
-    /// Nothing was changed. This expired order could be revived, but its units may be promised to a
+    /// Nothing was changed. This order could be revived or exchanged, but the units may be promised to a
     /// purchase that is not committed yet: reserve them at the gate, and ask again.
     AskGate(Order),
 }

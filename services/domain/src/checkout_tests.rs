@@ -222,7 +222,7 @@ fn a_used_ticket_is_refunded_last_and_does_not_go_back_on_sale() {
     let code = |(text, redeemed_at_ms): (&str, _)| Code {
         text: text.into(),
         redeemed_at_ms,
-        refunded_at_ms: None,
+        ..Code::default()
     };
     order.codes = [("A", None), ("B", Some(1)), ("C", None), ("D", Some(1))].map(code).into();
     assert_eq!(make(&mut order, refund(None, Some(1)), 7).write_off, 0);

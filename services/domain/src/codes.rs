@@ -15,6 +15,11 @@ pub fn generate(random: &mut impl Rng) -> String {
     in_groups(&random.random::<[u8; SIGNS]>().map(|byte| ALPHABET[usize::from(byte % 32)].into()))
 }
 
+/// An access code, however it was typed.
+pub fn as_access_code(typed: &str) -> String {
+    typed.trim().to_uppercase()
+}
+
 /// A generated code, however it was typed.
 pub fn as_generated(typed: &str) -> String {
     let sign = |typed: char| match typed.to_ascii_uppercase() {

@@ -105,15 +105,12 @@ pub fn check(
     }
     check_conduct(sale, facts)?;
     let Some(rules) = &sale.terms.rules.eligibility else { return Ok(()) };
-    let (is_verified, created_at_ms) = match buyer.kind {
-        BuyerKind::Account => (Some(facts.verified), facts.account_created_at_ms),
-        BuyerKind::Shop => (
-            claims.get("email_verified").map(|claim| is_value(claim, "true")),
-            claims["account_created_at"].as_f64().map(|secs| (secs * 1000.0) as i64),
-        ),
+    let (is_verified, is_invited) =
+        (is_verified(buyer, claims, facts), is_invited(buyer, claims, facts));
+    let created_at_ms = match buyer.kind {
+        BuyerKind::Account => facts.account_created_at_ms,
+        BuyerKind::Shop => claims["account_created_at"].as_f64().map(|secs| (secs * 1000.0) as i64),
     };
-    // Anybody can register an invited address. A shop that does not say otherwise vouches for its own.
-    let is_invited = facts.invited_by_id || (facts.invited_by_email && is_verified != Some(false));
     let is_too_new = |before_ms| created_at_ms.is_none_or(|at_ms| at_ms >= before_ms);
 
     if rules.invited && !is_invited {
@@ -127,6 +124,20 @@ pub fn check(
     } else {
         Ok(())
     }
+}
+
+/// `None` if the shop does not say.
+fn is_verified(buyer: &Buyer, claims: &Value, facts: &EligibilityFacts) -> Option<bool> {
+    match buyer.kind {
+        BuyerKind::Account => Some(facts.verified),
+        BuyerKind::Shop => claims.get("email_verified").map(|claim| is_value(claim, "true")),
+    }
+}
+
+/// Anybody can register an invited address. A shop that does not say otherwise vouches for its own.
+pub fn is_invited(buyer: &Buyer, claims: &Value, facts: &EligibilityFacts) -> bool {
+    facts.invited_by_id
+        || (facts.invited_by_email && is_verified(buyer, claims, facts) != Some(false))
 }
 
 /// A list, such as of groups, has the claim if one of its elements is the value.

@@ -26,9 +26,9 @@ pub fn check_takes_entries(snapshot: &SaleSnapshot) -> Result<(), Refusal> {
     Err(no_waiting_list())
 }
 
-/// The list is served only when a unit is freed, so nobody must wait for one that is free.
+/// The list is served only when a unit is freed, so nobody must wait for units that are all free.
 pub fn check_sold_out(snapshot: &SaleSnapshot, intent: PurchaseIntent) -> Result<(), Refusal> {
-    if snapshot.units_left(Some(intent.variant_id)) == 0 {
+    if snapshot.units_left(Some(intent.variant_id)) < intent.quantity {
         return Ok(());
     }
     Err(not_sold_out())

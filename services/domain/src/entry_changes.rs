@@ -67,11 +67,14 @@ pub fn enter(
     if sale.is_closed || sale.has_ended {
         return Err(SaleState::Ended.refusal());
     }
+    if sale.rules.off_sale.contains(&variant_id) {
+        return Err(SaleState::SoldOut.refusal());
+    }
     if !is_raffle && !sale.rules.waiting_list {
         return Err(entering::no_waiting_list());
     }
-    // The list is served only when a unit is freed, so nobody must wait for one that is free.
-    if !is_raffle && sale.stocks.covers(variant_id, 1) {
+    // The list is served only when a unit is freed, so nobody must wait for units that are all free.
+    if !is_raffle && sale.stocks.covers(variant_id, reservation.quantity) {
         return Err(entering::not_sold_out());
     }
     if entries.open >= MAX_OPEN_ENTRIES {

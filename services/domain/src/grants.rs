@@ -22,6 +22,13 @@ impl Grants {
         Self { barred, decided: Vec::new(), reservations: Vec::new() }
     }
 
+    /// As [`Self::give`], but at today's price for a unit if that is lower.
+    pub fn give_at_most_at(&mut self, mut entry: Entry, units: i64, price: i64) -> i64 {
+        let asked = &mut entry.reservation;
+        asked.amount = asked.amount.min(price.saturating_mul(asked.quantity));
+        self.give(entry, units)
+    }
+
     /// Gives the entry up to `units`, at the price that it was made at, and says how many it took.
     pub fn give(&mut self, mut entry: Entry, units: i64) -> i64 {
         let asked = &entry.reservation;

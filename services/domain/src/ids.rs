@@ -12,6 +12,12 @@ macro_rules! id {
             }
         }
 
+        impl From<i64> for $name {
+            fn from(id: i64) -> Self {
+                Self(id)
+            }
+        }
+
         impl std::fmt::Display for $name {
             fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
                 self.0.fmt(formatter)
@@ -20,6 +26,7 @@ macro_rules! id {
     };
 }
 
+id!(CampaignId);
 id!(ItemId);
 id!(SaleId);
 id!(VariantId);

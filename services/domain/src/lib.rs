@@ -4,24 +4,30 @@
 //! Times are milliseconds since 1970 in UTC. Amounts are in a currency's minor unit.
 
 pub mod admission;
+pub mod announcement;
 mod bill;
 pub mod billing;
 mod buyer;
+pub mod campaign;
 mod change;
 pub mod checkout;
 #[cfg(test)]
 mod checkout_tests;
 pub mod codes;
 mod details;
+pub mod door;
 pub mod eligibility;
 pub mod entering;
 mod entry;
 pub mod entry_changes;
+pub mod exchange;
+pub mod fulfilment;
 pub mod grants;
 mod ids;
 pub mod limits;
 pub mod money;
 mod names;
+pub mod naming;
 mod order;
 pub mod pass;
 pub mod purchase;
@@ -43,27 +49,31 @@ mod transfers;
 pub mod uptime;
 pub mod validation;
 
+pub use announcement::{Announcement, AnnouncementKind, Audience};
 pub use bill::{
-    Bill, Dispute, DisputeState, PaymentSession, ProviderKind, Refund, SessionState, Transfer,
-    TransferState,
+    Bill, Dispute, DisputeState, PaymentSession, ProviderKind, Refund, SessionState, Shipment,
+    Transfer, TransferState,
 };
 pub use buyer::{Buyer, BuyerKey, BuyerKind};
+pub use campaign::Campaign;
 pub use change::{
-    Actor, Change, ChangeOutcome, Effect, GateAnswer, NewSession, OrderChange, PaymentReport,
-    ProviderPayment, RefundRequest, SessionUpdate, TransferUpdate,
+    Actor, Change, ChangeOutcome, Effect, Exchange, GateAnswer, NewSession, OrderChange,
+    PaymentReport, ProviderPayment, RefundRequest, SessionUpdate, TransferUpdate,
 };
 pub use checkout::{CheckoutTerms, Question, QuestionKind, ShippingRate};
 pub use details::{CheckedDetails, Details, PostalAddress};
 pub use eligibility::EligibilityFacts;
 pub use entry::{Entry, EntryChange, EntryState};
-pub use ids::{ItemId, OrderId, SaleId, TicketId, VariantId};
+pub use ids::{CampaignId, ItemId, OrderId, SaleId, TicketId, VariantId};
 pub use money::Money;
+pub use naming::FormerName;
 pub use order::{
     Code, Event, HistoryEntry, Order, OrderSource, OrderStatus, Payment, PaymentState, Reservation,
 };
 pub use refusal::Refusal;
 pub use rules::{
-    CodeSource, Eligibility, ListKind, Prize, Raffle, RequiredClaim, Rules, SaleKind, WaitingRoom,
+    CallOff, CodeSource, Eligibility, EventDetails, ListKind, Presale, Prize, Raffle,
+    RequiredClaim, Rules, SaleKind, WaitingRoom,
 };
 pub use sale::{Item, Rehearsal, Sale, Terms, Variant, Visibility, waiting_list_end_ms};
 pub use sale_edit::{ItemEdit, NewSale, RulesEdit, SaleChange, SaleEdit, SaleItem, VariantEdit};

@@ -60,6 +60,14 @@ named_enum!(
         Disputed => "disputed",
         /// The details of a paid order have changed.
         Updated => "updated",
+        Exchanged => "exchanged",
+        /// It has got a tracking number, or a new one.
+        Shipped => "shipped",
+        CalledOff => "called_off",
+        CheckedIn => "checked_in",
+        CheckInUndone => "check_in_undone",
+        /// A mail to one of many. Its "order" is the recipient, and its "version" the announcement.
+        Announcement => "announcement",
         /// Of an account, like the next. Neither is ever in a sale's log.
         VerifyEmail => "verify_email",
         ResetPassword => "reset_password",
@@ -85,7 +93,7 @@ pub struct Order {
     pub created_at_ms: i64,
     pub pay_by_ms: Option<i64>,
     pub paid_at_ms: Option<i64>,
-    /// Why it was rejected.
+    /// Why it was rejected, or that its sale was called off.
     pub reason: Option<String>,
     /// In the order's own currency. A stray payment in another one is not in it.
     pub refund_due: i64,
@@ -99,6 +107,9 @@ pub struct Order {
     pub codes: Vec<Code>,
     pub bill: Option<Box<Bill>>,
     pub details: Option<Box<Details>>,
+    /// As they were when it was bought, like the SKU.
+    pub item_name: String,
+    pub variant_name: String,
 }
 
 impl Order {
@@ -112,6 +123,14 @@ impl Order {
 
     pub fn payment(&self, id: &str) -> Option<&Payment> {
         self.payments.iter().find(|payment| payment.id == id)
+    }
+
+    /// The item with its variant, as it was bought.
+    pub fn title(&self) -> String {
+        match self.variant_name.as_str() {
+            "" => self.item_name.clone(),
+            variant => format!("{}, {variant}", self.item_name),
+        }
     }
 
     pub fn has_receipt(&self) -> bool {
@@ -149,6 +168,8 @@ pub struct Code {
     pub redeemed_at_ms: Option<i64>,
     /// When its unit was refunded while the order stayed.
     pub refunded_at_ms: Option<i64>,
+    /// The operator who redeemed it.
+    pub redeemed_by: Option<String>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -209,6 +230,8 @@ pub struct Reservation {
     pub created_at_ms: i64,
     /// For an expired order that a late payment is about to revive.
     pub revival: bool,
+    /// With `revival`: the units are for this order, which is about to be exchanged.
+    pub exchange_of: Option<OrderId>,
 }
 
 impl Reservation {

@@ -13,6 +13,8 @@ pub enum Way {
     /// After eligibility and the challenge.
     AfterScreening,
     ThroughRoom(RoomVisit),
+    /// After screening, for the invitation list and for an access code. Anybody else may go to the room.
+    Presale(Option<RoomVisit>),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -46,6 +48,10 @@ pub fn way(
 ) -> Result<Way, Refusal> {
     let has_room = snapshot.rules().waiting_room.is_some();
     match snapshot.closed(now_ms) {
+        None if snapshot.is_in_presale(now_ms) => {
+            let visit = has_room.then(|| room_visit(snapshot, variant_id, has_proof, now_ms));
+            visit.transpose().map(Way::Presale)
+        }
         // A room opens before its sale.
         Some(SaleState::Upcoming) | None if has_room => {
             room_visit(snapshot, variant_id, has_proof, now_ms).map(Way::ThroughRoom)

@@ -90,6 +90,9 @@ pub fn first_step(
         None if rules.is_raffle() => {
             Step::Refuse(Refusal::conflict("raffle", "this sale is a raffle; enter it instead"))
         }
+        None if rules.off_sale.contains(&intent.variant_id) => {
+            Step::ShowOrderOr(SaleState::SoldOut.refusal())
+        }
         None if may_be_waiting && snapshot.units_left(Some(intent.variant_id)) == 0 => {
             Step::ShowOrderOr(SaleState::SoldOut.refusal())
         }

@@ -44,6 +44,10 @@ impl Refusal {
         Self::Conflict { code: code.into(), detail: detail.into() }
     }
 
+    pub fn called_off() -> Self {
+        Self::conflict("called_off", "the sale has been called off")
+    }
+
     pub fn wrong_status(detail: impl Into<Text>) -> Self {
         Self::conflict("wrong_status", detail)
     }

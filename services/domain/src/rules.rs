@@ -1,6 +1,6 @@
 //! Who may take part in a sale, in what order, and for what.
 
-use crate::{checkout::CheckoutTerms, ids::VariantId, names::named_enum};
+use crate::{checkout::CheckoutTerms, ids::VariantId, names::named_enum, order::OrderStatus};
 
 /// A plain sale has the default.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -15,6 +15,11 @@ pub struct Rules {
     pub waiting_list: bool,
     pub eligibility: Option<Eligibility>,
     pub checkout: Option<CheckoutTerms>,
+    pub presale: Option<Presale>,
+    pub event: Option<EventDetails>,
+    /// The variants that are no longer offered. Their orders stay.
+    pub off_sale: Vec<VariantId>,
+    pub call_off: Option<CallOff>,
 }
 
 impl Rules {
@@ -60,6 +65,35 @@ pub struct WaitingRoom {
     /// The purchase window: how long a unit is kept for a buyer who has had a pass, before the next
     /// is called.
     pub turn_secs: i64,
+}
+
+/// From its start until the sale's, only the invitation list and those with an access code get a pass.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Presale {
+    pub starts_at_ms: i64,
+}
+
+/// What a sale's tickets admit to.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct EventDetails {
+    pub starts_at_ms: i64,
+    pub ends_at_ms: Option<i64>,
+    pub venue: String,
+}
+
+/// The sale makes no more orders, and a job ends those that it has.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct CallOff {
+    pub at_ms: i64,
+    pub message: String,
+    /// Otherwise orders that have been shipped or handed over stay as they are.
+    pub refunds_fulfilled: bool,
+}
+
+impl CallOff {
+    pub fn ends(&self, status: OrderStatus) -> bool {
+        status.is_live() && (self.refunds_fulfilled || status != OrderStatus::Fulfilled)
+    }
 }
 
 /// All that is set must hold.
@@ -108,5 +142,7 @@ named_enum!(
         Blocked => "blocked",
         /// The codes that no order has yet.
         Codes => "codes",
+        /// The codes that open a presale.
+        Access => "access",
     }
 );

@@ -1,5 +1,5 @@
 use crate::{
-    ids::{ItemId, SaleId, VariantId},
+    ids::{CampaignId, ItemId, SaleId, VariantId},
     names::named_enum,
     refusal::Refusal,
     rules::{Raffle, Rules},
@@ -11,6 +11,8 @@ pub struct Item {
     pub name: String,
     pub description: String,
     pub image_url: Option<String>,
+    /// Further photos.
+    pub photos: Vec<String>,
 }
 
 named_enum!(#[derive(Default)] Visibility {
@@ -34,6 +36,10 @@ pub struct Variant {
     pub available: i64,
     /// Units in unpaid orders.
     pub held: i64,
+    /// In a drop of several products. By default it is of the sale's item.
+    pub item_id: Option<ItemId>,
+    /// When its last unit was first taken. Adding stock clears it.
+    pub sold_out_at_ms: Option<i64>,
 }
 
 /// What the operator decides about a sale as a whole.
@@ -50,6 +56,22 @@ pub struct Terms {
     pub reference: Option<String>,
     pub rules: Rules,
     pub rehearsal: Option<Rehearsal>,
+    pub campaign_id: Option<CampaignId>,
+}
+
+impl Terms {
+    pub fn end(&mut self, now_ms: i64) {
+        self.ends_at_ms = self.ends_at_ms.min(now_ms);
+        self.starts_at_ms = self.starts_at_ms.min(self.ends_at_ms - 1);
+        self.rules.presale.take_if(|presale| presale.starts_at_ms >= self.starts_at_ms);
+    }
+
+    /// When the first buyers can buy.
+    pub fn opens_at_ms(&self) -> i64 {
+        self.rules
+            .presale
+            .map_or(self.starts_at_ms, |presale| presale.starts_at_ms.min(self.starts_at_ms))
+    }
 }
 
 /// Marks a sale that is only a test, and says where its messages go.
@@ -85,9 +107,15 @@ pub struct Sale {
     /// Of a red packet: the shares of the live orders.
     pub claimed: i64,
     pub raffle: Option<Raffle>,
+    /// The other items that its variants name.
+    pub items: Vec<Item>,
 }
 
 impl Sale {
+    pub fn item_of(&self, variant: &Variant) -> &Item {
+        self.items.iter().find(|item| Some(item.id) == variant.item_id).unwrap_or(&self.item)
+    }
+
     pub fn variant(&self, id: VariantId) -> Option<&Variant> {
         self.variants.iter().find(|variant| variant.id == id)
     }

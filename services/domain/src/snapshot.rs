@@ -58,7 +58,8 @@ impl SaleSnapshot {
     pub fn remaining(&self) -> impl Iterator<Item = (&Variant, i64)> {
         self.sale.variants.iter().enumerate().map(|(index, variant)| {
             let counter = self.counters.as_ref().and_then(|counters| counters.get(index));
-            (variant, counter.copied().unwrap_or(variant.available).max(0))
+            let units = counter.copied().unwrap_or(variant.available).max(0);
+            (variant, if self.rules().off_sale.contains(&variant.id) { 0 } else { units })
         })
     }
 
@@ -75,23 +76,38 @@ impl SaleSnapshot {
             Some(SaleState::Ended)
         } else if self.sale.paused {
             Some(SaleState::Paused)
-        } else if now_ms < self.terms().starts_at_ms {
+        } else if now_ms < self.terms().opens_at_ms() {
             Some(SaleState::Upcoming)
         } else {
             None
         }
     }
 
+    /// Whether it is open, but not yet to everybody.
+    pub fn is_in_presale(&self, now_ms: i64) -> bool {
+        now_ms < self.terms().starts_at_ms && self.closed(now_ms).is_none()
+    }
+
+    /// As the public finds it.
     pub fn state(&self, now_ms: i64) -> SaleState {
         self.closed(now_ms).unwrap_or_else(|| {
-            if self.units_left(None) > 0 { SaleState::Open } else { SaleState::SoldOut }
+            if self.is_in_presale(now_ms) {
+                SaleState::Upcoming
+            } else if self.units_left(None) > 0 {
+                SaleState::Open
+            } else {
+                SaleState::SoldOut
+            }
         })
     }
 
     pub fn queued_order(&self, reservation: Reservation) -> Order {
         let variant = self.sale.variant(reservation.variant_id);
         let mut order = reservation.into_queued_order(self.sale.id);
-        order.sku = variant.and_then(|variant| variant.sku.clone());
+        if let Some(variant) = variant {
+            (order.sku, order.variant_name) = (variant.sku.clone(), variant.name.clone());
+            order.item_name.clone_from(&self.sale.item_of(variant).name);
+        }
         order.total.currency.clone_from(&self.terms().currency);
         self.rules().checkout.as_ref().inspect(|terms| billing::start(&mut order, terms));
         order

@@ -11,6 +11,7 @@ use crate::{
     bill::{NO_BILL, ProviderKind},
     billing,
     change::{Change, Effect, PaymentReport, RefundRequest},
+    exchange, fulfilment,
     limits::{MAX_AMOUNT, MAX_PAY_WITHIN_SECS},
     money::Money,
     order::{
@@ -30,6 +31,8 @@ const MAX_METADATA_BYTES: usize = 4_096;
 const MAX_METADATA_ENTRIES: usize = 100;
 /// Each edit adds to the history for good.
 const MAX_VERSION_TO_EDIT: i64 = 500;
+/// The `reason` of an order that a call-off has ended.
+pub const CALLED_OFF: &str = "called_off";
 /// Payments that an operator enters are named after their order.
 const BY_HAND: &str = "by-hand-";
 
@@ -59,7 +62,8 @@ pub fn apply(
     let mut effect = step(order, change, now_ms, can_revive)?;
     transfers::balance(order, now_ms);
     order.bill.take_if(|bill| **bill == NO_BILL);
-    let is_granted = matches!(change, Change::Refund { .. } | Change::GrantRefund(_));
+    let is_granted =
+        matches!(change, Change::Refund { .. } | Change::GrantRefund(_) | Change::CallOff);
     if is_granted && !effect.events.is_empty() && order.refund_due > owed_before {
         effect.events.push(Event::RefundDue);
     }
@@ -78,6 +82,9 @@ fn step(
         (Change::Cancel, Unpaid) => enter(order, Cancelled, Event::Cancelled),
         (Change::Expire, Unpaid) => enter(order, Expired, Event::Expired),
         (Change::Fulfil, Paid) => enter(order, Fulfilled, Event::Fulfilled),
+        (Change::Ship(shipment), Paid | Fulfilled) => fulfilment::ship(order, shipment)?,
+        (Change::Exchange(to), Unpaid | Paid | Fulfilled) => exchange::apply(order, to, now_ms),
+        (Change::CallOff, Unpaid | Paid | Fulfilled) => call_off(order, now_ms)?,
         (Change::MarkPaid, _) if is_payable => {
             let payment_id = format!("{BY_HAND}{}", order.id);
             let report = PaymentReport { payment_id, money: order.total.clone() };
@@ -149,6 +156,16 @@ fn step(
 fn enter(order: &mut Order, status: OrderStatus, event: Event) -> Effect {
     order.status = status;
     event.into()
+}
+
+fn call_off(order: &mut Order, now_ms: i64) -> Result<Effect, Refusal> {
+    let mut effect = match order.status {
+        Unpaid => enter(order, Cancelled, Event::Cancelled),
+        _ => refunds::grant(order, &RefundRequest::default(), now_ms)?,
+    };
+    effect.events.push(Event::CalledOff);
+    order.reason = Some(CALLED_OFF.into());
+    Ok(effect)
 }
 
 fn knows(order: &Order, report: &PaymentReport) -> bool {

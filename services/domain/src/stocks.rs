@@ -60,6 +60,11 @@ impl Stocks {
         self.freed = self.by_variant.iter().map(|(id, stock)| (*id, stock.available)).collect();
     }
 
+    /// For a variant of which nothing could be bought at the gate.
+    pub fn free_available(&mut self, variant_id: VariantId) {
+        self.freed.insert(variant_id, self.get(variant_id).available);
+    }
+
     pub fn set(&mut self, variant_id: VariantId, total: i64) -> Result<(), Refusal> {
         let stock = self.of(variant_id)?;
         let taken = stock.stock - stock.available;
@@ -98,6 +103,18 @@ impl Stocks {
         self.of(variant_id)?.available += units;
         *self.freed.entry(variant_id).or_default() += units;
         Ok(())
+    }
+
+    /// Moves a live order's units from the variant that it had.
+    pub fn exchange(&mut self, order: &Order, from: VariantId) -> Result<(), Refusal> {
+        self.book(order, OrderStatus::Queued)?;
+        let given_up = Order {
+            variant_id: from,
+            quantity: order.quantity,
+            status: OrderStatus::Cancelled,
+            ..Order::default()
+        };
+        self.book(&given_up, order.status)
     }
 
     /// Books the units of an order that has gone from `before` to its present status.

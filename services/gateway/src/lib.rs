@@ -136,6 +136,7 @@ impl Gateway {
             redis: self.redis,
             registration_is_open: settings.registration_is_open,
             sale_lists: Default::default(),
+            campaigns: app::campaign_cache(),
             pictures: Default::default(),
             roster: Roster::new(&order_client, &settings.admin_tokens, &settings.secret),
             public_url: settings.public_url,

@@ -1,6 +1,6 @@
 //! A record of a sale's log, as far as this service reads it.
 
-use seckill_domain::{Event, OrderId, SaleId};
+use seckill_domain::{Event, OrderId, OrderStatus, SaleId};
 use seckill_proto::{self as proto, Malformed};
 
 use crate::delivery::OrderVersion;
@@ -17,7 +17,7 @@ impl TryFrom<proto::LogRecord> for Record {
     type Error = Malformed;
 
     fn try_from(record: proto::LogRecord) -> Result<Self, Malformed> {
-        let proto::LogRecord { number, at_ms, orders, traceparent, .. } = record;
+        let proto::LogRecord { number, at_ms, orders, mails, traceparent, .. } = record;
         let (sale_id, mut events) = (SaleId(record.sale_id), Vec::with_capacity(orders.len()));
         for entry in orders {
             // An entry without an event only repeats a status, for the gate.
@@ -30,6 +30,16 @@ impl TryFrom<proto::LogRecord> for Record {
                 refund_due: entry.refund_due,
             };
             events.push((event, order));
+        }
+        for proto::MailEntry { announcement_id: version, recipient_ids } in mails {
+            let to = |id| OrderVersion {
+                sale_id,
+                order_id: OrderId(id),
+                version,
+                status: OrderStatus::Queued,
+                refund_due: 0,
+            };
+            events.extend(recipient_ids.into_iter().map(|id| (Event::Announcement, to(id))));
         }
         Ok(Self { sale_id, number, at_ms, events, traceparent })
     }

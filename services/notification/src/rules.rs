@@ -8,7 +8,10 @@ use seckill_proto::Channel;
 
 use crate::delivery::OrderVersion;
 
-const MAILED: [Event; 6] = [
+const MAILED: [Event; 9] = [
+    Event::Exchanged,
+    Event::Shipped,
+    Event::CalledOff,
     Event::Created,
     Event::Paid,
     Event::Expired,
@@ -45,9 +48,12 @@ pub fn called_for(
 ) -> impl Iterator<Item = (Channel, Event)> {
     // A shop that ships on `order.paid` must hear of free orders too.
     let is_free = (event, status) == (Event::Created, OrderStatus::Paid);
+    // An operator or a buyer has asked for this very mail.
+    let is_announcement = event == Event::Announcement;
     [
-        (channels.mail && MAILED.contains(&event)).then_some((Channel::Mail, event)),
-        channels.webhooks.then_some((Channel::Webhook, event)),
+        (is_announcement || (channels.mail && MAILED.contains(&event)))
+            .then_some((Channel::Mail, event)),
+        (channels.webhooks && !is_announcement).then_some((Channel::Webhook, event)),
         (channels.webhooks && is_free).then_some((Channel::Webhook, Event::Paid)),
     ]
     .into_iter()
@@ -57,7 +63,7 @@ pub fn called_for(
 /// Whether the mail about an event would still be true of an order that now has `status`.
 pub fn is_still_true(event: Event, status: OrderStatus) -> bool {
     match event {
-        Event::Created | Event::Paid => status.is_live(),
+        Event::Created | Event::Paid | Event::Exchanged | Event::Shipped => status.is_live(),
         Event::Expired => status == OrderStatus::Expired,
         _ => true,
     }

@@ -1,7 +1,8 @@
 //! What the two channels have in common.
 
 use async_trait::async_trait;
-use seckill_domain::{Order, Sale};
+use seckill_domain::{Announcement, Buyer, Order, Sale};
+use std::sync::Arc;
 
 use crate::delivery::Notice;
 
@@ -17,10 +18,16 @@ pub enum SendError {
 }
 
 /// Fetched only at the time of sending, so that the delivery table holds nothing personal.
+#[derive(Clone)]
+pub enum About {
+    /// As it is now, which may not be as the event left it.
+    Order(Box<Order>),
+    Announcement(Arc<Announcement>, Buyer),
+}
+
 pub struct Subject<'a> {
     pub sale: &'a Sale,
-    /// As it is now, which may not be as the event left it.
-    pub order: Order,
+    pub about: About,
 }
 
 #[async_trait]

@@ -1,11 +1,12 @@
 //! What this service asks of the order service. Its messages are converted here.
 
 use anyhow::Context;
-use seckill_domain::{Event, Order, OrderId, Sale, SaleId};
+use seckill_domain::{Announcement, Buyer, Event, Order, OrderId, Sale, SaleId};
 use seckill_platform::grpc::{MAX_MESSAGE_BYTES, RpcChannel};
 use seckill_proto::{
-    self as proto, AccountMail, AccountMails, GetOrdersRequest, GetSalesRequest,
-    ListCurrentSalesRequest, Malformed, ReadLogRequest, accounts_client::AccountsClient,
+    self as proto, AccountMail, AccountMails, GetOrdersRequest, GetRecipientsRequest,
+    GetSalesRequest, ListCurrentSalesRequest, Malformed, ReadLogRequest,
+    accounts_client::AccountsClient, announcements_client::AnnouncementsClient,
     catalog_client::CatalogClient, convert_all, ledger_client::LedgerClient,
     orders_client::OrdersClient,
 };
@@ -58,6 +59,24 @@ impl Upstream {
             .get_orders(request)
             .await;
         Ok(convert_all(answer.context("fetching orders")?.into_inner().orders)?)
+    }
+
+    /// Leaves out those who are gone.
+    pub async fn recipients(
+        &self,
+        sale_id: SaleId,
+        announcement_id: i64,
+        ids: Vec<i64>,
+    ) -> anyhow::Result<(Announcement, Vec<(i64, Buyer)>)> {
+        let request = GetRecipientsRequest { sale_id: sale_id.0, announcement_id, ids };
+        let found = AnnouncementsClient::new(self.0.clone())
+            .get_recipients(request)
+            .await
+            .context("fetching recipients")?
+            .into_inner();
+        let buyers =
+            found.buyers.into_iter().map(|(id, buyer)| Ok::<_, Malformed>((id, buyer.try_into()?)));
+        Ok((found.announcement.unwrap_or_default().into(), buyers.collect::<Result<_, _>>()?))
     }
 
     /// `stored` are the requests that need not be given again.

@@ -15,7 +15,7 @@ use seckill_platform::{
 use crate::{
     delivery::Notice,
     rules,
-    transport::{SendError, Subject, Transport},
+    transport::{About, SendError, Subject, Transport},
 };
 
 const ANSWER_TIMEOUT: Duration = Duration::from_secs(10);
@@ -50,11 +50,13 @@ impl WebhookTransport {
 #[async_trait]
 impl Transport for WebhookTransport {
     async fn send(&self, notice: &Notice, subject: Option<Subject<'_>>) -> Result<bool, SendError> {
-        let Some((Subject { order, .. }, then)) = subject.zip(notice.topic.order()) else {
+        let Some((Subject { about: About::Order(order), .. }, then)) =
+            subject.zip(notice.topic.order())
+        else {
             return Ok(false);
         };
         let event =
-            OrderWebhook::new(notice.event, notice.event_at_ms, rules::order_as_of(order, then));
+            OrderWebhook::new(notice.event, notice.event_at_ms, rules::order_as_of(*order, then));
         let body =
             serde_json::to_string(&event).map_err(|error| SendError::Refused(error.to_string()))?;
         let (id, now_secs) = (notice.message_id(), clock::now_ms() / 1000);

@@ -12,7 +12,7 @@ use tokio::time::sleep;
 use tokio_util::task::AbortOnDropHandle;
 
 use crate::{
-    app::{clean_up, draw_raffle, expire_holds, remove_rehearsal, serve_waiting_lists},
+    app::{announce, clean_up, draw_raffle, expire_holds, remove_sale, serve_waiting_lists},
     error::{Error, Result},
     ledger::Ledger,
 };
@@ -27,6 +27,7 @@ const CLEAN_EVERY: Duration = Duration::from_secs(3600);
 pub fn start(ledger: &Ledger, lifecycle: &Lifecycle) {
     lifecycle.spawn_worker("expiry", keep_expiring(ledger.clone()));
     lifecycle.spawn_worker("waiting lists", keep_serving_lists(ledger.clone()));
+    lifecycle.spawn_worker("announcements", keep_announcing(ledger.clone()));
     lifecycle.spawn_worker("removal", keep_removing(ledger.database.clone()));
     lifecycle.spawn_worker("raffles", keep_drawing(ledger.clone()));
     lifecycle.spawn_worker("clean-up", keep_cleaning(ledger.database.clone()));
@@ -39,6 +40,11 @@ async fn keep_expiring(ledger: Ledger) {
 async fn keep_serving_lists(ledger: Ledger) {
     let step = || serve_waiting_lists::go_on(&ledger);
     retry::keep_working("the waiting lists", LOOK_FOR_WORK_EVERY, step).await;
+}
+
+async fn keep_announcing(ledger: Ledger) {
+    retry::keep_working("the announcements", LOOK_FOR_WORK_EVERY, || announce::go_on(&ledger))
+        .await;
 }
 
 /// Draws run side by side, so that a raffle that is large or fails does not hold up the others.
@@ -66,9 +72,9 @@ async fn keep_drawing(ledger: Ledger) {
 }
 
 async fn keep_removing(database: Database) {
-    let mut outage = Outage::of("the removal of rehearsals");
+    let mut outage = Outage::of("the removal of sales");
     loop {
-        outage.observe(remove_rehearsal::delete_due(&database).await);
+        outage.observe(remove_sale::delete_due(&database).await);
         sleep(LOOK_FOR_REMOVALS_EVERY).await;
     }
 }

@@ -74,6 +74,9 @@ pub enum Command {
     /// Report on the money, and compare it with the providers' books
     #[command(after_help = "Example:\n  seckill payments reconcile")]
     Payments(Client<seckill_cli::Payments>),
+    /// Group sales, and change them together
+    #[command(after_help = "Example:\n  seckill campaign list")]
+    Campaign(Client<seckill_cli::Campaign>),
     /// Upload and see a sale's invitation list, block list and codes
     #[command(after_help = "Example:\n  seckill lists add 482113907154420377 invited guests.csv")]
     Lists(Client<seckill_cli::Lists>),
@@ -139,6 +142,7 @@ impl Command {
             Self::Sale(args) => args.run().await,
             Self::Orders(args) => args.run().await,
             Self::Payments(args) => args.run().await,
+            Self::Campaign(args) => args.run().await,
             Self::Lists(args) => args.run().await,
             Self::Codes(args) => args.run().await,
             Self::Raffle(verb) => raffle::run(verb).await,

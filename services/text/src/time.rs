@@ -15,6 +15,12 @@ pub fn to_local(unix_ms: i64, zone: &str) -> String {
     format!("{} ({})", time.format("%Y-%m-%d %H:%M:%S"), time.timezone())
 }
 
+/// With the zone's name, and without seconds.
+pub fn to_minute(unix_ms: i64, zone: &str) -> String {
+    let time = in_zone(unix_ms, zone);
+    format!("{} ({})", time.format("%Y-%m-%d %H:%M"), time.timezone())
+}
+
 pub fn local_day(unix_ms: i64, zone: &str) -> NaiveDate {
     in_zone(unix_ms, zone).date_naive()
 }

@@ -52,6 +52,18 @@ pub fn details(OrderWithHistory { order, history }: OrderWithHistory) -> anyhow:
     let show = |amount| money::display(amount, &order.currency);
     let unless_zero = |amount| (amount > 0).then(|| show(amount));
     let more = [
+        (
+            "item",
+            Some(cell(&format!("{} {}", order.item_name, order.variant_name).trim()))
+                .filter(|_| !order.item_name.is_empty()),
+        ),
+        (
+            "parcel",
+            order
+                .shipment
+                .as_ref()
+                .map(|it| cell(&format!("{} {}", it.carrier, it.tracking_number))),
+        ),
         ("shipping", unless_zero(order.shipping_amount)),
         ("tax", unless_zero(order.tax_amount)),
         ("refunded", unless_zero(order.refunded_amount)),

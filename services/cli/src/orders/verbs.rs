@@ -2,16 +2,18 @@ use anyhow::Context;
 use async_trait::async_trait;
 use chrono::Utc;
 use chrono_tz::Tz;
-use seckill_api::{Changed, Extension, PaidBack, Refund};
+use seckill_api::{Changed, Extension, Fulfilment, PaidBack, Refund, ShipmentsRead};
 use seckill_platform::api_client::{ApiClient, text};
 use seckill_text::{money, when};
 use serde_json::json;
+use std::path::PathBuf;
 
 use super::show;
 use crate::{
     command::{Command, WithVerb},
     output::{print, print_answer},
     paths::{parse_id, with_query},
+    sale::variant_id,
 };
 
 #[derive(clap::Subcommand)]
@@ -68,7 +70,50 @@ pub enum Verb {
 
     /// Note that a paid order has been shipped or handed over
     #[command(after_help = "Example:\n  seckill orders fulfil --all-in 482113907154420377")]
-    Fulfil(Target),
+    Fulfil {
+        #[command(flatten)]
+        target: Target,
+        /// With it, the buyer is told
+        #[arg(long, conflicts_with = "all_in")]
+        tracking_number: Option<String>,
+        /// Who has the parcel
+        #[arg(long, requires = "tracking_number")]
+        carrier: Option<String>,
+        /// Where the buyer can follow it
+        #[arg(long, value_name = "URL", requires = "tracking_number")]
+        tracking_url: Option<String>,
+    },
+
+    /// Fulfil the orders in a spreadsheet of tracking numbers, and tell their buyers
+    #[command(
+        after_help = "Example:\n  seckill orders ship 482113907154420377 parcels.csv --carrier DHL"
+    )]
+    Ship {
+        /// The sale's id
+        #[arg(value_parser = parse_id)]
+        sale: String,
+        /// CSV with the columns order_id and tracking_number, such as the packing list, filled in
+        file: PathBuf,
+        /// For the rows that name none
+        #[arg(long)]
+        carrier: Option<String>,
+        /// Only check the file
+        #[arg(long)]
+        dry_run: bool,
+    },
+
+    /// Give an order another variant, such as another size
+    #[command(after_help = "Example:\n  seckill orders exchange 129905038700052480 43")]
+    Exchange {
+        /// The order's id
+        #[arg(value_parser = parse_id)]
+        order: String,
+        /// By name or id; in a drop, PRODUCT/NAME
+        variant: String,
+        /// Whether the old units go back on sale [default: unless fulfilled]
+        #[arg(long, value_name = "true|false", hide_possible_values = true)]
+        restock: Option<bool>,
+    },
 
     /// Refund an order, whole or in part; Stripe and Alipay then send the money by themselves
     #[command(
@@ -150,7 +195,34 @@ impl Command for Orders {
                 (target, "extend", json!(Extension { pay_by }))
             }
             Verb::Cancel(target) => (target, "cancel", json!({})),
-            Verb::Fulfil(target) => (target, "fulfil", json!({})),
+            Verb::Fulfil { target, tracking_number, carrier, tracking_url } => {
+                (target, "fulfil", json!(Fulfilment { carrier, tracking_number, tracking_url }))
+            }
+            Verb::Ship { sale, file, carrier, dry_run } => {
+                let content = std::fs::read(&file)
+                    .with_context(|| format!("cannot read {}", file.display()))?;
+                let path = with_query(
+                    &format!("/admin/sales/{sale}/shipments"),
+                    [("carrier", carrier), ("dry_run", Some(dry_run.to_string()))],
+                );
+                return print_answer(
+                    &api.upload(&path, content).await?,
+                    as_json,
+                    |ShipmentsRead { changed, unchanged, skipped }| {
+                        let verb = if dry_run { "Would ship" } else { "Shipped" };
+                        print(format_args!(
+                            "{verb}: {changed}. Had their number already: {unchanged}. Rows without one: {skipped}."
+                        ))
+                    },
+                );
+            }
+            Verb::Exchange { order, variant, restock } => {
+                let path = path_of(api, &order).await?;
+                let sale = api.get(path.split("/orders/").next().unwrap_or_default()).await?;
+                let body =
+                    json!({ "variant_id": variant_id(&sale, Some(&variant))?, "restock": restock });
+                (Target { order: Some(order), all_in: None }, "exchange", body)
+            }
             Verb::Refund { target, amount, quantity, code, reason, reference, restock } => {
                 let amount = match amount {
                     Some(typed) => Some(

@@ -5,7 +5,7 @@ use seckill_platform::api_client::ApiClient;
 use seckill_text::{money, when};
 use serde_json::{Value, json};
 
-use super::{checkout::CheckoutArgs, rules::RuleArgs};
+use super::{checkout::CheckoutArgs, rules::RuleArgs, setting::SettingArgs, variants};
 use crate::paths::parse_id;
 
 #[derive(clap::Args)]
@@ -51,6 +51,9 @@ pub struct Args {
     #[arg(long, value_name = "NAME=STOCK[@PRICE]")]
     variant: Vec<String>,
 
+    /// A product of a drop, by a new name or an item's id; each gets every --variant, or the --stock
+    #[arg(long, value_name = "NAME|ID", conflicts_with_all = ["red_packet", "sku"])]
+    product: Vec<String>,
     /// now, "in 10m", a time with an offset, or a local time with --tz
     #[arg(long, value_name = "WHEN", default_value = "now")]
     starts: String,
@@ -103,6 +106,8 @@ pub struct Args {
     rules: RuleArgs,
     #[command(flatten)]
     checkout: CheckoutArgs,
+    #[command(flatten)]
+    setting: SettingArgs,
 }
 
 pub async fn run(api: &ApiClient, args: &Args) -> anyhow::Result<Value> {
@@ -114,6 +119,19 @@ pub async fn run(api: &ApiClient, args: &Args) -> anyhow::Result<Value> {
         }
     }
     let mut sale = args.terms(Utc::now())?;
+    if !args.product.is_empty() {
+        let lone = json!({ "price": sale["price"].take(), "list_price": sale["list_price"].take(), "stock": sale["stock"].take() });
+        let (each, mut all) =
+            (sale["variants"].as_array().cloned().unwrap_or(vec![lone]), Vec::new());
+        for product in &args.product {
+            let item_id = variants::item_id(api, product).await?;
+            for mut variant in each.clone() {
+                variant["item_id"] = item_id.clone();
+                all.push(variant);
+            }
+        }
+        sale["variants"] = all.into();
+    }
     match &args.item {
         Some(id) => sale["item_id"] = json!(id),
         None => {
@@ -146,7 +164,12 @@ impl Args {
             self.red_packet.as_ref().map(|_| "red_packet").or(self.raffle.then_some("raffle"))
         );
         sale["codes"] = json!(self.codes);
-        for (name, rule) in self.rules.fields(&Value::Null, self.tz)? {
+        for (name, rule) in self
+            .rules
+            .fields(&Value::Null, self.tz)?
+            .into_iter()
+            .chain(self.setting.fields(&Value::Null, self.tz)?)
+        {
             sale[name] = rule;
         }
         if let Some(checkout) = self.checkout.edit(&Value::Null, &self.currency)? {

@@ -9,6 +9,7 @@ use super::{
     checkout::CheckoutArgs,
     ids::{SaleId, variant_id},
     rules::RuleArgs,
+    setting::SettingArgs,
 };
 
 #[derive(clap::Args)]
@@ -29,7 +30,16 @@ pub struct Args {
     #[arg(long, value_name = "URL")]
     image_url: Option<String>,
 
-    /// The variant whose price or SKU changes, by name or id, if the sale has several
+    /// The address of a further photo; repeat it for each, since it replaces all
+    #[arg(long, value_name = "URL")]
+    photo: Vec<String>,
+    /// The variant's new name; its orders keep the old one
+    #[arg(long, value_name = "NAME")]
+    variant_name: Option<String>,
+    /// Whether the variant is offered
+    #[arg(long, value_name = "true|false", hide_possible_values = true)]
+    on_sale: Option<bool>,
+    /// The variant that changes, by name or id, if the sale has several
     #[arg(long)]
     variant: Option<String>,
 
@@ -77,6 +87,8 @@ pub struct Args {
     rules: RuleArgs,
     #[command(flatten)]
     checkout: CheckoutArgs,
+    #[command(flatten)]
+    setting: SettingArgs,
 }
 
 /// The fields that were given, or `None` if there are none.
@@ -100,6 +112,8 @@ pub async fn run(api: &ApiClient, args: &Args) -> anyhow::Result<Value> {
         "price": amount(&args.price).context("--price")?,
         "list_price": amount(&args.list_price).context("--list-price")?,
         "sku": args.sku,
+        "name": args.variant_name,
+        "on_sale": args.on_sale,
     }));
     if let Some(variant) = &mut variant {
         variant["id"] = json!(variant_id(&sale, args.variant.as_deref())?);
@@ -114,14 +128,18 @@ pub async fn run(api: &ApiClient, args: &Args) -> anyhow::Result<Value> {
         "send_mail": args.send_mail,
         "variants": variant.map(|variant| [variant]),
     }));
-    for (name, rule) in args.rules.fields(&sale, args.tz)? {
+    for (name, rule) in
+        args.rules.fields(&sale, args.tz)?.into_iter().chain(args.setting.fields(&sale, args.tz)?)
+    {
         terms.get_or_insert_default()[name] = rule;
     }
     if let Some(checkout) = args.checkout.edit(&sale["checkout"], currency)? {
         terms.get_or_insert_default()["checkout"] = checkout;
     }
+    let photos = (!args.photo.is_empty())
+        .then(|| Vec::from_iter(args.photo.iter().filter(|url| !url.is_empty())));
     let item = given(
-        json!({ "name": args.name, "description": args.description, "image_url": args.image_url }),
+        json!({ "name": args.name, "description": args.description, "image_url": args.image_url, "photos": photos }),
     );
     ensure!(
         terms.is_some() || item.is_some(),

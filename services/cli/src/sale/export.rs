@@ -1,4 +1,4 @@
-use std::{io, path::PathBuf};
+use std::{io, path::Path, path::PathBuf};
 
 use anyhow::Context;
 use seckill_platform::{
@@ -19,17 +19,27 @@ pub struct Args {
     #[arg(long)]
     payments: bool,
 
+    /// Export the packing list: the paid orders, with their addresses
+    #[arg(long, conflicts_with = "payments")]
+    packing: bool,
     /// The file to write, which appears only once it is whole [default: standard output]
     #[arg(long, short, value_name = "FILE")]
     output: Option<PathBuf>,
 }
 
 pub async fn run(api: &ApiClient, args: &Args) -> anyhow::Result<()> {
-    let path =
-        format!("{}/{}.csv", args.sale.path(), if args.payments { "payments" } else { "orders" });
-    let Some(output) = &args.output else { return download(api, &path, io::stdout()).await };
+    let sheet = match args {
+        Args { payments: true, .. } => "payments",
+        Args { packing: true, .. } => "packing",
+        _ => "orders",
+    };
+    save(api, &format!("{}/{sheet}.csv", args.sale.path()), args.output.as_deref()).await
+}
+
+pub async fn save(api: &ApiClient, path: &str, output: Option<&Path>) -> anyhow::Result<()> {
+    let Some(output) = output else { return download(api, path, io::stdout()).await };
     let cannot_write = || format!("cannot write {}", output.display());
     let draft = Draft::of(output).with_context(cannot_write)?;
-    download(api, &path, files::open_private(&draft.path).with_context(cannot_write)?).await?;
+    download(api, path, files::open_private(&draft.path).with_context(cannot_write)?).await?;
     draft.publish().with_context(cannot_write)
 }

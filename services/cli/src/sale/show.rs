@@ -61,7 +61,7 @@ pub fn sale(sale: SaleView) -> anyhow::Result<()> {
     let row = |variant: &VariantView| {
         vec![
             cell(&variant.id),
-            cell(&variant.name),
+            cell(&name_of(&sale, variant)),
             cell(&variant.sku),
             amount(&sale, Some(variant.price)),
             amount(&sale, variant.list_price),
@@ -70,6 +70,13 @@ pub fn sale(sale: SaleView) -> anyhow::Result<()> {
     };
     let header = ["variant", "name", "sku", "price", "list price", "left"];
     print_table(&header, sale.variants.iter().map(row))
+}
+
+/// In a drop, `Product/Variant`, which is also how a command names it.
+fn name_of(sale: &SaleView, variant: &VariantView) -> String {
+    let product = sale.items.iter().find(|item| item.id == variant.item_id).map(|item| &*item.name);
+    let name = product.into_iter().chain([&*variant.name]).collect::<Vec<_>>().join("/");
+    if variant.on_sale { name } else { format!("{name} (off sale)") }
 }
 
 /// Only for the rules that the sale has.
@@ -90,6 +97,16 @@ fn rule_facts(sale: &SaleView) -> impl Iterator<Item = (&'static str, String)> {
     let list =
         if is_undrawn { "after the draw".into() } else { format!("{} waiting", sale.entries) };
     let facts = [
+        ("called off", rules.called_off.as_ref().map(|it| cell(&it.message))),
+        ("campaign", sale.campaign_id.as_ref().map(cell)),
+        ("presale", rules.presale.map(|it| time(sale, it.starts_at))),
+        (
+            "event",
+            rules
+                .event
+                .as_ref()
+                .map(|it| format!("{}, {}", time(sale, it.starts_at), cell(&it.venue))),
+        ),
         ("raffle", sale.raffle.as_ref().map(raffle)),
         ("red packet", rules.packet_total.map(packet)),
         ("codes", rules.codes.as_ref().map(cell)),

@@ -1,11 +1,17 @@
+use anyhow::Context;
 use async_trait::async_trait;
-use seckill_platform::api_client::{ApiClient, Method};
+use chrono::Utc;
+use seckill_platform::{
+    api_client::text,
+    api_client::{ApiClient, Method},
+};
+use seckill_text::when;
 use serde_json::json;
 
 use super::{
     create, edit, export,
     ids::{SaleId, variant_id},
-    import, show,
+    import, messages, show, variants,
 };
 use crate::{
     command::{Command, WithVerb},
@@ -62,6 +68,12 @@ pub enum Verb {
         variant: Option<String>,
     },
 
+    /// Add a size or a class, also in mid-sale
+    #[command(
+        after_help = "Example:\n  seckill sale add-variant 482113907154420377 47 --stock 20 --price 129"
+    )]
+    AddVariant(variants::Args),
+
     /// Stop selling and expiring, for now
     #[command(after_help = "Example:\n  seckill sale pause 482113907154420377")]
     Pause(SaleId),
@@ -73,6 +85,51 @@ pub enum Verb {
     /// End a sale and its waiting list now, or draw a raffle; its orders can still be paid
     #[command(after_help = "Example:\n  seckill sale end 482113907154420377")]
     End(SaleId),
+
+    /// Stop a sale for good: cancel, refund, and tell everybody why
+    #[command(
+        after_help = "Example:\n  seckill sale call-off 482113907154420377 --message \"The singer is ill.\""
+    )]
+    CallOff {
+        #[command(flatten)]
+        sale: SaleId,
+        /// What everybody is told
+        #[arg(long)]
+        message: String,
+        /// Also refund the orders that have been shipped or handed over
+        #[arg(long)]
+        refund_fulfilled: bool,
+    },
+
+    /// Write to a sale's people
+    #[command(
+        after_help = "Example:\n  seckill sale message 482113907154420377 --to buyers --subject Doors --text \"They open at six.\" --send"
+    )]
+    Message(messages::Args),
+
+    /// Show how far a sale's messages, reminders and call-off have come
+    #[command(after_help = "Example:\n  seckill sale messages 482113907154420377")]
+    Messages(SaleId),
+
+    /// Make a draft that is a copy of a sale
+    #[command(
+        after_help = "Example:\n  seckill sale duplicate 482113907154420377 --starts \"in 7d\""
+    )]
+    Duplicate {
+        #[command(flatten)]
+        sale: SaleId,
+        /// When the copy starts; a local time is in the sale's zone [default: a week later]
+        #[arg(long, value_name = "WHEN")]
+        starts: Option<String>,
+    },
+
+    /// Print a link to a sale's page that works even for a draft
+    #[command(after_help = "Example:\n  seckill sale preview 482113907154420377")]
+    Preview(SaleId),
+
+    /// Delete a sale that has no orders
+    #[command(after_help = "Example:\n  seckill sale delete 482113907154420377")]
+    Delete(SaleId),
 
     /// List a raffle's entries, or a waiting list
     #[command(after_help = "Example:\n  seckill sale entries 482113907154420377")]
@@ -102,6 +159,31 @@ impl Command for Sale {
                 let stock = json!({ "stock": total, "variant_id": variant_id });
                 api.call(Method::PUT, &format!("{}/stock", sale.path()), Some(&stock)).await?
             }
+            Verb::AddVariant(args) => variants::add(api, args).await?,
+            Verb::CallOff { sale, message, refund_fulfilled } => {
+                let request = json!({ "message": message, "refund_fulfilled": refund_fulfilled });
+                api.post(&format!("{}/call-off", sale.path()), &request).await?
+            }
+            Verb::Duplicate { sale, starts } => {
+                let zone = when::parse_zone(text(&api.get(&sale.path()).await?, "time_zone")?).ok();
+                let starts_at = starts
+                    .map(|typed| when::parse_time(&typed, zone, Utc::now()))
+                    .transpose()
+                    .context("--starts")?;
+                api.post(&format!("{}/duplicate", sale.path()), &json!({ "starts_at": starts_at }))
+                    .await?
+            }
+            Verb::Preview(id) => {
+                return print(
+                    api.send(Method::GET, &format!("{}/preview", id.path()), None).await?.url(),
+                );
+            }
+            Verb::Delete(id) => {
+                api.send(Method::DELETE, &id.path(), None).await?;
+                return print("The sale has ended, and is gone in a few seconds.");
+            }
+            Verb::Message(args) => return messages::send(api, args, self.json).await,
+            Verb::Messages(id) => return messages::list(api, &id, self.json).await,
             Verb::Pause(id) => switch(id, "pause").await?,
             Verb::Resume(id) => switch(id, "resume").await?,
             Verb::End(id) => switch(id, "end").await?,

@@ -18,16 +18,24 @@ use crate::{
 const MAX_NAME_CHARS: usize = 200;
 const MAX_DESCRIPTION_CHARS: usize = 20_000;
 const MAX_URL_CHARS: usize = 2_048;
+const MAX_PHOTOS: usize = 20;
 const MAX_VARIANTS: i64 = 200;
 
 pub fn check_item(item: &Item) -> Result<(), Refusal> {
     require_filled_line("name", &item.name, MAX_NAME_CHARS)?;
     require_at_most("description", &item.description, MAX_DESCRIPTION_CHARS)?;
-    let Some(address) = &item.image_url else { return Ok(()) };
-    require_line("image_url", address, MAX_URL_CHARS)?;
+    require(item.photos.len() <= MAX_PHOTOS, || {
+        format!("photos: an item has at most {MAX_PHOTOS}")
+    })?;
+    item.photos.iter().try_for_each(|address| check_picture("photos", address))?;
+    item.image_url.iter().try_for_each(|address| check_picture("image_url", address))
+}
+
+fn check_picture(field: &str, address: &str) -> Result<(), Refusal> {
+    require_line(field, address, MAX_URL_CHARS)?;
     let is_web = Url::parse(address).is_ok_and(|url| matches!(url.scheme(), "http" | "https"));
     require(is_web || address.starts_with('/'), || {
-        "image_url: must start with https://, http:// or /".into()
+        format!("{field}: must start with https://, http:// or /")
     })
 }
 
@@ -60,10 +68,12 @@ pub fn check_variants(variants: &[Variant]) -> Result<(), Refusal> {
         let field = |name: &str| {
             if is_plain_sale { name.to_owned() } else { format!("variants[{index}].{name}") }
         };
-        if !is_plain_sale {
+        // A product that comes in one form needs no name for it.
+        let is_alone = variants.iter().filter(|each| each.item_id == variant.item_id).count() == 1;
+        if !(is_alone && variant.name.is_empty()) {
             require_filled_line(&field("name"), &variant.name, MAX_NAME_CHARS)?;
         }
-        require(names.insert(&variant.name), || {
+        require(names.insert((variant.item_id, &variant.name)), || {
             format!("{}: another variant has this name", field("name"))
         })?;
         require_line(&field("sku"), variant.sku.as_deref().unwrap_or_default(), MAX_NAME_CHARS)?;
@@ -74,10 +84,27 @@ pub fn check_variants(variants: &[Variant]) -> Result<(), Refusal> {
     Ok(())
 }
 
+/// A refusal names the new variant's own field.
+pub fn check_added_variant(sale: &Sale, new: &Variant) -> Result<(), Refusal> {
+    require(!sale.terms.rules.is_red_packet(), || "name: a red packet has one variant".into())?;
+    require(!sale.terms.rules.has_uploaded_codes() || new.stock == 0, || {
+        "stock: must be 0 with uploaded codes, since each code that is uploaded adds a unit".into()
+    })?;
+    let all = [&sale.variants[..], std::slice::from_ref(new)].concat();
+    let own = format!("variants[{}].", sale.variants.len());
+    check_variants(&all)
+        .map_err(|refusal| Refusal::invalid(refusal.to_string().replacen(&own, "", 1)))
+}
+
 /// A reference that is taken is fine if the request is the one that took it, sent again.
 pub fn check_retry(request: &NewSale, earlier: &Sale) -> Result<(), Refusal> {
-    let as_asked =
-        |variant: &Variant| Variant { id: VariantId(0), available: 0, held: 0, ..variant.clone() };
+    let as_asked = |variant: &Variant| Variant {
+        id: VariantId(0),
+        available: 0,
+        held: 0,
+        sold_out_at_ms: None,
+        ..variant.clone()
+    };
     let is_same_item = match &request.item {
         SaleItem::New(asked) => earlier.item == Item { id: earlier.item.id, ..asked.clone() },
         SaleItem::Existing(id) => earlier.item.id == *id,

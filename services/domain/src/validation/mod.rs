@@ -7,7 +7,10 @@ mod password;
 mod rehearsal;
 mod rules;
 
-pub use catalog::{check_item, check_retry, check_terms, check_variants, require_stock_unfrozen};
+pub use catalog::{
+    check_added_variant, check_item, check_retry, check_terms, check_variants,
+    require_stock_unfrozen,
+};
 pub use details::check_details;
 pub use password::check_password;
 pub use rehearsal::check_rehearsal;

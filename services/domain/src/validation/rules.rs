@@ -4,7 +4,7 @@ use super::checkout::{check_checkout, tidy_checkout};
 use crate::{
     limits::{LAST_TIME_MS, MAX_PRICE},
     refusal::Refusal,
-    require::{require, require_filled_line, require_in},
+    require::{require, require_filled_line, require_in, require_line},
     rules::{Eligibility, Rules},
     sale::{Terms, Variant},
     sale_edit::RulesEdit,
@@ -15,6 +15,7 @@ const MAX_PASSES_PER_SEC: i64 = 100_000;
 /// As long as a pass is good.
 const MAX_PURCHASE_WINDOW_SECS: i64 = 600;
 const MAX_LAPSES: i64 = 1_000;
+const MAX_VENUE_CHARS: usize = 300;
 const MAX_CLAIM_CHARS: usize = 200;
 /// All of an order's codes are shown at once.
 const MAX_CODES_PER_ORDER: i64 = 100;
@@ -23,6 +24,8 @@ const MAX_CODES_PER_ORDER: i64 = 100;
 pub fn tidy_rules(mut rules: Rules) -> Rules {
     rules.waiting_room.take_if(|room| *room == Default::default());
     rules.eligibility.take_if(|eligibility| *eligibility == Eligibility::default());
+    rules.presale.take_if(|presale| *presale == Default::default());
+    rules.event.take_if(|event| *event == Default::default());
     rules.checkout = rules.checkout.and_then(tidy_checkout);
     rules
 }
@@ -34,6 +37,8 @@ pub fn edited_rules(rules: Rules, edit: RulesEdit) -> Rules {
         waiting_list: edit.waiting_list.unwrap_or(rules.waiting_list),
         eligibility: edit.eligibility.or(rules.eligibility),
         checkout: edit.checkout.or(rules.checkout),
+        presale: edit.presale.or(rules.presale),
+        event: edit.event.or(rules.event),
         ..rules
     })
 }
@@ -47,6 +52,26 @@ pub fn check_rules(terms: &Terms, variants: &[Variant]) -> Result<(), Refusal> {
         require_in("waiting_room.turn_secs", room.turn_secs, 1..=MAX_PURCHASE_WINDOW_SECS)?;
     }
     rules.eligibility.as_ref().map_or(Ok(()), check_eligibility)?;
+    require(
+        rules.presale.is_none_or(|it| (0..terms.starts_at_ms).contains(&it.starts_at_ms)),
+        || "presale.starts_at: must be before the sale's starts_at".into(),
+    )?;
+    if let Some(event) = &rules.event {
+        require_line("event.venue", &event.venue, MAX_VENUE_CHARS)?;
+        require((1..=LAST_TIME_MS).contains(&event.starts_at_ms), || {
+            "event.starts_at: must be in the years 1970 to 9999".into()
+        })?;
+        require(
+            event.ends_at_ms.unwrap_or(0).max(event.starts_at_ms) >= terms.opens_at_ms(),
+            || "event.starts_at: the event would be over before the sale starts".into(),
+        )?;
+        require(
+            event
+                .ends_at_ms
+                .is_none_or(|at_ms| (event.starts_at_ms..=LAST_TIME_MS).contains(&at_ms)),
+            || "event.ends_at: must be after its start".into(),
+        )?;
+    }
     if let Some(checkout) = &rules.checkout {
         check_checkout(checkout, terms).map_err(|refusal| refusal.within("checkout."))?;
     }
@@ -182,7 +207,7 @@ mod tests {
             waiting_room: Some(WaitingRoom::default()),
             waiting_list: Some(false),
             eligibility: Some(Eligibility::default()),
-            checkout: Some(Default::default()),
+            ..RulesEdit::default()
         };
         assert!(edited_rules(both, all_off).is_plain());
     }

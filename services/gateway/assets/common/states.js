@@ -2,10 +2,12 @@
 
 export const SALE_STATES = {
   upcoming: ["Coming up", "info"],
+  presale: ["Presale", "info"],
   open: ["On sale", "good"],
   sold_out: ["Sold out", "warn"],
   paused: ["Paused", "warn"],
   ended: ["Ended", "plain"],
+  called_off: ["Called off", "bad"],
 };
 
 export const ORDER_STATES = {
@@ -23,6 +25,7 @@ export const ORDER_STATES = {
 export function stateAt(sale, nowMs) {
   if (nowMs >= Date.parse(sale.ends_at)) return "ended";
   if (sale.state === "paused" || sale.state === "ended") return sale.state;
-  if (nowMs < Date.parse(sale.starts_at)) return "upcoming";
+  if (nowMs < Date.parse(sale.starts_at))
+    return nowMs >= Date.parse(sale.presale?.starts_at) ? "presale" : "upcoming";
   return sale.remaining > 0 ? "open" : "sold_out";
 }

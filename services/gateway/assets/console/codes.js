@@ -1,52 +1,160 @@
-// Redeeming codes at a door or a till. A scanner types the code and presses Enter.
+// The door, or a till: a code comes from the camera, from a scanner that types it, or from a search by name.
 
-import { byId, el, facts, fill, notify, onSubmit, setText } from "../common/dom.js";
-import { explain, read, run, send } from "./frame.js";
-import { linkTo, newReference, orderBadge, when } from "./parts.js";
+import { call, patiently } from "../common/api.js";
+import { badge, byId, el, fill, notify, onSubmit, setText } from "../common/dom.js";
+import { startCamera, stopCamera } from "./camera.js";
+import { explain, read, run, showFailure } from "./frame.js";
+import { eventTitle, linkTo, newReference, when } from "./parts.js";
 
 const form = byId("redeem");
-/** Of a redemption that got no answer, so that sending it again is not taken for a second one. */
+const video = byId("camera");
+const STATES = {
+  valid: ["Valid", "good"],
+  used: ["Already used", "warn"],
+  refunded: ["Refunded", "bad"],
+};
+const OTHER_EVENT = ["For another event", "bad"];
+/** A ticket that stays before the camera is one guest, not a second who has the same code. */
+const SAME_GUEST_MS = 3000;
+
+let operator;
+/** Of a check-in that got no answer, so that sending it again is not taken for a second one. */
 let unanswered = {};
+let lastSeen = {};
 
-function verdictOf({ redeemed_at, refunded_at, order }) {
-  if (refunded_at) return ["It is refunded.", "bad"];
-  if (redeemed_at) return [`It was redeemed at ${when(redeemed_at)}.`, "warn"];
-  return order.status === "refunded" ? ["Its order is refunded.", "bad"] : ["It is good.", "good"];
+const mayChange = () => operator.role !== "support";
+const post = (route, body) =>
+  patiently(() => call("POST", `/admin/codes/${route}`, body, 4000), { forMs: 6000 });
+
+function chosenSale() {
+  if (!byId("event").value) throw new Error("Choose the event first.");
+  return byId("event").value;
 }
 
-async function describe({ code, order }) {
-  const sale = await read(`/sales/${order.sale_id}`).catch(() => null);
-  const lines = [
-    ["Item", sale?.item.name],
-    ["Variant", sale?.variants.find(({ id }) => id === order.variant_id).name || null],
-    ["Buyer", order.email ?? order.buyer],
-    ["Order", linkTo(order.sale_id, order.id)],
-    ["Status", orderBadge(order.status)],
-  ];
-  if (byId("found").dataset.code === code) fill(byId("found"), facts(lines));
+function announce([title, tone], ...lines) {
+  const verdict = fill(
+    byId("verdict"),
+    el("strong", {}, title),
+    lines.filter(Boolean).map((line) => el("p", {}, line)),
+  );
+  Object.assign(verdict, { hidden: false }).dataset.verdict = tone;
+  verdict.scrollIntoView({ block: "nearest" });
 }
 
-async function present({ code, sale_id, only_check }) {
-  fill(byId("found")).dataset.code = "";
-  form.elements.code.select();
-  if (unanswered.code !== code) unanswered = { code, reference: newReference() };
-  const request = { ...unanswered, sale_id: sale_id || null };
-  const found = await send("POST", `/codes/${only_check ? "check" : "redeem"}`, request);
-  unanswered = {};
-  const [verdict, tone] = only_check ? verdictOf(found) : ["Redeemed.", "good"];
-  notify(form.querySelector(".notice"), `${found.code}: ${verdict}`, tone);
-  byId("found").dataset.code = found.code;
-  // Not waited for: a busy form would drop the next scan.
-  describe(found);
+function showTicket(verdict, { ticket, order }, isNews) {
+  const { code, attendee, variant_name, item_name, redeemed_at, redeemed_by, time_zone } = ticket;
+  const undo = () =>
+    post("undo", { code, sale_id: ticket.sale_id })
+      .then((found) => showTicket(["Check-in undone", "plain"], found))
+      .catch(showFailure);
+  const canUndo = ticket.state === "used" && verdict !== OTHER_EVENT && mayChange();
+  announce(
+    verdict,
+    attendee && el("span.guest", {}, attendee),
+    variant_name,
+    eventTitle({ ...ticket, name: item_name }),
+    redeemed_at &&
+      !isNews &&
+      [`Checked in ${when(redeemed_at, time_zone)}`, redeemed_by].filter(Boolean).join(", by "),
+    operator.role === "door" ? code : [code, " · ", linkTo(order.sale_id, order.id)],
+    canUndo && el("button.button", { type: "button", onclick: undo }, "Undo the check-in"),
+  );
 }
 
-run(async () => {
-  const { code, sale_id, only_check } = form.elements;
-  const sales = (await read("/sales?limit=1000")).items.filter((sale) => sale.codes);
-  const label = ({ item, starts_at }) => `${item.name}, ${when(starts_at)}`;
-  sale_id.append(...sales.map((sale) => el("option", { value: sale.id }, label(sale))));
+/** Looks in all sales, so that the door can say what the code is for. */
+async function lookAt(code, sale_id) {
+  try {
+    const found = await post("check", { code });
+    showTicket(found.ticket.sale_id === sale_id ? STATES[found.ticket.state] : OTHER_EVENT, found);
+  } catch (error) {
+    if (error.code === "other_sale") announce(OTHER_EVENT, code);
+    else if (error.status === 404 || error.status === 400)
+      announce(["Unknown code", "bad"], code.slice(0, 100));
+    else throw error;
+  }
+}
+
+async function present(code, isOnlyCheck = form.elements.only_check.checked) {
+  const sale_id = chosenSale();
+  // The last guest's green must never stand for this one.
+  announce(["Checking…", "plain"]);
+  try {
+    if (isOnlyCheck) return await lookAt(code, sale_id);
+    if (unanswered.code !== code) unanswered = { code, reference: newReference() };
+    const found = await post("redeem", { ...unanswered, sale_id }).catch((error) =>
+      [400, 403, 404, 409].includes(error.status) ? null : Promise.reject(error),
+    );
+    unanswered = {};
+    if (!found) return await lookAt(code, sale_id);
+    showTicket(["Valid, checked in", "good"], found, true);
+    navigator.vibrate?.(80);
+  } catch (error) {
+    announce(["No answer: try again", "plain"], explain(error));
+  }
+}
+
+async function onPicture(code) {
+  notify(byId("notice"), "");
+  if (!code) return;
+  if (code !== lastSeen.code || performance.now() - lastSeen.atMs > SAME_GUEST_MS)
+    await present(code);
+  lastSeen = { code, atMs: performance.now() };
+}
+
+async function switchCamera() {
+  const onFailure = (error) => {
+    // While no picture is read, the ticket may well have stayed in view.
+    lastSeen.atMs = performance.now();
+    showFailure(error);
+  };
+  if (video.srcObject) stopCamera(video);
+  else if (chosenSale()) await startCamera(video, onPicture, onFailure);
+  setText(byId("scan"), video.srcObject ? "Stop the camera" : "Scan with the camera");
+}
+
+async function search({ name }) {
+  const { items } = await post("search", { sale_id: chosenSale(), name });
+  const guest = ({ code, attendee, variant_name, state }) => {
+    const isDue = state === "valid" && mayChange();
+    const onclick = () => present(code, !isDue).then(() => fill(byId("guests")));
+    return el(
+      "div.row.found",
+      {},
+      el("span", {}, el("strong", {}, attendee ?? code), " ", variant_name),
+      badge(...STATES[state]),
+      el("button.button", { type: "button", onclick }, isDue ? "Let in" : "Show"),
+    );
+  };
+  fill(
+    byId("guests"),
+    items.length ? items.map(guest) : el("p.empty", {}, "Nobody has that name."),
+  );
+}
+
+async function showEvents() {
+  const { items } = await read("/codes/sales");
+  const event = byId("event");
+  event.append(...items.map((each) => el("option", { value: each.sale_id }, eventTitle(each))));
+  const remembered = items.find(({ sale_id }) => location.hash === `#${sale_id}`);
+  event.value = (items.length === 1 ? items[0] : remembered)?.sale_id ?? "";
+  event.oninput = () => {
+    history.replaceState(null, "", `#${event.value}`);
+    byId("verdict").hidden = true;
+    fill(byId("guests"));
+  };
+}
+
+run(async (signedIn) => {
+  operator = signedIn;
+  await showEvents();
+  const { code, only_check } = form.elements;
   only_check.oninput = () =>
-    setText(form.querySelector("button"), only_check.checked ? "Check" : "Redeem");
-  onSubmit(form, present, explain);
-  code.focus();
+    setText(form.querySelector("button"), only_check.checked ? "Check" : "Check in");
+  only_check.checked = byId("check-field").hidden = !mayChange();
+  only_check.oninput();
+  byId("scan").onclick = () => switchCamera().catch(showFailure);
+  onSubmit(form, () => present(code.value).then(() => code.select()), explain);
+  onSubmit(byId("search"), search, explain);
+  // On a phone, the keyboard would cover the page.
+  if (matchMedia("(pointer: fine)").matches) code.focus();
 });

@@ -32,7 +32,9 @@ export const read = (path) => get(`/admin${path}`);
 /** @param {Omit<Parameters<typeof ask>[0], "no" | "explain">} question */
 export const confirmThen = (question) => ask({ no: "Back", explain, ...question });
 
-/** Runs a page once its operator is known. @param {() => Promise<unknown>} page */
+const DOOR = "/admin/codes";
+
+/** Runs a page once its operator is known. @param {(operator: any) => Promise<unknown>} page */
 export async function run(page) {
   try {
     const [{ operator }] = await Promise.all([
@@ -40,16 +42,17 @@ export async function run(page) {
       setClock(() => get("/time")),
     ]);
     if (!operator) return goToSignIn();
+    if (operator.role === "door" && location.pathname !== DOOR) return location.replace(DOOR);
     document.body.dataset.role = operator.role;
     byId("who").textContent =
-      operator.role === "admin" ? operator.name : `${operator.name} (read-only)`;
+      operator.role === "support" ? `${operator.name} (read-only)` : operator.name;
     byId("sign-out").onclick = () =>
       call("DELETE", "/operator-session").then(goToSignIn, showFailure);
     const here = [...document.querySelectorAll("nav a")].findLast((link) =>
       location.pathname.startsWith(link.pathname),
     );
     here.ariaCurrent = "page";
-    await page();
+    await page(operator);
   } catch (error) {
     showFailure(error);
   }

@@ -1,6 +1,6 @@
 // The fields of an item, in its own form and in a sale's.
 
-import { byId, notify } from "../common/dom.js";
+import { el, fill, notify } from "../common/dom.js";
 import { explain, send } from "./frame.js";
 
 const SHRINK_ABOVE_BYTES = 300 * 1024;
@@ -28,29 +28,54 @@ async function shrunk(file) {
 
 /** @param {HTMLFormElement} form */
 export function itemFields(form) {
-  const { item_name: name, description, image_url: address, picture } = form.elements;
-  let upload;
+  const { item_name: name, description, image_url: address, picture, photos } = form.elements;
+  const notice = form.querySelector(".picture-notice");
+  let further = [];
+  /** Gives the failure, if one of the uploads had one. */
+  let uploads = Promise.resolve();
 
   const preview = () => {
-    byId("preview").hidden = !address.value;
-    if (address.value) byId("preview").src = address.value;
+    const photo = (url, at) => {
+      const onclick = () => {
+        further.splice(at, 1);
+        preview();
+      };
+      return el(
+        "div.photo",
+        {},
+        el("img.preview", { src: url, alt: `Photo ${at + 2}` }),
+        el("button.link", { type: "button", onclick }, "Take it out"),
+      );
+    };
+    fill(
+      form.querySelector(".previews"),
+      address.value ? el("img.preview", { src: address.value, alt: "The item's picture" }) : null,
+      further.map(photo),
+    );
   };
-  const sendPicture = async (file) => {
-    notify(byId("picture-notice"), "Uploading…", "info");
+  const upload = async (input, take) => {
+    notify(notice, "Uploading…", "info");
     try {
-      address.value = (await send("POST", "/pictures", await shrunk(file))).url;
-      notify(byId("picture-notice"), "");
-      preview();
+      for (const file of input.files)
+        take((await send("POST", "/pictures", await shrunk(file))).url);
+      notify(notice, "");
     } catch (error) {
-      picture.value = "";
-      notify(byId("picture-notice"), explain(error));
+      notify(notice, explain(error));
       return error;
+    } finally {
+      input.value = "";
+      preview();
     }
   };
+  const onChoice = (input, take) =>
+    input.addEventListener("change", () => {
+      uploads = uploads.then(() => upload(input, take));
+    });
   address.addEventListener("change", preview);
-  picture.addEventListener("change", () => {
-    if (picture.files.length) upload = sendPicture(picture.files[0]);
-  });
+  onChoice(picture, (url) => Object.assign(address, { value: url }));
+  onChoice(photos, (url) =>
+    address.value ? further.push(url) : Object.assign(address, { value: url }),
+  );
 
   return {
     /** @param {any} [item] */
@@ -60,11 +85,12 @@ export function itemFields(form) {
         item?.description ?? "",
         item?.image_url ?? "",
       ];
+      further = [...(item?.photos ?? [])];
       preview();
     },
     async read() {
-      const failure = await upload;
-      upload = undefined;
+      const failure = await uploads;
+      uploads = Promise.resolve();
       if (failure)
         throw new Error(
           "The picture was not uploaded. Choose another, or save again to go without.",
@@ -73,6 +99,7 @@ export function itemFields(form) {
         name: name.value.trim(),
         description: description.value,
         image_url: address.value.trim() || null,
+        photos: [...further],
       };
     },
   };

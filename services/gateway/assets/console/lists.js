@@ -1,24 +1,30 @@
-// A sale's invitation list, block list and uploaded codes.
+// A sale's invitation list, block list, access codes and uploaded codes.
 
 import { withQuery } from "../common/api.js";
 import { byId, el, fill, notify, onSubmit } from "../common/dom.js";
 import { count } from "../common/format.js";
+import { variantTitle } from "../common/products.js";
 import { explain, read, run, send } from "./frame.js";
 import { showList, showSaleLink } from "./parts.js";
 
 const path = `/sales/${location.pathname.split("/")[3]}`;
 const form = byId("upload");
-const TITLES = { invited: "Invited", blocked: "Blocked", codes: "Codes left" };
+const TITLES = {
+  invited: "Invited",
+  blocked: "Blocked",
+  access: "Access codes",
+  codes: "Codes left",
+};
 
 async function panel(sale, list) {
   const address = `${path}/lists/${list}`;
   const rows = el("div");
-  const columns = [[list === "codes" ? "Code" : "Buyer", (value) => value]];
+  const columns = [[["codes", "access"].includes(list) ? "Code" : "Buyer", (value) => value]];
   const [{ size }] = await Promise.all([
     read(`${address}?limit=1`),
     showList(rows, address, {}, columns, "None."),
   ]);
-  const isUnused = list === "invited" && size > 0 && !sale.eligibility?.invited;
+  const isUnused = list === "invited" && size > 0 && !sale.eligibility?.invited && !sale.presale;
   return el(
     "section.card.stack",
     {},
@@ -38,8 +44,9 @@ run(async () => {
   const fields = form.elements;
   if (sale.codes === "uploaded") fields.list.value = "codes";
   else fields.list.querySelector("[value=codes]").remove();
+  if (!sale.presale) fields.list.querySelector("[value=access]").remove();
   fields.variant_id.append(
-    ...sale.variants.map(({ id, name }) => el("option", { value: id }, name)),
+    ...sale.variants.map((each) => el("option", { value: each.id }, variantTitle(sale, each))),
   );
   const adapt = () => {
     byId("variant-field").hidden = fields.list.value !== "codes" || sale.variants.length === 1;

@@ -3,11 +3,13 @@
 import { call, withQuery } from "../common/api.js";
 import { badge, byId, el, facts, fill, notify, setText } from "../common/dom.js";
 import { count, money } from "../common/format.js";
+import { variantTitle } from "../common/products.js";
 import { keepDoing, now } from "../common/time.js";
 import { drawChart } from "./chart.js";
 import { explain, read, run, send, showFailure } from "./frame.js";
 import { keepShowingHealth } from "./health.js";
-import { saleBadge, table, when, words } from "./parts.js";
+import { mailingsTable } from "./mailings.js";
+import { saleBadges, table, when, words } from "./parts.js";
 import { saleActions } from "./sale-actions.js";
 import { ruleFacts } from "./sale-rules.js";
 
@@ -21,27 +23,29 @@ let auditTookMs = 0;
 
 const once = (rest) => call("GET", `/admin${path}${rest}`);
 
-function soldOutText() {
-  if (!sale.sold_out_at) return "Not yet";
-  const secs = (Date.parse(sale.sold_out_at) - Date.parse(sale.starts_at)) / 1000;
+function soldOutText({ sold_out_at }) {
+  if (!sold_out_at) return "Not yet";
+  const secs = (Date.parse(sold_out_at) - Date.parse(sale.starts_at)) / 1000;
+  if (sale.presale && secs < 0) return "In the presale";
   return secs < 600 ? `${Math.max(secs, 0).toFixed(1)} s` : `${count(Math.round(secs / 60))} min`;
 }
 
 function showSale(next) {
-  const hasNewActions = sale?.state !== next.state || sale.paused !== next.paused;
+  const hasNewActions =
+    sale?.state !== next.state ||
+    sale.paused !== next.paused ||
+    !sale.called_off !== !next.called_off;
   sale = next;
   document.title = `${sale.item.name} · Console`;
   setText(byId("name"), sale.item.name);
-  fill(
-    byId("state"),
-    saleBadge(sale.state),
-    sale.visibility !== "public" && badge(sale.visibility, "plain"),
-  );
+  fill(byId("state"), saleBadges(sale));
   setText(
     byId("window"),
     `${when(sale.starts_at, sale.time_zone)} to ${when(sale.ends_at, sale.time_zone)} ${sale.time_zone === "UTC" ? "" : ` (${sale.time_zone})`}`,
   );
   byId("shop-link").hidden = sale.visibility === "draft";
+  byId("preview-link").hidden = sale.visibility !== "draft";
+  setText(byId("called-off"), sale.called_off?.message ?? "");
   if (hasNewActions)
     fill(
       byId("actions"),
@@ -56,16 +60,27 @@ function showSale(next) {
   };
   for (const [id, figure] of Object.entries(figures)) setText(byId(id), count(figure));
   setText(byId("of-stock"), `of ${count(sale.stock)}`);
-  setText(byId("sold-out"), soldOutText());
+  setText(byId("sold-out"), soldOutText(sale));
   setText(byId("sold-out-at"), when(sale.sold_out_at, sale.time_zone) ?? "");
   const rules = ruleFacts(sale, sale.waiting_room && room);
   fill(byId("rules"), rules).parentElement.hidden = !rules.hasChildNodes();
   byId("entries-link").hidden = !(sale.raffle || sale.waiting_list || sale.entries);
   const columns = [
-    ["Variant", (variant) => variant.name || sale.item.name],
+    [
+      "Variant",
+      (variant) =>
+        el(
+          "span.row",
+          {},
+          variantTitle(sale, variant) || sale.item.name,
+          !variant.on_sale && badge("Off sale", "plain"),
+        ),
+    ],
     ["Price", (variant) => money(variant.price, sale.currency)],
     ["Stock", (variant) => count(variant.stock)],
     ["Available", (variant) => count(variant.remaining)],
+    ["Sold", (variant) => count(variant.sold)],
+    ["Sold out after", soldOutText],
   ];
   fill(byId("variants"), table(columns, sale.variants));
 }
@@ -89,11 +104,20 @@ async function showTraffic() {
   );
 }
 
+async function showMailings() {
+  const { items } = await once("/messages");
+  const current = items.filter(
+    ({ kind, finished }) => !finished || kind === "call_off" || kind === "reminder",
+  );
+  fill(byId("mailings"), mailingsTable(current, sale.time_zone)).parentElement.hidden =
+    !current.length;
+}
+
 async function refresh() {
   try {
     if (sale.waiting_room) room = await once("/waiting-room").catch(() => undefined);
     showSale(await once(""));
-    await showTraffic();
+    await Promise.all([showTraffic(), showMailings()]);
     notify(byId("notice"), "");
   } catch (error) {
     if (error.mayPass)

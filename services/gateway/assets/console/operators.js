@@ -1,19 +1,28 @@
 import { byId, el, setText } from "../common/dom.js";
-import { confirmThen, run, send } from "./frame.js";
-import { adminButton, field, select, showList, when } from "./parts.js";
+import { confirmThen, read, run, send } from "./frame.js";
+import { adminButton, eventTitle, field, linkTo, select, showList, when } from "./parts.js";
 
 const ROLES = {
   support: "Support: can look, and change nothing",
   admin: "Admin: can do everything",
+  door: "Door: checks tickets, and sees nothing else",
 };
-const roleField = (first) =>
-  field(
-    "Role",
-    select(
-      "role",
-      Object.entries(ROLES).sort(([role]) => (role === first ? -1 : 1)),
-    ),
-  );
+let events = [];
+
+function roleFields({ role: current, sale_id }) {
+  const role = Object.assign(select("role", Object.entries(ROLES)), { value: current });
+  const sale = select("sale_id", [
+    ["", "Any sale"],
+    ...events.map((each) => [each.sale_id, eventTitle(each)]),
+  ]);
+  sale.value = sale_id ?? "";
+  const limit = field("Only for", sale);
+  role.oninput = () => Object.assign(limit, { hidden: role.value !== "door" });
+  role.oninput();
+  return [field("Role", role), limit];
+}
+
+const withSale = (body) => ({ ...body, sale_id: (body.role === "door" && body.sale_id) || null });
 
 /** Makes a change, shows the token if it gives one, and reads the list again. */
 async function change(method, path, body) {
@@ -24,7 +33,8 @@ async function change(method, path, body) {
   await show();
 }
 
-function actions({ name, role }) {
+function actions(operator) {
+  const { name } = operator;
   if (name === "admin") return el("span.muted", {}, "Its token is SECKILL_ADMIN_TOKEN");
   const path = `/${encodeURIComponent(name)}`;
   const button = (label, question) =>
@@ -35,8 +45,8 @@ function actions({ name, role }) {
     {},
     button("Change role", {
       title: `The role of ${name}`,
-      fields: roleField(role),
-      action: (body) => change("PATCH", path, body),
+      fields: roleFields(operator),
+      action: (body) => change("PATCH", path, withSale(body)),
     }),
     button("New token", {
       title: `A new token for ${name}?`,
@@ -54,24 +64,25 @@ function actions({ name, role }) {
 
 const COLUMNS = [
   ["Name", (operator) => el("strong", {}, operator.name)],
-  ["Role", (operator) => operator.role],
+  ["Role", ({ role, sale_id }) => el("span.row", {}, role, linkTo(sale_id, null))],
   ["Added", (operator) => when(operator.created_at)],
   ["Actions", actions],
 ];
 
 const show = () => showList(byId("list"), "/operators", {}, COLUMNS, "");
 
-run(() => {
+run(async () => {
+  events = (await read("/codes/sales")).items;
   byId("add").onclick = () => {
     const fields = [
       field("Name", el("input", { name: "name", required: true, maxlength: 100 })),
-      roleField("support"),
+      roleFields({ role: "support" }),
     ];
     confirmThen({
       title: "Add an operator",
       fields,
       yes: "Add",
-      action: (body) => change("POST", "", body),
+      action: (body) => change("POST", "", withSale(body)),
     });
   };
   byId("token").onfocus = () => byId("token").select();

@@ -5,7 +5,8 @@ import { count, money } from "../common/format.js";
 import { keepDoing } from "../common/time.js";
 import { showDeliveries } from "./delivery-list.js";
 import { confirmThen, explain, read, run, send } from "./frame.js";
-import { adminButton, field, orderBadge, table, when, words } from "./parts.js";
+import { exchangeFields, exchangeRequest, shipmentFields } from "./order-fields.js";
+import { addressLines, adminButton, field, orderBadge, table, when, words } from "./parts.js";
 import {
   hasFailedRefund,
   owedOf,
@@ -53,7 +54,26 @@ const ACTIONS = [
     "fulfil",
     "Fulfil",
     (order) => order.status === "paid",
-    "This notes that it has been shipped or handed over.",
+    "This notes that it has been shipped or handed over. With a tracking number, the buyer is told.",
+    shipmentFields,
+    (values) => values,
+  ],
+  [
+    "fulfil",
+    "Correct the tracking",
+    (order) => order.status === "fulfilled",
+    "The buyer is told the new number.",
+    shipmentFields,
+    (values) => values,
+  ],
+  [
+    "exchange",
+    "Exchange",
+    (order, sale) =>
+      ["unpaid", "paid", "fulfilled"].includes(order.status) && sale.variants.length > 1,
+    "The order gets another variant and keeps its amount. A fulfilled one has to be sent again.",
+    exchangeFields,
+    exchangeRequest,
   ],
   [
     "refund",
@@ -93,7 +113,7 @@ const HISTORY = [
   ["By", (entry) => entry.actor.replace("operator:", "operator ")],
 ];
 
-function actionButton(order, [route, label, , text, fields, body]) {
+function actionButton(order, sale, [route, label, , text, fields, body]) {
   const action = async (values) =>
     send("POST", `${path}/${route}`, body?.(values, order)).then(show);
   const danger = route === "cancel" || route === "refund";
@@ -101,7 +121,7 @@ function actionButton(order, [route, label, , text, fields, body]) {
     confirmThen({
       title: `${label}?`,
       text,
-      fields: fields?.(order),
+      fields: fields?.(order, sale),
       yes: "Confirm",
       danger,
       action,
@@ -112,17 +132,9 @@ function actionButton(order, [route, label, , text, fields, body]) {
 function detailFacts({ address, answers = {}, terms_accepted_at, needs_details }, sale) {
   const label = (key) => sale.checkout?.questions.find((each) => each.key === key)?.label ?? key;
   const answer = (one) => (one === true ? "Yes" : one === false ? "No" : one);
-  const lines = address && [
-    address.name,
-    address.line1,
-    address.line2,
-    `${address.postal_code ?? ""} ${address.city}`.trim(),
-    address.region,
-    address.country,
-  ];
   return [
     ["The buyer's details", needs_details && "Not given yet"],
-    ["Delivery to", lines && el("span.prose", {}, lines.filter(Boolean).join("\n"))],
+    ["Delivery to", address && el("span.prose", {}, addressLines(address))],
     ["Phone", address?.phone],
     ...Object.entries(answers).map(([key, value]) => [
       label(key),
@@ -155,20 +167,25 @@ async function show() {
   fill(byId("status"), orderBadge(order.status));
   fill(
     byId("actions"),
-    ACTIONS.filter(([, , applies]) => applies(order)).map((each) => actionButton(order, each)),
+    ACTIONS.filter(([, , applies]) => applies(order, sale)).map((each) =>
+      actionButton(order, sale, each),
+    ),
     order.paid_at &&
       order.amount > 0 &&
       el("a.button", { href: `/api/v1/admin${path}/receipt` }, "Receipt"),
   );
   const lines = [
     ["Sale", el("a", { href: `/admin/sales/${sale.id}` }, sale.item.name)],
-    ["Variant", sale.variants.find(({ id }) => id === order.variant_id).name || null],
+    ["Bought as", order.item_name !== sale.item.name && order.item_name],
+    ["Variant", order.variant_name || null],
     ["SKU", order.sku],
     ["Quantity", count(order.quantity)],
     ...amountFacts(order),
     ["Buyer", order.buyer ? `${order.buyer} (${order.buyer_kind})` : "Erased"],
     ["Email", order.email],
     ...detailFacts(order, sale),
+    ["Carrier", order.shipment?.carrier || null],
+    ["Tracking number", order.shipment?.tracking_number],
     ["Payment refused", order.payment_error],
     ["Pay by", isUnpaid(order) && when(order.pay_by)],
     ["From the", order.source !== "purchase" && words(order.source)],

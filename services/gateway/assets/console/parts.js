@@ -3,7 +3,8 @@
 import { withQuery } from "../common/api.js";
 import { badge, byId, el, fill } from "../common/dom.js";
 import { dateTime, decimalsOf, toDecimal } from "../common/format.js";
-import { ORDER_STATES, SALE_STATES } from "../common/states.js";
+import { ORDER_STATES, SALE_STATES, stateAt } from "../common/states.js";
+import { now } from "../common/time.js";
 import { read, showFailure } from "./frame.js";
 
 const PAGE = 50;
@@ -109,8 +110,19 @@ export const when = (time, zone) => time && dateTime(time, zone, true);
 /** `sold_out` is "sold out". @param {string} name */
 export const words = (name) => name.replace(/[._]/g, " ");
 
-/** @param {string} state */
-export const saleBadge = (state) => badge(...SALE_STATES[state]);
+/** @param {any} sale */
+export function saleBadges(sale) {
+  const isPresale = sale.state === "upcoming" && stateAt(sale, now()) === "presale";
+  const state = sale.called_off ? "called_off" : isPresale ? "presale" : sale.state;
+  return [
+    badge(...SALE_STATES[state]),
+    sale.visibility !== "public" && badge(sale.visibility, "plain"),
+  ];
+}
+
+/** @param {string} name @param {string} label @param {boolean} [checked] */
+export const tickBox = (name, label, checked) =>
+  el("label.row", {}, el("input", { name, type: "checkbox", checked }), label);
 
 /** @param {string} status */
 export const orderBadge = (status) => badge(...ORDER_STATES[status]);
@@ -132,3 +144,13 @@ export function toMinorUnits(text, currency, label) {
     `${label}: write it like ${toDecimal(1999, currency)}, with no separator for thousands.`,
   );
 }
+
+/** @param {any} address @returns {string} */
+export const addressLines = ({ name, line1, line2, postal_code, city, region, country }) =>
+  [name, line1, line2, `${postal_code ?? ""} ${city}`.trim(), region, country]
+    .filter(Boolean)
+    .join("\n");
+
+/** @param {{name: string, event: any, time_zone: string}} sale As the door knows it. */
+export const eventTitle = ({ name, event, time_zone }) =>
+  event ? `${name}, ${dateTime(event.starts_at, time_zone)}` : name;

@@ -37,6 +37,10 @@ run(async () => {
   const option = ({ id, item, starts_at }) =>
     el("option", { value: id }, `${item.name}, ${when(starts_at)}`);
   form.elements.sale_id.append(...(await read("/sales?limit=1000")).items.map(option));
+  const campaigns = (await read("/campaigns?limit=1000")).items;
+  form.elements.campaign_id.append(
+    ...campaigns.map(({ id, name }) => el("option", { value: id }, name)),
+  );
   if (!location.search)
     form.elements.from.value = new Date(now() - DAYS_SHOWN * 86400000).toISOString().slice(0, 10);
   filterOf(form);

@@ -1,13 +1,16 @@
 // Creating and editing a sale, together with its item.
 
 import { byId, el, leaveFor, onSubmit, setText } from "../common/dom.js";
+import { productsOf } from "../common/products.js";
 import { now } from "../common/time.js";
 import { readCheckout, showCheckout } from "./checkout-fields.js";
-import { explain, read, run, send } from "./frame.js";
+import { readEvent, showEvent } from "./event-fields.js";
+import { explain, read, run, send, showFailure } from "./frame.js";
 import { itemFields } from "./item-fields.js";
 import { changes, newReference, when } from "./parts.js";
+import { askForProduct } from "./product-dialog.js";
 import { adaptFields, readKind, readRules, showRules } from "./rule-fields.js";
-import { addVariant, readVariants } from "./variant-fields.js";
+import { addVariant, lastProduct, readVariants, removeEmptyVariants } from "./variant-fields.js";
 import { toInstant, toWallClock } from "./zones.js";
 
 const HOUR_MS = 3600000;
@@ -38,6 +41,7 @@ function readTerms() {
     variants: readVariants(fields.currency.value.toUpperCase()),
     checkout: readCheckout(fields.currency.value.toUpperCase()),
     ...readRules(zone),
+    ...readEvent(zone),
   };
 }
 
@@ -63,8 +67,18 @@ async function editItem(existing) {
   };
 }
 
+function addProduct() {
+  const currency = fields.currency.value.toUpperCase();
+  return askForProduct(currency, (product, variants) => {
+    removeEmptyVariants();
+    for (const variant of variants) addVariant(variant, currency, product);
+    adaptFields();
+  });
+}
+
 async function prepareNew() {
-  const itemId = new URLSearchParams(location.search).get("item");
+  const query = new URLSearchParams(location.search);
+  const itemId = query.get("item");
   const saveItem = await editItem(itemId && (await read(`/items/${encodeURIComponent(itemId)}`)));
   const start = Math.ceil(now() / HOUR_MS) * HOUR_MS;
   showTerms({
@@ -78,11 +92,13 @@ async function prepareNew() {
     send_mail: true,
   });
   addVariant();
-  byId("add-variant").hidden = false;
+  await showEvent({ campaign_id: query.get("campaign") });
+  byId("adding").hidden = false;
   byId("add-variant").onclick = () => {
-    addVariant();
+    addVariant(undefined, undefined, lastProduct() || undefined);
     adaptFields();
   };
+  byId("add-product").onclick = () => addProduct().catch(showFailure);
   const reference = newReference();
   return async () => {
     const currency = fields.currency.value.toUpperCase();
@@ -104,7 +120,14 @@ async function prepareEdit(id) {
   showRules(sale, fields.time_zone.value);
   showCheckout(sale);
   fields.currency.disabled = true;
-  for (const variant of sale.variants) addVariant(variant, sale.currency);
+  await showEvent(sale, fields.time_zone.value);
+  const products = sale.items ? productsOf(sale) : [];
+  for (const variant of sale.variants)
+    addVariant(
+      variant,
+      sale.currency,
+      products.find(({ id }) => id === variant.item_id),
+    );
   const before = readTerms();
   return async () => {
     const edits = changes(before, readTerms());
@@ -117,11 +140,12 @@ async function prepareEdit(id) {
   };
 }
 
-function isWritable({ starts_at, ends_at, time_zone }) {
+function isWritable({ starts_at, ends_at, time_zone, presale, event }) {
+  const times = [starts_at, ends_at, presale?.starts_at, event?.starts_at, event?.ends_at];
   try {
-    return [starts_at, ends_at].every((time) =>
-      toInstant(toWallClock(Date.parse(time), time_zone), time_zone),
-    );
+    return times
+      .filter(Boolean)
+      .every((time) => toInstant(toWallClock(Date.parse(time), time_zone), time_zone));
   } catch {
     return false;
   }

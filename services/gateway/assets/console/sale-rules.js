@@ -1,6 +1,6 @@
 // What a sale's rules are, and where they stand, for its live view.
 
-import { facts } from "../common/dom.js";
+import { el, facts } from "../common/dom.js";
 import { count, money } from "../common/format.js";
 import { when } from "./parts.js";
 
@@ -37,6 +37,13 @@ export function ruleFacts(sale, room) {
     ["Red packet", packet_total && money(packet_total, currency)],
     ["Unclaimed", packet_total && money(sale.unclaimed, currency)],
     ["Codes", sale.codes],
+    ["Presale from", sale.presale && when(sale.presale.starts_at, sale.time_zone)],
+    ["Event", sale.event && when(sale.event.starts_at, sale.time_zone)],
+    ["Venue", sale.event?.venue || null],
+    [
+      "Campaign",
+      sale.campaign_id && el("a", { href: `/admin/campaigns/${sale.campaign_id}` }, "Its campaign"),
+    ],
     ["Waiting room", waiting_room && `${count(waiting_room.passes_per_sec)} passes a second`],
     ["Have arrived", room && count(room.arrived)],
     ["Still in line", room && count(room.in_line)],

@@ -2,12 +2,15 @@
 
 import { byId, el } from "../common/dom.js";
 import { toDecimal } from "../common/format.js";
-import { field, toMinorUnits } from "./parts.js";
+import { field, tickBox, toMinorUnits } from "./parts.js";
 
 const rows = byId("variants");
 
-/** @param {any} [variant] One that exists keeps its place, and has its stock changed elsewhere. @param {string} [currency] */
-export function addVariant(variant, currency) {
+/**
+ * @param {any} [variant] One that exists keeps its place, and has its stock changed elsewhere.
+ * @param {string} [currency] @param {{id: string, name: string}} [product] In a drop.
+ */
+export function addVariant(variant, currency, product) {
   const input = (name, value, more) => el("input", { name, value, ...more });
   const amount = (name, more) => {
     const value = variant?.[name] ?? null;
@@ -19,7 +22,8 @@ export function addVariant(variant, currency) {
   const remove = el("button.button", { type: "button", onclick: () => row.remove() }, "Remove");
   const row = el(
     "div.variant",
-    { "data-id": variant?.id },
+    { "data-id": variant?.id, "data-item": product?.id },
+    product && el("strong.product", {}, product.name),
     field(
       "Variant",
       input("variant_name", variant?.name, { maxlength: 200, placeholder: "Size or class" }),
@@ -32,11 +36,11 @@ export function addVariant(variant, currency) {
         type: "number",
         min: 0,
         required: true,
-        disabled: Boolean(variant),
+        disabled: Boolean(variant?.id),
       }),
     ),
     field("SKU", input("sku", variant?.sku, { maxlength: 200 })),
-    !variant && remove,
+    variant?.id ? tickBox("on_sale", "On sale", variant.on_sale) : remove,
   );
   rows.append(row);
 }
@@ -46,7 +50,9 @@ export function readVariants(currency) {
   return [...rows.children].map((row) => {
     const value = (name) => row.querySelector(`[name=${name}]`).value.trim();
     return {
-      ...(row.dataset.id ? { id: row.dataset.id } : { stock: Number(value("stock")) }),
+      ...(row.dataset.id
+        ? { id: row.dataset.id, on_sale: row.querySelector("[name=on_sale]").checked }
+        : { stock: Number(value("stock")), item_id: row.dataset.item }),
       name: value("variant_name"),
       price: toMinorUnits(value("price"), currency, "Price"),
       list_price: value("list_price")
@@ -55,4 +61,16 @@ export function readVariants(currency) {
       sku: value("sku") || null,
     };
   });
+}
+
+/** A row that nobody has typed in makes way for a drop's products. */
+export function removeEmptyVariants() {
+  for (const row of [...rows.children])
+    if ([...row.querySelectorAll("input")].every(({ value }) => !value)) row.remove();
+}
+
+/** The product of the last row, if it is one of a drop's. */
+export function lastProduct() {
+  const row = rows.lastElementChild;
+  return row?.dataset.item && { id: row.dataset.item, name: row.firstChild.textContent };
 }

@@ -4,6 +4,7 @@ import { t } from "./language.js";
 
 export const STATE_LABELS = {
   upcoming: () => t("Not open yet"),
+  presale: () => t("Buy in the presale"),
   open: () => t("Buy now"),
   sold_out: () => t("Sold out"),
   paused: () => t("Paused"),
@@ -11,15 +12,21 @@ export const STATE_LABELS = {
 };
 
 /**
- * @param {any} sale @param {string} state Of the chosen variant.
+ * @param {any} sale @param {string} state Of the chosen variant and quantity.
+ * @param {boolean} hasCode Whether an access code is typed.
  * @returns {{label: string, isPossible?: boolean, isEntry?: boolean}}
  */
-export function actionFor(sale, state) {
+export function actionFor(sale, state, hasCode) {
   const can = (label, isEntry = false) => ({ label, isPossible: true, isEntry });
   if (sale.kind === "raffle" && ["open", "sold_out"].includes(state))
     return can(t("Enter the raffle"), true);
   if (state === "upcoming" && sale.waiting_room) return can(t("Enter the waiting room"));
   if (state === "sold_out" && sale.waiting_list) return can(t("Join the waiting list"), true);
+  if (state === "presale")
+    return can(
+      sale.waiting_room && !hasCode ? t("Buy, or enter the waiting room") : STATE_LABELS.presale(),
+    );
+
   if (state !== "open") return { label: STATE_LABELS[state]() };
   if (sale.kind === "red_packet") return can(t("Open the red packet"));
   return can(sale.codes && sale.price === 0 ? t("Claim it") : STATE_LABELS.open());

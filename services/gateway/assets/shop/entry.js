@@ -3,6 +3,7 @@
 import { call, patiently } from "../common/api.js";
 import { ask, byId, el, facts, fill, setText } from "../common/dom.js";
 import { count, dateTime } from "../common/format.js";
+import { variantTitle } from "../common/products.js";
 import { t } from "./language.js";
 import { explain } from "./refusals.js";
 
@@ -55,7 +56,10 @@ export function drawEntry(entry, sale, onChange) {
     el("p", {}, leadOf(entry)),
     facts([
       [t("Your place in line"), entry.position && count(entry.position)],
-      [t("Option"), sale.variants.find(({ id }) => id === entry.variant_id)?.name || null],
+      [
+        t("Option"),
+        variantTitle(sale, sale.variants.find(({ id }) => id === entry.variant_id) ?? {}) || null,
+      ],
       [t("Quantity"), count(entry.quantity)],
       [t("Your ticket"), entry.ticket],
     ]),

@@ -1,48 +1,21 @@
-// Draws what is live on a sale's page: the clock, the price, the choices and the stock.
+// Draws what is live on a sale's page: the clock, the price and the stock.
 
-import { byId, el, fill, setText } from "../common/dom.js";
+import { byId, fill, setText } from "../common/dom.js";
 import { count, dateTime, splitDuration, twoDigits } from "../common/format.js";
+import { chosenVariant, drawProducts, offeredVariants } from "./choices.js";
 import { t } from "./language.js";
 import { offerPrice, stateBadge, timeLeft } from "./parts.js";
 
 const form = byId("purchase");
 
-/** Nothing is chosen for the buyer unless there is no choice. @param {any} sale */
-export function chosenVariant(sale) {
-  return sale.variants.length === 1
-    ? sale.variants[0]
-    : sale.variants.find(({ id }) => id === new FormData(form).get("variant"));
-}
-
-function drawVariants(sale) {
-  byId("variants").hidden = !sale.variants[0].name;
-  for (const variant of sale.variants) {
-    const id = `variant-${variant.id}`;
-    if (!byId(id)) {
-      const isOnly = sale.variants.length === 1;
-      const input = el("input", {
-        id,
-        type: "radio",
-        name: "variant",
-        value: variant.id,
-        required: true,
-        checked: isOnly,
-      });
-      byId("choices").append(el("label.choice", {}, input, el("span"), el("small")));
-    }
-    const [input, name, left] = byId(id).parentElement.children;
-    input.parentElement.classList.toggle("gone", variant.remaining === 0);
-    setText(name, variant.name);
-    setText(
-      left,
-      variant.remaining ? t("{units} left", { units: count(variant.remaining) }) : t("Sold out"),
-    );
-  }
-}
-
-function conditionsOf({ eligibility }) {
+function conditionsOf({ eligibility, presale }, state) {
   const { invited, claim, verified_email, account_before, max_lapses } = eligibility ?? {};
   return [
+    presale &&
+      state === "upcoming" &&
+      t("A presale for invited buyers and those with an access code starts on {time}.", {
+        time: dateTime(presale.starts_at),
+      }),
     invited && t("This sale is by invitation."),
     claim && t("This sale is for some of the shop's customers only."),
     verified_email && t("You need a confirmed e-mail."),
@@ -58,11 +31,17 @@ function conditionsOf({ eligibility }) {
 
 /** @param {any} sale @param {string} state */
 export function drawOffer(sale, state) {
-  drawVariants(sale);
-  fill(byId("price"), offerPrice(sale, chosenVariant(sale)));
+  drawProducts(sale);
+  const { event, called_off } = sale;
+  const chosen = chosenVariant(sale);
+  fill(byId("price"), offerPrice(sale, chosen ? [chosen] : offeredVariants(sale)));
+  byId("event").hidden = !event;
+  if (event) setText(byId("event"), `${dateTime(event.starts_at, sale.time_zone)}\n${event.venue}`);
+  setText(byId("called-off"), called_off?.message ?? "");
+  byId("code-field").hidden = state !== "presale";
   fill(byId("state"), stateBadge(sale, state));
-  setText(byId("conditions"), conditionsOf(sale).join(" "));
-  byId("conditions").hidden = !sale.eligibility;
+  setText(byId("conditions"), conditionsOf(sale, state).join(" "));
+  byId("conditions").hidden = !byId("conditions").textContent;
   byId("quantity-field").hidden = sale.max_quantity === 1;
   form.quantity.max = sale.max_quantity;
   setText(byId("limit"), t("Up to {units} for each buyer", { units: count(sale.max_quantity) }));
@@ -74,7 +53,7 @@ export function drawOffer(sale, state) {
     t("{units} of {stock} left", { units: count(sale.remaining), stock: count(sale.stock) }),
   );
   byId("may-return").hidden = !(state === "sold_out" && sale.held > 0) || sale.waiting_list;
-  byId("countdown").hidden = state !== "upcoming";
+  byId("countdown").hidden = state !== "upcoming" && state !== "presale";
   setText(byId("starts-at"), dateTime(sale.starts_at));
 }
 

@@ -93,11 +93,20 @@ function codes(order) {
   return list;
 }
 
+function trackingFacts({ carrier, tracking_number, tracking_url }) {
+  const link = tracking_url && el("a", { href: tracking_url }, tracking_number);
+  return [
+    [t("Carrier"), carrier || null],
+    [t("Tracking number"), link || tracking_number],
+  ];
+}
+
 /** @param {any} order @param {any} sale Missing if it is hidden now. @param {(order: any) => void} onChange */
 export function orderDetails(order, sale, onChange) {
   const [label, tone] = ORDER_STATES[order.status];
-  const variant = sale?.variants.find((each) => each.id === order.variant_id);
+
   const isUnpaid = order.status === "unpaid";
+  const title = sale?.items ? null : sale?.item.name;
   const notice = el("p.notice", { role: "status" });
   const checkout = order.status !== "queued" && hasCheckout(order, sale) && el("div.stack");
   if (checkout)
@@ -119,17 +128,23 @@ export function orderDetails(order, sale, onChange) {
         el("span.muted", {}, t("Your share")),
         el("strong", {}, money(order.share, order.currency)),
       ),
-    isOwned(order) && order.codes.length > 0 && codes(order),
+    isOwned(order) &&
+      order.codes.length > 0 && [
+        codes(order),
+        el("a.button", { href: `/api/v1${pathOf(order)}/tickets` }, t("Print them")),
+      ],
     facts([
       [
         t("Time left to pay"),
         isUnpaid && tickDeadline(el("strong", { "data-pay-by": order.pay_by, role: "timer" })),
       ],
-      [t("Option"), variant?.name || null],
+      [t("Product"), order.item_name !== title && (order.item_name || null)],
+      [t("Option"), order.variant_name || null],
       [t("Quantity"), count(order.quantity)],
       ...(hasAmounts ? amountFacts(order, order.currency) : []),
       ...refunds,
       [t("Owed back to you"), order.refund_due > 0 && money(order.refund_due, order.currency)],
+      ...trackingFacts(order.shipment ?? {}),
       [t("Order"), order.id],
     ]),
     checkout,

@@ -26,13 +26,13 @@ async function show(order) {
     before?.card ?? byId("orders").appendChild(el("article.card.order", { tabindex: -1 }));
   shown.set(order.id, { order, card });
   const sale = await sales.get(order.sale_id);
-  const title = sale ? el("a", { href: `/sales/${sale.id}` }, sale.item.name) : t("A past sale");
+  const title = sale
+    ? el("a", { href: `/sales/${sale.id}` }, sale.item.name)
+    : order.item_name || t("A past sale");
+  const variant = sale?.variants.find(({ id }) => id === order.variant_id);
+  const item = sale?.items?.find(({ id }) => id === variant?.item_id) ?? sale?.item;
   const details = orderDetails(order, sale, (changed) => show(changed).then(() => card.focus()));
-  fill(
-    card,
-    picture(sale?.item ?? { name: "·" }),
-    el("div.stack", {}, el("h2", {}, title), details),
-  );
+  fill(card, picture(item ?? { name: "·" }), el("div.stack", {}, el("h2", {}, title), details));
 }
 
 async function showPage(after) {

@@ -27,8 +27,8 @@ function price({ price, list_price }, currency, isLowest) {
   ];
 }
 
-/** @param {any} sale @param {any} [chosen] Without one, the cheapest variant stands for all. */
-export function offerPrice(sale, chosen) {
+/** @param {any} sale @param {any[]} [variants] The cheapest of them stands for all. */
+export function offerPrice(sale, variants = sale.variants) {
   if (sale.kind === "red_packet") {
     const shares = t("in {shares} random shares", { shares: count(sale.stock) });
     return [
@@ -36,16 +36,17 @@ export function offerPrice(sale, chosen) {
       el("span.muted", {}, shares),
     ];
   }
-  const cheapest = sale.variants.find((each) => each.price === sale.price);
-  const hasRange = !chosen && sale.variants.some((each) => each.price !== sale.price);
-  return price(chosen ?? cheapest, sale.currency, hasRange);
+  const onSale = variants.filter(({ on_sale }) => on_sale !== false);
+  const sorted = [...(onSale.length ? onSale : variants)].sort((a, b) => a.price - b.price);
+  return price(sorted[0], sale.currency, sorted[0].price !== sorted.at(-1).price);
 }
 
 /** @param {any} sale @param {string} state */
-export const stateBadge = ({ raffle }, state) =>
-  raffle && state === "open"
-    ? badge(t("Raffle"), "good")
-    : badge(t(SALE_STATES[state][0]), SALE_STATES[state][1]);
+export function stateBadge({ raffle, called_off }, state) {
+  if (raffle && state === "open") return badge(t("Raffle"), "good");
+  const [label, tone] = SALE_STATES[called_off ? "called_off" : state];
+  return badge(t(label), tone);
+}
 
 /** @param {number} ms */
 export function timeLeft(ms) {

@@ -1,7 +1,7 @@
 // One press of the button: the pass, the purchase or the entry, and the wait for its commit. Each is safe to repeat.
 
 import { call, pathOf, patiently } from "../common/api.js";
-import { sleep } from "../common/time.js";
+import { now, sleep } from "../common/time.js";
 import { takeProof } from "./challenge.js";
 import { throwIfLeft } from "./room.js";
 
@@ -10,10 +10,15 @@ export const KEEP_TRYING_MS = 120000;
 const MOST_REFUSALS = 15;
 const POLL_SECS = 10;
 
-/** @typedef {{variant_id: string, quantity: number, expected_price: number}} Wish */
+/** @typedef {{variant_id: string, quantity: number, expected_price: number, access_code?: string}} Wish */
 /** @typedef {{onRetry: () => void, onWait: (place: any) => Promise<void>}} Listeners */
 
 const backOff = (refusals) => sleep(50 + Math.random() * 60 * refusals);
+
+/** At other times "not started" is the answer to somebody whom a presale does not admit. */
+const isAtOpening = ({ presale, starts_at }) =>
+  !presale ||
+  [starts_at, presale.starts_at].some((time) => Math.abs(Date.parse(time) - now()) < 5000);
 
 const poster = (sale, onRetry) => (path, body) =>
   patiently(() => call("POST", `/sales/${sale.id}/${path}`, body), {
@@ -22,7 +27,7 @@ const poster = (sale, onRetry) => (path, body) =>
   });
 
 /** @param {any} sale @param {Wish} wish @param {Listeners} listeners @returns {Promise<string>} */
-async function getPass(sale, { variant_id }, { onRetry, onWait }) {
+async function getPass(sale, { variant_id, access_code }, { onRetry, onWait }) {
   // A room says when it needs one, which after a reload it does not.
   let needsProof = Boolean(sale.challenge) && !sale.waiting_room;
   let proof;
@@ -31,15 +36,15 @@ async function getPass(sale, { variant_id }, { onRetry, onWait }) {
     if (needsProof) proof = await takeProof(sale.id);
     needsProof = false;
     try {
-      const answer = await poster(sale, onRetry)("passes", { variant_id, proof });
+      const answer = await poster(sale, onRetry)("passes", { variant_id, proof, access_code });
       throwIfLeft();
       if (answer.pass) return answer.pass;
       [place, proof, refusals] = [answer, undefined, 0];
     } catch (error) {
       if (!(place && error.code === "paused")) {
         needsProof = ["challenge_required", "invalid_proof"].includes(error.code);
-        if (!(needsProof || error.code === "not_started") || ++refusals === MOST_REFUSALS)
-          throw error;
+        const isEarly = error.code === "not_started" && isAtOpening(sale);
+        if (!(needsProof || isEarly) || ++refusals === MOST_REFUSALS) throw error;
         await backOff(refusals);
         continue;
       }
@@ -58,7 +63,11 @@ export async function takePart(sale, wish, isEntry, listeners) {
   for (let tries = 1; ; tries++) {
     pass ??= await getPass(sale, wish, listeners);
     try {
-      const answer = await post(isEntry ? "entries" : "orders", { pass, ...wish });
+      const answer = await post(isEntry ? "entries" : "orders", {
+        pass,
+        ...wish,
+        access_code: undefined,
+      });
       return isEntry ? { entry: answer } : { order: answer };
     } catch (error) {
       if (error.order) return { order: error.order };
@@ -66,7 +75,12 @@ export async function takePart(sale, wish, isEntry, listeners) {
       if (error.code === "invalid_pass") pass = undefined;
       else if (error.code === "not_sold_out") isEntry = false;
       // Whoever has stood in line goes on to the list.
-      else if (error.code === "sold_out" && sale.waiting_room && sale.waiting_list) isEntry = true;
+      else if (
+        ["sold_out", "insufficient_stock"].includes(error.code) &&
+        sale.waiting_room &&
+        sale.waiting_list
+      )
+        isEntry = true;
       else if (error.code !== "not_started") throw error;
       await backOff(tries);
     }

@@ -17,6 +17,7 @@ const BY_CODE = {
   registration_closed: () => t("Please sign in at the shop."),
   blocked: () => t("You cannot take part in this sale."),
   not_invited: () => t("This sale is by invitation."),
+  wrong_access_code: () => t("That is not an access code for this presale."),
   missing_claim: () => t("This sale is for some of the shop's customers only."),
   unverified_email: () => t("Please confirm your e-mail first, with the link that we sent you."),
   account_too_new: () => t("Your account is too new for this sale."),

@@ -6,21 +6,31 @@ import { stateAt } from "../common/states.js";
 import { keepDoing, now, sleep } from "../common/time.js";
 import { actionFor, STATE_LABELS } from "./action.js";
 import { prepareProof } from "./challenge.js";
+import { chosenVariant } from "./choices.js";
 import { drawBeforePress } from "./early-details.js";
 import { drawEntry, drawRaffle, isOpen } from "./entry.js";
 import { firstBuyer, readBuyer, showFailure, signInAddress, useServerClock } from "./frame.js";
 import { t, withStorage } from "./language.js";
-import { chosenVariant, drawClock, drawOffer } from "./offer.js";
+import { drawClock, drawOffer } from "./offer.js";
 import { isWorthReading, leadOf, orderDetails } from "./order.js";
 import { KEEP_TRYING_MS, settled, takePart } from "./purchase.js";
 import { explain } from "./refusals.js";
+import { drawReminder } from "./reminder.js";
 import { askAgainNow, closeRoom, isInRoom, waitInRoom } from "./room.js";
 
 const form = byId("purchase");
 const saleId = form.dataset.sale;
+const isPreview = location.pathname.endsWith("/preview");
 /** A purchase that is under way, so that a reload goes on with it. */
 const WISH = `seckill-wish-${saleId}`;
-const REFRESH_MS = { upcoming: 8000, open: 2500, sold_out: 4000, paused: 4000, ended: 60000 };
+const REFRESH_MS = {
+  upcoming: 8000,
+  presale: 4000,
+  open: 2500,
+  sold_out: 4000,
+  paused: 4000,
+  ended: 60000,
+};
 /** A position is read from the database, so only when the list has changed, or this often. */
 const READ_ENTRY_EVERY_MS = 30000;
 const SOLVE_AHEAD_MS = 300000;
@@ -35,6 +45,7 @@ let action;
 let isBuying = false;
 
 const holdsOrder = () => ["queued", "unpaid", "paid", "fulfilled"].includes(order?.status);
+const isBeforeStart = () => state === "upcoming" || state === "presale";
 const say = (text, tone) => notify(byId("outcome"), text, tone);
 
 /** A sign-in that would run out at zero is renewed shortly before, while there is still time. */
@@ -52,10 +63,14 @@ function draw() {
   drawClock(sale, state, now());
   drawRaffle(sale);
   drawEntry(entry, sale, () => findEntry());
-  const mustSignIn = !isSignedIn() && state !== "ended";
-  const shownState = state === "open" && chosenVariant(sale)?.remaining === 0 ? "sold_out" : state;
-  action = actionFor(sale, shownState);
-  form.hidden = holdsOrder() || isOpen(entry) || isInRoom();
+  const mustSignIn = !isSignedIn() && state !== "ended" && !isPreview;
+  const left = chosenVariant(sale)?.remaining;
+  const isShort = left === 0 || (sale.waiting_list && left < Number(form.quantity.value));
+  const shownState = ["open", "presale"].includes(state) && isShort ? "sold_out" : state;
+  action = actionFor(sale, shownState, Boolean(form.access_code.value.trim()));
+  action.isPossible &&= !isPreview;
+  drawReminder(sale, buyer, !isPreview && state !== "ended" && !holdsOrder());
+  form.hidden = holdsOrder() || isOpen(entry) || isInRoom() || Boolean(sale.called_off);
   drawBeforePress(
     sale,
     chosenVariant(sale),
@@ -106,7 +121,7 @@ function showOrder(next, takeFocus = false) {
 }
 
 async function readSale() {
-  sale = await insist(`/sales/${saleId}`);
+  sale = await insist(isPreview ? location.pathname + location.search : `/sales/${saleId}`);
 }
 
 async function findOrder() {
@@ -160,7 +175,11 @@ async function buy(wish, isEntry) {
     }
   } catch (error) {
     draw();
-    say(explain(error), error.code === "left_room" ? "info" : "warn");
+    const isUninvited = state === "presale" && error.code === "not_started";
+    say(
+      isUninvited ? t("You need an invitation or an access code for the presale.") : explain(error),
+      error.code === "left_room" ? "info" : "warn",
+    );
     // A shop's own buyer, whose sign-in has an expiry, has no account here.
     if (error.code === "unverified_email" && !buyer.expires_at)
       call("POST", "/email-verifications").catch(() => {});
@@ -194,7 +213,7 @@ async function refresh() {
 }
 
 function solveAhead() {
-  const isSoon = state === "upcoming" && Date.parse(sale.starts_at) - now() < SOLVE_AHEAD_MS;
+  const isSoon = isBeforeStart() && Date.parse(sale.starts_at) - now() < SOLVE_AHEAD_MS;
   if (sale.challenge && !sale.waiting_room && isSoon && isSignedIn()) prepareProof(saleId);
 }
 
@@ -205,13 +224,14 @@ async function start() {
     event.preventDefault();
     if (byId("buy").ariaDisabled === "true" || !isSignedIn()) return;
     const { id, price } = chosenVariant(sale);
-    buy(
-      { variant_id: id, quantity: Number(form.quantity.value), expected_price: price },
-      action.isEntry,
-    );
+    const access_code = (state === "presale" && form.access_code.value.trim()) || undefined;
+    const quantity = Number(form.quantity.value);
+    buy({ variant_id: id, quantity, expected_price: price, access_code }, action.isEntry);
   });
   form.inert = false;
   tick();
+  if (isPreview)
+    return notify(byId("notice"), t("This is a preview. Nothing can be bought here."), "info");
   solveAhead();
   // A draw and a waiting list go on after the end.
   const isLive = () =>
@@ -220,7 +240,7 @@ async function start() {
   // A sign-in that runs out during the countdown must not be found out at zero.
   keepDoing(
     async () => {
-      if (state === "upcoming") buyer = await readBuyer();
+      if (isBeforeStart()) buyer = await readBuyer();
     },
     () => 60000,
   );

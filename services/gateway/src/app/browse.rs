@@ -2,8 +2,8 @@
 
 use std::{cmp::Reverse, sync::Arc};
 
-use seckill_api::{Page, SalePeriod, SaleView};
-use seckill_domain::{Refusal, SaleId, SaleSnapshot, Terms, Visibility};
+use seckill_api::{Page, PublicCampaign, Round, SalePeriod, SaleView};
+use seckill_domain::{CampaignId, Refusal, SaleId, SaleSnapshot, Terms, Visibility};
 use seckill_platform::clock;
 
 use super::{
@@ -11,7 +11,7 @@ use super::{
     page_cache::SharedBody,
     state::{App, ListKey},
 };
-use crate::sale::CachedSnapshot;
+use crate::{backends::order_client::CallError, sale::CachedSnapshot};
 
 fn period_of(terms: &Terms, now_ms: i64) -> SalePeriod {
     if now_ms >= terms.ends_at_ms {
@@ -40,9 +40,7 @@ pub async fn public_sales(
     let (revision, now_ms) = (app.sales.revision()?, clock::now_ms());
     let is_listed = |snapshot: &Arc<CachedSnapshot>| {
         let terms = snapshot.terms();
-        terms.visibility == Visibility::Public
-            && terms.rehearsal.is_none()
-            && now_ms < snapshot.sale.current_until_ms
+        is_public(snapshot, now_ms)
             && period.is_none_or(|period| period == period_of(terms, now_ms))
             && after_rank.is_none_or(|after| rank(snapshot) > after)
     };
@@ -55,6 +53,49 @@ pub async fn public_sales(
         serde_json::to_vec(&Page::of(snapshots, limit, |snapshot| snapshot.sale.id, view))
             .unwrap_or_default()
     };
-    let key = ListKey { period, after, limit, revision, at_secs: now_ms / 1000 };
+    let key = ListKey { campaign: None, period, after, limit, revision, at_secs: now_ms / 1000 };
     Ok(app.sale_lists.get_or_render(key, render))
+}
+
+/// As JSON, with its public sales in rounds. Its counts are up to a second old.
+pub async fn public_campaign(app: &App, id: CampaignId) -> Result<Arc<SharedBody>> {
+    let campaign = match app.campaigns.get(&id) {
+        Some(known) => known,
+        None => {
+            let found = match app.order_client.campaign(id).await {
+                Err(CallError::Unavailable(error)) => return Err(error.into()),
+                found => found.ok(),
+            };
+            app.campaigns.insert(id, found.clone());
+            found
+        }
+    };
+    let (campaign, revision, now_ms) =
+        (campaign.ok_or(Refusal::not_found("campaign"))?, app.sales.revision()?, clock::now_ms());
+    let render = || {
+        let mut snapshots: Vec<_> =
+            app.sales.all().unwrap_or_default().iter().map(|sale| sale.snapshot()).collect();
+        snapshots.retain(|it| it.terms().campaign_id == Some(id) && is_public(it, now_ms));
+        snapshots.sort_by_key(|it| (it.terms().starts_at_ms, it.sale.id));
+        let rounds =
+            Round::all_of(snapshots.iter().map(|it| SaleView::for_buyers(it, now_ms)).collect());
+        serde_json::to_vec(&PublicCampaign { campaign: campaign.into(), rounds })
+            .unwrap_or_default()
+    };
+    let key = ListKey {
+        campaign: Some(id),
+        period: None,
+        after: None,
+        limit: 0,
+        revision,
+        at_secs: now_ms / 1000,
+    };
+    Ok(app.sale_lists.get_or_render(key, render))
+}
+
+fn is_public(snapshot: &SaleSnapshot, now_ms: i64) -> bool {
+    let terms = snapshot.terms();
+    terms.visibility == Visibility::Public
+        && terms.rehearsal.is_none()
+        && now_ms < snapshot.sale.current_until_ms
 }

@@ -1,5 +1,6 @@
 //! The sale that a request names.
 
+use seckill_platform::links::PREVIEW;
 use std::sync::Arc;
 
 use seckill_domain::{Refusal, SaleId, Visibility};
@@ -19,4 +20,12 @@ pub async fn visible(app: &App, id: SaleId) -> Result<Arc<SaleRuntime>> {
     let sale = app.sales.get(id).await?;
     let sale = sale.filter(|sale| sale.snapshot().terms().visibility != Visibility::Draft);
     Ok(sale.ok_or(NO_SUCH_SALE)?)
+}
+
+/// A draft too, for whoever has its link.
+pub async fn previewed(app: &App, id: SaleId, key: &str) -> Result<Arc<SaleRuntime>> {
+    if !app.order_keys.is_key_for(key, PREVIEW, id.0, 0) {
+        return Err(NO_SUCH_SALE.into());
+    }
+    any(app, id).await
 }

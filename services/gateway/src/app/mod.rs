@@ -20,6 +20,7 @@ pub mod picture;
 mod picture_cache;
 pub mod providers;
 pub mod purchase;
+pub mod reminder;
 pub mod session;
 mod state;
 
@@ -28,4 +29,4 @@ pub use checkout::{Checkout, Payments, Seller};
 pub use error::Error;
 pub use page_cache::SharedBody;
 pub use pass_signer::Passes;
-pub use state::{App, long_poll_limit};
+pub use state::{App, campaign_cache, long_poll_limit};

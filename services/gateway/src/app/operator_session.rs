@@ -11,27 +11,39 @@ use super::{
 };
 use crate::backends::order_client::OperatorChange;
 
+pub use crate::backends::order_client::Operator;
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Access {
     Read,
     Change,
+    /// Looking at a code, and finding a guest.
+    CheckCodes,
+    RedeemCodes,
 }
 
 fn check_role(role: RoleView, access: Access) -> std::result::Result<(), Refusal> {
-    if role == RoleView::Admin || access == Access::Read {
-        return Ok(());
+    match (role, access) {
+        (RoleView::Admin, _)
+        | (_, Access::CheckCodes)
+        | (RoleView::Support, Access::Read)
+        | (RoleView::Door, Access::RedeemCodes) => Ok(()),
+        (RoleView::Support, _) => {
+            Err(Refusal::forbidden("read_only", "this operator may look, and change nothing"))
+        }
+        (RoleView::Door, _) => {
+            Err(Refusal::forbidden("door_only", "this operator may only check and redeem codes"))
+        }
     }
-    Err(Refusal::forbidden("read_only", "this operator may look, and change nothing"))
 }
 
-/// The operator's name, as the log gives it.
-pub async fn authorize(app: &App, credential: Credential<'_>, access: Access) -> Result<String> {
+pub async fn authorize(app: &App, credential: Credential<'_>, access: Access) -> Result<Operator> {
     let operator = match credential {
         Credential::Bearer(token) => app.roster.by_token(token).await?,
         Credential::Cookie(cookie) => app.roster.by_cookie(cookie).await?,
     };
     check_role(operator.role, access)?;
-    Ok(operator.name)
+    Ok(operator)
 }
 
 /// Gives the console's cookie.

@@ -7,7 +7,7 @@ use seckill_api::OrderDetails;
 use seckill_domain::{
     Actor, BuyerKey, Change, Order, OrderId, Refusal, SaleId, billing, limits::MAX_PAGE, validation,
 };
-use seckill_platform::clock;
+use seckill_platform::{clock, links::TICKETS};
 use tokio::time::Instant;
 
 use super::{error::Result, state::App};
@@ -138,4 +138,22 @@ pub async fn list(
     orders.sort_by_key(|order| Reverse((order.id, order.version)));
     orders.dedup_by_key(|order| order.id);
     Ok(orders)
+}
+
+/// For whoever has the link to its tickets.
+pub async fn for_tickets(
+    app: &App,
+    sale: &SaleRuntime,
+    order_id: OrderId,
+    key: &str,
+) -> Result<Order> {
+    if !app.order_keys.is_key_for(key, TICKETS, sale.id().0, order_id.0) {
+        return Err(NO_SUCH_ORDER.into());
+    }
+    Ok(sale
+        .lookups
+        .committed_order(order_id, None)
+        .await?
+        .filter(|order| !order.codes.is_empty())
+        .ok_or(NO_SUCH_ORDER)?)
 }

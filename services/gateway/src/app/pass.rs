@@ -3,6 +3,7 @@
 use seckill_api::{Pass, PassRequest, PlaceInLine, Time};
 use seckill_domain::{
     EligibilityFacts, Refusal, SaleSnapshot, SaleState, eligibility,
+    limits::MAX_CODE_BYTES,
     pass::{self, Purpose, RoomVisit, Way},
 };
 use seckill_platform::clock;
@@ -10,6 +11,7 @@ use seckill_platform::clock;
 use super::{
     error::Result,
     identity::{SignedIn, claims_of},
+    limits::Origin,
     state::App,
 };
 use crate::{
@@ -36,6 +38,7 @@ pub async fn ask(
     who: &SignedIn,
     token: Token<'_, '_>,
     sale: &SaleRuntime,
+    origin: Origin,
     request: PassRequest,
 ) -> Result<PassAnswer> {
     let (snapshot, now_ms) = (sale.snapshot(), clock::now_ms());
@@ -46,6 +49,9 @@ pub async fn ask(
         Ok(Way::AtOnce) => Ok(None),
         Ok(Way::AfterScreening) => Box::pin(applicant.screen()).await.map(|()| None),
         Ok(Way::ThroughRoom(visit)) => Box::pin(applicant.visit_room(visit)).await,
+        Ok(Way::Presale(visit)) => {
+            Box::pin(applicant.try_presale(origin, request.access_code.as_deref(), visit)).await
+        }
         Err(refusal) => Err(refusal.into()),
     };
     if let Some(place) = place.inspect_err(|error| sale.tally.count(error.label(), now_ms))? {
@@ -65,6 +71,40 @@ struct Applicant<'a, 't> {
 }
 
 impl Applicant<'_, '_> {
+    /// `None` for a buyer who gets a pass now. The others may wait in the room for the general sale.
+    async fn try_presale(
+        &self,
+        origin: Origin,
+        code: Option<&str>,
+        visit: Option<RoomVisit>,
+    ) -> Result<Option<PlaceInLine>> {
+        let buyer = &self.who.buyer;
+        let (facts, claims) =
+            (self.sale.lookups.facts(buyer).await?, claims_of((self.token)()).unwrap_or_default());
+        if !eligibility::is_invited(buyer, &claims, &facts) {
+            match (code.filter(|code| !code.trim().is_empty()), visit) {
+                (Some(code), _) => self.check_access_code(origin, code).await?,
+                // Whoever has an order needs a pass to find it.
+                _ if self.has_order().await? => return Ok(None),
+                (None, Some(visit)) => return self.visit_room(visit).await,
+                (None, None) if facts.invited_by_email => {
+                    return Err(Refusal::from(eligibility::Ineligible::Unverified).into());
+                }
+                (None, None) => return Err(SaleState::Upcoming.refusal().into()),
+            }
+        }
+        self.screen().await.map(|()| None)
+    }
+
+    async fn check_access_code(&self, origin: Origin, code: &str) -> Result<()> {
+        self.app.limits.check_guess(origin, &self.who.key).await?;
+        if code.len() <= MAX_CODE_BYTES && self.sale.audience.is_access_code(code).await? {
+            return Ok(());
+        }
+        Err(Refusal::forbidden("wrong_access_code", "access_code: it does not open this presale")
+            .into())
+    }
+
     /// `None` for a buyer who gets a pass now.
     async fn visit_room(&self, visit: RoomVisit) -> Result<Option<PlaceInLine>> {
         let RoomVisit { purpose, variant_id, started, sold_out } = visit;

@@ -1,9 +1,10 @@
 //! What the use cases share.
 
-use std::sync::Arc;
+use moka::sync::Cache;
+use std::{sync::Arc, time::Duration};
 
 use seckill_api::SalePeriod;
-use seckill_domain::SaleId;
+use seckill_domain::{Campaign, CampaignId, SaleId};
 use seckill_platform::{
     amqp::Broker, lifecycle::Lifecycle, links::OrderKeys, metrics::Counters, signatures::SigningKey,
 };
@@ -36,11 +37,14 @@ pub struct ListKey {
     pub limit: usize,
     pub revision: u64,
     pub at_secs: i64,
+    pub campaign: Option<CampaignId>,
 }
 
 pub struct App {
     pub sales: Arc<Registry>,
     pub sale_lists: PageCache<ListKey>,
+    /// `None` for an id that names none.
+    pub campaigns: Cache<CampaignId, Option<Campaign>>,
     pub pictures: PictureCache,
 
     pub order_client: OrderClient,
@@ -69,4 +73,8 @@ pub struct App {
 /// Held polls must leave connections for purchases.
 pub fn long_poll_limit(max_connections: usize) -> Semaphore {
     Semaphore::new(MAX_LONG_POLLS.min(max_connections / 2))
+}
+
+pub fn campaign_cache() -> Cache<CampaignId, Option<Campaign>> {
+    Cache::builder().max_capacity(1_000).time_to_live(Duration::from_secs(2)).build()
 }

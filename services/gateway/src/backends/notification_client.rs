@@ -92,7 +92,10 @@ fn view(delivery: Delivery) -> DeliveryView {
         state: delivery.state().name().into(),
         event_at: Time(delivery.event_at_ms),
         sale_id: delivery.sale_id.map(Id),
-        order_id: delivery.order_id.map(Id),
+        order_id: delivery
+            .order_id
+            .filter(|_| delivery.event() != seckill_proto::Event::Announcement)
+            .map(Id),
         account_id: delivery.account_id,
         attempts: delivery.attempts,
         next_attempt_at: delivery.due_at_ms.map(Time),

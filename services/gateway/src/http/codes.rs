@@ -1,12 +1,12 @@
 //! A buyer's codes, as pictures to be scanned.
 
-use axum::Json;
+use axum::{Json, extract::State, response::Redirect};
 use base64::{Engine, engine::general_purpose::STANDARD};
 use qrcode::{QrCode, render::svg};
 use seckill_api::{Id, PicturedCode, PicturedCodes};
 
 use super::{
-    extract::{AnySale, OrderInPath},
+    extract::{AnySale, AppState, OrderInPath},
     problem::Answer,
 };
 use crate::app::{identity::SignedIn, orders};
@@ -31,4 +31,20 @@ pub async fn list_codes(
     let codes = orders::committed(&sale, who.key, order_id).await?.codes.into_iter();
     let items = codes.map(|code| PicturedCode { qr: qr_picture(&code.text), code: code.into() });
     Ok(Json(PicturedCodes { items: items.collect() }))
+}
+
+/// Go to an order's tickets, on a page for printing.
+#[utoipa::path(
+    get, path = "/api/v1/sales/{sale}/orders/{order}/tickets", tag = "orders", security(("buyer" = [])),
+    params(("sale" = Id, Path), ("order" = Id, Path)),
+    responses((status = 303, description = "To the page.")),
+)]
+pub async fn go_to_tickets(
+    State(app): AppState,
+    who: SignedIn,
+    AnySale(sale): AnySale,
+    OrderInPath(order_id): OrderInPath,
+) -> Answer<Redirect> {
+    let order = orders::committed(&sale, who.key, order_id).await?;
+    Ok(Redirect::to(&app.order_keys.tickets_path(order.sale_id.0, order.id.0)))
 }

@@ -72,7 +72,7 @@ impl Edge {
                 Ok(permit) => permit,
                 Err(problem) => return problem.into_response(),
             };
-            return hot.answer(&self.app, ids, request).await.into_response();
+            return hot.answer(&self.app, ids, origin, request).await.into_response();
         }
         request.extensions_mut().insert(origin);
         if is_traced {

@@ -10,7 +10,7 @@ use axum::{
 use bytes::Bytes;
 use seckill_api::Id;
 use seckill_domain::{
-    ItemId, OrderId, SaleId,
+    CampaignId, ItemId, OrderId, SaleId,
     limits::{MAX_LOCALE_BYTES, MAX_PAGE},
 };
 use serde::{Deserialize, de::DeserializeOwned};
@@ -71,6 +71,19 @@ impl FromRequestParts<Arc<App>> for Operator {
     async fn from_request_parts(parts: &mut Parts, app: &Arc<App>) -> Answer<Self> {
         let credential = OPERATOR.credential(&parts.method, &parts.headers)?;
         let access = if parts.method.is_safe() { Access::Read } else { Access::Change };
+        Ok(Self(operator_session::authorize(app, credential, access).await?.name))
+    }
+}
+
+/// An operator who may look at codes, and with `REDEEMS` also redeem them.
+pub struct AtDoor<const REDEEMS: bool>(pub operator_session::Operator);
+
+impl<const REDEEMS: bool> FromRequestParts<Arc<App>> for AtDoor<REDEEMS> {
+    type Rejection = Problem;
+
+    async fn from_request_parts(parts: &mut Parts, app: &Arc<App>) -> Answer<Self> {
+        let credential = OPERATOR.credential(&parts.method, &parts.headers)?;
+        let access = if REDEEMS { Access::RedeemCodes } else { Access::CheckCodes };
         Ok(Self(operator_session::authorize(app, credential, access).await?))
     }
 }
@@ -111,6 +124,7 @@ macro_rules! in_path {
 in_path! {
     SaleInPath(SaleId) = id of "sale", or no such "sale";
     OrderInPath(OrderId) = id of "order", or no such "order";
+    CampaignInPath(CampaignId) = id of "campaign", or no such "campaign";
     ItemInPath(ItemId) = id of "item", or no such "item";
     DeliveryInPath(Id) = id of "delivery", or no such "delivery";
     ActionInPath(String) = text of "action", or no such "action";

@@ -4,6 +4,7 @@
 use std::sync::Arc;
 
 use axum::{
+    Extension,
     body::HttpBody,
     extract::State,
     http::{HeaderMap, Method, Request, Uri},
@@ -21,7 +22,10 @@ use super::{
     problem::Answer,
     purchases, sales,
 };
-use crate::app::{App, find_sale, session};
+use crate::{
+    app::limits::Origin,
+    app::{App, find_sale, session},
+};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Hot {
@@ -69,6 +73,7 @@ impl HotRoute {
         &self,
         app: &Arc<App>,
         ids: PathIds,
+        origin: Origin,
         request: Request<B>,
     ) -> impl Future<Output = Answer<Response>> {
         let (head, body) = request.into_parts();
@@ -93,7 +98,8 @@ impl HotRoute {
                 (State(app.clone()), VisibleSale(find_sale::visible(app, sale_id).await?));
             if self.hot == Hot::Pass {
                 let request = Body(parse_json(&read_body(body).await?)?);
-                return passes::issue_pass(app, who, sale, headers, request).await;
+                return passes::issue_pass(app, who, sale, Extension(origin), headers, request)
+                    .await;
             }
             // hyper reads the next request into the same buffer, if nothing points into it any more.
             drop(headers);

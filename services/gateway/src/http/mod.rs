@@ -26,6 +26,7 @@ mod pictures;
 mod problem;
 mod purchases;
 mod raffles;
+mod reminders;
 mod routes;
 mod sales;
 #[cfg(test)]

@@ -1,7 +1,7 @@
 //! Passes, and the challenges that some sales ask to be solved first.
 
 use axum::{
-    Json,
+    Extension, Json,
     extract::State,
     http::{HeaderMap, Method, StatusCode, header},
     response::Response,
@@ -17,9 +17,12 @@ use super::{
     json::json_response,
     problem::Answer,
 };
-use crate::app::{
-    identity::SignedIn,
-    pass::{self, PassAnswer},
+use crate::{
+    app::limits::Origin,
+    app::{
+        identity::SignedIn,
+        pass::{self, PassAnswer},
+    },
 };
 
 /// In ALTCHA's format, version 2.
@@ -62,11 +65,12 @@ pub async fn issue_pass(
     State(app): AppState,
     who: SignedIn,
     VisibleSale(sale): VisibleSale,
+    Extension(origin): Extension<Origin>,
     headers: HeaderMap,
     Body(request): Body<PassRequest>,
 ) -> Answer<Response> {
     let token = || buyer_token(&Method::POST, &headers).unwrap_or_default();
-    Ok(match pass::ask(&app, &who, &token, &sale, request).await? {
+    Ok(match pass::ask(&app, &who, &token, &sale, origin, request).await? {
         PassAnswer::Issued(pass) => json_response(StatusCode::CREATED, "application/json", &pass),
         PassAnswer::InLine(place) => {
             let mut response = json_response(StatusCode::ACCEPTED, "application/json", &place);

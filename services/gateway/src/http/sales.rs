@@ -1,7 +1,7 @@
 //! What anybody may read, served from memory.
 
 use axum::{Json, extract::State, http::HeaderMap, response::Response};
-use seckill_api::{Id, Page, SalePeriod, SaleView, ServerTime, Time};
+use seckill_api::{Id, Page, PublicCampaign, SalePeriod, SaleView, ServerTime, Time};
 use seckill_platform::clock;
 use serde::Deserialize;
 use utoipa::IntoParams;
@@ -9,10 +9,12 @@ use utoipa::IntoParams;
 use super::{
     AppState,
     caching::Caching,
+    extract::CampaignInPath,
+    extract::SaleInPath,
     extract::{Paging, Params, VisibleSale},
     problem::Answer,
 };
-use crate::{app::browse, sale::Rendered};
+use crate::{app::browse, app::find_sale, sale::Rendered};
 
 const JSON: &str = "application/json";
 
@@ -57,4 +59,40 @@ pub async fn get_sale(VisibleSale(sale): VisibleSale, headers: HeaderMap) -> Res
         Rendered::new(serde_json::to_vec(&view).unwrap_or_default().into())
     };
     snapshot.rendered(now_ms, render).respond(JSON, Caching::OneSecond, &headers)
+}
+
+/// A campaign, with its public sales in rounds.
+#[utoipa::path(
+    get, path = "/api/v1/campaigns/{campaign}", tag = "catalog",
+    params(("campaign" = Id, Path)),
+    responses((status = 200, body = PublicCampaign)),
+)]
+pub async fn get_campaign(
+    State(app): AppState,
+    CampaignInPath(id): CampaignInPath,
+    headers: HeaderMap,
+) -> Answer<Response> {
+    Ok(browse::public_campaign(&app, id).await?.respond(JSON, Caching::OneSecond, &headers))
+}
+
+#[derive(Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
+pub struct PreviewKey {
+    /// From the link to the preview.
+    pub key: String,
+}
+
+/// One sale, even a draft, for whoever has the link to its preview.
+#[utoipa::path(
+    get, path = "/api/v1/sales/{sale}/preview", tag = "catalog",
+    params(("sale" = Id, Path), PreviewKey),
+    responses((status = 200, body = SaleView)),
+)]
+pub async fn get_preview(
+    State(app): AppState,
+    SaleInPath(id): SaleInPath,
+    Params(link): Params<PreviewKey>,
+) -> Answer<Json<SaleView>> {
+    let sale = find_sale::previewed(&app, id, &link.key).await?;
+    Ok(Json(SaleView::for_buyers(&sale.snapshot(), clock::now_ms())))
 }

@@ -4,11 +4,11 @@ use std::sync::Arc;
 
 use seckill_domain::{
     Actor, Change, ChangeOutcome, GateAnswer, Order, OrderChange, OrderId, Refusal, Reservation,
-    state_machine,
+    exchange, state_machine,
 };
 use seckill_platform::clock;
 
-use super::{context::SaleContext, follower::Follower, lookups::Lookups};
+use super::{follower::Follower, lookups::Lookups};
 use crate::backends::{
     Unavailable,
     batcher::Batcher,
@@ -16,7 +16,7 @@ use crate::backends::{
     order_client::CallError,
 };
 
-/// How often an order may change under a revival before the caller has to try again.
+/// How often an order may change under a revival or an exchange before the caller has to try again.
 const REVIVAL_ATTEMPTS: usize = 3;
 
 type Changed = Result<ChangeOutcome, CallError>;
@@ -73,35 +73,43 @@ impl Changes {
             match pending.answer().await?? {
                 ChangeOutcome::Done(order) => return Ok(order),
                 ChangeOutcome::AskGate(order) => {
-                    change.gate = Some(Box::pin(self.reserve_again(order)).await?)
+                    change.gate = Some(Box::pin(self.ask_gate(order, &mut change.change)).await?)
                 }
             }
         }
-        Err(Unavailable::new("the order is being changed", "a revival did not settle").into())
+        Err(Unavailable::new("the order is being changed", "the gate and the order did not settle")
+            .into())
     }
 
     /// A unit that the database shows as free may be promised to a buyer who has just had a 202, so
-    /// a late payment competes for it at the gate like anybody else.
-    async fn reserve_again(&self, order: Order) -> Result<GateAnswer, Unavailable> {
-        let context = &*self.follower.reader.context;
-        let (SaleContext { deps, gate_id, .. }, order_version) = (context, order.version);
+    /// a late payment or an exchange competes for it at the gate like anybody else.
+    async fn ask_gate(&self, order: Order, change: &mut Change) -> Result<GateAnswer, Unavailable> {
+        let (context, order_version, now_ms) =
+            (&*self.follower.reader.context, order.version, clock::now_ms());
         // Nobody is left to compete with, and loading a large gate would take long.
-        if context.is_long_over() && deps.gate.retire(gate_id).await? != Retired::NotWhilePending {
+        if context.is_long_over()
+            && context.deps.gate.retire(&context.gate_id()).await? != Retired::NotWhilePending
+        {
             return Ok(GateAnswer { granted: true, order_version });
         }
         // A log entry for this order that came after the reservation would clear it.
         self.follower.catch_up().await?;
-        let batch = [seckill_proto::Reservation::from(Reservation {
+        let mut reservation = Reservation {
             order_id: order.id,
             buyer_key: order.buyer_key,
-            buyer: None,
             variant_id: order.variant_id,
             quantity: order.quantity,
             amount: order.total.amount,
-            created_at_ms: clock::now_ms(),
+            created_at_ms: now_ms,
             revival: true,
-        })];
-        let decisions = self.follower.at_open_gate(|| deps.gate.reserve(gate_id, &batch)).await?;
+            ..Reservation::default()
+        };
+        if let Change::Exchange(to) = change {
+            context.reload().await?;
+            (to.claim_id, to.claimed) = (Some(context.new_order_id(now_ms)?), order.quantity);
+            reservation = exchange::claim(order.id, to, now_ms).unwrap_or(reservation);
+        }
+        let decisions = self.follower.reserve(&[reservation.into()]).await?;
         if decisions.contains(&Decision::Backlog) {
             return Err(Unavailable::busy("reservations waiting for their commit"));
         }

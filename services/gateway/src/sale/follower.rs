@@ -15,7 +15,7 @@ use super::{log_reader::LogReader, repairer::Repairer};
 use crate::backends::{
     Unavailable,
     batcher::Batcher,
-    gate::{GateStatus, Phase},
+    gate::{Decision, GateStatus, Phase},
 };
 
 /// The pace while reservations are pending, and the fastest.
@@ -172,6 +172,15 @@ impl Follower {
         let _ = tokio::time::timeout(WAIT_FOR_GATE, Box::pin(load)).await;
         let closed = || Unavailable::new("the sale's stock is being loaded", "the gate is closed");
         call().await?.ok_or_else(closed)
+    }
+
+    pub(super) async fn reserve(
+        &self,
+        batch: &[seckill_proto::Reservation],
+    ) -> Result<Vec<Decision>, Unavailable> {
+        let context = &*self.reader.context;
+        self.at_open_gate(|| async { context.deps.gate.reserve(&context.gate_id(), batch).await })
+            .await
     }
 
     /// Catches up if that is quick, so that a freed unit can be bought as soon as the answer is out.

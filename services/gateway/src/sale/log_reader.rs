@@ -2,6 +2,7 @@
 //! one path. The follower lease only spares other gateways the work: it is the gate's position that
 //! decides whose page counts.
 
+use seckill_proto::LogPage;
 use std::sync::{
     Arc,
     atomic::{AtomicBool, AtomicI64, Ordering},
@@ -14,7 +15,7 @@ use tokio::{sync::watch, time::Instant};
 use super::{context::SaleContext, progress::Progress, retirement::Retirement};
 use crate::backends::{
     Unavailable,
-    gate::{FOLLOWER_LEASE_LASTS, GateStatus, Loss, Phase, Position},
+    gate::{FOLLOWER_LEASE_LASTS, GateId, GateStatus, HAS_NEW_VARIANTS, Loss, Phase, Position},
 };
 
 pub struct LogReader {
@@ -69,7 +70,7 @@ impl LogReader {
 
     /// A full Redis cannot note who has the lease, and following is what frees its memory.
     pub async fn take_lease(&self) -> bool {
-        let SaleContext { deps, gate_id, .. } = &*self.context;
+        let (deps, gate_id) = (&self.context.deps, &self.context.gate_id());
         let may_ask = Instant::now() >= *self.no_lease_until.lock();
         may_ask && deps.gate.take_turn(gate_id, deps.follower_id).await.unwrap_or(true)
     }
@@ -81,7 +82,7 @@ impl LogReader {
 
     /// Brings the gate up to all that was committed before this call.
     pub async fn catch_up(&self) -> Result<GateStatus, Unavailable> {
-        let (SaleContext { deps, gate_id, .. }, sale_id) = (&*self.context, self.context.id());
+        let (deps, sale_id) = (&self.context.deps, self.context.id());
         let _alone = self.alone.lock().await;
         let mut status = self.gate_status().await?;
         let mut goal = None;
@@ -107,18 +108,51 @@ impl LogReader {
                 let cause = format!("sale {sale_id} has no record {}", from.cursor + 1);
                 return Err(Unavailable::new("the sale's log has a gap", cause));
             }
-            let applied = deps.gate.apply(gate_id, from, &page).await?;
+            let applied = deps.gate.apply(&*self.gate_id_for(&page).await?, from, &page).await?;
             deps.metrics.pages.add(if applied { "applied" } else { "overtaken" }, 1);
             status = self.gate_status().await?;
         }
         Ok(status)
     }
 
+    /// With every variant that the page names.
+    async fn gate_id_for(&self, page: &LogPage) -> Result<Arc<GateId>, Unavailable> {
+        let stocks = || page.records.iter().flat_map(|record| &record.stocks);
+        let has_all =
+            |id: &Arc<GateId>| stocks().all(|entry| id.variant_ids.contains(&entry.variant_id));
+        if !has_all(&self.context.gate_id()) {
+            self.context.reload().await?;
+        }
+        Some(self.context.gate_id())
+            .filter(has_all)
+            .ok_or_else(|| Unavailable::new(HAS_NEW_VARIANTS, "it is not in the catalog"))
+    }
+
+    async fn read_gate(&self) -> Result<GateStatus, Unavailable> {
+        let (context, gate) = (&self.context, &self.context.deps.gate);
+        loop {
+            let asked = context.gate_id();
+            match gate.status(&asked).await {
+                Err(error) if error.summary == HAS_NEW_VARIANTS => {
+                    Box::pin(context.reload()).await?
+                }
+                status => return status,
+            }
+            // The database has lost a variant, and starting over wipes out the sign of that.
+            if context.gate_id().variant_ids == asked.variant_ids {
+                Box::pin(context.pause_restored(context.snapshot().sale.version)).await?;
+                gate.start_over(&asked).await?;
+                self.count_rebuild("damaged");
+                return gate.status(&asked).await;
+            }
+        }
+    }
+
     /// Reads the gate, and passes on what it shows.
     pub async fn gate_status(&self) -> Result<GateStatus, Unavailable> {
         let (context, seen) = (&self.context, &self.last_seen);
         let before = *seen.position.borrow();
-        let status = context.deps.gate.status(&context.gate_id).await;
+        let status = self.read_gate().await;
         let open = status.as_ref().ok().filter(|status| status.phase == Phase::Open);
         let shown = open.filter(|_| !context.is_long_over());
         context.set_counters(shown.map(|open| open.counters.clone()));

@@ -116,8 +116,12 @@ impl Lookups {
 
     async fn holding(&self, buyer_key: BuyerKey) -> Result<Option<Holding>, Unavailable> {
         let find = |follower: Arc<Follower>, keys: Vec<BuyerKey>| async move {
-            let SaleContext { deps, gate_id, .. } = &*follower.reader.context;
-            follower.at_open_gate(|| deps.gate.holdings(gate_id, &keys)).await
+            let context = &*follower.reader.context;
+            follower
+                .at_open_gate(|| async {
+                    context.deps.gate.holdings(&context.gate_id(), &keys).await
+                })
+                .await
         };
         self.holdings.enqueue(buyer_key, &self.follower, find).answer().await
     }
@@ -139,7 +143,7 @@ async fn find_orders(
     let mut found: HashMap<OrderId, Order> = HashMap::new();
     let mut failure = None;
     let stored_ids: Vec<i64> = ids.iter().map(|id| id.0).collect();
-    match context.deps.gate.pending(&context.gate_id, &stored_ids).await {
+    match context.deps.gate.pending(&context.gate_id(), &stored_ids).await {
         Ok(pending) => {
             let queued =
                 pending.into_iter().flatten().filter_map(|each| show_pending(&context, each));

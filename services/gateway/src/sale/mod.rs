@@ -1,6 +1,7 @@
 //! The sales in memory. Each has a [`SaleRuntime`], whose parts batch its requests and keep its gate
 //! up with its log.
 
+mod audience;
 mod audit;
 mod changes;
 mod context;

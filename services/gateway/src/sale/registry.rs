@@ -159,7 +159,7 @@ impl Registry {
         for (snapshot, runtime) in known {
             match current.get(&runtime.id()) {
                 Some(listed) if listed.version < snapshot.sale.version => {
-                    runtime.repairer.pause_restored(snapshot.sale.version).await?
+                    runtime.follower.reader.context.pause_restored(snapshot.sale.version).await?
                 }
                 None if is_whole => {
                     let has_vanished = clock::now_ms() < snapshot.sale.current_until_ms;
@@ -174,7 +174,7 @@ impl Registry {
                             let _ = self
                                 .deps
                                 .gate
-                                .retire(&runtime.follower.reader.context.gate_id)
+                                .retire(&runtime.follower.reader.context.gate_id())
                                 .await;
                         }
                     }

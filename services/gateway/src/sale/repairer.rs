@@ -4,7 +4,6 @@
 use std::sync::Arc;
 
 use parking_lot::Mutex;
-use seckill_domain::SaleChange;
 
 use super::log_reader::LogReader;
 use crate::backends::{
@@ -50,7 +49,7 @@ impl Repairer {
 
     async fn start_over(&self, cause: &'static str) -> Result<(), Unavailable> {
         let context = &self.reader.context;
-        context.deps.gate.start_over(&context.gate_id).await?;
+        context.deps.gate.start_over(&context.gate_id()).await?;
         self.reader.count_rebuild(cause);
         Ok(())
     }
@@ -90,23 +89,6 @@ impl Repairer {
 
     pub(super) async fn pause_halted(&self) -> Result<(), Unavailable> {
         let sale = self.reader.context.snapshot().sale.clone();
-        if sale.paused { Ok(()) } else { self.pause_restored(sale.version).await }
-    }
-
-    /// Does nothing if the database has a later version, as it has once an operator has resumed.
-    pub(super) async fn pause_restored(&self, seen_version: i64) -> Result<(), Unavailable> {
-        let (context, halt) = (&self.reader.context, SaleChange::Halt { seen_version });
-        let sale_id = context.id();
-        let sale = context.deps.order_client.change_sale("system".into(), sale_id, halt).await?;
-        if sale.paused {
-            context.deps.metrics.halts.inc();
-            tracing::error!(
-                sale_id = sale_id.0,
-                "the database has lost changes to this sale, so it is paused; \
-                 check its orders, then run `seckill sale resume {sale_id}`"
-            );
-        }
-        context.update(sale);
-        Ok(())
+        if sale.paused { Ok(()) } else { self.reader.context.pause_restored(sale.version).await }
     }
 }

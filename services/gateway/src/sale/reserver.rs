@@ -42,9 +42,9 @@ impl Reserver {
         variant_id: VariantId,
     ) -> Result<bool, Unavailable> {
         let ask = |follower: Arc<Follower>, requests: Vec<_>| async move {
-            let SaleContext { deps, gate_id, .. } = &*follower.reader.context;
+            let SaleContext { deps, .. } = &*follower.reader.context;
             deps.metrics.reserve_sizes.observe(requests.len() as f64);
-            deps.gate.sold_out(gate_id, &requests).await
+            deps.gate.sold_out(&follower.reader.context.gate_id(), &requests).await
         };
         self.latecomers.enqueue((buyer_key, variant_id.0), &self.follower, ask).answer().await
     }
@@ -92,9 +92,9 @@ async fn reserve_batch(
     replies: Vec<Reply<Outcome>>,
 ) {
     let (context, size) = (&*follower.reader.context, batch.len());
-    let SaleContext { deps, gate_id, .. } = context;
+    let deps = &context.deps;
     deps.metrics.reserve_sizes.observe(size as f64);
-    let decisions = match follower.at_open_gate(|| deps.gate.reserve(gate_id, &batch)).await {
+    let decisions = match follower.reserve(&batch).await {
         Ok(decisions) => decisions,
         Err(error) => return batcher::answer_all(replies, Err(error)),
     };

@@ -46,7 +46,7 @@ impl Retirement {
             return Ok(true);
         }
         let _alone = reading.lock().await;
-        let retired = context.deps.gate.retire(&context.gate_id).await?;
+        let retired = context.deps.gate.retire(&context.gate_id()).await?;
         let is_settled = retired != Retired::NotWhilePending;
         *self.0.lock() =
             State { is_retired: retired == Retired::Yes, done_at: is_settled.then(Instant::now) };

@@ -6,9 +6,9 @@ use seckill_domain::{Buyer, BuyerKey, Reservation, Sale, SaleId, purchase::Purch
 use tokio::time::Instant;
 
 use super::{
-    changes::Changes, context::SaleContext, deps::SaleDeps, entries::Entries, follower::Follower,
-    log_reader::LogReader, lookups::Lookups, repairer::Repairer, reserver::Reserver,
-    snapshot::CachedSnapshot, sweeper, tally::Tally, waiting_room::WaitingRoom,
+    audience::Audience, changes::Changes, context::SaleContext, deps::SaleDeps, entries::Entries,
+    follower::Follower, log_reader::LogReader, lookups::Lookups, repairer::Repairer,
+    reserver::Reserver, snapshot::CachedSnapshot, sweeper, tally::Tally, waiting_room::WaitingRoom,
 };
 use crate::backends::Unavailable;
 
@@ -17,6 +17,7 @@ pub struct SaleRuntime {
     pub lookups: Arc<Lookups>,
     pub changes: Changes,
     pub entries: Entries,
+    pub audience: Audience,
     pub room: WaitingRoom,
     pub follower: Arc<Follower>,
     pub repairer: Arc<Repairer>,
@@ -36,6 +37,7 @@ impl SaleRuntime {
             reserver: Reserver::new(follower.clone(), lookups.clone()),
             changes: Changes::new(follower.clone(), lookups.clone()),
             entries: Entries::new(context.clone()),
+            audience: Audience::new(context.clone()),
             room: WaitingRoom::new(context.clone()),
             tally: Tally::default(),
             created: Instant::now(),
@@ -57,6 +59,11 @@ impl SaleRuntime {
     /// Pending reservations, as this gateway last saw them.
     pub fn backlog(&self) -> i64 {
         self.follower.reader.backlog()
+    }
+
+    /// Asks the gate, where [`Self::backlog`] is as it was last seen.
+    pub async fn has_queued_purchases(&self) -> Result<bool, Unavailable> {
+        Ok(!self.is_long_over() && self.follower.reader.gate_status().await?.pending > 0)
     }
 
     /// Whether the gate has seen commits that the database has since lost.
@@ -91,6 +98,7 @@ impl SaleRuntime {
             amount,
             created_at_ms: now_ms,
             revival: false,
+            exchange_of: None,
         })
     }
 

@@ -25,7 +25,7 @@ pub async fn keep_sweeping(follower: &Follower) {
 
 /// One batch at a time, and the log is followed before each.
 async fn sweep(reader: &LogReader) -> Result<(), Unavailable> {
-    let SaleContext { deps, gate_id, .. } = &*reader.context;
+    let (SaleContext { deps, .. }, gate_id) = (&*reader.context, &reader.context.gate_id());
     let (mut from, before_ms) = (0, reader.progress.lock().overdue_before_ms(clock::now_ms()));
     // A gate that does not follow the log would never clear what is committed here.
     while reader.catch_up().await?.phase == Phase::Open {

@@ -28,8 +28,13 @@ impl WaitingRoom {
         variant_id: Option<VariantId>,
         action: RoomAction,
     ) -> Pending<Place> {
-        let mut variant_ids = self.context.gate_id.variant_ids.iter();
-        let wants = variant_ids.position(|id| Some(VariantId(*id)) == variant_id);
+        let wants = self
+            .context
+            .snapshot()
+            .sale
+            .variants
+            .iter()
+            .position(|variant| Some(variant.id) == variant_id);
         let visit = Visit { holder: buyer_key, wants, errand: action };
         self.batcher.enqueue(visit, &self.context, visit_batch)
     }

@@ -1,11 +1,12 @@
 //! What each mail says, in the buyer's language.
 
-use seckill_domain::{Event, Order, OrderSource, OrderStatus, Sale};
+use seckill_domain::{Event, Order, OrderSource, OrderStatus, Sale, state_machine::CALLED_OFF};
 use seckill_platform::links;
 use seckill_text::{amounts, language::Language, money, time};
 
-use super::settings::MailSettings;
+use super::{settings::MailSettings, tickets, tickets::Ticket};
 
+#[derive(Default)]
 pub struct Email {
     pub language: &'static str,
     pub subject: String,
@@ -13,7 +14,12 @@ pub struct Email {
     pub facts: Vec<(String, String)>,
     /// Its label and its address.
     pub link: Option<(&'static str, String)>,
-    pub receipt: Option<(&'static str, String)>,
+    /// Further links, each with its label.
+    pub footer: Vec<(&'static str, String)>,
+    pub tickets: Vec<Ticket>,
+    /// An iCalendar file.
+    pub calendar: Option<String>,
+    pub unsubscribe_url: Option<String>,
 }
 
 /// `None` for an event that buyers get no mail about. `version` is the order's after the event.
@@ -32,7 +38,30 @@ pub fn about_order(
         OrderSource::WaitingList => say("Your turn has come: ", "候补成功："),
         OrderSource::Raffle => say("You won the raffle: ", "恭喜中签："),
     };
+    let call_off =
+        sale.terms.rules.call_off.as_ref().filter(|_| order.reason.as_deref() == Some(CALLED_OFF));
     let (heading, lead) = match event {
+        // The mail about the call-off says that too.
+        Event::Refunded if call_off.is_some() => return None,
+        Event::CalledOff | Event::Rejected if call_off.is_some() => (
+            say("Called off: ", "活动已取消："),
+            match order.has_receipt() {
+                true => say(
+                    "Your order is refunded, and your money will be returned to you.",
+                    "您的订单已退款，款项将退还给您。",
+                ),
+                false => {
+                    say("Your order is cancelled. You owe nothing.", "您的订单已取消，您无需付款。")
+                }
+            },
+        ),
+        Event::Exchanged => (
+            say("Your order has been exchanged: ", "订单已换货："),
+            say("It is now as below, for the same amount.", "换货后的订单如下，金额不变。"),
+        ),
+        Event::Shipped => {
+            (say("On its way: ", "已发货："), say("Your order has been sent.", "您的订单已发出。"))
+        }
         Event::Created if is_payable => (
             won,
             say(
@@ -78,14 +107,14 @@ pub fn about_order(
         _ => return None,
     };
 
-    let item = sale.item.name.as_str();
+    // The last release does not send it.
+    let item = if order.item_name.is_empty() { &sale.item.name } else { &order.item_name };
     let mut facts = vec![
         (say("Order", "订单号"), order.id.to_string()),
         (say("Item", "商品"), item.to_owned()),
     ];
-    if let Some(variant) = sale.variant(order.variant_id).filter(|variant| !variant.name.is_empty())
-    {
-        facts.push((say("Option", "规格"), variant.name.clone()));
+    if !order.variant_name.is_empty() {
+        facts.push((say("Option", "规格"), order.variant_name.clone()));
     }
     facts.push((say("Quantity", "数量"), order.bought_quantity().to_string()));
     let labelled = |(label, value): (&str, String)| (label.to_owned(), value);
@@ -105,13 +134,28 @@ pub fn about_order(
     }
     if order.status.is_live() {
         tell(say("Your share", "红包金额"), order.share.map(show));
+        let (event, shipment) = (sale.terms.rules.event.as_ref(), order.bill().shipment.as_ref());
+        tell(
+            say("When", "时间"),
+            event.map(|it| time::to_minute(it.starts_at_ms, &sale.terms.time_zone)),
+        );
+        tell(
+            say("Where", "地点"),
+            event.map(|it| it.venue.clone()).filter(|venue| !venue.is_empty()),
+        );
+        tell(
+            say("Carrier", "承运商"),
+            shipment.map(|it| it.carrier.clone()).filter(|name| !name.is_empty()),
+        );
+        tell(say("Tracking number", "运单号"), shipment.map(|it| it.tracking_number.clone()));
         for code in order.codes.iter().filter(|code| code.refunded_at_ms.is_none()) {
             tell(say("Code", "券码"), Some(code.text.clone()));
         }
         let address = order.details.as_ref().and_then(|details| details.address.as_ref());
         tell(say("Delivery to", "收货地址"), address.map(|address| address.lines().join(", ")));
     }
-    let mut paragraphs = vec![lead.to_owned()];
+    let mut paragraphs: Vec<_> =
+        call_off.map(|it| it.message.clone()).into_iter().chain([lead.to_owned()]).collect();
     if is_payable {
         let pay_by = order.pay_by_ms.map(|at_ms| time::to_local(at_ms, &sale.terms.time_zone));
         tell(say("Pay by", "付款截止"), pay_by);
@@ -138,10 +182,23 @@ pub fn about_order(
         _ => say("See your order", "查看订单"),
     };
 
-    let receipt = settings.public_url.as_ref().filter(|_| order.has_receipt()).map(|base| {
-        let path = settings.order_keys.receipt_path(order.sale_id.0, order.id.0);
-        (say("Receipt", "收据"), format!("{base}{path}"))
-    });
+    let (keys, (sale_id, id)) = (&settings.order_keys, (order.sale_id.0, order.id.0));
+    let page = |path| settings.public_url.as_ref().map(|base| format!("{base}{path}"));
+    let has_tickets = order.status.is_live() && !order.codes.is_empty();
+    let footer = [
+        (
+            say("Track the parcel", "查看物流"),
+            order.bill().shipment.as_ref().and_then(|it| it.tracking_url.clone()),
+        ),
+        (
+            say("Print the tickets", "打印门票"),
+            has_tickets.then(|| page(keys.tickets_path(sale_id, id))).flatten(),
+        ),
+        (
+            say("Receipt", "收据"),
+            order.has_receipt().then(|| page(keys.receipt_path(sale_id, id))).flatten(),
+        ),
+    ];
     let path = settings.order_keys.order_path(order.sale_id.0, order.id.0);
     let link = settings.public_url.as_ref().map(|base| (label, format!("{base}{path}")));
     Some(Email {
@@ -150,7 +207,10 @@ pub fn about_order(
         paragraphs,
         facts,
         link,
-        receipt,
+        footer: footer.into_iter().filter_map(|(label, address)| Some((label, address?))).collect(),
+        tickets: if has_tickets { tickets::of(sale, order) } else { Vec::new() },
+        calendar: tickets::calendar(sale, order).filter(|_| order.status.is_live() && !is_payable),
+        unsubscribe_url: None,
     })
 }
 
@@ -190,6 +250,6 @@ pub fn about_account(
             vec![(say("Code", "验证码").to_owned(), token.to_owned())]
         },
         link,
-        receipt: None,
+        ..Email::default()
     }
 }

@@ -1,7 +1,8 @@
 //! An email as a MIME message, in text and in HTML.
 
 use askama::Template;
-use mail_send::mail_builder::{MessageBuilder, headers::raw::Raw};
+
+use mail_send::mail_builder::{MessageBuilder, headers::raw::Raw, mime::MimePart};
 use seckill_platform::email::is_valid;
 
 use super::{email::Email, sender::Sender};
@@ -27,14 +28,44 @@ pub fn build(sender: &Sender, to: String, notice: &Notice, email: &Email) -> any
         "" => MessageBuilder::new().from(sender.address.as_str()),
         name => MessageBuilder::new().from((name, sender.address.as_str())),
     };
+    let message = email.unsubscribe_url.iter().fold(message, |message, url| {
+        message
+            .header("List-Unsubscribe", Raw::new(format!("<{url}>")))
+            .header("List-Unsubscribe-Post", Raw::new("List-Unsubscribe=One-Click"))
+    });
     let content = message
         .to(to.as_str())
         .subject(email.subject.as_str())
         .message_id(format!("{id}@{domain}"))
         .date(notice.event_at_ms / 1000)
         .header("Auto-Submitted", Raw::new("auto-generated"))
-        .text_body(Text { email }.render()?)
-        .html_body(Html { email }.render()?)
+        .body(body(email)?)
         .write_to_vec()?;
     Ok(Mail { id, from: sender.address.clone(), to, content })
+}
+
+fn body(email: &Email) -> anyhow::Result<MimePart<'_>> {
+    let mut html = MimePart::new("text/html", Html { email }.render()?);
+    if !email.tickets.is_empty() {
+        let pictures = email.tickets.iter().enumerate().map(|(index, ticket)| {
+            MimePart::new("image/png", &ticket.png[..])
+                .inline()
+                .cid(format!("ticket-{index}@seckill"))
+        });
+        html = MimePart::new(
+            "multipart/related",
+            [html].into_iter().chain(pictures).collect::<Vec<_>>(),
+        );
+    }
+    let words = MimePart::new(
+        "multipart/alternative",
+        vec![MimePart::new("text/plain", Text { email }.render()?), html],
+    );
+    Ok(match &email.calendar {
+        Some(file) => MimePart::new(
+            "multipart/mixed",
+            vec![words, MimePart::new("text/calendar", file.as_str()).attachment("event.ics")],
+        ),
+        None => words,
+    })
 }

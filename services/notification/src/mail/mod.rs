@@ -1,9 +1,11 @@
 //! Mail for order events and for accounts.
 
+mod announcement;
 mod email;
 mod message;
 mod sender;
 mod settings;
+mod tickets;
 mod transport;
 
 pub use sender::Sender;

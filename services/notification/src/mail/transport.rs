@@ -6,6 +6,7 @@ use async_trait::async_trait;
 use tokio::time::Instant;
 
 use super::{
+    announcement,
     email::{self, Email},
     message,
     settings::MailSettings,
@@ -15,7 +16,7 @@ use crate::{
     mailer::{Mailer, SmtpMailer},
     rules,
     send_slots::SendSlots,
-    transport::{SendError, Subject, Transport},
+    transport::{About, SendError, Subject, Transport},
     upstream::{MailRequest, Upstream},
 };
 
@@ -50,9 +51,25 @@ impl MailTransport {
     ) -> anyhow::Result<Option<(String, Email)>> {
         let (settings, event) = (&*self.settings, notice.event);
         match notice.topic.clone() {
-            Topic::Order(then) => Ok(subject.and_then(|Subject { sale, order }| {
-                let email = email::about_order(settings, event, then.version, sale, &order);
-                order.buyer?.email.zip(email).filter(|_| rules::is_still_true(event, order.status))
+            Topic::Order(then) => Ok(subject.and_then(|Subject { sale, about }| match about {
+                About::Order(order) => {
+                    let email = email::about_order(settings, event, then.version, sale, &order);
+                    order
+                        .buyer?
+                        .email
+                        .zip(email)
+                        .filter(|_| rules::is_still_true(event, order.status))
+                }
+                About::Announcement(it, buyer) => {
+                    let email = announcement::write(
+                        settings,
+                        sale,
+                        &it,
+                        then.order_id.0,
+                        buyer.locale.as_deref(),
+                    );
+                    buyer.email.zip(email)
+                }
             })),
             Topic::Account { id: account_id, requested_at_ms } => {
                 let request = MailRequest { account_id, event, requested_at_ms };

@@ -2,6 +2,7 @@
 
 mod pace;
 mod receivers;
+mod subjects;
 mod throttle;
 mod turn;
 mod worker;

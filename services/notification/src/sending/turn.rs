@@ -11,7 +11,7 @@ use std::{
 };
 
 use parking_lot::Mutex;
-use seckill_domain::{Order, OrderId, Sale};
+use seckill_domain::{Event, Sale};
 use seckill_platform::{
     clock::{self, millis},
     database::Database,
@@ -29,6 +29,8 @@ use tracing::{Instrument, Span};
 
 use super::{
     receivers::{Receiver, Receivers},
+    subjects,
+    subjects::Subjects,
     throttle::Permit,
 };
 use crate::{
@@ -37,7 +39,7 @@ use crate::{
     rush::{self, Rush},
     send_slots::SendSlots,
     store::{Lane, Queue, queue},
-    transport::{SendError, Subject},
+    transport::{About, SendError, Subject},
     upstream::Upstream,
 };
 
@@ -211,7 +213,7 @@ impl Turn {
             self.outcomes.lock().extend(due.map(|each| (each.id, Outcome::Skipped)));
             return Ok(None);
         };
-        let (mut orders, mut fetched, mut deadline) = (HashMap::new(), 0, None);
+        let (mut subjects, mut fetched, mut deadline) = (Subjects::default(), 0, None);
         while let Some(next) = due.as_slice().first() {
             let leave = || lifecycle.unless_stopping(self.leave_to_send(&receiver, next));
             // The first may wait for as long as it takes, so that every turn sends something.
@@ -227,19 +229,16 @@ impl Turn {
             if fetched == 0 {
                 let next_ones = due.as_slice().iter().take(ORDERS_PER_FETCH);
                 fetched = next_ones.len();
-                let ids = next_ones
-                    .filter_map(|each| Some(each.notice.topic.order()?.order_id))
-                    .collect();
-                orders = self.fetch_orders(lane, ids).await?;
+                let wanted = next_ones.filter_map(|each| each.notice.topic.order()).collect();
+                subjects = subjects::fetch(upstream, lane, sale.is_some(), wanted).await?;
             }
             fetched -= 1;
             let Some(delivery) = due.next() else { break };
-            let order =
-                delivery.notice.topic.order().and_then(|then| orders.get(&then.order_id)).cloned();
+            let about = subjects.of(&delivery.notice);
             let span = span_of(&delivery);
             self.in_flight.lock().insert(delivery.id);
             let send =
-                self.clone().send(receiver.clone(), permit, delivery, sale.clone().zip(order));
+                self.clone().send(receiver.clone(), permit, delivery, sale.clone().zip(about));
             sends.spawn(send.instrument(span));
         }
         Ok(Some(receiver))
@@ -255,26 +254,18 @@ impl Turn {
         receiver.throttle.permit().await
     }
 
-    async fn fetch_orders(
-        &self,
-        lane: Lane,
-        ids: Vec<OrderId>,
-    ) -> anyhow::Result<HashMap<OrderId, Order>> {
-        let Some(sale_id) = lane.sale_id else { return Ok(HashMap::new()) };
-        let orders = self.sending.upstream.orders(sale_id, ids).await?;
-        Ok(orders.into_iter().map(|order| (order.id, order)).collect())
-    }
-
     async fn send(
         self: Arc<Self>,
         receiver: Arc<Receiver>,
         permit: Permit,
         delivery: Delivery,
-        about: Option<(Arc<Sale>, Order)>,
+        about: Option<(Arc<Sale>, About)>,
     ) {
-        let (sale, order) = about.unzip();
-        let subject = sale.as_deref().zip(order).map(|(sale, order)| Subject { sale, order });
-        let outcome = if subject.is_none() && delivery.notice.topic.order().is_some() {
+        let (sale, about) = about.unzip();
+        let subject = sale.as_deref().zip(about).map(|(sale, about)| Subject { sale, about });
+        let outcome = if subject.is_none() && delivery.notice.event == Event::Announcement {
+            Outcome::Skipped
+        } else if subject.is_none() && delivery.notice.topic.order().is_some() {
             Outcome::Failed("the order no longer exists".into())
         } else {
             match receiver.transport.send(&delivery.notice, subject).await {

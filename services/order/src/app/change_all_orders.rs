@@ -2,7 +2,7 @@
 
 use seckill_domain::{
     Actor, Change, ChangeOutcome, Order, OrderChange, OrderId, OrderStatus, Refusal, SaleId,
-    limits::MAX_PAGE,
+    limits::MAX_PAGE, require::require,
 };
 
 use crate::{
@@ -30,6 +30,9 @@ pub async fn change_page(
     change: &Change,
     after_id: OrderId,
 ) -> Result<ChangedPage> {
+    require(!matches!(change, Change::Exchange(_) | Change::Ship(_)), || {
+        "action: it is for one order at a time".into()
+    })?;
     let mut sale = ledger.lock(sale_id).await?;
     let mut orders =
         orders::page(&mut sale.transaction, sale_id, after_id, MAX_PAGE as i64).await?;

@@ -2,6 +2,7 @@
 
 use seckill_domain::{
     ListKind, SaleId, VariantId,
+    codes::as_access_code,
     limits::{MAX_BUYER_ID_BYTES, MAX_LIST_CHANGE},
     require::{require_each_within, require_in},
 };
@@ -35,7 +36,10 @@ pub async fn change(
     sale_id: SaleId,
     edit: ListEdit,
 ) -> Result<ChangedList> {
-    let ListEdit { list, values, remove, variant_id } = edit;
+    let ListEdit { list, mut values, remove, variant_id } = edit;
+    if list == ListKind::Access {
+        values.iter_mut().for_each(|code| *code = as_access_code(code));
+    }
     require_in("values", values.len() as i64, 1..=MAX_LIST_CHANGE as i64)?;
     let mut sale = ledger.lock(sale_id).await?;
     let before = list_members::size(&mut sale.transaction, sale_id, list).await?;

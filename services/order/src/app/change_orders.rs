@@ -1,7 +1,7 @@
 //! Paying, cancelling, refunding and otherwise changing orders that the caller names.
 
 use seckill_domain::{
-    ChangeOutcome, OrderChange, OrderId, Refusal, SaleId, require::require_page_of_ids,
+    Change, ChangeOutcome, OrderChange, OrderId, Refusal, SaleId, require::require_page_of_ids,
 };
 
 use seckill_platform::database::DatabaseError;
@@ -40,6 +40,15 @@ async fn attempt(
     let mut sale = ledger.lock(sale_id).await?;
     let orders = orders::by_ids(&mut sale.transaction, sale_id, &ids).await?;
     let mut outcomes = order_changes::make(&mut sale, orders, changes, payment_ids).await?;
+    for (request, outcome) in changes.iter().zip(&mut outcomes) {
+        // For its new names.
+        if let (Change::Exchange(_), Ok(ChangeOutcome::Done(order))) = (&request.change, outcome)
+            && let Some(stored) =
+                orders::with_payments(&mut sale.transaction, sale_id, order.id).await?
+        {
+            *order = stored;
+        }
+    }
     let has_codes = sale.header.rules.has_codes();
     ledger.finish(sale).await?;
     if has_codes {

@@ -1,19 +1,19 @@
 //! Editing, restocking, pausing and ending a sale. An order keeps the amount that it was bought at.
 
 use seckill_domain::{
-    Refusal, Sale, SaleChange, SaleId, VariantId,
+    Refusal, Sale, SaleChange, SaleId, Variant, VariantId,
     limits::MAX_STOCK,
     require::{require, require_in},
     validation,
 };
 
-use super::edits;
+use super::{call_off, campaigns, create_sales, edits, new_id::new_id};
 use crate::{
     error::Result,
     ledger::{Ledger, LockedSale},
     store::{
         global::operator_log,
-        sale::{codes, sales},
+        sale::{codes, sales, variants},
     },
 };
 
@@ -29,7 +29,38 @@ pub async fn change(
     let name = match change {
         SaleChange::Edit(edit) => {
             detail = edits::edit_sale(&mut sale, *edit)?;
+            let (old, new) = (&before.terms, &sale.terms);
+            if locked.is_called_off()
+                && (old.starts_at_ms, old.ends_at_ms, &old.rules)
+                    != (new.starts_at_ms, new.ends_at_ms, &new.rules)
+            {
+                return Err(Refusal::called_off().into());
+            }
+            campaigns::require_room(
+                &mut locked.transaction,
+                new.campaign_id.filter(|_| new.campaign_id != old.campaign_id),
+            )
+            .await?;
+            // What was freed while a variant was off sale is for its waiting list first.
+            for id in old.rules.off_sale.iter().filter(|id| !new.rules.off_sale.contains(id)) {
+                locked.stocks.free_available(*id);
+            }
+            locked.header.rules.off_sale.clone_from(&new.rules.off_sale);
             "sale.edit"
+        }
+        SaleChange::AddVariant(variant) => {
+            match add_variant(&mut locked, &mut sale, *variant).await? {
+                Some(words) => {
+                    detail = words;
+                    "sale.add_variant"
+                }
+                None => return Ok(sale),
+            }
+        }
+        SaleChange::CallOff(_) if locked.is_called_off() => return Ok(sale),
+        SaleChange::CallOff(request) => {
+            call_off::begin(&mut locked, &mut sale, request).await?;
+            "sale.call_off"
         }
         SaleChange::SetStock { variant_id, stock } => {
             detail = set_stock(&mut locked, &sale, variant_id, stock).await?;
@@ -47,8 +78,7 @@ pub async fn change(
         }
         SaleChange::EndNow => {
             let terms = &mut sale.terms;
-            terms.ends_at_ms = terms.ends_at_ms.min(locked.now_ms);
-            terms.starts_at_ms = terms.starts_at_ms.min(terms.ends_at_ms - 1);
+            terms.end(locked.now_ms);
             // Ending a raffle draws it. Whoever ends another sale wants no more orders.
             if sale.raffle.is_none() {
                 terms.rules.waiting_list = false;
@@ -89,4 +119,42 @@ async fn set_stock(
         })?;
     }
     Ok(format!("stock of variant {}: {} to {total}", variant.id, variant.stock))
+}
+
+/// Gives the words for the operators' log, or `None` if the sale has this variant already.
+async fn add_variant(
+    locked: &mut LockedSale,
+    sale: &mut Sale,
+    mut new: Variant,
+) -> Result<Option<String>> {
+    new.item_id.take_if(|id| *id == sale.item.id);
+    let offer = |it: &Variant| {
+        (it.item_id, it.name.clone(), it.sku.clone(), it.price, it.list_price, it.stock)
+    };
+    if sale.variants.iter().any(|known| offer(known) == offer(&new)) {
+        return Ok(None);
+    }
+    if locked.is_called_off() {
+        return Err(Refusal::called_off().into());
+    }
+    validation::require_stock_unfrozen(sale)?;
+    // Beside another, it needs a name to be chosen by.
+    if let Some(at) =
+        sale.variants.iter().position(|it| it.item_id == new.item_id && it.name.is_empty())
+    {
+        sale.variants[at].name = sale.item_of(&sale.variants[at]).name.clone();
+    }
+    validation::check_added_variant(sale, &new)?;
+    create_sales::require_item(&mut locked.transaction, new.item_id).await?;
+    new.id = VariantId(new_id());
+    variants::insert(
+        &mut locked.transaction,
+        sale.id,
+        sale.variants.len() as i64,
+        std::slice::from_ref(&new),
+    )
+    .await?;
+    locked.stocks.by_variant.insert(new.id, Default::default());
+    locked.set_stock(new.id, new.stock)?;
+    Ok(Some(format!("variant {}: {}, with a stock of {}", new.id, new.name, new.stock)))
 }

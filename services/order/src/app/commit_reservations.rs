@@ -71,6 +71,13 @@ async fn commit_with_look_ups(
 ) -> Result<()> {
     let mut sale = ledger.lock(sale_id).await?;
 
+    // The gateway that made such a claim has died, or must learn to ask again.
+    let claims: Vec<_> =
+        batch.extract_if(.., |reservation| reservation.exchange_of.is_some()).collect();
+    let claimed_for = claims.iter().filter_map(|claim| claim.exchange_of).collect();
+    order_updates::raise_versions(&mut sale.transaction, sale_id, claimed_for).await?;
+    claims.into_iter().for_each(|claim| sale.release_claim(claim.clone()));
+
     // A known order's status is logged again: a gate that lost data may have it as pending.
     let ids: Vec<OrderId> = batch.iter().map(|reservation| reservation.order_id).collect();
     let known = orders::by_ids(&mut sale.transaction, sale_id, &ids).await?;

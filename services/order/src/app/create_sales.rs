@@ -11,7 +11,7 @@ use seckill_platform::{
     secret,
 };
 
-use super::{create_item, new_id::new_id};
+use super::{campaigns, create_item, new_id::new_id};
 use crate::{
     error::{Error, Result},
     ledger::LockedSale,
@@ -67,6 +67,11 @@ async fn insert_one(
 ) -> Result<(Connection, Sale)> {
     new.terms.currency.make_ascii_uppercase();
     new.terms.rules = validation::tidy_rules(new.terms.rules);
+    if let SaleItem::Existing(id) = new.item {
+        new.variants
+            .iter_mut()
+            .for_each(|variant| _ = variant.item_id.take_if(|item_id| *item_id == id));
+    }
     validation::check_terms(&new.terms)?;
     validation::check_rehearsal(&new)?;
     validation::check_variants(&new.variants)?;
@@ -78,6 +83,11 @@ async fn insert_one(
         return Ok((transaction, earlier));
     }
 
+    campaigns::require_room(&mut transaction, new.terms.campaign_id).await?;
+    for (index, variant) in new.variants.iter().enumerate() {
+        let found = require_item(&mut transaction, variant.item_id).await;
+        found.map_err(|error| error.within(&format!("variants[{index}].")))?;
+    }
     let item_id = find_or_create_item(&mut transaction, operator, new.item).await?;
     new.variants.iter_mut().for_each(|variant| variant.id = VariantId(new_id()));
     let sale_id = SaleId(new_id());
@@ -105,14 +115,16 @@ async fn find_or_create_item(
     item: SaleItem,
 ) -> Result<ItemId> {
     match item {
-        SaleItem::Existing(id) => {
-            let exists = items::find(transaction, id).await?.is_some();
-            require(exists, || "item_id: there is no such item".into())?;
-            Ok(id)
-        }
+        SaleItem::Existing(id) => require_item(transaction, Some(id)).await.map(|()| id),
         SaleItem::New(item) => {
             let created = create_item::create_in(transaction, operator, item).await;
             Ok(created.map_err(|error| error.within("item."))?.id)
         }
     }
+}
+
+pub(super) async fn require_item(transaction: &mut Connection, id: Option<ItemId>) -> Result<()> {
+    let Some(id) = id else { return Ok(()) };
+    let exists = items::find(transaction, id).await?.is_some();
+    Ok(require(exists, || "item_id: there is no such item".into())?)
 }

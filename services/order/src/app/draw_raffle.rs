@@ -41,18 +41,23 @@ pub async fn draw(ledger: &Ledger, sale_id: SaleId) -> Result<()> {
     Ok(())
 }
 
-/// `None` if the sale has been extended or paused meanwhile.
+/// `None` if the sale has been extended, paused or called off meanwhile.
 async fn close(ledger: &Ledger, sale_id: SaleId) -> Result<Option<Raffle>> {
     let mut sale = ledger.lock(sale_id).await?;
     let mut raffle = sale.raffle().await?.ok_or(Refusal::not_found("raffle"))?;
     if raffle.closed_at_ms.is_none() {
-        if sale.header.paused || sale.now_ms < sale.header.ends_at_ms {
+        if sale.header.paused || sale.is_called_off() || sale.now_ms < sale.header.ends_at_ms {
             return Ok(None);
         }
         raffle.closed_at_ms = Some(sale.now_ms);
+        let is_off = |id| sale.header.rules.off_sale.contains(id);
         let stocks = sale.stocks.by_variant.iter();
-        raffle.prizes =
-            stocks.map(|(id, stock)| Prize { variant_id: *id, units: stock.available }).collect();
+        raffle.prizes = stocks
+            .map(|(id, stock)| Prize {
+                variant_id: *id,
+                units: if is_off(id) { 0 } else { stock.available },
+            })
+            .collect();
         raffles::save(&mut sale.transaction, sale_id, &raffle).await?;
         ledger.finish(sale).await?;
     }
@@ -90,7 +95,7 @@ fn places_in_line(draw: &Draw) -> Vec<i64> {
 async fn write_page(ledger: &Ledger, sale_id: SaleId, draw: &Draw, places: &[i64]) -> Result<bool> {
     let mut sale = ledger.lock(sale_id).await?;
     let mut raffle = sale.raffle().await?.ok_or(Refusal::not_found("raffle"))?;
-    if sale.header.paused || raffle.drawn_at_ms.is_some() {
+    if sale.header.paused || sale.is_called_off() || raffle.drawn_at_ms.is_some() {
         return Ok(false);
     }
     let rest = draw.results.iter().zip(places).skip(raffle.placed as usize);

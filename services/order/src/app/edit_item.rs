@@ -1,7 +1,7 @@
 //! A change to an item, which all of its sales show.
 
 use seckill_domain::{Item, ItemEdit, ItemId, Refusal};
-use seckill_platform::database::Database;
+use seckill_platform::{clock, database::Database};
 
 use super::edits;
 use crate::{
@@ -15,8 +15,9 @@ use crate::{
 pub async fn edit(database: &Database, operator: &str, id: ItemId, edit: ItemEdit) -> Result<Item> {
     let mut transaction = database.transaction().await?;
     let mut item = items::lock(&mut transaction, id).await?.ok_or(Refusal::not_found("item"))?;
+    let before = item.clone();
     let detail = edits::edit_item(&mut item, edit)?;
-    items::update(&mut transaction, &item).await?;
+    items::update(&mut transaction, &before, &item, clock::now_ms()).await?;
     // The item's sales get new versions, so that gateways fetch them again.
     across::sales::raise_versions_of_item(&mut transaction, id).await?;
     let action = operator_log::action(operator, "item.edit", None, &detail);

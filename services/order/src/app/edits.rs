@@ -13,6 +13,7 @@ pub fn edit_item(item: &mut Item, edit: ItemEdit) -> Result<String, Refusal> {
         format!("{} characters", text.chars().count())
     });
     edits.set("image_url", &mut item.image_url, emptied_to_none(edit.image_url), optional);
+    edits.set("photos", &mut item.photos, edit.photos, |photos| photos.len().to_string());
     validation::check_item(item)?;
     Ok(edits.0.join("; "))
 }
@@ -28,6 +29,8 @@ pub fn edit_sale(sale: &mut Sale, edit: SaleEdit) -> Result<String, Refusal> {
     edits.set("pay_within_secs", &mut terms.pay_within_secs, edit.pay_within_secs, i64::to_string);
     edits.set("time_zone", &mut terms.time_zone, edit.time_zone, String::clone);
     edits.set("send_mail", &mut terms.send_mail, edit.send_mail, bool::to_string);
+    let campaign_id = edit.campaign_id.map(|id| Some(id).filter(|id| id.0 != 0));
+    edits.set("campaign_id", &mut terms.campaign_id, campaign_id, optional);
     let new_rules = edit.rules.map(|edit| validation::edited_rules(terms.rules.clone(), edit));
     edits.set("rules", &mut terms.rules, new_rules, describe);
     validation::check_terms(terms)?;
@@ -54,6 +57,12 @@ fn edit_variant(sale: &mut Sale, edit: VariantEdit, edits: &mut Edits) -> Result
         edits.set(&field("price"), &mut variant.price, edit.price, i64::to_string);
         edits.set(&field("list_price"), &mut variant.list_price, edit.list_price, optional);
     }
+    let off_sale = &mut sale.terms.rules.off_sale;
+    let mut is_on_sale = !off_sale.contains(&id);
+    edits.set(&format!("on_sale of variant {id}"), &mut is_on_sale, edit.on_sale, bool::to_string);
+    off_sale.retain(|each| *each != id);
+    off_sale.extend((!is_on_sale).then_some(id));
+    off_sale.sort();
     Ok(())
 }
 
@@ -103,6 +112,11 @@ fn describe(rules: &Rules) -> String {
         eligibility.claim.map(|claim| format!("claim {}={}", claim.name, claim.value)),
         eligibility.max_lapses.map(|most| format!("{most} lapses")),
         rules.checkout.as_ref().map(describe_checkout),
+        rules.presale.map(|presale| format!("presale from {}", time(&presale.starts_at_ms))),
+        rules
+            .event
+            .as_ref()
+            .map(|event| format!("event at {}, {}", time(&event.starts_at_ms), event.venue)),
     ];
     format!("[{}]", parts.into_iter().flatten().collect::<Vec<_>>().join(", "))
 }

@@ -11,7 +11,7 @@ use crate::{
     store::{
         across::buyers::{self, Traces},
         global::{accounts, erasures, operator_log},
-        sale::{entries, order_updates},
+        sale::{entries, order_updates, reminders},
     },
 };
 
@@ -91,6 +91,7 @@ async fn erase_in_sale(ledger: &Ledger, sale_id: SaleId, buyer_keys: &[BuyerKey]
     let is_closed = sale.is_closed_raffle().await?;
     let gone = entries::erase_buyers(&mut sale.transaction, sale_id, buyer_keys, is_closed).await?;
     sale.header.open_entries -= gone;
+    reminders::erase(&mut sale.transaction, sale_id, buyer_keys).await?;
     ledger.finish(sale).await?;
     Ok(orders)
 }

@@ -38,9 +38,11 @@ async fn expire_page(ledger: &Ledger, sale_id: SaleId) -> Result<bool> {
     let horizon_ms = uptime.horizon_ms(now_ms);
     let overdue =
         orders::overdue(&mut sale.transaction, sale_id, horizon_ms, MAX_PAGE as i64).await?;
+    let is_called_off = sale.is_called_off();
     let change = |order: &Order| OrderChange {
         order_id: order.id,
         change: match uptime.grace_for(order, now_ms) {
+            _ if is_called_off => Change::CallOff,
             Some(pay_by_ms) => Change::Extend { pay_by_ms },
             None => sessions::at_deadline(order, now_ms),
         },

@@ -1,10 +1,14 @@
 //! The use cases, one to a file. Each opens its connections and ends its transactions itself.
 
 pub mod accounts;
+pub mod announce;
+mod call_off;
+pub mod campaigns;
 pub mod change_all_orders;
 pub mod change_entries;
 pub mod change_list;
 pub mod change_orders;
+pub mod change_reminders;
 pub mod change_sale;
 pub mod check_health;
 pub mod clean_up;
@@ -19,6 +23,7 @@ pub mod eligibility_facts;
 pub mod erase_buyer;
 pub mod expire_holds;
 pub mod find_orders;
+pub mod find_tickets;
 pub mod halt_sales;
 pub mod heartbeat;
 pub mod lease_worker;
@@ -34,7 +39,7 @@ pub mod read_list;
 pub mod read_log;
 pub mod read_orders;
 pub mod redeem_code;
-pub mod remove_rehearsal;
+pub mod remove_sale;
 pub mod serve_waiting_lists;
 mod spare_codes;
 pub mod traffic;

@@ -43,6 +43,10 @@ pub async fn change(database: &Database, by: &str, name: String, kind: Kind) -> 
             operator.role = role;
             "operator.role"
         }
+        Kind::SetDoor(id) => {
+            (operator.role, operator.sale_id) = (Role::Door.into(), Some(id).filter(|id| *id != 0));
+            "operator.role"
+        }
         Kind::SetTokenHash(hash) => {
             operator.token_hash = hash;
             "operator.token"
@@ -52,7 +56,15 @@ pub async fn change(database: &Database, by: &str, name: String, kind: Kind) -> 
             "operator.sign_out"
         }
     };
-    require(operator.role() != Role::Unspecified, || "role: must be admin or support".into())?;
+    require(operator.role() != Role::Unspecified, || {
+        "role: must be admin, support or door".into()
+    })?;
+    if logged_as == "operator.role" && operator.role() != Role::Door {
+        operator.sale_id = None;
+    }
+    require(operator.sale_id.is_none() || operator.role() == Role::Door, || {
+        "sale_id: only a door can be limited to a sale".into()
+    })?;
 
     if is_removed {
         operators::delete(&mut transaction, &operator.name).await?;

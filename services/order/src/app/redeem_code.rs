@@ -1,7 +1,7 @@
 //! Looking at a code that somebody presents, and redeeming it once.
 
 use seckill_domain::{
-    Code, Order, Refusal, SaleId, codes::as_generated, require::require_filled_line,
+    Code, Event, Order, Refusal, SaleId, codes::as_generated, require::require_filled_line,
 };
 use seckill_platform::{
     clock,
@@ -11,13 +11,13 @@ use seckill_proto::Action;
 
 use crate::{
     error::Result,
-    ledger::Ledger,
+    ledger::{Ledger, LockedSale},
     store::{
         global::{
             codes::{self, IssuedCode},
             operator_log,
         },
-        sale::orders,
+        sale::{order_updates, orders},
     },
 };
 
@@ -71,13 +71,40 @@ pub async fn redeem(
         let detail = format!("code: its order is {}", found.order.status.name());
         return Err(Refusal::conflict("wrong_status", detail).into());
     }
-    codes::redeem(&mut sale.transaction, &issued.code, reference, sale.now_ms).await?;
-    let action = operator_log::action(operator, "code.redeem", Some(sale_id), "");
+    let redemption = Some((sale.now_ms, operator, reference));
+    codes::set_redemption(&mut sale.transaction, &issued.code, redemption).await?;
+    record(ledger, sale, operator, &issued, Event::CheckedIn).await
+}
+
+/// For a check-in that was a mistake.
+pub async fn undo(ledger: &Ledger, operator: &str, presented: Presented<'_>) -> Result<FoundCode> {
+    let issued = find(&mut ledger.database.read().await?, presented).await?;
+    let mut sale = ledger.lock(issued.sale_id).await?;
+    let found = with_order(&mut sale.transaction, &issued).await?;
+    if found.code.as_ref().is_none_or(|code| code.redeemed_at_ms.is_none()) {
+        return Ok(found);
+    }
+    codes::set_redemption(&mut sale.transaction, &issued.code, None).await?;
+    record(ledger, sale, operator, &issued, Event::CheckInUndone).await
+}
+
+/// The order's new version tells the webhooks for its tickets apart.
+async fn record(
+    ledger: &Ledger,
+    mut sale: LockedSale,
+    operator: &str,
+    issued: &IssuedCode,
+    event: Event,
+) -> Result<FoundCode> {
+    let name = if event == Event::CheckedIn { "code.redeem" } else { "code.undo" };
+    let action = operator_log::action(operator, name, Some(sale.id), "");
     let action = Action { order_id: Some(issued.order_id.0), ..action };
     operator_log::add(&mut sale.transaction, vec![action]).await?;
-    let redeemed = with_order(&mut sale.transaction, &issued).await?;
+    order_updates::raise_versions(&mut sale.transaction, sale.id, vec![issued.order_id]).await?;
+    let found = with_order(&mut sale.transaction, issued).await?;
+    sale.log(&found.order, Some(event));
     ledger.finish(sale).await?;
-    Ok(redeemed)
+    Ok(found)
 }
 
 async fn find(connection: &mut Connection, presented: Presented<'_>) -> Result<IssuedCode> {

@@ -1,20 +1,18 @@
-//! `seckill.v1.Catalog` and `seckill.v1.Rehearsals`.
+//! `seckill.v1.Catalog` and `seckill.v1.Removals`.
 
 use seckill_domain::{ItemEdit, ItemId, NewSale, SaleId};
 use seckill_proto::{
     ChangeSaleRequest, CreateItemRequest, CreateSalesRequest, CurrentSales, GetItemRequest,
     GetPictureRequest, GetSalesRequest, Item, ItemList, ListCurrentSalesRequest, ListItemsRequest,
-    ListSalesRequest, Picture, RemoveRehearsalRequest, Sale, SaleList, StorePictureRequest,
+    ListSalesRequest, Picture, RemoveSaleRequest, Sale, SaleList, StorePictureRequest,
     StorePictureResponse, UpdateItemRequest, catalog_server::Catalog, into_all,
-    rehearsals_server::Rehearsals, required,
+    removals_server::Removals, required,
 };
 use tonic::Request;
 
 use super::reply::{Reply, invalid, reply};
 use crate::{
-    app::{
-        change_sale, create_item, create_sales, edit_item, pictures, read_catalog, remove_rehearsal,
-    },
+    app::{change_sale, create_item, create_sales, edit_item, pictures, read_catalog, remove_sale},
     error::Error,
     ledger::Ledger,
 };
@@ -32,8 +30,10 @@ impl Catalog for CatalogService {
     }
 
     async fn update_item(&self, request: Request<UpdateItemRequest>) -> Reply<Item> {
-        let UpdateItemRequest { operator, id, name, description, image_url } = request.into_inner();
-        let edit = ItemEdit { name, description, image_url };
+        let UpdateItemRequest { operator, id, name, description, image_url, photos } =
+            request.into_inner();
+        let edit =
+            ItemEdit { name, description, image_url, photos: photos.map(|photos| photos.urls) };
         reply(edit_item::edit(&self.ledger.database, &operator, ItemId(id), edit).await?)
     }
 
@@ -106,9 +106,9 @@ impl Catalog for CatalogService {
 }
 
 #[tonic::async_trait]
-impl Rehearsals for CatalogService {
-    async fn remove_rehearsal(&self, request: Request<RemoveRehearsalRequest>) -> Reply<Sale> {
-        let RemoveRehearsalRequest { operator, sale_id } = request.into_inner();
-        reply(remove_rehearsal::schedule(&self.ledger, &operator, SaleId(sale_id)).await?)
+impl Removals for CatalogService {
+    async fn remove_sale(&self, request: Request<RemoveSaleRequest>) -> Reply<Sale> {
+        let RemoveSaleRequest { operator, sale_id } = request.into_inner();
+        reply(remove_sale::schedule(&self.ledger, &operator, SaleId(sale_id)).await?)
     }
 }

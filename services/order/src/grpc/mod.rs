@@ -2,8 +2,11 @@
 //! its answer back. They decide nothing.
 
 mod accounts;
+mod announcements;
 mod batch;
+mod campaigns;
 mod catalog;
+mod doors;
 mod entries;
 mod ledger;
 mod lists;

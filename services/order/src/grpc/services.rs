@@ -7,17 +7,19 @@ use seckill_platform::{
     secret::Secret,
 };
 use seckill_proto::{
-    accounts_server::AccountsServer, catalog_server::CatalogServer, entries_server::EntriesServer,
-    ledger_server::LedgerServer, lists_server::ListsServer, monitor_server::MonitorServer,
-    operators_server::OperatorsServer, orders_server::OrdersServer,
-    provider_tasks_server::ProviderTasksServer, rehearsals_server::RehearsalsServer,
+    accounts_server::AccountsServer, announcements_server::AnnouncementsServer,
+    campaigns_server::CampaignsServer, catalog_server::CatalogServer, doors_server::DoorsServer,
+    entries_server::EntriesServer, ledger_server::LedgerServer, lists_server::ListsServer,
+    monitor_server::MonitorServer, operators_server::OperatorsServer, orders_server::OrdersServer,
+    provider_tasks_server::ProviderTasksServer, removals_server::RemovalsServer,
 };
 use tokio::sync::Semaphore;
 
 use super::{
-    accounts::AccountsService, catalog::CatalogService, entries::EntriesService,
-    ledger::LedgerService, lists::ListsService, monitor::MonitorService,
-    operators::OperatorsService, orders::OrdersService, provider_tasks::ProviderTasksService,
+    accounts::AccountsService, announcements::AnnouncementsService, campaigns::CampaignsService,
+    catalog::CatalogService, doors::DoorsService, entries::EntriesService, ledger::LedgerService,
+    lists::ListsService, monitor::MonitorService, operators::OperatorsService,
+    orders::OrdersService, provider_tasks::ProviderTasksService,
 };
 use crate::{
     app::{accounts::AccountDeps, find_orders::Replica},
@@ -55,10 +57,20 @@ pub fn services(
             for_lists: database.share(1),
         }))
         .with(lists.max_decoding_message_size(MAX_MESSAGE_BYTES))
+        .with(AnnouncementsServer::new(AnnouncementsService {
+            ledger: ledger.clone(),
+            for_reading: share(),
+        }))
+        .with(CampaignsServer::new(CampaignsService { database: share() }))
+        .with(DoorsServer::new(DoorsService {
+            ledger: ledger.clone(),
+            for_buyers: share(),
+            for_scans: share(),
+        }))
         .with(MonitorServer::new(MonitorService { database: share() }))
         .with(OperatorsServer::new(OperatorsService { ledger: ledger.clone() }))
         .with(ProviderTasksServer::new(ProviderTasksService { database: share() }))
-        .with(RehearsalsServer::new(CatalogService { ledger: ledger.clone() }))
+        .with(RemovalsServer::new(CatalogService { ledger: ledger.clone() }))
         .with(OrdersServer::new(OrdersService {
             database: database.clone(),
             for_buyers: share(),

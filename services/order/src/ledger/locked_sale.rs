@@ -1,17 +1,17 @@
 //! A sale while its row is locked, and the log record that grows with each change to it.
 
 use seckill_domain::{
-    Event, Order, OrderId, OrderStatus, Raffle, Refusal, Sale, SaleId, VariantId, require::require,
-    stocks::Stocks,
+    Event, Order, OrderId, OrderStatus, Raffle, Refusal, Reservation, Sale, SaleId, VariantId,
+    require::require, stocks::Stocks,
 };
 use seckill_platform::{clock, database::Connection, trace};
-use seckill_proto::{self as proto, LogRecord, OrderEntry, StockEntry};
+use seckill_proto::{self as proto, LogRecord, MailEntry, OrderEntry, StockEntry};
 
 use crate::{
     error::Result,
     store::sale::{
         header::{self, SaleHeader},
-        log, raffles, sales, stocks,
+        log, raffles, sales, stocks, variants,
     },
 };
 
@@ -60,6 +60,10 @@ impl LockedSale {
     /// The whole sale, without the changes that are still to be written.
     pub async fn as_stored(&mut self) -> Result<Sale> {
         Ok(sales::find(&mut self.transaction, self.id).await?.ok_or(Refusal::not_found("sale"))?)
+    }
+
+    pub fn is_called_off(&self) -> bool {
+        self.header.rules.call_off.is_some()
     }
 
     /// With its seed. `None` for another kind of sale.
@@ -130,6 +134,20 @@ impl LockedSale {
         });
     }
 
+    /// Frees the units that the gate has reserved for an exchange, whether that was made or not.
+    pub fn release_claim(&mut self, claim: Reservation) {
+        self.log(
+            &Order { status: OrderStatus::Rejected, ..claim.into_queued_order(self.id) },
+            None,
+        );
+    }
+
+    pub fn mail(&mut self, announcement_id: i64, recipient_ids: Vec<i64>) {
+        if !recipient_ids.is_empty() {
+            self.record.mails.push(MailEntry { announcement_id, recipient_ids });
+        }
+    }
+
     /// The orders that have been paid here, or made with nothing to pay, with their quantities.
     pub(super) fn newly_paid(&self) -> impl Iterator<Item = (OrderId, VariantId, i64)> {
         let paid = self.record.orders.iter().filter(|entry| {
@@ -146,7 +164,23 @@ impl LockedSale {
         if self.stocks_as_read.any_available() && !self.stocks.any_available() {
             self.header.sold_out_at_ms.get_or_insert(self.last_purchase_ms.unwrap_or(self.now_ms));
         }
-        let has_record = !self.record.stocks.is_empty() || !self.record.orders.is_empty();
+        for (id, before) in &self.stocks_as_read.by_variant {
+            let now = self.stocks.get(*id);
+            if before.available > 0 && now.available == 0 {
+                variants::set_sold_out(
+                    transaction,
+                    self.id,
+                    *id,
+                    self.last_purchase_ms.or(Some(self.now_ms)),
+                )
+                .await?;
+            } else if now.stock > before.stock && before.stock > 0 {
+                variants::set_sold_out(transaction, self.id, *id, None).await?;
+            }
+        }
+        let has_record = !self.record.stocks.is_empty()
+            || !self.record.orders.is_empty()
+            || !self.record.mails.is_empty();
         if has_record {
             log::append(transaction, &self.record).await?;
         }

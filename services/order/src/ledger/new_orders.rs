@@ -23,6 +23,7 @@ pub fn admit(
         live_buyers,
         unclaimed: rules.is_red_packet().then(|| rules.packet_total - sale.header.claimed),
         checkout: rules.checkout.as_ref(),
+        is_called_off: rules.call_off.is_some(),
     };
     let mut random = rand::rng();
     let orders = reservations.map(|reservation| admission.admit(reservation, &mut random));

@@ -4,7 +4,8 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 
 use seckill_domain::{
     Actor, BuyerKey, Change, ChangeOutcome, GateAnswer, HistoryEntry, Order, OrderChange, OrderId,
-    OrderStatus, PaymentState, Refusal, TransferState, state_machine,
+    OrderStatus, PaymentState, Refusal, SaleState, TransferState, exchange, require::require,
+    state_machine,
 };
 use seckill_proto::Action;
 
@@ -35,6 +36,8 @@ struct Batch<'a> {
     payment_owners: HashMap<String, OrderId>,
     history: Vec<(OrderId, HistoryEntry)>,
     actions: Vec<Action>,
+    /// The sale is a raffle that is still to be drawn. Looked up only for an exchange.
+    is_undrawn: bool,
 }
 
 /// `orders` are those that `changes` name, read under the sale's lock. Each change is refused or made
@@ -45,6 +48,9 @@ pub async fn make(
     changes: &[OrderChange],
     payment_ids: PaymentIds,
 ) -> Result<Vec<Result<ChangeOutcome, Refusal>>> {
+    let has_exchange = changes.iter().any(|request| matches!(request.change, Change::Exchange(_)));
+    let is_undrawn =
+        has_exchange && sale.raffle().await?.is_some_and(|raffle| raffle.drawn_at_ms.is_none());
     let transaction = &mut sale.transaction;
     payments::attach(transaction, &mut orders).await?;
     let expired = orders.iter().filter(|order| order.status == OrderStatus::Expired);
@@ -65,8 +71,12 @@ pub async fn make(
         changed: BTreeMap::new(),
         history: Vec::new(),
         actions: Vec::new(),
+        is_undrawn,
         sale,
     };
+    if batch.sale.is_called_off() {
+        changes.iter().try_for_each(|request| batch.call_off_first(request))?;
+    }
     let outcomes = changes.iter().map(|change| batch.apply(change)).collect();
 
     let transaction = &mut batch.sale.transaction;
@@ -77,6 +87,15 @@ pub async fn make(
         operator_log::add(transaction, batch.actions).await?;
     }
     Ok(outcomes)
+}
+
+pub fn call_off_of(order_id: OrderId) -> OrderChange {
+    OrderChange {
+        order_id,
+        change: Change::CallOff,
+        actor: Actor::Service("system".into()),
+        gate: None,
+    }
 }
 
 fn reported_payment(request: &OrderChange) -> Option<&str> {
@@ -95,8 +114,26 @@ fn is_bookkeeping(change: &Change) -> bool {
 }
 
 impl Batch<'_> {
+    /// The job may not have reached the order yet, and nothing must be paid or sent meanwhile.
+    fn call_off_first(&mut self, request: &OrderChange) -> Result<(), Refusal> {
+        let order_id = request.order_id;
+        let order = self.changed.get(&order_id).or(self.as_read.get(&order_id));
+        let is_due = order
+            .zip(self.sale.header.rules.call_off.as_ref())
+            .is_some_and(|(order, call_off)| call_off.ends(order.status));
+        if is_due && request.change != Change::CallOff {
+            self.apply(&call_off_of(order_id))?;
+        }
+        Ok(())
+    }
+
     fn apply(&mut self, request: &OrderChange) -> Result<ChangeOutcome, Refusal> {
         let OrderChange { order_id, change, actor, gate } = request;
+        if let Change::Exchange(to) = change
+            && let Some(claim) = exchange::claim(*order_id, to, self.sale.now_ms)
+        {
+            self.sale.release_claim(claim);
+        }
         let before = self.changed.get(order_id).or(self.as_read.get(order_id));
         let before =
             before.filter(|order| !matches!(actor, Actor::Buyer(key) if *key != order.buyer_key));
@@ -111,7 +148,26 @@ impl Batch<'_> {
             ));
         }
 
+        if let Change::Exchange(to) = change
+            && before.status.is_live()
+            && to.variant_id != before.variant_id
+        {
+            exchange::check_sale(&self.sale.header.rules, self.is_undrawn)?;
+            require(self.sale.stocks.by_variant.contains_key(&to.variant_id), || {
+                "variant_id: the sale has no such variant".into()
+            })?;
+            // Whatever has cleared the claim at the gate has also raised the order's version.
+            let answer = gate.filter(|gate| gate.order_version == before.version);
+            if !self.sale.stocks.covers(to.variant_id, before.quantity)
+                || answer.is_some_and(|gate| !gate.granted)
+            {
+                return Err(SaleState::SoldOut.refusal());
+            } else if answer.is_none() {
+                return Ok(ChangeOutcome::AskGate(before));
+            }
+        }
         let could_revive = state_machine::would_revive(&before, change)
+            && !self.sale.is_called_off()
             && !self.live_buyers.contains(&before.buyer_key)
             && self.sale.stocks.covers(before.variant_id, before.quantity);
         let can_revive = match *gate {
@@ -154,7 +210,11 @@ impl Batch<'_> {
     }
 
     fn book(&mut self, order: &Order, before: &Order, write_off: i64) -> Result<(), Refusal> {
-        self.sale.stocks.book(order, before.status)?;
+        if order.variant_id == before.variant_id {
+            self.sale.stocks.book(order, before.status)?;
+        } else {
+            self.sale.stocks.exchange(order, before.variant_id)?;
+        }
         let refunded = order.refunded_quantity() - before.refunded_quantity();
         if order.quantity < before.quantity {
             self.sale.stocks.take_back(order.variant_id, refunded)?;
@@ -163,8 +223,8 @@ impl Batch<'_> {
         let write_off =
             if self.sale.header.rules.has_uploaded_codes() { refunded } else { write_off };
         if write_off > 0 {
-            let stock = self.sale.stocks.get(order.variant_id).stock;
-            self.sale.set_stock(order.variant_id, stock - write_off)?;
+            let stock = self.sale.stocks.get(before.variant_id).stock;
+            self.sale.set_stock(before.variant_id, stock - write_off)?;
         }
         if refunded > 0 {
             self.sale.header.claimed -= order.share.unwrap_or(0);

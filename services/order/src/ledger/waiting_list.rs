@@ -7,7 +7,10 @@ use super::{
     grants,
     locked_sale::{LockedSale, MAX_RESTOCK_FOR_WAITING},
 };
-use crate::{error::Result, store::sale::entries};
+use crate::{
+    error::Result,
+    store::sale::{entries, variants},
+};
 
 /// Any number of blocked buyers may head a line. Past this many, a transaction withholds its units,
 /// and a job goes on.
@@ -18,7 +21,8 @@ const MAX_GRANTED: usize = MAX_RESTOCK_FOR_WAITING as usize;
 /// The head gets fewer units than it asked for rather than none, so that nobody behind it is served
 /// first and no unit is kept back.
 pub async fn serve(sale: &mut LockedSale) -> Result<()> {
-    let freed = sale.stocks.freed();
+    let mut freed = sale.stocks.freed();
+    freed.retain(|(variant_id, _)| !sale.header.rules.off_sale.contains(variant_id));
     if freed.is_empty() || sale.header.open_entries == 0 {
         return Ok(());
     }
@@ -41,10 +45,11 @@ pub async fn serve(sale: &mut LockedSale) -> Result<()> {
                 sale.withhold(variant_id, units)?;
                 break;
             }
+            let price = variants::price(&mut sale.transaction, sale.id, variant_id).await?;
             let mut grants = grants::among(sale, &line).await?;
             for entry in line {
                 if units > 0 {
-                    units -= grants.give(entry, units);
+                    units -= grants.give_at_most_at(entry, units, price);
                 }
             }
             granted += grants.reservations.len();

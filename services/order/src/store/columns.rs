@@ -1,8 +1,9 @@
 //! Columns that several tables have.
 
 use prost::Message;
-use seckill_domain::{Buyer, BuyerKey, BuyerKind, Money, Order, Rules};
+use seckill_domain::{Buyer, BuyerKey, BuyerKind, FormerName, Money, Order, Rules};
 use seckill_platform::database::{Connection, DatabaseError, Row, Sql, Value};
+use seckill_proto::{FormerNames, into_all};
 
 pub type Result<T> = std::result::Result<T, DatabaseError>;
 
@@ -59,4 +60,19 @@ pub fn details_value(order: &Order) -> Value {
         .clone()
         .map(|details| seckill_proto::Details::from(*details).encode_to_vec())
         .into()
+}
+
+pub fn read_former_names(row: &Row, column: &'static str) -> Result<Vec<FormerName>> {
+    Ok(into_all(row.decode(column, FormerNames::decode)?.unwrap_or_default().names))
+}
+
+/// The column `former_names` of the row that `query` finds, with one more.
+pub async fn with_former_name(
+    transaction: &mut Connection,
+    query: Sql,
+    name: FormerName,
+) -> Result<Vec<u8>> {
+    let mut names = read_former_names(&transaction.fetch_one(query).await?, "former_names")?;
+    names.push(name);
+    Ok(FormerNames { names: into_all(names) }.encode_to_vec())
 }

@@ -40,8 +40,10 @@ async fn a_sale_shows_its_item_and_the_sums_of_its_variants(setup: Setup) {
         "kind": "sale", "packet_total": null, "codes": null, "challenge": null, "eligibility": null,
         "waiting_room": null, "waiting_list": false, "entries": 0, "raffle": null, "checkout": null,
         "variants": [
-            { "id": sale.variant(0), "name": "L", "sku": "S-L", "price": 900, "list_price": 1500, "stock": 2, "remaining": 2 },
-            { "id": sale.variant(1), "name": "M", "sku": null, "price": 700, "list_price": null, "stock": 3, "remaining": 3 },
+            { "id": sale.variant(0), "name": "L", "sku": "S-L", "price": 900, "list_price": 1500, "stock": 2, "remaining": 2,
+              "item_id": sale.json["item"]["id"], "on_sale": true },
+            { "id": sale.variant(1), "name": "M", "sku": null, "price": 700, "list_price": null, "stock": 3, "remaining": 3,
+              "item_id": sale.json["item"]["id"], "on_sale": true },
         ],
     });
     assert_eq!(app.gateway(1).get(&sale.path).await.expect(200), expected);

@@ -23,9 +23,12 @@ async fn operators_have_names_and_support_changes_nothing(setup: Setup) {
     let cookie = app.cookie_from("/operator-session", json!({ "token": token })).await;
 
     let document = app.gateway(0).get("//openapi.json").await.expect(200);
+    let only_looks = ["/admin/codes/check", "/admin/codes/search", "/admin/codes/scan"];
     let mut refused = 0;
     for (path, operations) in document["paths"].as_object().unwrap() {
-        let Some(path) = path.strip_prefix("/api/v1").filter(|path| path.starts_with("/admin"))
+        let Some(path) = path
+            .strip_prefix("/api/v1")
+            .filter(|path| path.starts_with("/admin") && !only_looks.contains(path))
         else {
             continue;
         };

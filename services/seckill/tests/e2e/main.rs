@@ -20,6 +20,7 @@ mod demo;
 mod deployment;
 mod doctor;
 mod drills;
+mod drops;
 mod example_shop;
 mod fair;
 mod growth;

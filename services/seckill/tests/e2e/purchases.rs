@@ -28,7 +28,7 @@ async fn a_purchase_is_queued_and_then_unpaid_with_a_deadline(setup: Setup) {
         "created_at": queued["created_at"], "pay_by": null, "paid_at": null, "reason": null,
         "refund_due": 0, "metadata": {}, "source": "purchase", "share": null, "codes": [],
         "goods_amount": 1999, "shipping_amount": 0, "tax_amount": 0, "refunded_amount": 0,
-        "address": null, "answers": {},
+        "address": null, "answers": {}, "item_name": "Sneaker", "variant_name": "",
     });
     assert_eq!(queued, expected);
 

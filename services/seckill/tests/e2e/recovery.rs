@@ -32,6 +32,7 @@ pub fn kill_message(sale: &Sale, order_id: i64, buyer: usize) -> KillMessage {
         amount: 1999,
         created_at_ms: 1,
         revival: false,
+        exchange_of: None,
     };
     KillMessage { sale_id: sale.id.parse().unwrap(), reservations: vec![reservation] }
 }

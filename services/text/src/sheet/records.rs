@@ -73,3 +73,23 @@ fn tidy(text: &str, separator: char) -> (String, Vec<usize>) {
     }
     (tidy, stray_quotes)
 }
+
+const SEPARATORS: [u8; 4] = *b",;\t|";
+const MAX_TITLE_ROWS: usize = 50;
+
+/// The earliest row with the most known headings, under whichever separator gives the most.
+pub fn find_header(text: &str, is_heading: fn(&str) -> bool) -> Option<(u8, Row)> {
+    let first_line = text.lines().next().unwrap_or_default().trim_matches('"');
+    let separators = match first_line.as_bytes() {
+        [b's' | b'S', b'e' | b'E', b'p' | b'P', b'=', declared, ..] if declared.is_ascii() => {
+            vec![*declared]
+        }
+        _ => Vec::new(),
+    };
+    let candidates = separators.into_iter().chain(SEPARATORS).flat_map(|separator| {
+        let rows = split(text, separator).map_while(Result::ok).take(MAX_TITLE_ROWS + 1);
+        rows.map(move |row| (row.filled().filter(|cell| is_heading(cell)).count(), separator, row))
+    });
+    let best = candidates.min_by_key(|(known, ..)| std::cmp::Reverse(*known));
+    best.filter(|(known, ..)| *known >= 2).map(|(_, separator, row)| (separator, row))
+}

@@ -16,6 +16,9 @@ pub struct Args {
     /// Check the file and show its sales, but create none
     #[arg(long)]
     pub dry_run: bool,
+    /// The campaign that the sales join
+    #[arg(long, value_parser = crate::paths::parse_id)]
+    pub campaign: Option<String>,
 
     /// The zone of rows that name none, such as Asia/Shanghai
     #[arg(long, value_name = "ZONE", value_parser = when::parse_zone)]

@@ -24,7 +24,10 @@ const MAX_FILE_MIB: usize = 16;
 pub async fn run(api: &ApiClient, args: &Args, as_json: bool) -> anyhow::Result<()> {
     let unchanged = || format!("nothing was imported from {}", args.file.display());
     let bytes = read(&args.file).with_context(unchanged)?;
-    let (table, sales) = parse(&bytes, args, Utc::now()).with_context(unchanged)?;
+    let (table, mut sales) = parse(&bytes, args, Utc::now()).with_context(unchanged)?;
+    if let Some(id) = &args.campaign {
+        sales.iter_mut().for_each(|sale| sale.request["campaign_id"] = id.as_str().into());
+    }
     match submit::submit(api, &table, &sales, args.dry_run).await? {
         Ok(created) => report::print(&sales, created, args.dry_run, as_json),
         Err(mistakes) => Err(mistakes).with_context(unchanged),

@@ -8,8 +8,6 @@ use seckill_text::sheet::{
 
 use super::columns::{self, Column};
 
-const SEPARATORS: [u8; 4] = *b",;\t|";
-const MAX_TITLE_ROWS: usize = 50;
 /// One column of each group.
 const REQUIRED: [&[Column]; 5] = [
     &[Column::Name, Column::ItemId],
@@ -29,10 +27,11 @@ pub struct Table {
 impl Table {
     pub fn read(text: &str, ignored: &[String], mistakes: &mut Mistakes) -> anyhow::Result<Self> {
         ensure!(!text.trim().is_empty(), "it is empty");
-        let (separator, header) = find_header(text).context(
-            "no row has headings such as name, price, stock, starts and ends, \
+        let (separator, header) = records::find_header(text, |cell| Column::named(cell).is_some())
+            .context(
+                "no row has headings such as name, price, stock, starts and ends, \
              separated by commas, semicolons or tabs",
-        )?;
+            )?;
         let mut table = Self { separator, header, rows: Vec::new(), columns: Vec::new() };
         table.name_columns(ignored, mistakes);
         let is_complete = table.has_required_columns(mistakes);
@@ -136,21 +135,4 @@ impl Table {
             None => mistakes.in_row(row.number, format!("{}: {}", column.name(), why.to_string())),
         }
     }
-}
-
-/// The earliest row with the most known headings, under whichever separator gives the most.
-fn find_header(text: &str) -> Option<(u8, Row)> {
-    let first_line = text.lines().next().unwrap_or_default().trim_matches('"');
-    let separators = match first_line.as_bytes() {
-        [b's' | b'S', b'e' | b'E', b'p' | b'P', b'=', declared, ..] if declared.is_ascii() => {
-            vec![*declared]
-        }
-        _ => Vec::new(),
-    };
-    let candidates = separators.into_iter().chain(SEPARATORS).flat_map(|separator| {
-        let rows = records::split(text, separator).map_while(Result::ok).take(MAX_TITLE_ROWS + 1);
-        rows.map(move |row| (row.filled().filter_map(Column::named).count(), separator, row))
-    });
-    let best = candidates.min_by_key(|(known, ..)| std::cmp::Reverse(*known));
-    best.filter(|(known, ..)| *known >= 2).map(|(_, separator, row)| (separator, row))
 }

@@ -23,15 +23,29 @@ const BUYER_HEADINGS: [&str; 13] = [
     "id",
     "买家",
 ];
-const CODE_HEADINGS: [&str; 9] =
-    ["code", "codes", "coupon", "coupons", "couponcode", "voucher", "ticket", "券码", "兑换码"];
+const CODE_HEADINGS: [&str; 14] = [
+    "code",
+    "codes",
+    "coupon",
+    "coupons",
+    "couponcode",
+    "voucher",
+    "ticket",
+    "券码",
+    "兑换码",
+    "accesscode",
+    "accesscodes",
+    "presalecode",
+    "zugangscode",
+    "预售码",
+];
 const MAX_TITLE_ROWS: usize = 20;
 const SEPARATORS: [char; 3] = ['\t', ';', ','];
 
 /// An error names the line, and never a value.
 pub fn read(file: &[u8], list: ListKind) -> Result<Vec<String>, String> {
     let (headings, max_bytes): (&[&str], _) = match list {
-        ListKind::Codes => (&CODE_HEADINGS, MAX_CODE_BYTES),
+        ListKind::Codes | ListKind::Access => (&CODE_HEADINGS, MAX_CODE_BYTES),
         _ => (&BUYER_HEADINGS, MAX_BUYER_ID_BYTES),
     };
     let text = decode(file)?;

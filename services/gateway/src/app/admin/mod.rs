@@ -2,6 +2,7 @@
 
 pub mod audit;
 pub mod buyers;
+pub mod campaigns;
 pub mod codes;
 pub mod dead_letters;
 pub mod deliveries;
@@ -10,9 +11,13 @@ pub mod items;
 mod list_file;
 pub mod lists;
 pub mod log;
+pub mod messages;
 pub mod new_sales;
 pub mod operators;
 pub mod orders;
 pub mod report;
 pub mod sales;
+pub mod scan;
+mod shipment_file;
+pub mod shipments;
 pub mod traffic;

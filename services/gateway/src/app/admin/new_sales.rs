@@ -1,15 +1,18 @@
 //! Creating one sale, or many at once.
 
+use seckill_platform::clock;
 use std::sync::Arc;
 
 use seckill_api::Import;
-use seckill_domain::{NewSale, SaleSnapshot};
+use seckill_domain::{NewSale, Sale, SaleSnapshot};
 
 use super::sales;
 use crate::{
     app::{error::Result, providers::amounts, state::App},
     sale::SaleRuntime,
 };
+
+const WEEK_MS: i64 = 7 * 24 * 3_600_000;
 
 pub async fn create(app: &App, operator: String, sale: NewSale) -> Result<Arc<SaleRuntime>> {
     amounts::check_sale(app, &sale.terms, &sale.variants)?;
@@ -35,4 +38,15 @@ pub async fn import(app: &App, operator: String, import: Import) -> Result<Vec<S
         }
     };
     Ok(created.into_iter().map(snapshot).collect())
+}
+
+pub async fn duplicate(
+    app: &App,
+    operator: String,
+    sale: &Sale,
+    starts_at_ms: Option<i64>,
+) -> Result<Arc<SaleRuntime>> {
+    let starts_at_ms =
+        starts_at_ms.unwrap_or(sale.terms.starts_at_ms.max(clock::now_ms()) + WEEK_MS);
+    create(app, operator, NewSale::copy_of(sale, starts_at_ms)).await
 }

@@ -1,8 +1,10 @@
 //! Finding, exporting and changing committed orders. Each change is safe to repeat.
 
-use futures_util::Stream;
+use futures_util::{Stream, StreamExt, stream};
 use seckill_api::Id;
-use seckill_domain::{Actor, Change, HistoryEntry, Order, OrderId, SaleId, require::require};
+use seckill_domain::{
+    Actor, CampaignId, Change, HistoryEntry, Order, OrderId, SaleId, require::require,
+};
 
 pub use crate::backends::order_client::OrderFilter;
 use crate::{
@@ -40,6 +42,19 @@ pub async fn export(
 ) -> Result<impl Stream<Item = std::result::Result<Vec<Order>, Unavailable>> + use<>> {
     app.order_client.record_action(operator, "sale.export", Some(sale_id), sheet).await?;
     Ok(app.order_client.order_pages(sale_id, true))
+}
+
+pub async fn export_campaign(
+    app: &App,
+    operator: String,
+    id: CampaignId,
+) -> Result<impl Stream<Item = std::result::Result<Vec<Order>, Unavailable>> + use<>> {
+    let (ids, client) = (
+        Vec::from_iter(super::campaigns::sales_of(app, id).await?.iter().map(|sale| sale.id)),
+        app.order_client.clone(),
+    );
+    client.record_action(operator, "campaign.export", None, &format!("campaign {id}")).await?;
+    Ok(stream::iter(ids).flat_map(move |id| client.order_pages(id, true)))
 }
 
 pub async fn change(

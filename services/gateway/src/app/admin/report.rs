@@ -5,7 +5,7 @@ use std::{collections::BTreeMap, ops::RangeInclusive, pin::pin};
 use chrono::NaiveDate;
 use futures_util::TryStreamExt;
 use seckill_api::ReportRow;
-use seckill_domain::{Order, Sale, SaleId, limits::MAX_PAGE, refunds};
+use seckill_domain::{CampaignId, Order, Sale, SaleId, limits::MAX_PAGE, refunds};
 use seckill_text::time::local_day;
 
 use crate::app::{error::Result, find_sale, state::App};
@@ -14,6 +14,7 @@ use crate::app::{error::Result, find_sale, state::App};
 pub async fn rows(
     app: &App,
     sale_id: Option<SaleId>,
+    campaign_id: Option<CampaignId>,
     days: RangeInclusive<NaiveDate>,
 ) -> Result<Vec<ReportRow>> {
     if let Some(id) = sale_id {
@@ -21,6 +22,12 @@ pub async fn rows(
         return rows_of(app, &sale, &days).await;
     }
     let (mut rows, mut after) = (Vec::new(), None);
+    if let Some(id) = campaign_id {
+        for sale in super::campaigns::sales_of(app, id).await?.iter().rev() {
+            rows.extend(rows_of(app, sale, &days).await?);
+        }
+        return Ok(rows);
+    }
     loop {
         let sales = app.order_client.list_sales(false, after, MAX_PAGE).await?;
         // A sale stays current for a while after its last change, so nothing has happened since.

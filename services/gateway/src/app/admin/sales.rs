@@ -3,10 +3,10 @@
 use std::sync::Arc;
 
 use seckill_api::RoomCounts;
-use seckill_domain::{Sale, SaleChange, SaleId};
+use seckill_domain::{Refusal, Sale, SaleChange, SaleId};
 
 use crate::{
-    app::{error::Result, providers::amounts, state::App},
+    app::{error::Result, find_sale, providers::amounts, state::App},
     backends::room::Headcount,
     sale::SaleRuntime,
 };
@@ -44,8 +44,12 @@ pub async fn change(
     sale: &SaleRuntime,
     change: SaleChange,
 ) -> Result<Arc<SaleRuntime>> {
-    if let SaleChange::Edit(edit) = &change {
-        amounts::check_edit(app, &sale.snapshot().sale, edit)?;
+    match &change {
+        SaleChange::Edit(edit) => amounts::check_edit(app, &sale.snapshot().sale, edit)?,
+        SaleChange::AddVariant(new) => {
+            amounts::check_sale(app, sale.snapshot().terms(), std::slice::from_ref(new))?
+        }
+        _ => {}
     }
     if change == SaleChange::SetPaused(false) {
         sale.repairer.lift_halt().await?;
@@ -54,8 +58,16 @@ pub async fn change(
     Ok(take_in(app, changed).await)
 }
 
-pub async fn remove_rehearsal(app: &App, operator: String, sale_id: SaleId) -> Result<()> {
-    take_in(app, app.order_client.remove_rehearsal(operator, sale_id).await?).await;
+pub async fn remove_sale(app: &App, operator: String, sale_id: SaleId) -> Result<()> {
+    let sale = find_sale::any(app, sale_id).await?;
+    if sale.snapshot().terms().rehearsal.is_none() && sale.has_queued_purchases().await? {
+        return Err(Refusal::conflict(
+            "not_a_rehearsal",
+            "the sale has purchases that are being confirmed",
+        )
+        .into());
+    }
+    take_in(app, app.order_client.remove_sale(operator, sale_id).await?).await;
     Ok(())
 }
 

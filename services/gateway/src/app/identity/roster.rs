@@ -54,6 +54,7 @@ fn first_admin() -> Operator {
         token_hash: Vec::new(),
         generation: 0,
         created_at_ms: None,
+        sale_id: None,
     }
 }
 

@@ -27,6 +27,8 @@ use crate::{app::error::Error, backends::counts::Counts};
 const BURST_SECS: NonZeroU32 = NonZeroU32::new(2).unwrap();
 /// So the tables hold only those who have asked in the last few seconds.
 const FORGET_EVERY: Duration = Duration::from_secs(2);
+/// In a minute.
+const GUESSES_PER_BUYER: u64 = 10;
 const MINUTE: Duration = Duration::from_secs(60);
 /// An account's limit is for one address. All of them together get this many times as much, so that
 /// a stranger at one address cannot lock its owner out.
@@ -154,6 +156,22 @@ impl Limits {
             .await?;
         }
         Ok(())
+    }
+
+    /// For an access code. It is counted before the outcome is known, as a password is.
+    pub async fn check_guess(
+        &self,
+        Origin(address): Origin,
+        buyer: &BuyerKey,
+    ) -> Result<(), Error> {
+        self.count("access_code", format!("access code by {buyer:?}"), GUESSES_PER_BUYER).await?;
+        match self.settings.passwords_per_address.zip(address) {
+            Some((most, address)) => {
+                self.count("access_code", format!("access code at {address}"), most.get().into())
+                    .await
+            }
+            None => Ok(()),
+        }
     }
 
     async fn count(&self, limit: &'static str, key: String, most: u64) -> Result<(), Error> {

@@ -50,15 +50,12 @@ pub async fn record(
     Ok(sale.changes.apply_if_new(order, change, Actor::Service(from.name().into())).await?)
 }
 
-fn page(app: &App, sale: &SaleRuntime, SessionOf { order, session, .. }: SessionOf) -> SessionPage {
-    let snapshot = sale.snapshot();
-    let variant = snapshot.sale.variant(order.variant_id).filter(|it| !it.name.is_empty());
-    let variant = variant.map(|it| format!(", {}", it.name)).unwrap_or_default();
+fn page(app: &App, SessionOf { order, session, .. }: SessionOf) -> SessionPage {
     let units = if order.quantity > 1 { format!("{} × ", order.quantity) } else { String::new() };
     let order_url =
         session.origin.clone() + &app.order_keys.order_path(order.sale_id.0, order.id.0);
     SessionPage {
-        title: format!("{units}{}{variant}", snapshot.sale.item.name).chars().take(250).collect(),
+        title: format!("{units}{}", order.title()).chars().take(250).collect(),
         return_url: format!("{order_url}&returned=true"),
         cancel_url: order_url,
         notify_url: format!("{}/api/v1/payments/{}", session.origin, session.provider.name()),
@@ -72,7 +69,7 @@ pub async fn session(app: &App, sale: &SaleRuntime, order: Order, number: usize)
         (session.provider, SessionOf { order: &order, number: number as i64, session });
     let answer = match (session.state, must_close(&order, number)) {
         (Opening, true) => Ok(it.becomes(Closed, None)),
-        (Opening, false) => provider(app, kind)?.open(it, page(app, sale, it)).await,
+        (Opening, false) => provider(app, kind)?.open(it, page(app, it)).await,
         (Open, true) => provider(app, kind)?.close(it).await,
         (Open | Unvisited | Processing, _) => provider(app, kind)?.ask(it).await,
         _ => return Ok(order),

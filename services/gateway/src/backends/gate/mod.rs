@@ -21,9 +21,11 @@ pub use crate::deprecated::{Claim, Holder, TURN_LASTS};
 
 /// How soon another gateway follows the log in place of one that has stopped.
 pub const FOLLOWER_LEASE_LASTS: Duration = Duration::from_millis(600);
+/// The summary of [`Gate::status`]'s error for a [`GateId`] that lacks some of them.
+pub(crate) const HAS_NEW_VARIANTS: &str = "the sale has a new variant";
 const SCAN_COUNT: usize = 512;
 
-/// Names a sale's gate. A sale's variants never change.
+/// Names a sale's gate. A sale's variants keep their order, and new ones come last.
 #[derive(Clone, Debug)]
 pub struct GateId {
     pub sale_id: i64,

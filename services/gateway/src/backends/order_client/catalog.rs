@@ -3,7 +3,7 @@
 use seckill_domain::{Item, ItemEdit, ItemId, NewSale, Sale, SaleId};
 use seckill_proto::{
     CreateItemRequest, CreateSalesRequest, GetItemRequest, GetPictureRequest, ListItemsRequest,
-    ListSalesRequest, Malformed, Picture, RemoveRehearsalRequest, StorePictureRequest,
+    ListSalesRequest, Malformed, Photos, Picture, RemoveSaleRequest, StorePictureRequest,
     UpdateItemRequest, convert_all,
 };
 use tonic::Status;
@@ -19,8 +19,10 @@ impl OrderClient {
     }
 
     pub async fn edit_item(&self, operator: String, id: ItemId, edit: ItemEdit) -> Result<Item> {
-        let ItemEdit { name, description, image_url } = edit;
-        let request = UpdateItemRequest { operator, id: id.0, name, description, image_url };
+        let ItemEdit { name, description, image_url, photos } = edit;
+        let photos = photos.map(|urls| Photos { urls });
+        let request =
+            UpdateItemRequest { operator, id: id.0, name, description, image_url, photos };
         Ok(self.catalog().update_item(request).await?.into_inner().into())
     }
 
@@ -86,8 +88,8 @@ impl OrderClient {
         Ok(convert_all(self.catalog().list_sales(request).await?.into_inner().sales)?)
     }
 
-    pub async fn remove_rehearsal(&self, operator: String, sale_id: SaleId) -> Result<Sale> {
-        let request = RemoveRehearsalRequest { operator, sale_id: sale_id.0 };
-        Ok(self.rehearsals().remove_rehearsal(request).await?.into_inner().try_into()?)
+    pub async fn remove_sale(&self, operator: String, sale_id: SaleId) -> Result<Sale> {
+        let request = RemoveSaleRequest { operator, sale_id: sale_id.0 };
+        Ok(self.removals().remove_sale(request).await?.into_inner().try_into()?)
     }
 }

@@ -4,10 +4,11 @@ use std::time::Duration;
 
 use seckill_platform::grpc::{MAX_MESSAGE_BYTES, RpcChannel};
 use seckill_proto::{
-    accounts_client::AccountsClient, catalog_client::CatalogClient, entries_client::EntriesClient,
-    ledger_client::LedgerClient, lists_client::ListsClient, monitor_client::MonitorClient,
-    operators_client::OperatorsClient, orders_client::OrdersClient,
-    provider_tasks_client::ProviderTasksClient, rehearsals_client::RehearsalsClient,
+    accounts_client::AccountsClient, announcements_client::AnnouncementsClient,
+    campaigns_client::CampaignsClient, catalog_client::CatalogClient, doors_client::DoorsClient,
+    entries_client::EntriesClient, ledger_client::LedgerClient, lists_client::ListsClient,
+    monitor_client::MonitorClient, operators_client::OperatorsClient, orders_client::OrdersClient,
+    provider_tasks_client::ProviderTasksClient, removals_client::RemovalsClient,
 };
 
 /// Password hashes wait in a queue.
@@ -39,6 +40,18 @@ impl OrderClient {
         CatalogClient::new(self.0.clone()).max_decoding_message_size(MAX_MESSAGE_BYTES)
     }
 
+    pub(super) fn announcements(&self) -> AnnouncementsClient<RpcChannel> {
+        AnnouncementsClient::new(self.0.clone()).max_decoding_message_size(MAX_MESSAGE_BYTES)
+    }
+
+    pub(super) fn campaigns(&self) -> CampaignsClient<RpcChannel> {
+        CampaignsClient::new(self.0.clone()).max_decoding_message_size(MAX_MESSAGE_BYTES)
+    }
+
+    pub(super) fn doors(&self) -> DoorsClient<RpcChannel> {
+        DoorsClient::new(self.0.clone())
+    }
+
     pub(super) fn entries(&self) -> EntriesClient<RpcChannel> {
         EntriesClient::new(self.0.clone())
     }
@@ -55,8 +68,8 @@ impl OrderClient {
         ProviderTasksClient::new(self.0.clone()).max_decoding_message_size(MAX_MESSAGE_BYTES)
     }
 
-    pub(super) fn rehearsals(&self) -> RehearsalsClient<RpcChannel> {
-        RehearsalsClient::new(self.0.clone())
+    pub(super) fn removals(&self) -> RemovalsClient<RpcChannel> {
+        RemovalsClient::new(self.0.clone())
     }
 
     pub(super) fn monitor(&self) -> MonitorClient<RpcChannel> {

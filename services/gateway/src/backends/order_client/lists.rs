@@ -1,7 +1,11 @@
 //! A sale's uploaded lists, and its codes.
 
+use crate::backends::Unavailable;
 use seckill_domain::{Code, ListKind, Order, SaleId, VariantId};
-use seckill_proto::{ChangeListRequest, ReadListRequest, UseCodeRequest, required};
+use seckill_proto::{
+    AccessCodes, ChangeListRequest, FindTicketsRequest, ReadListRequest, UseCodeRequest,
+    convert_all, required,
+};
 
 use super::{channel::OrderClient, error::CallError};
 
@@ -23,12 +27,18 @@ pub struct ListCounts {
     pub size: i64,
 }
 
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum CodeAction {
+    Look,
+    Redeem,
+    Undo,
+}
+
 pub struct CodeUse {
     pub code: String,
     /// With it, a code of another sale is not found.
     pub sale_id: Option<SaleId>,
-    /// Otherwise the code is only looked at.
-    pub redeem: bool,
+    pub action: CodeAction,
     /// A redemption with the same one is the same redemption, sent again.
     pub reference: Option<String>,
 }
@@ -67,11 +77,36 @@ impl OrderClient {
         Ok((page.values, page.size))
     }
 
+    /// One for each code, in order.
+    pub async fn are_access_codes(
+        &self,
+        SaleId(sale_id): SaleId,
+        codes: Vec<String>,
+    ) -> std::result::Result<Vec<bool>, Unavailable> {
+        let found = self
+            .doors()
+            .find_access_codes(AccessCodes { sale_id, codes: codes.clone() })
+            .await?
+            .into_inner()
+            .codes;
+        Ok(codes.iter().map(|code| found.contains(code)).collect())
+    }
+
+    pub async fn find_tickets(&self, SaleId(sale_id): SaleId, name: String) -> Result<Vec<Order>> {
+        let found =
+            self.for_scans().doors().find_tickets(FindTicketsRequest { sale_id, name }).await?;
+        Ok(convert_all(found.into_inner().orders)?)
+    }
+
     pub async fn use_code(&self, operator: String, code_use: CodeUse) -> Result<(Code, Order)> {
-        let CodeUse { code, sale_id, redeem, reference } = code_use;
+        let CodeUse { code, sale_id, action, reference } = code_use;
+        let redeem = action == CodeAction::Redeem;
         let sale_id = sale_id.map(Into::into);
         let request = UseCodeRequest { operator, code, sale_id, redeem, reference };
-        let found = self.lists().use_code(request).await?.into_inner();
+        let found = match action {
+            CodeAction::Undo => self.doors().undo_redemption(request).await?.into_inner(),
+            _ => self.lists().use_code(request).await?.into_inner(),
+        };
         Ok((required("code", found.code)?, required("order", found.order)?))
     }
 }

@@ -1,6 +1,8 @@
 //! The calls to the order service, grouped by what they are about. Messages become domain types here.
 
 mod accounts;
+mod announcements;
+mod campaigns;
 mod catalog;
 mod channel;
 mod entries;
@@ -15,9 +17,10 @@ mod sales;
 mod search;
 
 pub use accounts::Account;
+pub use announcements::ReminderChange;
 pub use channel::OrderClient;
 pub use error::CallError;
-pub use lists::{CodeUse, ListEdit};
+pub use lists::{CodeAction, CodeUse, ListEdit};
 pub use monitor::{StepCount, TrafficWindow};
 pub use operators::{BuyerToErase, Operator, OperatorChange};
 pub use search::OrderFilter;

@@ -19,10 +19,13 @@ pub struct Operator {
     /// Rises with each sign-out from the console.
     pub generation: i64,
     pub created_at_ms: Option<i64>,
+    /// The only sale whose codes a door may see.
+    pub sale_id: Option<SaleId>,
 }
 
 pub enum OperatorChange {
-    Add { role: RoleView, token_hash: Vec<u8> },
+    Add { role: RoleView, sale_id: Option<SaleId>, token_hash: Vec<u8> },
+    SetDoor(Option<SaleId>),
     SetRole(RoleView),
     SetTokenHash(Vec<u8>),
     Remove,
@@ -44,9 +47,15 @@ pub struct Erasure {
 
 impl From<seckill_proto::Operator> for Operator {
     fn from(operator: seckill_proto::Operator) -> Self {
-        let role = if operator.role() == Role::Admin { RoleView::Admin } else { RoleView::Support };
+        let role = match operator.role() {
+            Role::Admin => RoleView::Admin,
+            Role::Support => RoleView::Support,
+            // A role of a later release gets the least.
+            Role::Door | Role::Unspecified => RoleView::Door,
+        };
+        let sale_id = operator.sale_id.map(SaleId);
         let seckill_proto::Operator { name, token_hash, generation, created_at_ms, .. } = operator;
-        Self { name, role, token_hash, generation, created_at_ms }
+        Self { name, role, token_hash, generation, created_at_ms, sale_id }
     }
 }
 
@@ -55,13 +64,18 @@ impl From<OperatorChange> for Kind {
         let number = |role| match role {
             RoleView::Admin => Role::Admin.into(),
             RoleView::Support => Role::Support.into(),
+            RoleView::Door => Role::Door.into(),
         };
         match change {
-            OperatorChange::Add { role, token_hash } => Self::Add(seckill_proto::Operator {
-                role: number(role),
-                token_hash,
-                ..Default::default()
-            }),
+            OperatorChange::SetDoor(id) => Self::SetDoor(id.map_or(0, Into::into)),
+            OperatorChange::Add { role, sale_id, token_hash } => {
+                Self::Add(seckill_proto::Operator {
+                    sale_id: sale_id.map(Into::into),
+                    role: number(role),
+                    token_hash,
+                    ..Default::default()
+                })
+            }
             OperatorChange::SetRole(role) => Self::SetRole(number(role)),
             OperatorChange::SetTokenHash(hash) => Self::SetTokenHash(hash),
             OperatorChange::Remove => Self::Remove(true),

@@ -3,7 +3,7 @@
 use axum::{extract::State, response::Response};
 use futures_util::StreamExt;
 use seckill_api::{Id, OperatorOrderView, OrderView, PostalAddressView, Time};
-use seckill_domain::Sale;
+use seckill_domain::{Order, Sale};
 use seckill_platform::clock;
 use seckill_text::money;
 use serde_json::Value;
@@ -12,7 +12,7 @@ use super::sheet::{download, encode, text};
 use crate::{
     app::{App, admin::orders},
     http::{
-        extract::{AnySale, AppState, Operator},
+        extract::{AnySale, AppState, CampaignInPath, Operator},
         problem::Answer,
     },
 };
@@ -28,7 +28,8 @@ const ORDERS: Sheet = Sheet {
     header: "id,status,item,variant,sku,quantity,amount,amount_minor,currency,buyer,email,\
              created_at,pay_by,paid_at,reason,refund_due,payments,metadata,source,share,codes,\
         goods_amount,shipping_amount,tax_amount,refunded_amount,refunded_quantity,\
-        name,line1,line2,postal_code,city,region,country,phone,terms_accepted_at,answers",
+        name,line1,line2,postal_code,city,region,country,phone,terms_accepted_at,answers,\
+        carrier,tracking_number,checked_in,checked_in_at,sale_id",
     rows: order_row,
 };
 
@@ -37,6 +38,43 @@ const PAYMENTS: Sheet = Sheet {
     header: "payment_id,order_id,state,amount,amount_minor,currency,buyer,email,received_at,changed_at,provider,owed",
     rows: payment_rows,
 };
+
+const PACKING: Sheet = Sheet {
+    name: "packing",
+    header: "order_id,name,line1,line2,postal_code,city,region,country,phone,email,item,variant,sku,quantity,answers,carrier,tracking_number",
+    rows: packing_row,
+};
+
+/// Only for an order that is still to be sent. The last two cells are for the warehouse to fill in.
+fn packing_row(
+    _: &Sale,
+    OperatorOrderView { order, email, .. }: OperatorOrderView,
+) -> Vec<Vec<String>> {
+    let PostalAddressView { name, line1, line2, postal_code, city, region, country, phone } =
+        order.address.unwrap_or_default();
+    let left = order.quantity - order.refunds.iter().map(|refund| refund.quantity).sum::<i64>();
+    let answers: Vec<_> =
+        order.answers.iter().map(|(key, value)| format!("{key}: {}", answer(value))).collect();
+    let parts = [
+        Some(order.id.to_string()),
+        name,
+        line1,
+        line2,
+        postal_code,
+        city,
+        region,
+        country,
+        phone,
+        email,
+        Some(order.item_name),
+        Some(order.variant_name),
+        order.sku,
+    ];
+    let cells = parts.map(|part| text(&part.unwrap_or_default())).into_iter();
+    let row =
+        cells.chain([left.to_string(), text(&answers.join("; ")), String::new(), String::new()]);
+    Vec::from_iter((order.status == "paid" && !order.needs_details).then(|| row.collect()))
+}
 
 fn time(time: Time) -> String {
     clock::to_rfc3339(time.0)
@@ -57,8 +95,8 @@ fn order_row(sale: &Sale, view: OperatorOrderView) -> Vec<Vec<String>> {
     let row = [
         text(&order.id.to_string()),
         order.status.into(),
-        text(&sale.item.name),
-        text(sale.variant(order.variant_id.into()).map_or("", |variant| &variant.name)),
+        text(&order.item_name),
+        text(&order.variant_name),
         text(&order.sku.unwrap_or_default()),
         order.quantity.to_string(),
         decimal(order.amount),
@@ -109,6 +147,18 @@ fn checkout_cells(sale: &Sale, order: &OrderView) -> Vec<String> {
             .filter(|_| !order.answers.is_empty())
             .unwrap_or_default(),
     );
+    let shipment = order.shipment.clone();
+    cells.extend(
+        [shipment.as_ref().map(|it| &it.carrier), shipment.as_ref().map(|it| &it.tracking_number)]
+            .map(|cell| text(cell.map_or("", String::as_str))),
+    );
+    let check_ins: Vec<_> =
+        order.codes.iter().filter_map(|code| code.redeemed_at.map(time)).collect();
+    cells.extend([
+        check_ins.len().to_string(),
+        check_ins.join(" "),
+        text(&order.sale_id.to_string()),
+    ]);
     cells.extend(
         question_keys(sale)
             .map(|key| text(&order.answers.get(key).map(answer).unwrap_or_default())),
@@ -183,4 +233,33 @@ pub async fn export_payments(
     sale: AnySale,
 ) -> Answer<Response> {
     export(&app, by, sale, PAYMENTS).await
+}
+
+/// What is still to be sent: a sale's paid orders, with their addresses.
+#[utoipa::path(
+    get, path = "/api/v1/admin/sales/{sale}/packing.csv", tag = "operators: orders", security(("operator" = [])),
+    params(("sale" = Id, Path)),
+    responses((status = 200, content_type = "text/csv", body = String)),
+)]
+pub async fn export_packing(State(app): AppState, by: Operator, sale: AnySale) -> Answer<Response> {
+    export(&app, by, sale, PACKING).await
+}
+
+/// The orders of all of a campaign's sales, for a spreadsheet.
+#[utoipa::path(
+    get, path = "/api/v1/admin/campaigns/{campaign}/orders.csv", tag = "operators: orders", security(("operator" = [])),
+    params(("campaign" = Id, Path)),
+    responses((status = 200, content_type = "text/csv", body = String)),
+)]
+pub async fn export_campaign(
+    State(app): AppState,
+    Operator(by): Operator,
+    CampaignInPath(id): CampaignInPath,
+) -> Answer<Response> {
+    let pages = orders::export_campaign(&app, by, id).await?;
+    // The sales have different questions, so none gets a column of its own.
+    let rows = |orders: Vec<Order>| {
+        encode(orders.into_iter().flat_map(|order| order_row(&Sale::default(), order.into())))
+    };
+    Ok(download(&format!("orders-{id}"), ORDERS.header, pages.map(move |orders| rows(orders?))))
 }

@@ -19,7 +19,7 @@ use crate::{
 };
 
 #[derive(ToSchema)]
-#[schema(value_type = String, pattern = "^(invited|blocked|codes)$")]
+#[schema(value_type = String, pattern = "^(invited|blocked|codes|access)$")]
 pub struct ListName(ListKind);
 
 impl<S: Sync> FromRequestParts<S> for ListName {

@@ -2,6 +2,7 @@
 
 pub mod audit;
 pub mod buyers;
+pub mod campaigns;
 pub mod codes;
 pub mod dead_letters;
 pub mod deliveries;
@@ -11,6 +12,7 @@ pub mod health;
 pub mod items;
 pub mod lists;
 pub mod log;
+pub mod messages;
 pub mod new_sales;
 pub mod operators;
 pub mod order_changes;
@@ -18,4 +20,5 @@ pub mod orders;
 pub mod report;
 pub mod sales;
 mod sheet;
+pub mod shipments;
 pub mod traffic;

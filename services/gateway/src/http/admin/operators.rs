@@ -45,7 +45,7 @@ pub async fn set_role(
     OperatorInPath(name): OperatorInPath,
     Body(patch): Body<OperatorPatch>,
 ) -> Answer<Json<OperatorView>> {
-    Ok(Json(operators::set_role(&app, by, name, patch.role).await?))
+    Ok(Json(operators::set_role(&app, by, name, patch).await?))
 }
 
 /// Replace an operator's token, and sign them out of the console.

@@ -2,7 +2,10 @@
 //! is with a `reference`.
 
 use axum::{Json, extract::State};
-use seckill_api::{Changed, Extension, Id, Nothing, OperatorOrderView, PaidBack, Refund};
+use seckill_api::{
+    Changed, ExchangeRequest, Extension, Fulfilment, Id, Nothing, OperatorOrderView, PaidBack,
+    Refund,
+};
 use seckill_domain::Change;
 
 use crate::{
@@ -56,10 +59,12 @@ actions! {
     cancel, "cancel", "/api/v1/admin/sales/{sale}/orders/{order}/cancel",
     Nothing => |_| Change::Cancel;
 
-    #[doc = "Note that a paid order has been shipped or handed over."]
+    #[doc = "Note that a paid order has been shipped or handed over, and how it can be tracked."]
     fulfil, "fulfil", "/api/v1/admin/sales/{sale}/orders/{order}/fulfil",
-    Nothing => |_| Change::Fulfil;
+    Fulfilment => Change::from;
 
+    #[doc = "Give an order another variant, such as another size. 409 `sold_out` if its units are gone."]
+    exchange, "exchange", "/api/v1/admin/sales/{sale}/orders/{order}/exchange", ExchangeRequest => Change::from;
     #[doc = "Refund an order, whole or in part. The money is then owed back, and a provider sends it by itself."]
     refund, "refund", "/api/v1/admin/sales/{sale}/orders/{order}/refund",
     Refund => Change::from;

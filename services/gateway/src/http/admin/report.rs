@@ -24,18 +24,22 @@ const HEADER: &str =
 #[into_params(parameter_in = Query)]
 pub struct Scope {
     sale_id: Option<Id>,
+    campaign_id: Option<Id>,
     /// The first day, in each sale's own time zone.
     from: Option<NaiveDate>,
     /// The last day.
     to: Option<NaiveDate>,
 }
 
-async fn rows(app: &App, Scope { sale_id, from, to }: Scope) -> Answer<Vec<ReportRow>> {
+async fn rows(
+    app: &App,
+    Scope { sale_id, campaign_id, from, to }: Scope,
+) -> Answer<Vec<ReportRow>> {
     let days = from.unwrap_or(NaiveDate::MIN)..=to.unwrap_or(NaiveDate::MAX);
     if days.is_empty() {
         return Err(Problem::invalid("to: must not be before from"));
     }
-    Ok(report::rows(app, sale_id.map(Into::into), days).await?)
+    Ok(report::rows(app, sale_id.map(Into::into), campaign_id.map(Into::into), days).await?)
 }
 
 /// Revenue, shipping, tax and refunds, by sale and day.

@@ -1,11 +1,12 @@
-use axum::{Json, extract::State, http::StatusCode};
-use seckill_api::{Id, NewStock, Page, SalePatch, SaleView};
+use axum::{Json, extract::State, http::StatusCode, response::Redirect};
+use seckill_api::{CallOffRequest, Duplicate, Id, NewStock, NewVariant, Page, SalePatch, SaleView};
 use seckill_domain::{Sale, SaleChange};
-use seckill_platform::clock;
+use seckill_platform::{clock, links::PREVIEW};
 use serde::Deserialize;
 use utoipa::IntoParams;
 
 use crate::{
+    app::admin::new_sales,
     app::{App, admin::sales},
     http::{
         extract::{AnySale, AppState, Body, Operator, Paging, Params, SaleInPath},
@@ -94,7 +95,7 @@ pub async fn set_stock(
     change(&app, by, sale, new.into()).await
 }
 
-/// Remove a rehearsal, with its orders and messages.
+/// Delete a sale that has no orders and no entries, or a rehearsal with all that it has.
 ///
 /// It ends at once. Deleting begins ten seconds later, and is done when the sale is not found.
 #[utoipa::path(
@@ -102,13 +103,75 @@ pub async fn set_stock(
     params(("sale" = Id, Path)),
     responses((status = 202, description = "It is being removed."), (status = 409, description = "`not_a_rehearsal`")),
 )]
-pub async fn remove_rehearsal(
+pub async fn remove_sale(
     State(app): AppState,
     Operator(operator): Operator,
     SaleInPath(sale_id): SaleInPath,
 ) -> Answer<StatusCode> {
-    sales::remove_rehearsal(&app, operator, sale_id).await?;
+    sales::remove_sale(&app, operator, sale_id).await?;
     Ok(StatusCode::ACCEPTED)
+}
+
+/// Add a variant, also in mid-sale. The same request again changes nothing.
+#[utoipa::path(
+    post, path = "/api/v1/admin/sales/{sale}/variants", tag = "operators: catalog", security(("operator" = [])),
+    params(("sale" = Id, Path)), request_body = NewVariant,
+    responses((status = 200, body = SaleView)),
+)]
+pub async fn add_variant(
+    State(app): AppState,
+    by: Operator,
+    sale: AnySale,
+    Body(new): Body<NewVariant>,
+) -> Answer<Json<SaleView>> {
+    change(&app, by, sale, SaleChange::AddVariant(Box::new(new.into()))).await
+}
+
+/// Call a sale off, for good.
+///
+/// It stops selling at once. Then its unpaid orders are cancelled, its paid ones refunded, its entries withdrawn, and
+/// everybody is told. The sale's `messages` show how far that has come. It is safe to repeat.
+#[utoipa::path(
+    post, path = "/api/v1/admin/sales/{sale}/call-off", tag = "operators: catalog", security(("operator" = [])),
+    params(("sale" = Id, Path)), request_body = CallOffRequest,
+    responses((status = 202, body = SaleView)),
+)]
+pub async fn call_off(
+    State(app): AppState,
+    by: Operator,
+    sale: AnySale,
+    Body(request): Body<CallOffRequest>,
+) -> Answer<(StatusCode, Json<SaleView>)> {
+    Ok((StatusCode::ACCEPTED, change(&app, by, sale, request.into()).await?))
+}
+
+/// Make a draft that is a copy of a sale.
+#[utoipa::path(
+    post, path = "/api/v1/admin/sales/{sale}/duplicate", tag = "operators: catalog", security(("operator" = [])),
+    params(("sale" = Id, Path)), request_body = Duplicate,
+    responses((status = 201, body = SaleView)),
+)]
+pub async fn duplicate(
+    State(app): AppState,
+    Operator(by): Operator,
+    AnySale(sale): AnySale,
+    Body(to): Body<Duplicate>,
+) -> Answer<(StatusCode, Json<SaleView>)> {
+    let copy =
+        new_sales::duplicate(&app, by, &sale.snapshot().sale, to.starts_at.map(|time| time.0))
+            .await?;
+    Ok((StatusCode::CREATED, live_view(&copy)))
+}
+
+/// Go to a sale's page as buyers will see it, even if it is a draft. The link can be passed on.
+#[utoipa::path(
+    get, path = "/api/v1/admin/sales/{sale}/preview", tag = "operators: catalog", security(("operator" = [])),
+    params(("sale" = Id, Path)),
+    responses((status = 303, description = "To the page.")),
+)]
+pub async fn go_to_preview(State(app): AppState, _: Operator, AnySale(sale): AnySale) -> Redirect {
+    let id = sale.id().0;
+    Redirect::to(&format!("/sales/{id}/{PREVIEW}?key={}", app.order_keys.key_for(PREVIEW, id, 0)))
 }
 
 macro_rules! switch {

@@ -27,7 +27,8 @@ pub struct Page {
     /// Each with its picture.
     pub(super) codes: Vec<(String, String)>,
     pub(super) link: Option<(&'static str, String)>,
-    pub(super) receipt_path: Option<String>,
+    /// Further links, each with its label.
+    pub(super) papers: Vec<(&'static str, String)>,
     /// Whether a script adds the order's details and its ways to pay.
     pub(super) has_checkout: bool,
     /// Posts to the page's own address.
@@ -65,7 +66,7 @@ impl Reader {
             facts: Vec::new(),
             codes: Vec::new(),
             link: None,
-            receipt_path: None,
+            papers: Vec::new(),
             has_checkout: false,
             button: None,
             password_prompt: None,

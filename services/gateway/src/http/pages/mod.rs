@@ -12,6 +12,8 @@ pub mod receipt;
 mod site;
 mod state;
 pub mod storefront;
+pub mod tickets;
+pub mod unsubscribe;
 
 pub use brand::{Brand, Colour};
 pub use message::not_found;

@@ -85,18 +85,35 @@ impl LinkedOrder {
                 "订单未能完成，您无需付款。",
             ),
         };
-        let mut page = reader.page(&sale.item.name, lead);
+        let mut page = reader.page(&order.item_name, lead);
+        page.paragraphs.extend(sale.terms.rules.call_off.as_ref().map(|it| {
+            format!(
+                "{} {}",
+                reader.say("The sale has been called off.", "本场活动已取消。"),
+                it.message
+            )
+        }));
         let fact = |english, chinese, value: Option<String>| {
             Some((reader.say(english, chinese).to_owned(), value?))
         };
         let show = |amount| money::display(amount, currency);
-        let variant = sale.variant(order.variant_id).filter(|variant| !variant.name.is_empty());
+
         let head = [
             fact("Order", "订单号", Some(order.id.to_string())),
-            fact("Option", "规格", variant.map(|variant| variant.name.clone())),
+            fact(
+                "Option",
+                "规格",
+                Some(order.variant_name.clone()).filter(|name| !name.is_empty()),
+            ),
             fact("Quantity", "数量", Some(order.bought_quantity().to_string())),
         ];
         page.facts = head.into_iter().flatten().chain(amounts::lines(order, reader.0)).collect();
+        let shipment = order.bill().shipment.as_ref();
+        page.facts.extend(fact(
+            "Tracking number",
+            "运单号",
+            shipment.map(|it| format!("{} {}", it.carrier, it.tracking_number)),
+        ));
         for refund in &order.bill().refunds {
             page.facts.extend(fact("Refunded", "已退款", Some(show(refund.amount))));
             page.facts.extend(fact("Reason", "原因", refund.reason.clone()));
@@ -125,8 +142,26 @@ pub async fn show(
 ) -> Page {
     let (mut page, order) = (linked.page(), &linked.order);
     let is_unpaid = order.status == OrderStatus::Unpaid;
-    page.receipt_path =
-        order.has_receipt().then(|| app.order_keys.receipt_path(order.sale_id.0, order.id.0));
+    let (reader, keys, (sale_id, id)) =
+        (&linked.reader, &app.order_keys, (order.sale_id.0, order.id.0));
+    let has_tickets = !order.codes.is_empty() && order.status.is_live();
+    page.papers = [
+        (
+            reader.say("Track the parcel", "查看物流"),
+            order.bill().shipment.as_ref().and_then(|it| it.tracking_url.clone()),
+        ),
+        (
+            reader.say("Print the tickets", "打印门票"),
+            has_tickets.then(|| keys.tickets_path(sale_id, id)),
+        ),
+        (
+            reader.say("Receipt", "收据"),
+            order.has_receipt().then(|| keys.receipt_path(sale_id, id)),
+        ),
+    ]
+    .into_iter()
+    .filter_map(|(label, address)| Some((label, address?)))
+    .collect();
     let has_details =
         order.bill().needs_details || linked.sale.snapshot().rules().checkout.is_some();
     page.has_checkout = order.status.is_live()

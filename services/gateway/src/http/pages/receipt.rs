@@ -47,7 +47,7 @@ impl<'a> Receipt<'a> {
         let Seller { name, address, tax_id } = seller.clone();
         let tax_id = tax_id.map(|id| format!("{} {id}", reader.say("Tax ID", "税号")));
         let address_of_buyer = order.details.as_ref().and_then(|details| details.address.as_ref());
-        let variant = sale.variant(order.variant_id).filter(|variant| !variant.name.is_empty());
+
         let facts = [
             (reader.say("Paid on", "付款日期"), order.paid_at_ms.map(day)),
             (
@@ -86,9 +86,7 @@ impl<'a> Receipt<'a> {
                 .collect(),
             facts: facts.into_iter().filter_map(|(label, value)| Some((label, value?))).collect(),
             line: [
-                variant.map_or(sale.item.name.clone(), |it| {
-                    format!("{}, {}", sale.item.name, it.name)
-                }),
+                order.title(),
                 order.bought_quantity().to_string(),
                 show(order.goods_amount() / order.bought_quantity().max(1)),
             ],

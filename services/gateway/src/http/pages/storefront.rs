@@ -4,6 +4,7 @@ use askama::Template;
 use axum::{
     extract::State,
     http::HeaderMap,
+    response::Html,
     response::{IntoResponse, Response},
     routing::{MethodRouter, get},
 };
@@ -18,6 +19,8 @@ use super::{
 };
 use crate::{
     app::{App, find_sale},
+    http::extract::Params,
+    http::sales::PreviewKey,
     http::{extract::SaleInPath, problem::Answer},
 };
 
@@ -44,6 +47,7 @@ macro_rules! pages {
 
 pages! {
     sales => "Sales", "shop/sales.html", "shop/sales.js";
+    campaign => "Sales", "shop/campaign.html", "shop/campaign.js";
     orders => "My orders", "shop/orders.html", "shop/orders.js";
     sign_in => "Sign in", "shop/sign-in.html", "shop/account.js";
     forgot_password => "Forgot your password?", "shop/forgot-password.html", "shop/account.js";
@@ -77,4 +81,22 @@ fn sale_page(site: &Site, pages: &SalePages, sale: &Sale, request: &HeaderMap) -
         page
     });
     site.respond(&page.1, request)
+}
+
+pub async fn preview(
+    State(PageState { app, .. }): State<PageState>,
+    reader: Reader,
+    id: Answer<SaleInPath>,
+    link: Answer<Params<PreviewKey>>,
+) -> Response {
+    let found: Answer<_> =
+        async { Ok(find_sale::previewed(&app, id?.0, &link?.0.key).await?) }.await;
+    let sale = match found {
+        Ok(sale) => sale.snapshot().sale.clone(),
+        Err(problem) => return reader.failure(problem).into_response(),
+    };
+    let (site, main) = (&reader.1, SalePage { id: sale.id, item: &sale.item }.to_string());
+    let layout =
+        ShopLayout { site, title: &sale.item.name, script: "shop/sale.js", language: None, main };
+    site.guard(Html(layout.to_string()).into_response())
 }

@@ -138,6 +138,7 @@ async fn a_larger_body_is_read_only_from_an_operator() {
         "4 MiB /api/v1/admin/sales/import",
         "5 MiB /api/v1/admin/sales/{sale}/lists/{list}",
         "5 MiB /api/v1/admin/sales/{sale}/lists/{list}/remove",
+        "5 MiB /api/v1/admin/sales/{sale}/shipments",
     ];
     assert_eq!(uploads, expected);
 }

@@ -105,6 +105,7 @@ pub fn gateway(requests_per_sec: Option<NonZeroU32>) -> Edge {
     let app = App {
         sales,
         sale_lists: Default::default(),
+        campaigns: crate::app::campaign_cache(),
         pictures: Default::default(),
         notification_client: None,
         broker: None,

@@ -58,7 +58,7 @@ pub async fn misheld_units(context: &SaleContext) -> Result<Vec<String>, Unavail
 async fn all_holds(context: &SaleContext) -> Result<HashMap<i64, (BuyerKey, Hold)>, Unavailable> {
     let (mut held, mut from) = (HashMap::new(), 0);
     loop {
-        let (next, some) = context.deps.gate.scan_holders(&context.gate_id, from).await?;
+        let (next, some) = context.deps.gate.scan_holders(&context.gate_id(), from).await?;
         held.extend(some.into_iter().map(|(buyer_key, hold)| (hold.order_id, (buyer_key, hold))));
         from = next;
         if from == 0 {

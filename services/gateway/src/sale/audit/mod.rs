@@ -23,7 +23,7 @@ pub async fn audit(sale: &SaleRuntime) -> Result<Audit, Unavailable> {
         if gate.position.cursor != books.log_head && attempts_left > 0 {
             continue;
         }
-        let mut audit = books::compare(&books, &gate, &context.gate_id, sale.snapshot().terms());
+        let mut audit = books::compare(&books, &gate, &context.gate_id(), sale.snapshot().terms());
         if audit.at_rest && (!audit.consistent || books.live_orders <= MAX_ORDERS_ALWAYS_COMPARED) {
             let faults = holds::misheld_units(context).await?;
             if !faults.is_empty() && reader.catch_up().await? == gate {

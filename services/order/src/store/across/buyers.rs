@@ -25,6 +25,8 @@ pub async fn traces(connection: &mut Connection, buyer_keys: &[BuyerKey]) -> Res
     let query = sql("SELECT sale_id, buyer, email FROM orders WHERE holder IN ")
         .list(key_values(buyer_keys))
         .push(" UNION SELECT sale_id, buyer, email FROM entries WHERE holder IN ")
+        .list(key_values(buyer_keys))
+        .push(" UNION SELECT sale_id, buyer, email FROM reminders WHERE holder IN ")
         .list(key_values(buyer_keys));
     let mut traces = Traces::default();
     for row in connection.fetch_all(query).await? {
@@ -51,6 +53,7 @@ pub async fn with_address(connection: &mut Connection, address: &str) -> Result<
     };
     let query = candidates(sql("SELECT holder, email FROM orders WHERE "));
     let query = candidates(query.push(" UNION ALL SELECT holder, email FROM entries WHERE "));
+    let query = candidates(query.push(" UNION ALL SELECT holder, email FROM reminders WHERE "));
     let read = |row: &Row| Ok((read_buyer_key(row)?, row.get("email")?));
     let found: Vec<(BuyerKey, String)> = connection.fetch_as(query, read).await?;
     // MySQL's comparison also ignores accents, and that would be somebody else.

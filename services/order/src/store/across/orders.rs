@@ -7,7 +7,7 @@ use seckill_platform::database::{Connection, Row, Sql, sql};
 
 use crate::store::{
     columns::{Result, by_email_hash, key_values},
-    sale::orders::{JOIN_SALES, SELECT_ORDERS, load, select, select_by_id},
+    sale::orders::{SELECT_ORDERS, load, select, select_by_id},
 };
 
 /// `refund_due` leaves out a payment in another currency.
@@ -43,7 +43,11 @@ fn narrow(select: Sql, filter: &OrderFilter, sale_id: Option<SaleId>, before_id:
         .bind(filter.after_id.map_or(0, i64::from))
         .bind(before_id)
         .push_if(" AND o.sale_id = ?", sale_id.map(i64::from))
-        .push(if sale_id.is_none() { " AND s.rehearsal IS NULL" } else { "" })
+        .push(if sale_id.is_none() {
+            " AND (SELECT s.rehearsal IS NULL FROM sales s WHERE s.id = o.sale_id)"
+        } else {
+            ""
+        })
         .push_if(" AND +o.status = ?", filter.status.map(OrderStatus::name))
         .push(if filter.only_refund_due { IS_OWED } else { "" })
         .push(" ORDER BY o.id LIMIT ?")
@@ -68,7 +72,7 @@ fn select_found(connection: &Connection, text: &str, sale_id: Option<SaleId>) ->
         query = by_email_hash(query, connection, text.trim()).push("LOWER(email) = LOWER(?)");
         query = query.bind(text.trim()).push_if(" AND sale_id = ?", sale_id.map(i64::from));
     }
-    query.push(") m CROSS JOIN orders o ON o.sale_id = m.sale_id AND o.id = m.id").push(JOIN_SALES)
+    query.push(") m CROSS JOIN orders o ON o.sale_id = m.sale_id AND o.id = m.id ")
 }
 
 /// No index has the orders of all sales by id. So this takes a page from each sale that can have

@@ -1,6 +1,6 @@
 //! Lists of sales, and the sales that have work due.
 
-use seckill_domain::{ItemId, Sale, SaleId};
+use seckill_domain::{CampaignId, ItemId, Sale, SaleId};
 use seckill_platform::{
     clock,
     database::{Connection, Row, sql},
@@ -28,14 +28,31 @@ pub async fn page(
     after_id: Option<SaleId>,
     limit: i64,
 ) -> Result<Vec<Sale>> {
-    let kind =
-        if rehearsals { "WHERE s.rehearsal IS NOT NULL" } else { "WHERE s.rehearsal IS NULL" };
+    let kind = if rehearsals {
+        "WHERE s.rehearsal IS NOT NULL"
+    } else {
+        "WHERE s.rehearsal IS NULL AND s.remove_at_ms IS NULL"
+    };
     let query = sql(SELECT_SALES).push(kind).push_if(
         " AND (s.starts_at_ms, s.id) < (SELECT starts_at_ms, id FROM sales WHERE id = ?)",
         after_id.map(i64::from),
     );
     load(connection, query.push(" ORDER BY s.starts_at_ms DESC, s.id DESC LIMIT ?").bind(limit))
         .await
+}
+
+/// Earliest start first.
+pub async fn of_campaign(connection: &mut Connection, id: CampaignId) -> Result<Vec<Sale>> {
+    let query = sql(SELECT_SALES)
+        .push("WHERE s.campaign_id = ? AND s.remove_at_ms IS NULL ORDER BY s.starts_at_ms, s.id");
+    load(connection, query.bind(id.0)).await
+}
+
+pub async fn count_in_campaign(connection: &mut Connection, id: CampaignId) -> Result<i64> {
+    connection
+        .fetch_one(sql("SELECT COUNT(*) AS n FROM sales WHERE campaign_id = ?").bind(id.0))
+        .await?
+        .get("n")
 }
 
 /// With `changed_after_ms`, only those that have changed since.
@@ -63,8 +80,12 @@ pub async fn current(
 }
 
 pub async fn raise_versions_of_item(transaction: &mut Connection, item_id: ItemId) -> Result<()> {
-    let update = sql("UPDATE sales SET version = version + 1, changed_at_ms = ? WHERE item_id = ?");
-    transaction.execute(update.bind(clock::now_ms()).bind(item_id.0)).await.map(drop)
+    let update = sql("UPDATE sales SET version = version + 1, changed_at_ms = ?
+        WHERE item_id = ? OR id IN (SELECT sale_id FROM variants WHERE item_id = ?)");
+    transaction
+        .execute(update.bind(clock::now_ms()).bind(item_id.0).bind(item_id.0))
+        .await
+        .map(drop)
 }
 
 pub async fn with_holds_due(connection: &mut Connection, horizon_ms: i64) -> Result<Vec<SaleId>> {

@@ -49,12 +49,16 @@ pub async fn owners(
     connection.fetch_as(query, read).await
 }
 
-pub async fn redeem(
+/// With its time, its operator and its reference. `None` makes the code valid again.
+pub async fn set_redemption(
     transaction: &mut Connection,
     code: &str,
-    reference: Option<&str>,
-    now_ms: i64,
+    redemption: Option<(i64, &str, Option<&str>)>,
 ) -> Result<()> {
-    let update = sql("UPDATE codes SET redeemed_at_ms = ?, redemption = ? WHERE code = ?");
-    transaction.execute(update.bind(now_ms).bind(reference).bind(code)).await.map(drop)
+    let update =
+        sql("UPDATE codes SET redeemed_at_ms = ?, redeemed_by = ?, redemption = ? WHERE code = ?")
+            .bind(redemption.map(|(at_ms, ..)| at_ms))
+            .bind(redemption.map(|(_, operator, _)| operator))
+            .bind(redemption.and_then(|(.., reference)| reference));
+    transaction.execute(update.bind(code)).await.map(drop)
 }

@@ -2,6 +2,7 @@
 
 pub mod account_mails;
 pub mod accounts;
+pub mod campaigns;
 pub mod codes;
 pub mod erasures;
 pub mod items;

@@ -5,7 +5,8 @@ use seckill_proto::{Named, Operator, Role};
 
 use crate::store::columns::Result;
 
-const SELECT: &str = "SELECT name, role, token_hash, generation, created_at_ms FROM operators ";
+const SELECT: &str =
+    "SELECT name, role, token_hash, generation, created_at_ms, sale_id FROM operators ";
 
 pub async fn all(connection: &mut Connection) -> Result<Vec<Operator>> {
     connection.fetch_as(sql(SELECT).push("ORDER BY name"), read).await
@@ -28,8 +29,10 @@ pub async fn save(transaction: &mut Connection, operator: &Operator) -> Result<(
         operator.token_hash.as_slice().into(),
         operator.generation.into(),
         operator.created_at_ms.into(),
+        operator.sale_id.into(),
     ];
-    let head = "REPLACE INTO operators (name, role, token_hash, generation, created_at_ms)";
+    let head =
+        "REPLACE INTO operators (name, role, token_hash, generation, created_at_ms, sale_id)";
     transaction.insert(head, vec![row]).await
 }
 
@@ -44,5 +47,6 @@ fn read(row: &Row) -> Result<Operator> {
         token_hash: row.get("token_hash")?,
         generation: row.get("generation")?,
         created_at_ms: row.get("created_at_ms")?,
+        sale_id: row.get("sale_id")?,
     })
 }

@@ -32,7 +32,7 @@ pub async fn attach(connection: &mut Connection, orders: Vec<&mut Order>) -> Res
     }
     for (sale_id, orders) in by_sale {
         let query = sql(
-            "SELECT order_id, code, redeemed_at_ms, refunded_at_ms FROM codes /*! FORCE INDEX (codes_by_order) */
+            "SELECT order_id, code, redeemed_at_ms, redeemed_by, refunded_at_ms FROM codes /*! FORCE INDEX (codes_by_order) */
             WHERE sale_id = ? AND order_id IN ",
         );
         let query = query.bind(sale_id.0).list(orders.iter().map(|order| order.id.0));
@@ -42,6 +42,7 @@ pub async fn attach(connection: &mut Connection, orders: Vec<&mut Order>) -> Res
                 Code {
                     text: row.get("code")?,
                     redeemed_at_ms: row.get("redeemed_at_ms")?,
+                    redeemed_by: row.get("redeemed_by")?,
                     refunded_at_ms: row.get("refunded_at_ms")?,
                 },
             ))

@@ -217,6 +217,7 @@ fn read(row: &Row) -> Result<Entry> {
         amount: row.get("amount")?,
         created_at_ms: row.get("created_at_ms")?,
         revival: false,
+        exchange_of: None,
     };
     Ok(Entry {
         reservation,

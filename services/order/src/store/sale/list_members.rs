@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeSet, HashSet};
 
-use seckill_domain::{Buyer, ListKind, SaleId, limits::MAX_PAGE};
+use seckill_domain::{Buyer, ListKind, SaleId, codes::as_access_code, limits::MAX_PAGE};
 use seckill_platform::{
     database::{Connection, Row, Sql, sql},
     email,
@@ -109,4 +109,17 @@ fn rows_of(select: &'static str, sale_id: SaleId, list: ListKind) -> Sql {
             .bind(sale_id.0)
             .bind(list.name()),
     }
+}
+
+/// Those of `codes` that open the sale's presale.
+pub async fn access_codes(
+    connection: &mut Connection,
+    sale_id: SaleId,
+    codes: Vec<String>,
+) -> Result<Vec<String>> {
+    let query = sql(
+        "SELECT who FROM list_members /*! FORCE INDEX (PRIMARY) */ WHERE sale_id = ? AND list = 'access' AND who IN ",
+    );
+    let query = query.bind(sale_id.0).list(distinct_keys(&codes));
+    connection.fetch_as(query, |row| Ok(as_access_code(row.get("who")?))).await
 }

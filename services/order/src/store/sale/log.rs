@@ -13,7 +13,8 @@ const MAX_RECORDS_PER_PAGE: i64 = 512;
 const ENTRIES_PER_PAGE: i64 = 1_024;
 
 pub async fn append(transaction: &mut Connection, record: &LogRecord) -> Result<()> {
-    let entries = (record.stocks.len() + record.orders.len()) as i64;
+    let mails: usize = record.mails.iter().map(|mail| mail.recipient_ids.len()).sum();
+    let entries = (record.stocks.len() + record.orders.len() + mails) as i64;
     let row = [
         record.sale_id.into(),
         record.number.into(),

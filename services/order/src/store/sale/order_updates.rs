@@ -19,8 +19,14 @@ pub async fn save(
     for order in changed.values() {
         let Some(before) = as_read.get(&order.id) else { continue };
         let new_deadline = order.pay_by_ms.filter(|_| order.pay_by_ms != before.pay_by_ms);
-        let values =
-            (order.status.name(), order.version, new_deadline, order.paid_at_ms, order.refund_due);
+        let values = (
+            order.status.name(),
+            order.version,
+            new_deadline,
+            order.paid_at_ms,
+            order.refund_due,
+            order.reason.as_deref(),
+        );
         // The dead go first, to make room in the unique index for any that are revived.
         alike.entry((order.status.is_live(), order.sale_id, values)).or_default().push(order.id.0);
 
@@ -32,12 +38,19 @@ pub async fn save(
             codes::save_refunded(transaction, &before.codes, &order.codes).await?;
         }
     }
-    for ((_, sale_id, (status, version, new_deadline, paid_at_ms, refund_due)), ids) in alike {
+    for ((_, sale_id, (status, version, new_deadline, paid_at_ms, refund_due, reason)), ids) in
+        alike
+    {
         let update = sql("UPDATE orders /*! FORCE INDEX (PRIMARY) */
             SET status = ?, version = ?, pay_by_ms = COALESCE(?, pay_by_ms),
-            paid_at_ms = ?, refund_due = ? WHERE sale_id = ? AND id IN ");
-        let update =
-            update.bind(status).bind(version).bind(new_deadline).bind(paid_at_ms).bind(refund_due);
+            paid_at_ms = ?, refund_due = ?, reason = ? WHERE sale_id = ? AND id IN ");
+        let update = update
+            .bind(status)
+            .bind(version)
+            .bind(new_deadline)
+            .bind(paid_at_ms)
+            .bind(refund_due)
+            .bind(reason);
         transaction.execute(update.bind(sale_id.0).list(ids)).await?;
     }
     provider_tasks::save(transaction, changed.values(), now_ms).await?;
@@ -45,12 +58,12 @@ pub async fn save(
     payments::save(transaction, pairs.collect()).await
 }
 
-/// The amount and the quantity change only together with the bill.
+/// The amount, the variant and the quantity change only together with the bill.
 async fn save_own_columns(transaction: &mut Connection, order: &Order) -> Result<()> {
     let update =
-        sql("UPDATE orders SET metadata = ?, amount = ?, quantity = ?, bill = ?, details = ?
+        sql("UPDATE orders SET metadata = ?, variant_id = ?, amount = ?, quantity = ?, bill = ?, details = ?
         WHERE sale_id = ? AND id = ?")
-        .bind(metadata_column(order))
+        .bind(metadata_column(order)).bind(order.variant_id.0)
         .bind(order.total.amount)
         .bind(order.quantity)
         .bind(bill_value(order))

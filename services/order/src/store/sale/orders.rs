@@ -4,26 +4,23 @@ use std::collections::{HashMap, HashSet};
 
 use prost::Message;
 use seckill_domain::{
-    BuyerKey, EligibilityFacts, Order, OrderId, OrderSource, OrderStatus, SaleId, VariantId,
+    BuyerKey, EligibilityFacts, Money, Order, OrderId, OrderSource, OrderStatus, SaleId, VariantId,
 };
 use seckill_platform::database::{Connection, DatabaseError, Row, Sql, Value, sql};
 
-use super::{codes, payments};
+use super::{codes, goods::Goods, payments};
 use crate::store::columns::{
-    Result, bill_value, buyer_values, key_values, read_buyer, read_buyer_key, read_money,
+    Result, bill_value, buyer_values, key_values, read_buyer, read_buyer_key,
 };
 
-/// For `FROM`, which follows it. Left to itself, MySQL may start with `variants` and sort the sale.
+/// For `FROM`, which follows it.
 pub(in crate::store) const SELECT_ORDERS: &str =
     "SELECT /*! STRAIGHT_JOIN */ o.sale_id, o.id, o.variant_id, o.holder, o.buyer_kind, o.buyer,
-        o.email, o.locale, o.status, o.version, o.quantity, o.amount, o.created_at_ms, o.pay_by_ms,
-        o.paid_at_ms, o.reason, o.refund_due, o.metadata, o.source, o.share, o.bill, o.details, v.sku, s.currency,
-        s.rules IS NOT NULL AS has_rules ";
-pub(in crate::store) const JOIN_SALES: &str = " CROSS JOIN sales s ON s.id = o.sale_id
-    CROSS JOIN variants v /*! FORCE INDEX (PRIMARY) */ ON v.sale_id = o.sale_id AND v.id = o.variant_id ";
+    o.email, o.locale, o.status, o.version, o.quantity, o.amount, o.created_at_ms, o.pay_by_ms,
+    o.paid_at_ms, o.reason, o.refund_due, o.metadata, o.source, o.share, o.bill, o.details ";
 
 pub(in crate::store) fn select(from: &'static str) -> Sql {
-    sql(SELECT_ORDERS).push(from).push(JOIN_SALES)
+    sql(SELECT_ORDERS).push(from).push(" ")
 }
 
 pub(in crate::store) fn select_by_id() -> Sql {
@@ -103,6 +100,26 @@ pub async fn page(
     load(connection, query.bind(after_id.0).bind(sale_id.0).bind(limit)).await
 }
 
+/// Of a page of orders: each id, with the e-mail and the stored details as one text to search. Oldest first.
+pub async fn personal_data(
+    connection: &mut Connection,
+    sale_id: SaleId,
+    after_id: OrderId,
+    limit: i64,
+) -> Result<Vec<(OrderId, String)>> {
+    let query = sql("SELECT id, email, details FROM orders /*! FORCE INDEX (PRIMARY) */
+        WHERE sale_id = ? AND id > ? ORDER BY id LIMIT ?");
+    let read = |row: &Row| {
+        let details =
+            String::from_utf8_lossy(row.get::<Option<&[u8]>>("details")?.unwrap_or_default());
+        Ok((
+            OrderId(row.get("id")?),
+            format!("{} {details}", row.get::<Option<&str>>("email")?.unwrap_or_default()),
+        ))
+    };
+    connection.fetch_as(query.bind(sale_id.0).bind(after_id.0).bind(limit), read).await
+}
+
 pub async fn overdue(
     connection: &mut Connection,
     sale_id: SaleId,
@@ -167,11 +184,13 @@ pub async fn facts_of_buyers(
 
 /// With their codes, and without their payments.
 pub(in crate::store) async fn load(connection: &mut Connection, query: Sql) -> Result<Vec<Order>> {
-    let read = |row: &Row| Ok((read(row)?, row.get::<i64>("has_rules")? != 0));
     let mut orders = connection.fetch_as(query, read).await?;
-    let may_have_codes = orders.iter_mut().filter(|(_, has_rules)| *has_rules);
-    codes::attach(connection, may_have_codes.map(|(order, _)| order).collect()).await?;
-    Ok(orders.into_iter().map(|(order, _)| order).collect())
+    let goods = Goods::of(connection, &orders).await?;
+    // A sale can be removed between the two queries.
+    orders.retain_mut(|order| goods.describe(order));
+    let may_have_codes = orders.iter_mut().filter(|order| goods.may_have_codes(order));
+    codes::attach(connection, may_have_codes.collect()).await?;
+    Ok(orders)
 }
 
 fn read(row: &Row) -> Result<Order> {
@@ -180,17 +199,20 @@ fn read(row: &Row) -> Result<Order> {
     let details = row
         .decode("details", seckill_proto::Details::decode)?
         .map(|it| it.try_into().map(Box::new));
+    let bill = row.decode("bill", seckill_proto::Bill::decode)?;
     Ok(Order {
         id: OrderId(row.get("id")?),
         sale_id: SaleId(row.get("sale_id")?),
         variant_id: VariantId(row.get("variant_id")?),
-        sku: row.get("sku")?,
+        sku: None,
+        item_name: String::new(),
+        variant_name: String::new(),
         buyer_key: read_buyer_key(row)?,
         buyer: Some(read_buyer(row)?),
         status: row.parse("status", OrderStatus::from_name)?,
         version: row.get("version")?,
         quantity: row.get("quantity")?,
-        total: read_money(row)?,
+        total: Money::new(row.get("amount")?, ""),
         created_at_ms: row.get("created_at_ms")?,
         pay_by_ms: row.get("pay_by_ms")?,
         paid_at_ms: row.get("paid_at_ms")?,
@@ -201,7 +223,7 @@ fn read(row: &Row) -> Result<Order> {
         share: row.get("share")?,
         payments: Vec::new(),
         codes: Vec::new(),
-        bill: row.decode("bill", seckill_proto::Bill::decode)?.map(|bill| Box::new(bill.into())),
+        bill: bill.map(|bill| Box::new(bill.into())),
         details: details.transpose().map_err(|_| DatabaseError::Unreadable("details"))?,
     })
 }

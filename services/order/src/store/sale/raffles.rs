@@ -28,3 +28,11 @@ pub(super) fn read_public(row: &Row) -> Result<Option<Raffle>> {
         None => Raffle { seed: String::new(), ..raffle },
     }))
 }
+
+/// Takes it off the list of those that are still to be drawn.
+pub async fn give_up(transaction: &mut Connection, sale_id: SaleId) -> Result<()> {
+    transaction
+        .execute(sql("UPDATE raffles SET drawn = 1 WHERE sale_id = ?").bind(sale_id.0))
+        .await
+        .map(drop)
+}

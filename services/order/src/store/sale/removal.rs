@@ -1,4 +1,4 @@
-//! Deleting a rehearsal, a page of rows at a time.
+//! Deleting a sale, a page of rows at a time.
 
 use seckill_domain::{SaleId, limits::MAX_PAGE};
 use seckill_platform::database::{Connection, Sql, sql};
@@ -6,7 +6,9 @@ use seckill_platform::database::{Connection, Sql, sql};
 use crate::store::columns::Result;
 
 /// Each with a column by which SQLite, whose `DELETE` takes no `LIMIT`, can pick some of the rows.
-const TABLES: [(&str, &str); 11] = [
+const TABLES: [(&str, &str); 13] = [
+    ("announcements", "id"),
+    ("reminders", "id"),
     ("order_history", "order_id"),
     ("payments", "order_id"),
     ("codes", "code"),
@@ -23,8 +25,23 @@ const TABLES: [(&str, &str); 11] = [
 /// Makes the sale one that is long over, so that gateways remove its gate, and stops its jobs.
 pub async fn schedule(transaction: &mut Connection, id: SaleId, at_ms: i64) -> Result<()> {
     let update = sql("UPDATE sales SET remove_at_ms = COALESCE(remove_at_ms, ?),
-        starts_at_ms = 0, ends_at_ms = 1, paused_at_ms = COALESCE(paused_at_ms, 1) WHERE id = ?");
+        starts_at_ms = 0, ends_at_ms = 1,
+        visibility = CASE WHEN rehearsal IS NULL THEN 'draft' ELSE visibility END, paused_at_ms = COALESCE(paused_at_ms, 1) WHERE id = ?");
     transaction.execute(update.bind(at_ms).bind(id.0)).await.map(drop)
+}
+
+pub async fn give_up(transaction: &mut Connection, id: SaleId) -> Result<()> {
+    let update = sql("UPDATE sales SET remove_at_ms = NULL, paused_at_ms = NULL WHERE id = ?");
+    transaction.execute(update.bind(id.0)).await.map(drop)
+}
+
+pub async fn has_orders_or_entries(
+    connection: &mut Connection,
+    SaleId(id): SaleId,
+) -> Result<bool> {
+    let query = sql("SELECT 1 AS found FROM sales WHERE id = ? AND
+        (EXISTS (SELECT 1 FROM orders WHERE sale_id = ?) OR EXISTS (SELECT 1 FROM entries WHERE sale_id = ?))");
+    Ok(connection.fetch_optional(query.bind(id).bind(id).bind(id)).await?.is_some())
 }
 
 /// Says whether more is left. The sale's own row goes last.
@@ -42,11 +59,12 @@ pub async fn delete_page(transaction: &mut Connection, SaleId(id): SaleId) -> Re
             return Ok(true);
         }
     }
-    let item = sql("SELECT item_id FROM sales WHERE id = ?").bind(id);
+    // A real sale leaves its item in the catalog.
+    let item = sql("SELECT CASE WHEN rehearsal IS NULL THEN 0 ELSE item_id END AS item_id FROM sales WHERE id = ?").bind(id);
     let item_id: i64 = transaction.fetch_one(item).await?.get("item_id")?;
     transaction.execute(sql("DELETE FROM sales WHERE id = ?").bind(id)).await?;
-    let delete = sql(
-        "DELETE FROM items WHERE id = ? AND NOT EXISTS (SELECT 1 FROM sales WHERE item_id = ?)",
-    );
-    transaction.execute(delete.bind(item_id).bind(item_id)).await.map(|_| false)
+    let delete =
+        sql("DELETE FROM items WHERE id = ? AND NOT EXISTS (SELECT 1 FROM sales WHERE item_id = ?)
+        AND NOT EXISTS (SELECT 1 FROM variants WHERE item_id = ?)");
+    transaction.execute(delete.bind(item_id).bind(item_id).bind(item_id)).await.map(|_| false)
 }

@@ -3,7 +3,7 @@
 use std::{collections::HashMap, time::Duration};
 
 use prost::Message;
-use seckill_domain::{ItemId, Sale, SaleId, Terms, Variant, VariantId, Visibility};
+use seckill_domain::{ItemId, Sale, SaleId, Terms, Variant, Visibility};
 use seckill_platform::{
     clock,
     database::{Connection, Row, Sql, sql},
@@ -11,7 +11,7 @@ use seckill_platform::{
 
 use seckill_proto::Rehearsal;
 
-use super::raffles;
+use super::{raffles, variants};
 use crate::store::{
     columns::{Result, read_rules, rules_value},
     global::items,
@@ -25,7 +25,8 @@ pub(in crate::store) const SELECT_SALES: &str =
         s.ends_at_ms, s.max_quantity, s.pay_within_secs, s.visibility, s.time_zone, s.send_mail,
         s.paused_at_ms, s.version, s.log_head, s.active_until_ms, s.sold_out_at_ms,
         s.rules, s.rehearsal, s.open_entries, s.blocked, s.claimed, r.record,
-        i.name, i.description, i.image_url
+        s.campaign_id,
+    i.name, i.description, i.image_url, i.photos
     FROM sales s JOIN items i ON i.id = s.item_id LEFT JOIN raffles r ON r.sale_id = s.id ";
 
 pub async fn find(connection: &mut Connection, id: SaleId) -> Result<Option<Sale>> {
@@ -42,7 +43,7 @@ pub async fn insert(
 ) -> Result<()> {
     let head = "INSERT INTO sales (id, item_id, reference, currency, starts_at_ms, ends_at_ms,
         max_quantity, pay_within_secs, visibility, time_zone, send_mail, rules, version, log_head,
-        active_until_ms, rehearsal)";
+        active_until_ms, rehearsal, campaign_id)";
     let row = [
         id.into(),
         item_id.0.into(),
@@ -60,26 +61,11 @@ pub async fn insert(
         0.into(),
         terms.ends_at_ms.into(),
         terms.rehearsal.clone().map(|rehearsal| Rehearsal::from(rehearsal).encode_to_vec()).into(),
+        terms.campaign_id.map(i64::from).into(),
     ];
     transaction.insert(head, vec![row]).await?;
 
-    let head = "INSERT INTO variants (sale_id, id, position, name, sku, price, list_price)";
-    let rows = variants.iter().zip(0..).map(|(variant, position): (_, i64)| {
-        [
-            id.into(),
-            variant.id.0.into(),
-            position.into(),
-            variant.name.as_str().into(),
-            variant.sku.as_deref().into(),
-            variant.price.into(),
-            variant.list_price.into(),
-        ]
-    });
-    transaction.insert(head, rows.collect()).await?;
-
-    let head = "INSERT INTO stocks (sale_id, variant_id, stock, available, held)";
-    let rows = variants.iter().map(|variant| [id, variant.id.0, 0, 0, 0].map(Into::into));
-    transaction.insert(head, rows.collect()).await
+    variants::insert(transaction, SaleId(id), 0, variants).await
 }
 
 /// All that an operator can edit, apart from the stock.
@@ -91,7 +77,7 @@ pub async fn update(
 ) -> Result<()> {
     let terms = &sale.terms;
     let update = sql("UPDATE sales SET starts_at_ms = ?, ends_at_ms = ?, max_quantity = ?,
-            pay_within_secs = ?, visibility = ?, time_zone = ?, send_mail = ?, rules = ?,
+            pay_within_secs = ?, visibility = ?, time_zone = ?, send_mail = ?, rules = ?, campaign_id = ?,
             paused_at_ms = CASE WHEN ? THEN COALESCE(paused_at_ms, ?) END
         WHERE id = ?")
     .bind(terms.starts_at_ms)
@@ -101,19 +87,14 @@ pub async fn update(
     .bind(terms.visibility.name())
     .bind(&*terms.time_zone)
     .bind(terms.send_mail)
-    .bind(rules_value(&terms.rules));
+    .bind(rules_value(&terms.rules))
+.bind(terms.campaign_id.map(i64::from));
     transaction.execute(update.bind(sale.paused).bind(now_ms).bind(sale.id.0)).await?;
 
-    for variant in sale.variants.iter().filter(|variant| !before.variants.contains(variant)) {
-        let update = sql(
-            "UPDATE variants SET name = ?, sku = ?, price = ?, list_price = ? WHERE sale_id = ? AND id = ?",
-        );
-        let update = update
-            .bind(&*variant.name)
-            .bind(variant.sku.as_deref())
-            .bind(variant.price)
-            .bind(variant.list_price);
-        transaction.execute(update.bind(sale.id.0).bind(variant.id.0)).await?;
+    for (before, variant) in
+        before.variants.iter().zip(&sale.variants).filter(|(before, now)| before != now)
+    {
+        variants::update(transaction, sale.id, before, variant, now_ms).await?;
     }
     Ok(())
 }
@@ -137,19 +118,20 @@ pub(in crate::store) async fn load(connection: &mut Connection, query: Sql) -> R
     if sales.is_empty() {
         return Ok(sales);
     }
-    // To everybody else, units that are withheld for a waiting list are held.
-    let query = sql("SELECT v.sale_id, v.id, v.name, v.sku, v.price, v.list_price,
-            k.stock + k.withheld AS stock, k.available, k.held + k.withheld AS held
-        FROM variants v JOIN stocks k ON k.sale_id = v.sale_id AND k.variant_id = v.id
-        WHERE v.sale_id IN ")
-    .list(sales.iter().map(|sale| sale.id.0))
-    .push(" ORDER BY v.sale_id, v.position");
-    let mut variants: HashMap<i64, Vec<Variant>> = HashMap::new();
-    for row in connection.fetch_all(query).await? {
-        variants.entry(row.get("sale_id")?).or_default().push(read_variant(&row)?);
-    }
+    let mut variants = variants::of_sales(connection, sales.iter().map(|sale| sale.id)).await?;
+    let item_ids = variants.values().flatten().filter_map(|variant| variant.item_id).collect();
+    let items: HashMap<_, _> = items::by_ids(connection, item_ids)
+        .await?
+        .into_iter()
+        .map(|item| (item.id, item))
+        .collect();
     for sale in &mut sales {
-        sale.variants = variants.remove(&sale.id.0).unwrap_or_default();
+        sale.variants = variants.remove(&sale.id).unwrap_or_default();
+        for item in sale.variants.iter().filter_map(|variant| items.get(&variant.item_id?)) {
+            if sale.items.iter().all(|known| known.id != item.id) {
+                sale.items.push(item.clone());
+            }
+        }
     }
     Ok(sales)
 }
@@ -167,6 +149,7 @@ fn read_sale(row: &Row) -> Result<Sale> {
         reference: row.get("reference")?,
         rules: read_rules(row)?,
         rehearsal: row.decode("rehearsal", Rehearsal::decode)?.map(Into::into),
+        campaign_id: row.get::<Option<i64>>("campaign_id")?.map(Into::into),
     };
     Ok(Sale {
         id: SaleId(row.get("id")?),
@@ -175,6 +158,7 @@ fn read_sale(row: &Row) -> Result<Sale> {
         item: items::read(row)?,
         terms,
         variants: Vec::new(),
+        items: Vec::new(),
         paused: row.get::<Option<i64>>("paused_at_ms")?.is_some(),
         sold_out_at_ms: row.get("sold_out_at_ms")?,
         open_entries: row.get("open_entries")?,
@@ -182,18 +166,5 @@ fn read_sale(row: &Row) -> Result<Sale> {
         claimed: row.get("claimed")?,
         raffle: raffles::read_public(row)?,
         current_until_ms: row.get::<i64>("active_until_ms")? + clock::millis(CURRENT_FOR),
-    })
-}
-
-fn read_variant(row: &Row) -> Result<Variant> {
-    Ok(Variant {
-        id: VariantId(row.get("id")?),
-        name: row.get("name")?,
-        sku: row.get("sku")?,
-        price: row.get("price")?,
-        list_price: row.get("list_price")?,
-        stock: row.get("stock")?,
-        available: row.get("available")?,
-        held: row.get("held")?,
     })
 }

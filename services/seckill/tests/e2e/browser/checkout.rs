@@ -6,7 +6,7 @@ use crate::{
     harness::{App, Browser, Setup, StandIn, time_in, until},
 };
 
-fn seller(setup: Setup) -> Setup {
+pub(super) fn seller(setup: Setup) -> Setup {
     setup
         .env("SECKILL_SHOP_NAME", "North Supply")
         .env("SECKILL_TERMS_URL", "/terms")
@@ -15,7 +15,7 @@ fn seller(setup: Setup) -> Setup {
 }
 
 impl Browser {
-    async fn fill_in_address(&self) {
+    pub(super) async fn fill_in_address(&self) {
         self.choose("Country", "DE").await;
         for (label, text) in
             [("Full name", "Änn <b>"), ("Street and number", "Weg 1"), ("City", "Dresden")]
@@ -24,7 +24,7 @@ impl Browser {
         }
     }
 
-    async fn tick_the_terms(&self) {
+    pub(super) async fn tick_the_terms(&self) {
         self.press("I accept the terms. Read them").await;
     }
 
@@ -52,8 +52,8 @@ impl Browser {
         until("all has gone back", async || provider.money_of(order).await == [amount; 2]).await;
     }
 
-    async fn look_at_mail(&self, app: &App, name: &str, subject: &str, text: &str) {
-        let html = app.mailbox.titled(subject).await["HTML"].take();
+    pub(super) async fn look_at_mail(&self, app: &App, name: &str, subject: &str, text: &str) {
+        let html = json!(app.mailbox.html_of(&app.mailbox.titled(subject).await).await);
         self.devtools("Page.navigate", json!({ "url": "about:blank" })).await;
         self.eval(&format!("document.write({html}) ?? document.close()")).await;
         self.looks_right(name, text).await;

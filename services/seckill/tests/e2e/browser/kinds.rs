@@ -61,9 +61,9 @@ async fn a_coupon_is_uploaded_claimed_shown_with_its_qr_code_and_redeemed_once()
     browser.looks_right("coupon-link", "<b>COFFEE-1").await;
 
     browser.open("/admin/codes").await;
-    for answer in ["<b>COFFEE-1: Redeemed. Item Free coffee", "it was redeemed at"] {
+    for answer in ["Valid, checked in Free coffee <b>COFFEE-1", "Already used Free coffee"] {
         browser.fill("Code", "<b>COFFEE-1").await;
-        browser.press("Redeem").await;
+        browser.press("Check in").await;
         browser.looks_right("console-codes", answer).await;
     }
     browser.open("/orders").await;

@@ -2,7 +2,9 @@
 
 mod checkout;
 
+mod concert;
 mod console;
+mod drop;
 mod fairness;
 mod inspection;
 mod journey;
@@ -18,11 +20,27 @@ const RESERVED: &str = "It is reserved for you.";
 impl Browser {
     async fn as_operator(app: &App, token: &str) -> Self {
         let browser = Self::at(&app.admin.url).await;
-        browser.open("/admin").await;
-        browser.fill("Operator token", token).await;
-        browser.press("Sign in").await;
+        browser.sign_in(token).await;
         browser.shows("Notification service").await;
         browser
+    }
+
+    async fn sign_in(&self, token: &str) {
+        self.open("/admin").await;
+        self.fill("Operator token", token).await;
+        self.press("Sign in").await;
+    }
+
+    async fn fill_all(&self, fields: &[(&str, &str)]) {
+        for (label, text) in fields {
+            self.fill(label, text).await;
+        }
+    }
+
+    async fn press_all(&self, texts: &[&str]) {
+        for text in texts {
+            self.press(text).await;
+        }
     }
 
     async fn as_admin(app: &App) -> Self {

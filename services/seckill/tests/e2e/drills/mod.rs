@@ -1,6 +1,7 @@
 //! Each drill strikes in the middle of a rush, heals, and checks what the clients were told against
 //! MySQL. `faults.rs` has what they do, and `verdict.rs` what must hold afterwards.
 
+mod changes;
 mod crowd;
 mod faults;
 mod mysql_failover;

@@ -27,6 +27,20 @@ pub struct Browser {
 
 impl Browser {
     pub async fn at(site: &str) -> Self {
+        Self::with_flags(site, &[]).await
+    }
+
+    /// Its camera sees this Y4M file, which is read anew whenever the camera starts.
+    pub async fn with_camera(site: &str, film: &Path) -> Self {
+        let film = format!("--use-file-for-fake-video-capture={}", film.display());
+        Self::with_flags(
+            site,
+            &["--use-fake-device-for-media-stream", "--use-fake-ui-for-media-stream", &film],
+        )
+        .await
+    }
+
+    async fn with_flags(site: &str, more: &[&str]) -> Self {
         let (program, port, profile) =
             (required("SECKILL_TEST_CHROMEDRIVER"), free_port(), TempDir::new().unwrap());
         let mut command = Command::new(&program);
@@ -40,7 +54,8 @@ impl Browser {
             --disable-component-update --remote-debugging-pipe --window-size=1280,900 --hide-scrollbars \
             --in-process-gpu --disable-site-isolation-trials \
             --disable-features=BackForwardCache,ProactivelySwapBrowsingInstance,RenderDocument,SpareRendererForSitePerProcess";
-        let mut options = json!({ "args": flags.split(' ').collect::<Vec<_>>() });
+        let mut options =
+            json!({ "args": flags.split(' ').chain(more.iter().copied()).collect::<Vec<_>>() });
         let beside_driver = Path::new(&program).with_file_name("chromium");
         if beside_driver.exists() {
             options["binary"] = json!(beside_driver);

@@ -30,6 +30,7 @@ fn reservations(sale: &Sale, buyers: Range<usize>) -> Vec<Reservation> {
             amount: 1999,
             created_at_ms: now_ms(),
             revival: false,
+            exchange_of: None,
         }
     };
     buyers.map(reservation).collect()

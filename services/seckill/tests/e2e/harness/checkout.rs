@@ -54,7 +54,10 @@ impl Client {
 
     pub async fn callback(&self, report: &Value) -> Reply {
         eventually("the callback is taken", async || {
-            Some(self.callback_once(report).await).filter(|reply| reply.status != 503)
+            Client::try_send(self.signed_callback(report))
+                .await
+                .ok()
+                .filter(|reply| reply.status != 503)
         })
         .await
     }

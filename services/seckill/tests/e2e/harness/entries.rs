@@ -40,7 +40,9 @@ impl App {
     /// Waits until every gateway knows of all that has been done to the sale.
     pub async fn spread(&self, sale: &Sale) {
         let mark = json!(rand::random_range(1_000_000..2_000_000));
-        self.edit(sale, json!({ "list_price": mark })).await.expect(200);
+        self.edit(sale, json!({ "variants": [{ "id": sale.variant(0), "list_price": mark }] }))
+            .await
+            .expect(200);
         for gateway in &self.gateways {
             let is_known =
                 async || gateway.get(&sale.path).await.json["variants"][0]["list_price"] == mark;

@@ -2,6 +2,7 @@
 
 use std::process::Command;
 
+use base64::{Engine, engine::general_purpose::STANDARD};
 use serde_json::{Value, json};
 use tempfile::TempDir;
 
@@ -99,6 +100,22 @@ impl Mailbox {
     /// With `Text` and `HTML`.
     pub async fn open(&self, summary: &Value) -> Value {
         self.get(&format!("/message/{}", summary["ID"].as_str().unwrap())).await
+    }
+
+    /// With its own pictures in it, as a mail program shows it.
+    pub async fn html_of(&self, mail: &Value) -> String {
+        let mut html = mail["HTML"].as_str().unwrap().to_owned();
+        for part in mail["Inline"].as_array().unwrap() {
+            let [id, name, kind] =
+                ["PartID", "ContentID", "ContentType"].map(|field| part[field].as_str().unwrap());
+            let url = format!("{}/message/{}/part/{id}", self.api, mail["ID"].as_str().unwrap());
+            let bytes = http().get(url).send().await.unwrap().bytes().await.unwrap();
+            html = html.replace(
+                &format!("cid:{name}"),
+                &format!("data:{kind};base64,{}", STANDARD.encode(bytes)),
+            );
+        }
+        html
     }
 
     pub async fn source(&self, summary: &Value) -> String {

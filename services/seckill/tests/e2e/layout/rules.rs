@@ -38,6 +38,7 @@ const PURE_CRATES: &[&str] = &[
     "blake3",
     "chrono-tz",
     "email_address",
+    "unicode-normalization",
     "hex",
     "iso_currency",
     "rand",

@@ -148,5 +148,8 @@ async fn both_schemas_have_the_same_columns() {
     let in_one =
         mysql.symmetric_difference(&sqlite).map(|(table, column, _)| format!("{table}.{column}"));
     // Computed, for an index that SQLite does without.
-    assert_eq!(in_one.collect::<Vec<_>>(), ["entries.email_hash", "orders.email_hash"]);
+    assert_eq!(
+        in_one.collect::<Vec<_>>(),
+        ["entries.email_hash", "orders.email_hash", "reminders.email_hash"]
+    );
 }

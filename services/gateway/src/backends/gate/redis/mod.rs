@@ -7,8 +7,8 @@ use seckill_domain::BuyerKey;
 use seckill_proto::{LogPage, Reservation};
 
 use super::{
-    Decision, FOLLOWER_LEASE_LASTS, Gate, GateId, GateStatus, Hold, Holding, Loss, Phase, Position,
-    Retired, SCAN_COUNT, new_epoch,
+    Decision, FOLLOWER_LEASE_LASTS, Gate, GateId, GateStatus, HAS_NEW_VARIANTS, Hold, Holding,
+    Loss, Phase, Position, Retired, SCAN_COUNT, new_epoch,
 };
 use crate::backends::{
     Unavailable,
@@ -67,7 +67,11 @@ impl RedisGate {
             _,
             _,
             Option<String>,
-        ) = self.link.invoke(&call).await?;
+        ) = self
+            .link
+            .invoke::<Option<_>>(&call)
+            .await?
+            .ok_or_else(|| Unavailable::new(HAS_NEW_VARIANTS, "the sale in memory is old"))?;
         let phase = match phase.as_str() {
             "open" => Phase::Open,
             "loading" => Phase::Loading,

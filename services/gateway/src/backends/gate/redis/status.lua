@@ -1,6 +1,26 @@
 -- ARGV: variant ids, the epoch to take if the gate starts over, and '1' to make it do so.
+-- Gives nothing to a caller that does not know all of the gate's variants.
 
 local found, is_intact = read_gate()
+
+-- A sale's variants are only ever added to, and the seal shows how many the gate has.
+local sealed = not is_intact and ARGV[3] ~= '1' and redis.pcall('HGET', gate, 'seal')
+if type(sealed) == 'string' then
+  local known, asked = select(2, string.gsub(sealed, ' ', '')) - 5, found.counters
+  if known > #asked then
+    return false
+  end
+  found.counters = { unpack(asked, 1, known) }
+  if known > 0 and seal_of(found) == sealed then
+    -- No record that names a new variant has been applied, since that takes its counter's key.
+    for index = known + 1, #asked do
+      redis.call('SET', KEYS[index + 3], 0)
+    end
+    seal()
+  end
+  found, is_intact = read_gate()
+end
+
 local cause = false
 if ARGV[3] == '1' then
   cause = 'asked'

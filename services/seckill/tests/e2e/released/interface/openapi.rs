@@ -60,6 +60,11 @@ impl<'a> Reader<'a> {
         let body = &operation["requestBody"];
         for (media_type, content) in fields(&body["content"]) {
             self.takes(route, media_type, &content["schema"], body["required"] == true);
+            // Whoever sent the empty body can go on doing so while no field is required.
+            let name = text(&content["schema"]["$ref"]).rsplit('/').next().unwrap();
+            if self.schemas[name]["type"] == "object" && self.schemas[name]["required"].is_null() {
+                self.note(route, format!("takes {media_type} as Nothing"));
+            }
         }
         for (status, response) in fields(&operation["responses"]) {
             self.response(route, status, response);

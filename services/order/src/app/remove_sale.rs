@@ -1,4 +1,4 @@
-//! Removing a rehearsal with its orders. A real sale is never deleted.
+//! Removing a rehearsal with its orders, or a real sale that has none.
 
 use std::time::Duration;
 
@@ -22,8 +22,12 @@ const GRACE: Duration = Duration::from_secs(10);
 /// Ends it at once, and leaves the deleting to [`delete_due`].
 pub async fn schedule(ledger: &Ledger, operator: &str, sale_id: SaleId) -> Result<Sale> {
     let mut locked = ledger.lock(sale_id).await?;
-    if locked.as_stored().await?.terms.rehearsal.is_none() {
-        let detail = "only a rehearsal can be removed; end a real sale instead";
+    if !locked.header.is_rehearsal
+        && removal::has_orders_or_entries(&mut locked.transaction, sale_id).await?
+    {
+        let detail =
+            "the sale has orders or entries, so it cannot be deleted; end it or call it off";
+        // The code is from when only rehearsals could be deleted.
         return Err(Refusal::conflict("not_a_rehearsal", detail).into());
     }
     let at_ms = locked.now_ms + clock::millis(GRACE);
@@ -46,8 +50,11 @@ pub async fn delete_due(database: &Database) -> Result<()> {
 /// Says whether more is left.
 async fn delete_page(database: &Database, sale_id: SaleId) -> Result<bool> {
     let mut transaction = database.transaction().await?;
-    if header::lock(&mut transaction, sale_id).await?.is_none() {
-        return Ok(false);
+    let Some(header) = header::lock(&mut transaction, sale_id).await? else { return Ok(false) };
+    // A purchase was still queued.
+    if !header.is_rehearsal && removal::has_orders_or_entries(&mut transaction, sale_id).await? {
+        removal::give_up(&mut transaction, sale_id).await?;
+        return Ok(transaction.commit().await.map(|()| false)?);
     }
     let has_more = removal::delete_page(&mut transaction, sale_id).await?;
     transaction.commit().await?;

@@ -1,0 +1,42 @@
+// A sale in a list.
+
+import { el, fill, setText } from "../common/dom.js";
+import { count } from "../common/format.js";
+import { stateAt } from "../common/states.js";
+import { now } from "../common/time.js";
+import { t } from "./language.js";
+import { offerPrice, picture, stateBadge, timeLeft } from "./parts.js";
+
+/** By sale. Cards are kept and only rewritten, so that none loses the keyboard's focus. */
+const cards = new Map();
+
+/** @param {any} sale */
+export function cardOf(sale) {
+  const state = stateAt(sale, now());
+  const amounts = el("p.price", {}, offerPrice(sale));
+  const drawnFrom = JSON.stringify([sale.item, amounts.textContent, state, sale.called_off]);
+  const card = cards.get(sale.id) ?? el("a.card.offer", { href: `/sales/${sale.id}` });
+  cards.set(sale.id, card);
+  if (card.drawnFrom !== drawnFrom) {
+    const status = el("p.row", {}, stateBadge(sale, state), el("span.muted.detail"));
+    fill(
+      card,
+      picture([sale.item, ...(sale.items ?? [])].find(({ image_url }) => image_url) ?? sale.item),
+      el("div.stack", {}, el("h2", {}, sale.item.name), amounts, status),
+    );
+    Object.assign(card, { drawnFrom }).dataset.state = state;
+  }
+  const details = {
+    upcoming: t("Starts in {time}", { time: timeLeft(Date.parse(sale.starts_at) - now()) }),
+    presale: t("For everybody in {time}", { time: timeLeft(Date.parse(sale.starts_at) - now()) }),
+    open: t("{units} left", { units: count(sale.remaining) }),
+  };
+  setText(card.querySelector(".detail"), details[state] ?? "");
+  return card;
+}
+
+/** Leaves the list alone if it is right already. @param {Element} list @param {Element[]} wanted */
+export function arrange(list, wanted) {
+  const isRight = wanted.every((each, at) => each === list.children[at]);
+  if (!isRight || wanted.length !== list.children.length) fill(list, wanted);
+}
