@@ -44,7 +44,7 @@ async function show() {
     );
     [orders, next] = [[...orders, ...page.items], page.next];
   } while (next && orders.length < MOST_SHOWN);
-  const ready = orders.filter((order) => !order.needs_details && unitsOf(order) > 0).reverse();
+  const ready = orders.filter((order) => !order.needs_details && unitsOf(order) > 0);
   const waiting = orders.filter((order) => order.needs_details).length;
   const summary = [
     `To send: ${count(ready.length)}`,
