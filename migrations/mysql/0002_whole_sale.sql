@@ -18,17 +18,19 @@ ALTER TABLE stocks
     ADD COLUMN withheld BIGINT NOT NULL DEFAULT 0,
     ADD INDEX stocks_withheld (withheld);
 
+-- This table and the next are rebuilt. After an instant ADD COLUMN, MySQL writes a table's layout
+-- into every redo record, which costs each later order more than the rebuild costs it once.
 ALTER TABLE orders
     -- A seckill.v1.Bill and a seckill.v1.Details.
     ADD COLUMN bill MEDIUMBLOB,
-    ADD COLUMN details BLOB;
+    ADD COLUMN details BLOB /*!80000 , ALGORITHM = INPLACE */;
 
 -- seckill.v1.Payment explains them.
 ALTER TABLE payments
     ADD COLUMN provider VARCHAR(16) CHARACTER SET ascii,
     ADD COLUMN receipt BIGINT,
     ADD COLUMN granted BIGINT NOT NULL DEFAULT 0,
-    ADD COLUMN returned BIGINT NOT NULL DEFAULT 0;
+    ADD COLUMN returned BIGINT NOT NULL DEFAULT 0 /*!80000 , ALGORITHM = INPLACE */;
 
 ALTER TABLE codes
     ADD COLUMN refunded_at_ms BIGINT,
