@@ -86,7 +86,7 @@ pub use report::{Difference, Reconciliation, Report, ReportRow};
 pub use rules::{
     ChallengeRule, ClaimView, CodesView, EligibilityView, KindView, RoomView, RulesView,
 };
-pub use sale::{SalePeriod, SaleState, SaleView, VariantView, VisibilityView};
+pub use sale::{SaleOrder, SalePeriod, SaleState, SaleView, VariantView, VisibilityView};
 pub use sale_patch::{NewStock, SalePatch, VariantPatch};
 pub use scalars::{Id, Time};
 pub use server_time::ServerTime;

@@ -61,6 +61,16 @@ pub enum SalePeriod {
     Ended,
 }
 
+/// `latest` is by start, latest first. `current` has the open sales first, then those to come, earliest
+/// first, and then those that have ended. That order changes when a sale starts or ends, so page through it in one go.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum SaleOrder {
+    #[default]
+    Latest,
+    Current,
+}
+
 impl From<domain::SaleState> for SaleState {
     fn from(value: domain::SaleState) -> Self {
         match value {

@@ -2,11 +2,12 @@
 
 use seckill_domain::{Event, Order};
 use serde::Serialize;
+use utoipa::ToSchema;
 
 use crate::{operator_order::OperatorOrderView, scalars::Time};
 
 /// The body of a webhook, as Standard Webhooks has it.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, ToSchema)]
 pub struct OrderWebhook {
     /// Such as `order.paid`.
     pub r#type: String,

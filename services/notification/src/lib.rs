@@ -24,7 +24,7 @@ use std::{num::NonZeroU16, sync::Arc};
 
 #[allow(deprecated)]
 pub use deprecated::WebhookCarrier;
-pub use mail::{MailSettings, Sender};
+pub use mail::{Letterhead, MailSettings, Sender};
 pub use recorder::Recorder;
 use seckill_platform::{
     database::Database,
@@ -85,19 +85,21 @@ pub struct Started {
 
 impl Notification {
     pub fn start(self, lifecycle: &Lifecycle, metrics: &Metrics) -> Started {
-        self.start_with(Concurrency::default(), lifecycle, metrics)
+        self.start_with(Concurrency::default(), Letterhead::default(), lifecycle, metrics)
     }
 
     pub fn start_with(
         self,
         concurrency: Concurrency,
+        letterhead: Letterhead,
         lifecycle: &Lifecycle,
         metrics: &Metrics,
     ) -> Started {
         let (upstream, database) = (Upstream::new(self.order_service), self.database);
         let (sends_webhooks, rush) = (self.settings.webhooks.is_some(), Arc::<Rush>::default());
         let (mut workers, mut watched) = (Vec::new(), Vec::new());
-        for receivers in receivers(self.settings, concurrency, &upstream).map(Arc::new) {
+        for receivers in receivers(self.settings, letterhead, concurrency, &upstream).map(Arc::new)
+        {
             let channel = receivers.channel;
             let mut start_worker = |is_rehearsal, attempts| {
                 let sending = Arc::new(Sending {
@@ -135,7 +137,12 @@ impl Notification {
     }
 }
 
-fn receivers(settings: Settings, concurrency: Concurrency, upstream: &Upstream) -> [Receivers; 2] {
+fn receivers(
+    settings: Settings,
+    letterhead: Letterhead,
+    concurrency: Concurrency,
+    upstream: &Upstream,
+) -> [Receivers; 2] {
     fn boxed(transport: impl Transport + 'static) -> Box<dyn Transport> {
         Box::new(transport)
     }
@@ -143,10 +150,16 @@ fn receivers(settings: Settings, concurrency: Concurrency, upstream: &Upstream) 
     [
         Receivers::new(
             Channel::Mail,
-            Some(boxed(MailTransport::new(mail.clone(), upstream.clone()))),
+            Some(boxed(MailTransport::new(mail.clone(), letterhead.clone(), upstream.clone()))),
             concurrency.mail.get().into(),
             Box::new(move |address| {
-                MailTransport::to_stand_in(address, mail.clone(), upstream.clone()).map(boxed)
+                MailTransport::to_stand_in(
+                    address,
+                    mail.clone(),
+                    letterhead.clone(),
+                    upstream.clone(),
+                )
+                .map(boxed)
             }),
         ),
         Receivers::new(

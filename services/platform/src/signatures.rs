@@ -3,6 +3,8 @@
 use std::sync::Arc;
 
 use anyhow::{Context, ensure};
+use aws_lc_rs::hmac;
+use base64::{Engine, engine::general_purpose::STANDARD};
 use http::HeaderMap;
 pub use standardwebhooks::{HEADER_WEBHOOK_ID, HEADER_WEBHOOK_SIGNATURE, HEADER_WEBHOOK_TIMESTAMP};
 use standardwebhooks::{Webhook, WebhookError};
@@ -12,15 +14,36 @@ const MIN_SECRET_CHARS: usize = 22;
 
 #[derive(Clone)]
 pub struct SigningKey {
-    current: Arc<Webhook>,
-    previous: Option<Arc<Webhook>>,
+    current: Arc<Key>,
+    previous: Option<Arc<Key>>,
+}
+
+struct Key {
+    verifier: Webhook,
+    /// The crate's own SHA-256 is several times slower, and every order is signed at least twice.
+    signer: hmac::Key,
+}
+
+impl Key {
+    fn new(secret: &str) -> Option<Self> {
+        let bytes = STANDARD.decode(secret.strip_prefix("whsec_").unwrap_or(secret)).ok()?;
+        Some(Self {
+            verifier: Webhook::new(secret).ok()?,
+            signer: hmac::Key::new(hmac::HMAC_SHA256, &bytes),
+        })
+    }
+
+    fn sign(&self, id: &str, timestamp_secs: i64, payload: &str) -> String {
+        let signed = format!("{id}.{timestamp_secs}.{payload}");
+        format!("v1,{}", STANDARD.encode(hmac::sign(&self.signer, signed.as_bytes())))
+    }
 }
 
 impl SigningKey {
     pub fn new(secret: &str) -> anyhow::Result<Self> {
         let form = "it must be whsec_ and 16 bytes or more in base64: `echo whsec_$(openssl rand -base64 32)`";
         ensure!(secret.trim_start_matches("whsec_").len() >= MIN_SECRET_CHARS, form);
-        Ok(Self { current: Arc::new(Webhook::new(secret).ok().context(form)?), previous: None })
+        Ok(Self { current: Arc::new(Key::new(secret).context(form)?), previous: None })
     }
 
     pub fn or_previous(self, previous: Option<Self>) -> Self {
@@ -30,15 +53,12 @@ impl SigningKey {
     /// For a `webhook-signature` header, which may list several: the receiver may have either key.
     pub fn sign_with_each(&self, id: &str, timestamp_secs: i64, payload: &str) -> String {
         let keys = [&self.current].into_iter().chain(&self.previous);
-        keys.filter_map(|key| key.sign(id, timestamp_secs, payload.as_bytes()).ok())
-            .collect::<Vec<_>>()
-            .join(" ")
+        keys.map(|key| key.sign(id, timestamp_secs, payload)).collect::<Vec<_>>().join(" ")
     }
 
     /// `v1,` and the HMAC-SHA256 of `id.timestamp.payload`, in base64.
     pub fn sign(&self, id: &str, timestamp_secs: i64, payload: &str) -> String {
-        // It fails only for a payload that is not UTF-8.
-        self.current.sign(id, timestamp_secs, payload.as_bytes()).unwrap_or_default()
+        self.current.sign(id, timestamp_secs, payload)
     }
 
     pub fn verify(&self, headers: &HeaderMap, body: &[u8]) -> Result<(), &'static str> {
@@ -50,10 +70,10 @@ impl SigningKey {
         {
             return Err(stale);
         }
-        if self.previous.as_ref().is_some_and(|key| key.verify(body, headers).is_ok()) {
+        if self.previous.as_ref().is_some_and(|key| key.verifier.verify(body, headers).is_ok()) {
             return Ok(());
         }
-        self.current.verify(body, headers).map_err(|error| match error {
+        self.current.verifier.verify(body, headers).map_err(|error| match error {
             WebhookError::TimestampTooOldError | WebhookError::FutureTimestampError => stale,
             WebhookError::MissingHeader(_) => {
                 "send webhook-id, webhook-timestamp and webhook-signature"

@@ -1,6 +1,8 @@
 //! Text that people type, save and read.
 
 pub mod amounts;
+pub mod catalogs;
+pub mod colour;
 pub mod language;
 pub mod money;
 pub mod sheet;

@@ -4,7 +4,7 @@ use chrono::{DateTime, NaiveDate};
 use chrono_tz::Tz;
 
 /// A name that is not known counts as UTC.
-fn in_zone(unix_ms: i64, zone: &str) -> DateTime<Tz> {
+pub(crate) fn in_zone(unix_ms: i64, zone: &str) -> DateTime<Tz> {
     let time = DateTime::from_timestamp_millis(unix_ms).unwrap_or_default();
     time.with_timezone(&zone.parse().unwrap_or(Tz::UTC))
 }
@@ -13,12 +13,6 @@ fn in_zone(unix_ms: i64, zone: &str) -> DateTime<Tz> {
 pub fn to_local(unix_ms: i64, zone: &str) -> String {
     let time = in_zone(unix_ms, zone);
     format!("{} ({})", time.format("%Y-%m-%d %H:%M:%S"), time.timezone())
-}
-
-/// With the zone's name, and without seconds.
-pub fn to_minute(unix_ms: i64, zone: &str) -> String {
-    let time = in_zone(unix_ms, zone);
-    format!("{} ({})", time.format("%Y-%m-%d %H:%M"), time.timezone())
 }
 
 pub fn local_day(unix_ms: i64, zone: &str) -> NaiveDate {

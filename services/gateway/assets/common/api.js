@@ -29,17 +29,22 @@ export class Problem extends Error {
 export async function call(method, path, body, withinMs = ANSWER_WITHIN_MS) {
   let response;
   let text;
+  // Not AbortSignal.timeout, which iOS 15 and many in-app browsers lack.
+  const patience = new AbortController();
+  const timer = setTimeout(() => patience.abort(), withinMs);
   try {
     response = await fetch(`/api/v1${path}`, {
       method,
       // No other site can make a browser send this header along with our cookie.
       headers: { "x-seckill-page": "1" },
       body: body instanceof Blob ? body : body && JSON.stringify(body),
-      signal: AbortSignal.timeout(withinMs),
+      signal: patience.signal,
     });
     text = await response.text();
   } catch {
     throw new Problem(0, {});
+  } finally {
+    clearTimeout(timer);
   }
   const isJson = response.headers.get("content-type")?.includes("json");
   const answer = isJson ? JSON.parse(text) : {};

@@ -79,7 +79,7 @@ export function onSubmit(form, submit, explain) {
     }
     form.ariaBusy = null;
   });
-  form.inert = false;
+  form.removeAttribute("inert");
 }
 
 /**
@@ -88,7 +88,7 @@ export function onSubmit(form, submit, explain) {
  *   action: (fields: Record<string, string>) => Promise<unknown>, explain: (error: Error) => string}} question
  */
 export function ask({ title, text, fields, yes, no, danger, action, explain }) {
-  const close = () => dialog.close();
+  const close = () => (dialog.close ? dialog.close() : dialog.remove());
   const form = el(
     "form.stack",
     {},
@@ -110,7 +110,10 @@ export function ask({ title, text, fields, yes, no, danger, action, explain }) {
   );
   onSubmit(form, (values) => action(values).then(close), explain);
   document.body.append(dialog);
-  dialog.showModal();
+  // Safari before 15.4 has no dialogs.
+  if (dialog.showModal) dialog.showModal();
+  else dialog.className = "imitated";
+  dialog.setAttribute("open", "");
 }
 
 /** Where to go after a sign-in: the `next` of this address, if that is a page of ours. @param {string} otherwise */

@@ -36,6 +36,9 @@ export function money(amount, currency) {
 /** @param {number} value */
 export const count = (value) => value.toLocaleString(locale());
 
+/** @param {number} value */
+export const decimal = (value) => value.toLocaleString(locale(), { maximumFractionDigits: 4 });
+
 /** With its zone, which is the device's unless one is given. @param {string | number} time @param {string} [timeZone] */
 export function dateTime(time, timeZone, withSeconds = false) {
   const date = new Date(time);

@@ -3,7 +3,7 @@
 import { badge, byId, el } from "../common/dom.js";
 import { count, money } from "../common/format.js";
 import { confirmThen, read, run, send } from "./frame.js";
-import { adminButton, filterOf, linkTo, orderBadge, showList, when } from "./parts.js";
+import { adminButton, boughtAs, filterOf, linkTo, orderBadge, showList, when } from "./parts.js";
 import { hasFailedRefund, owedOf } from "./refund.js";
 
 const owed = (order) => order.payments.filter((payment) => owedOf(payment) > 0);
@@ -24,7 +24,12 @@ const COLUMNS = [
         order.needs_details && order.status === "paid" && badge("No details yet", "warn"),
       ),
   ],
-  ["Buyer", (order) => order.email ?? order.buyer ?? "Erased"],
+  [
+    "Customer",
+    ({ address, email, buyer }) =>
+      el("span.prose", {}, [address?.name, email ?? buyer ?? "Erased"].filter(Boolean).join("\n")),
+  ],
+  ["Item", boughtAs],
   ["Quantity", (order) => count(order.quantity)],
   ["Total", (order) => money(order.amount, order.currency)],
   ["Placed", (order) => when(order.created_at)],

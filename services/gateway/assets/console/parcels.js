@@ -4,7 +4,7 @@ import { withQuery } from "../common/api.js";
 import { byId, el, fill, notify, onSubmit, setText } from "../common/dom.js";
 import { count } from "../common/format.js";
 import { confirmThen, explain, read, run, send } from "./frame.js";
-import { addressLines, linkTo, showSaleLink, table } from "./parts.js";
+import { addressLines, boughtAs, linkTo, showSaleLink, table } from "./parts.js";
 
 const path = `/sales/${location.pathname.split("/")[3]}`;
 const form = byId("upload");
@@ -13,13 +13,11 @@ const MOST_SHOWN = 5000;
 
 const unitsOf = ({ quantity, refunds = [] }) =>
   refunds.reduce((left, each) => left - each.quantity, quantity);
-const titleOf = ({ item_name, variant_name }) =>
-  [item_name, variant_name].filter(Boolean).join(", ");
 
 const PARCELS = [
   ["Order", (order) => linkTo(order.sale_id, order.id)],
   ["To", ({ address, email }) => (address ? el("span.prose", {}, addressLines(address)) : email)],
-  ["Product", titleOf],
+  ["Product", boughtAs],
   ["SKU", (order) => order.sku],
   ["Quantity", (order) => count(unitsOf(order))],
 ];
@@ -31,7 +29,7 @@ function pickList(orders) {
     lines.set(order.variant_id, { ...order, units });
   }
   const sorted = [...lines.values()].sort((a, b) =>
-    titleOf(a).localeCompare(titleOf(b), "en", { numeric: true }),
+    boughtAs(a).localeCompare(boughtAs(b), "en", { numeric: true }),
   );
   return table([...PARCELS.slice(2, 4), ["Units", ({ units }) => count(units)]], sorted);
 }

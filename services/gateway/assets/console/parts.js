@@ -154,3 +154,7 @@ export const addressLines = ({ name, line1, line2, postal_code, city, region, co
 /** @param {{name: string, event: any, time_zone: string}} sale As the door knows it. */
 export const eventTitle = ({ name, event, time_zone }) =>
   event ? `${name}, ${dateTime(event.starts_at, time_zone)}` : name;
+
+/** @param {any} order @returns {string} */
+export const boughtAs = ({ item_name, variant_name }) =>
+  [item_name, variant_name].filter(Boolean).join(", ");

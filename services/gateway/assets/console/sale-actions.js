@@ -96,6 +96,28 @@ function callOff(sale, onChange) {
   });
 }
 
+function showSnippet({ id, item }) {
+  const frame = {
+    src: `${location.origin}/sales/${id}/embed`,
+    title: item.name,
+    width: 340,
+    height: 220,
+    frameborder: 0,
+  };
+  const snippet = el(
+    "textarea",
+    { rows: 5, readonly: true, onfocus: () => snippet.select() },
+    el("iframe", frame).outerHTML,
+  );
+  confirmThen({
+    title: "Put it on your site",
+    text: "This shows the countdown, the price and a button that leads to the sale.",
+    fields: field("Paste this into your page", snippet),
+    yes: "Done",
+    action: async () => {},
+  });
+}
+
 const duplicate = (sale) =>
   confirmThen({
     title: `Duplicate “${sale.item.name}”?`,
@@ -134,6 +156,7 @@ export function saleActions(current, onChange) {
     current().kind !== "red_packet" && button("Add a variant", addVariant),
     (paused || state !== "ended") && switchButton(paused ? "resume" : "pause"),
     state !== "ended" && switchButton("end"),
+    button("Embed", showSnippet),
     button("Call off", callOff),
     button("Duplicate", duplicate),
     button("Delete", remove),

@@ -10,7 +10,12 @@ import { itemFields } from "./item-fields.js";
 import { changes, newReference, when } from "./parts.js";
 import { askForProduct } from "./product-dialog.js";
 import { adaptFields, readKind, readRules, showRules } from "./rule-fields.js";
-import { addVariant, lastProduct, readVariants, removeEmptyVariants } from "./variant-fields.js";
+import {
+  addVariant,
+  addVariantLikeLast,
+  readVariants,
+  removeEmptyVariants,
+} from "./variant-fields.js";
 import { toInstant, toWallClock } from "./zones.js";
 
 const HOUR_MS = 3600000;
@@ -43,6 +48,21 @@ function readTerms() {
     ...readRules(zone),
     ...readEvent(zone),
   };
+}
+
+/** The sale keeps its length. */
+function moveEndWithStart() {
+  const wallMs = (name) => Date.parse(`${fields[name].value}Z`);
+  let lengthMs;
+  const measure = () => {
+    lengthMs = wallMs("ends_at") - wallMs("starts_at");
+  };
+  measure();
+  fields.ends_at.addEventListener("input", measure);
+  fields.starts_at.addEventListener("input", () => {
+    const end = new Date(wallMs("starts_at") + lengthMs);
+    if (lengthMs > 0 && end.getTime()) fields.ends_at.value = end.toISOString().slice(0, -5);
+  });
 }
 
 function spellOutStart() {
@@ -95,7 +115,7 @@ async function prepareNew() {
   await showEvent({ campaign_id: query.get("campaign") });
   byId("adding").hidden = false;
   byId("add-variant").onclick = () => {
-    addVariant(undefined, undefined, lastProduct() || undefined);
+    addVariantLikeLast();
     adaptFields();
   };
   byId("add-product").onclick = () => addProduct().catch(showFailure);
@@ -155,6 +175,7 @@ run(async () => {
   const id = location.pathname.split("/")[3];
   const save = await (id === "new" ? prepareNew() : prepareEdit(id));
   spellOutStart();
+  moveEndWithStart();
   adaptFields();
   form.addEventListener("input", spellOutStart);
   form.addEventListener("input", adaptFields);

@@ -69,8 +69,11 @@ export function removeEmptyVariants() {
     if ([...row.querySelectorAll("input")].every(({ value }) => !value)) row.remove();
 }
 
-/** The product of the last row, if it is one of a drop's. */
-export function lastProduct() {
-  const row = rows.lastElementChild;
-  return row?.dataset.item && { id: row.dataset.item, name: row.firstChild.textContent };
+/** With the last row's product and prices. */
+export function addVariantLikeLast() {
+  const last = rows.lastElementChild;
+  const id = last?.dataset.item;
+  addVariant(undefined, undefined, id && { id, name: last.firstChild.textContent });
+  for (const input of ["[name=price]", "[name=list_price]"])
+    rows.lastElementChild.querySelector(input).value = last?.querySelector(input).value ?? "";
 }

@@ -28,7 +28,7 @@ async function register({ email, password, name }) {
 
 async function askForReset({ email }) {
   await post("/password-resets", { email });
-  const text = t("If this e-mail has an account, a message with a link is on its way.");
+  const text = t("if-email-account");
   notify(form.querySelector(".notice"), text, "good");
 }
 
@@ -36,7 +36,7 @@ const submit = { "/sign-in": signIn, "/register": register, "/forgot-password": 
   location.pathname
 ];
 onSubmit(form, submit, (error) =>
-  error.status === 401 ? t("The e-mail or the password is wrong.") : explain(error),
+  error.status === 401 ? t("email-or-password-wrong") : explain(error),
 );
 
 for (const link of form.querySelectorAll("a")) link.search = location.search;

@@ -3,12 +3,12 @@
 import { t } from "./language.js";
 
 export const STATE_LABELS = {
-  upcoming: () => t("Not open yet"),
-  presale: () => t("Buy in the presale"),
-  open: () => t("Buy now"),
-  sold_out: () => t("Sold out"),
-  paused: () => t("Paused"),
-  ended: () => t("Ended"),
+  upcoming: () => t("not-open-yet"),
+  presale: () => t("buy-in-the-presale"),
+  open: () => t("buy-now"),
+  sold_out: () => t("sold-out"),
+  paused: () => t("paused"),
+  ended: () => t("ended"),
 };
 
 /**
@@ -19,15 +19,15 @@ export const STATE_LABELS = {
 export function actionFor(sale, state, hasCode) {
   const can = (label, isEntry = false) => ({ label, isPossible: true, isEntry });
   if (sale.kind === "raffle" && ["open", "sold_out"].includes(state))
-    return can(t("Enter the raffle"), true);
-  if (state === "upcoming" && sale.waiting_room) return can(t("Enter the waiting room"));
-  if (state === "sold_out" && sale.waiting_list) return can(t("Join the waiting list"), true);
+    return can(t("enter-the-raffle"), true);
+  if (state === "upcoming" && sale.waiting_room) return can(t("enter-the-waiting-room"));
+  if (state === "sold_out" && sale.waiting_list) return can(t("join-the-waiting-list"), true);
   if (state === "presale")
     return can(
-      sale.waiting_room && !hasCode ? t("Buy, or enter the waiting room") : STATE_LABELS.presale(),
+      sale.waiting_room && !hasCode ? t("buy-or-enter-waiting-room") : STATE_LABELS.presale(),
     );
 
   if (state !== "open") return { label: STATE_LABELS[state]() };
-  if (sale.kind === "red_packet") return can(t("Open the red packet"));
-  return can(sale.codes && sale.price === 0 ? t("Claim it") : STATE_LABELS.open());
+  if (sale.kind === "red_packet") return can(t("open-the-red-packet"));
+  return can(sale.codes && sale.price === 0 ? t("claim-it") : STATE_LABELS.open());
 }

@@ -26,16 +26,17 @@ export function quote(goods, shipping, tax) {
 /** @param {any} amounts An order or a quote. @param {string} currency @param {boolean} [isShippingOpen] */
 export function amountFacts(amounts, currency, isShippingOpen) {
   const { amount, goods_amount = amount, shipping_amount, tax_amount, tax } = amounts;
+  const percent = Number(tax?.percent);
   const show = (value) => money(value, currency);
   return [
-    [t("Goods"), goods_amount !== amount && show(goods_amount)],
+    [t("goods"), goods_amount !== amount && show(goods_amount)],
     [
-      t("Shipping"),
-      isShippingOpen ? t("Depends on the country") : shipping_amount > 0 && show(shipping_amount),
+      t("shipping"),
+      isShippingOpen ? t("depends-on-the-country") : shipping_amount > 0 && show(shipping_amount),
     ],
-    [t("{percent}% tax", tax), tax?.included === false && show(tax_amount)],
-    [isShippingOpen ? t("Total before shipping") : t("Total"), show(amount)],
-    [t("Includes {percent}% tax", tax), tax?.included && show(tax_amount)],
+    [t("percent-tax", { percent }), tax?.included === false && show(tax_amount)],
+    [isShippingOpen ? t("total-before-shipping") : t("total"), show(amount)],
+    [t("includes-percent-tax", { percent }), tax?.included && show(tax_amount)],
   ];
 }
 

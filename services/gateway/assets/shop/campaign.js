@@ -21,7 +21,7 @@ function sectionOf({ starts_at, sales }, isCurrent) {
   const section = sections.get(starts_at);
   const [heading, offers] = section.children;
   if (section.ariaCurrent !== String(isCurrent))
-    fill(heading, dateTime(starts_at), isCurrent && badge(t("Current round"), "good"));
+    fill(heading, dateTime(starts_at), isCurrent && badge(t("current-round"), "good"));
   section.ariaCurrent = String(isCurrent);
   arrange(offers, sales.map(cardOf));
   return section;

@@ -7,6 +7,14 @@ import { now } from "../common/time.js";
 import { t } from "./language.js";
 import { offerPrice, picture, stateBadge, timeLeft } from "./parts.js";
 
+/** @param {any} sale @param {string} state @returns {string} */
+export function detailOf({ starts_at, remaining }, state) {
+  const time = timeLeft(Date.parse(starts_at) - now());
+  if (state === "upcoming") return t("starts-in-time", { time });
+  if (state === "presale") return t("for-everybody-in-time", { time });
+  return state === "open" ? t("units-left", { units: count(remaining) }) : "";
+}
+
 /** By sale. Cards are kept and only rewritten, so that none loses the keyboard's focus. */
 const cards = new Map();
 
@@ -22,16 +30,12 @@ export function cardOf(sale) {
     fill(
       card,
       picture([sale.item, ...(sale.items ?? [])].find(({ image_url }) => image_url) ?? sale.item),
-      el("div.stack", {}, el("h2", {}, sale.item.name), amounts, status),
+      el("div.stack", {}, el("strong.title", {}, sale.item.name), amounts, status),
     );
     Object.assign(card, { drawnFrom }).dataset.state = state;
+    card.dataset.kind = sale.kind;
   }
-  const details = {
-    upcoming: t("Starts in {time}", { time: timeLeft(Date.parse(sale.starts_at) - now()) }),
-    presale: t("For everybody in {time}", { time: timeLeft(Date.parse(sale.starts_at) - now()) }),
-    open: t("{units} left", { units: count(sale.remaining) }),
-  };
-  setText(card.querySelector(".detail"), details[state] ?? "");
+  setText(card.querySelector(".detail"), detailOf(sale, state));
   return card;
 }
 

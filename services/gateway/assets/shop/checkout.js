@@ -22,22 +22,17 @@ import { explain } from "./refusals.js";
 const WAIT_FOR_PROVIDER_MS = 1800000;
 
 const LABELS = {
-  stripe: () => t("Pay by card"),
-  alipay: () => t("Pay with Alipay"),
-  sandbox: () => t("Pay in the sandbox"),
-  by_hand: () => t("Pay another way"),
-  shop: () => t("Pay at the shop"),
+  stripe: () => t("pay-by-card"),
+  alipay: () => t("pay-with-alipay"),
+  sandbox: () => t("pay-in-the-sandbox"),
+  by_hand: () => t("pay-another-way"),
+  shop: () => t("pay-at-the-shop"),
 };
 
 /** @param {string} path The order's. @param {(string | undefined)[]} methods @param {Element} notice @param {string} [query] */
 export function payButtons(path, methods, notice, query = "") {
   let isPaying = false;
-  const onRetry = () =>
-    notify(
-      notice,
-      t("Many are paying at once. Please stay here: your order is kept while you wait."),
-      "info",
-    );
+  const onRetry = () => notify(notice, t("many-paying-at-once"), "info");
   const pay = async (method) => {
     if (isPaying) return;
     isPaying = true;
@@ -58,7 +53,7 @@ export function payButtons(path, methods, notice, query = "") {
     el(
       "button.button.primary",
       { type: "button", onclick: () => pay(method) },
-      methods.length > 1 ? LABELS[method]() : t("Pay now"),
+      methods.length > 1 ? LABELS[method]() : t("pay-now"),
     ),
   );
 }
@@ -67,7 +62,7 @@ function summary({ address, answers }, terms) {
   const words = (answer) =>
     [answer]
       .flat()
-      .map((one) => (one === true ? t("Yes") : one === false ? t("No") : one))
+      .map((one) => (one === true ? t("yes") : one === false ? t("no") : one))
       .join(", ");
   const lines = address && [
     address.name,
@@ -79,10 +74,10 @@ function summary({ address, answers }, terms) {
     address.phone,
   ];
   return facts([
-    [t("Delivery to"), lines && el("span.prose", {}, lines.filter(Boolean).join("\n"))],
+    [t("delivery-to"), lines && el("span.prose", {}, lines.filter(Boolean).join("\n"))],
     ...terms.questions.map(({ key, label }) => [
       label,
-      Object.hasOwn(answers, key) && words(answers[key]),
+      Object.keys(answers).includes(key) && words(answers[key]),
     ]),
   ]);
 }
@@ -92,14 +87,14 @@ function detailsForm(order, terms, given, save) {
   const form = el(
     "form.stack",
     { novalidate: true },
-    el("h2", {}, t("Your details")),
+    el("h2", {}, t("your-details")),
     detailsFields(terms, order.quantity, given),
     total,
     el("p.notice", { role: "alert" }),
     el(
       "button.button.primary",
       { type: "submit" },
-      order.status === "unpaid" ? t("Continue") : t("Save"),
+      order.status === "unpaid" ? t("continue") : t("save"),
     ),
   );
   const read = () => readDetails(form, terms, order.quantity);
@@ -162,7 +157,7 @@ export async function showCheckout(into, which, onChange, query = "") {
       notice,
       canEdit &&
         asksAnything(terms) &&
-        el("button.button", { type: "button", onclick: change }, t("Change your details")),
+        el("button.button", { type: "button", onclick: change }, t("change-your-details")),
     );
   };
 
@@ -174,5 +169,6 @@ export async function showCheckout(into, which, onChange, query = "") {
   )
     return showSummary();
   const form = edit(draft?.details);
-  if (draft?.isComplete && !form.querySelector(":invalid")) form.requestSubmit();
+  if (draft?.isComplete && !form.querySelector(":invalid"))
+    form.dispatchEvent(new Event("submit", { cancelable: true }));
 }

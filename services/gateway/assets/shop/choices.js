@@ -1,12 +1,22 @@
 // What a buyer picks on a sale's page: the product, and then its variant.
 
 import { byId, el, fill, setText } from "../common/dom.js";
-import { count } from "../common/format.js";
+import { count, money } from "../common/format.js";
 import { productsOf } from "../common/products.js";
-import { t } from "./language.js";
+import { t, withStorage } from "./language.js";
 import { picture } from "./parts.js";
 
 const form = byId("purchase");
+/** What is picked, so that it outlasts signing in. */
+const PICKS = `seckill-picks-${form.dataset.sale}`;
+const earlier = withStorage(() => JSON.parse(sessionStorage.getItem(PICKS))) ?? {};
+
+form.quantity.value = earlier.quantity ?? 1;
+form.addEventListener("input", () => {
+  const { product, variant, quantity } = Object.fromEntries(new FormData(form));
+  Object.assign(earlier, { product, variant });
+  withStorage(() => sessionStorage.setItem(PICKS, JSON.stringify({ product, variant, quantity })));
+});
 
 function chosenProduct(sale) {
   const products = productsOf(sale);
@@ -33,17 +43,27 @@ export function chosenVariant(sale) {
 function drawChoices(list, name, choices) {
   const isWanted = (label) => choices.some(({ id }) => id === label.control.value);
   for (const label of [...list.children]) if (!isWanted(label)) label.remove();
-  for (const { id, name: text, remaining, item } of choices) {
+  for (const { id, name: text, remaining, item, amount } of choices) {
     const key = `${name}-${id}`;
     if (!byId(key)) {
-      const input = el("input", { id: key, type: "radio", name, value: id, required: true });
-      list.append(el("label.choice", {}, input, el("span"), el("small"), item && picture(item)));
+      const input = el("input", {
+        id: key,
+        type: "radio",
+        name,
+        value: id,
+        required: true,
+        checked: earlier[name] === id,
+      });
+      list.append(
+        el("label.choice", {}, input, el("span"), el("b"), el("small"), item && picture(item)),
+      );
     }
-    const [input, title, left] = byId(key).parentElement.children;
+    const [input, title, price, left] = byId(key).parentElement.children;
     input.checked ||= choices.length === 1;
     input.parentElement.classList.toggle("gone", remaining === 0);
     setText(title, text);
-    setText(left, remaining ? t("{units} left", { units: count(remaining) }) : t("Sold out"));
+    setText(price, amount ?? "");
+    setText(left, remaining ? t("units-left", { units: count(remaining) }) : t("sold-out"));
   }
 }
 
@@ -67,7 +87,7 @@ function drawGallery({ name, image_url, photos = [] }) {
       "button",
       {
         type: "button",
-        "aria-label": t("Photo {number}", { number: at + 1 }),
+        "aria-label": t("photo-number", { number: at + 1 }),
         onclick: () => show(url),
       },
       picture({ name, image_url: url }),
@@ -90,7 +110,9 @@ export function drawProducts(sale) {
   const product = chosenProduct(sale);
   const variants = product ? offeredVariants(sale) : [];
   byId("variants").hidden = !variants[0]?.name;
-  drawChoices(byId("choices"), "variant", variants);
+  const priced = (each) => ({ ...each, amount: money(each.price, sale.currency) });
+  const differ = variants.some(({ price }) => price !== variants[0].price);
+  drawChoices(byId("choices"), "variant", differ ? variants.map(priced) : variants);
 
   // The sale's own item is either one of the products, or the name of the whole drop.
   const shown = product ?? sale.item;

@@ -38,7 +38,7 @@ function field(label, control, kind = "field") {
 
 function select(attributes, options, chosen) {
   const option = ([value, label]) => el("option", { value, selected: value === chosen }, label);
-  return el("select", attributes, [["", t("Please choose")], ...options].map(option));
+  return el("select", attributes, [["", t("please-choose")], ...options].map(option));
 }
 
 function addressFields(terms, address) {
@@ -59,24 +59,24 @@ function addressFields(terms, address) {
   const country = { name: "address.country", autocomplete: "shipping country", required: true };
   const required = { required: true };
   return [
-    field(t("Full name"), input("name", "name", required)),
+    field(t("full-name"), input("name", "name", required)),
     field(
-      t("Country"),
+      t("country"),
       select(country, options, served.length === 1 ? served[0] : address.country),
     ),
-    field(t("Street and number"), input("line1", "address-line1", required)),
-    field(t("Flat, floor or company (optional)"), input("line2", "address-line2")),
+    field(t("street-and-number"), input("line1", "address-line1", required)),
+    field(t("flat-floor-or-company-optional"), input("line2", "address-line2")),
     el(
       "div.pair",
       {},
-      field(t("Postal code"), input("postal_code", "postal-code")),
-      field(t("City"), input("city", "address-level2", required)),
+      field(t("postal-code"), input("postal_code", "postal-code")),
+      field(t("city"), input("city", "address-level2", required)),
     ),
     el(
       "div.pair",
       {},
-      field(t("State or region (optional)"), input("region", "address-level1")),
-      field(t("Phone (optional)"), input("phone", "tel", { type: "tel" })),
+      field(t("state-or-region-optional"), input("region", "address-level1")),
+      field(t("phone-optional"), input("phone", "tel", { type: "tel" })),
     ),
   ];
 }
@@ -93,7 +93,7 @@ function questionField({ kind, required, choices }, label, name, value) {
     kind === "choice"
       ? select({ name, required }, options, value)
       : el("input", { name, required, value, maxlength: 500 });
-  return field(required ? label : t("{label} (optional)", { label }), control);
+  return field(required ? label : t("label-optional", { label }), control);
 }
 
 const unitsOf = (quantity) => [...Array(quantity).keys()];
@@ -113,9 +113,9 @@ function questionFields(question, quantity, answer) {
 
 function consentField(checked) {
   const link =
-    byId("terms") && el("a", { href: byId("terms").href, target: "_blank" }, t("Read them"));
+    byId("terms") && el("a", { href: byId("terms").href, target: "_blank" }, t("read-them"));
   const box = el("input", { type: "checkbox", name: "accept_terms", required: true, checked });
-  return field([t("I accept the terms."), link && [" ", link]], box, "tick");
+  return field([t("i-accept-the-terms"), link && [" ", link]], box, "tick");
 }
 
 /** @param {any} terms @param {number} quantity @param {any} [given] As the API takes details. */
@@ -165,12 +165,11 @@ export function mark(control, text) {
 }
 
 function inWords(name, why, code) {
-  if (code === "payment_started")
-    return t("Your payment has begun, so the price of shipping cannot change.");
-  if (why.includes("not be empty")) return t("Please fill this in.");
-  if (why.includes("be ticked")) return t("Please tick this to go on.");
-  if (why.includes("not deliver")) return t("The shop does not deliver there.");
-  return name === "address.phone" ? t("That is not a phone number.") : t("Please check this.");
+  if (code === "payment_started") return t("your-payment-has-begun");
+  if (why.includes("not be empty")) return t("please-fill-this-in");
+  if (why.includes("be ticked")) return t("tick-go-on");
+  if (why.includes("not deliver")) return t("shop-does-not-deliver-there");
+  return name === "address.phone" ? t("not-phone-number") : t("please-check-this");
 }
 
 /** Says whether the refusal was about one of the fields. @param {HTMLFormElement} form @param {Error & {code?: string}} error */
@@ -186,10 +185,7 @@ export function markRefused(form, { message, code }) {
 export function markMissing(form) {
   const missing = [...form.querySelectorAll(":invalid")];
   for (const control of missing)
-    mark(
-      control,
-      control.type === "checkbox" ? t("Please tick this to go on.") : t("Please fill this in."),
-    );
+    mark(control, control.type === "checkbox" ? t("tick-go-on") : t("please-fill-this-in"));
   missing[0]?.focus();
   return missing.length > 0;
 }

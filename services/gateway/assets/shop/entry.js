@@ -11,13 +11,11 @@ import { explain } from "./refusals.js";
 export const isOpen = (entry) => ["entered", "waiting"].includes(entry?.status);
 
 function leadOf({ status, ticket }) {
-  if (status === "entered") return t("You are in the draw. If you win, your order appears here.");
-  if (status === "ordered") return t("It has become your order.");
-  if (status === "waiting" && ticket)
-    return t("You were not drawn first, and are on the waiting list in drawn order.");
-  if (status === "waiting")
-    return t("You are on the waiting list. If your turn comes, your order appears here.");
-  return t("You are no longer on the waiting list.");
+  if (status === "entered") return t("in-draw");
+  if (status === "ordered") return t("become-order");
+  if (status === "waiting" && ticket) return t("were-not-drawn-first");
+  if (status === "waiting") return t("on-waiting-list");
+  return t("no-longer-on-waiting-list");
 }
 
 /** A try whose answer was lost may have withdrawn it. */
@@ -25,11 +23,11 @@ const unlessGone = (error) => error.status === 404 || Promise.reject(error);
 
 function withdrawButton(entry, onChange) {
   const withdraw = () => patiently(() => call("DELETE", `/sales/${entry.sale_id}/entries/current`));
-  const label = entry.status === "entered" ? t("Withdraw") : t("Leave the list");
+  const label = entry.status === "entered" ? t("withdraw") : t("leave-the-list");
   const question = {
-    title: t("Give up your place?"),
+    title: t("give-up-your-place"),
     yes: label,
-    no: t("Keep it"),
+    no: t("keep-it"),
     danger: true,
     action: () =>
       withdraw()
@@ -55,13 +53,13 @@ export function drawEntry(entry, sale, onChange) {
     byId("entry-details"),
     el("p", {}, leadOf(entry)),
     facts([
-      [t("Your place in line"), entry.position && count(entry.position)],
+      [t("your-place-in-line"), entry.position && count(entry.position)],
       [
-        t("Option"),
+        t("option"),
         variantTitle(sale, sale.variants.find(({ id }) => id === entry.variant_id) ?? {}) || null,
       ],
-      [t("Quantity"), count(entry.quantity)],
-      [t("Your ticket"), entry.ticket],
+      [t("quantity"), count(entry.quantity)],
+      [t("your-ticket"), entry.ticket],
     ]),
     isOpen(entry) && withdrawButton(entry, onChange),
   );
@@ -80,31 +78,27 @@ export function drawRaffle({ id, raffle, entries, ends_at }) {
   fill(
     byId("raffle-details"),
     facts([
-      [raffle.drawn_at ? t("Drawn") : t("The draw"), dateTime(raffle.drawn_at ?? ends_at)],
-      [t("Entries"), count(raffle.tickets ?? entries)],
-      [t("Hash of the seed"), code(raffle.seed_hash)],
-      [t("Seed"), code(raffle.seed)],
-      [t("Hash of the list"), code(raffle.entries_hash)],
+      [raffle.drawn_at ? t("drawn") : t("the-draw"), dateTime(raffle.drawn_at ?? ends_at)],
+      [t("entries"), count(raffle.tickets ?? entries)],
+      [t("hash-of-the-seed"), code(raffle.seed_hash)],
+      [t("seed"), code(raffle.seed)],
+      [t("hash-of-the-list"), code(raffle.entries_hash)],
     ]),
     raffle.drawn_at
       ? [
           el(
             "a",
             { href: `/api/v1/sales/${id}/raffle/tickets?limit=1000` },
-            t("The list of tickets"),
+            t("the-list-of-tickets"),
           ),
           el(
             "p.muted",
             {},
-            t("Anybody can work the winners out again:"),
+            t("anybody-can-work-winners-out"),
             " ",
             code(`seckill raffle verify ${id} --url ${location.origin}`),
           ),
         ]
-      : el(
-          "p.muted",
-          {},
-          t("The seed is fixed already. Note its hash, and you can check the draw afterwards."),
-        ),
+      : el("p.muted", {}, t("seed-fixed-already")),
   );
 }

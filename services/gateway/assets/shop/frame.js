@@ -35,16 +35,14 @@ async function arriveFromShop() {
   try {
     await signIn(false);
   } catch (error) {
-    const expired = t("The link from the shop has expired. Please sign in again.");
+    const expired = t("link-from-shop-expired");
     if (error.code !== "another_buyer")
       return notify(byId("notice"), error.status === 401 ? expired : explain(error));
     ask({
-      title: t("Switch to another account?"),
-      text: t(
-        "This link is for another buyer than the one who is signed in here. Switch only if it is your own.",
-      ),
-      yes: t("Switch"),
-      no: t("Stay as I am"),
+      title: t("switch-to-another-account"),
+      text: t("link-another-buyer-than-one"),
+      yes: t("switch"),
+      no: t("stay-as-i-am"),
       action: () => signIn(true).then(() => location.reload()),
       explain,
     });
@@ -57,7 +55,7 @@ export async function readBuyer() {
   byId("sign-in").href = signInAddress();
   byId("sign-in").hidden = Boolean(buyer);
   byId("my-orders").hidden = byId("sign-out").hidden = !buyer;
-  byId("who").textContent = buyer?.email ? t("Signed in as {email}", buyer) : "";
+  byId("who").textContent = buyer?.email ? t("signed-in-as-email", buyer) : "";
   return buyer;
 }
 

@@ -1,7 +1,10 @@
-// English is the source, and each text is its own key.
+// The words of the language that start.js has chosen.
+
+import { decimal } from "../common/format.js";
 
 const STORED = "seckill-language";
 const root = document.documentElement;
+const words = new Map(Object.entries(window.seckillWords));
 
 /** Browsers that block cookies throw at any touch of their storage. @param {() => unknown} use */
 export function withStorage(use) {
@@ -12,31 +15,25 @@ export function withStorage(use) {
   }
 }
 
-const wanted =
-  root.dataset.language ?? withStorage(() => localStorage.getItem(STORED)) ?? navigator.language;
-const isChinese = wanted.toLowerCase().startsWith("zh");
-const words = isChinese ? (await import("./chinese.js")).default : {};
-
-/** @param {string} text @param {Record<string, unknown>} [values] For its `{names}`. */
-export function t(text, values = {}) {
-  return (words[text] ?? text).replace(/\{(\w+)\}/g, (_, name) => values[name]);
+/** @param {string} message Its name in the catalogs. @param {Record<string, unknown>} [values] */
+export function t(message, values = {}) {
+  const show = (value) => (typeof value === "number" ? decimal(value) : value);
+  return words.get(message).replace(/\{\$(\w+)\}/g, (_, name) => show(values[name]));
 }
 
 export function translatePage() {
-  root.lang = isChinese ? "zh-Hans" : "en";
-  for (const element of document.querySelectorAll("[data-t]")) {
-    element.textContent = t(element.textContent.trim());
-  }
+  for (const element of document.querySelectorAll("[data-t]"))
+    element.textContent = t(element.dataset.t);
   const heading = document.querySelector("h1[data-t]");
   if (heading)
     document.title = `${heading.textContent} · ${document.querySelector(".brand span").textContent}`;
   root.classList.add("translated");
 
-  const other = document.getElementById("language");
-  [other.lang, other.textContent] = isChinese ? ["en", "English"] : ["zh-Hans", "简体中文"];
-  other.hidden = "language" in root.dataset;
-  other.addEventListener("click", () => {
-    withStorage(() => localStorage.setItem(STORED, other.lang));
+  const choice = document.getElementById("language");
+  if (!choice) return;
+  choice.value = root.lang;
+  choice.addEventListener("input", () => {
+    withStorage(() => localStorage.setItem(STORED, choice.value));
     location.reload();
   });
 }

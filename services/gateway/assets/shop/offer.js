@@ -13,17 +13,16 @@ function conditionsOf({ eligibility, presale }, state) {
   return [
     presale &&
       state === "upcoming" &&
-      t("A presale for invited buyers and those with an access code starts on {time}.", {
+      t("presale-invited-buyers-those-with", {
         time: dateTime(presale.starts_at),
       }),
-    invited && t("This sale is by invitation."),
-    claim && t("This sale is for some of the shop's customers only."),
-    verified_email && t("You need a confirmed e-mail."),
-    account_before &&
-      t("Your account must be from before {time}.", { time: dateTime(account_before) }),
-    max_lapses === 1 && t("If your order lapses unpaid, you cannot order again."),
+    invited && t("sale-by-invitation"),
+    claim && t("sale-some-shop-customers-only"),
+    verified_email && t("need-confirmed-email"),
+    account_before && t("account-must-from-before-time", { time: dateTime(account_before) }),
+    max_lapses === 1 && t("if-order-lapses-unpaid"),
     max_lapses > 1 &&
-      t("Once {times} of your orders have lapsed unpaid, you cannot order again.", {
+      t("once-times-orders-lapsed-unpaid", {
         times: count(max_lapses),
       }),
   ].filter(Boolean);
@@ -43,14 +42,16 @@ export function drawOffer(sale, state) {
   setText(byId("conditions"), conditionsOf(sale, state).join(" "));
   byId("conditions").hidden = !byId("conditions").textContent;
   byId("quantity-field").hidden = sale.max_quantity === 1;
+  if (sale.max_quantity === 1) form.quantity.value = 1;
   form.quantity.max = sale.max_quantity;
-  setText(byId("limit"), t("Up to {units} for each buyer", { units: count(sale.max_quantity) }));
+  setText(byId("limit"), t("up-units-each-buyer", { units: count(sale.max_quantity) }));
 
+  document.querySelector(".sale").dataset.kind = sale.kind;
   byId("stock").hidden = state === "ended";
   Object.assign(byId("stock-bar"), { max: Math.max(sale.stock, 1), value: sale.remaining });
   setText(
     byId("stock-text"),
-    t("{units} of {stock} left", { units: count(sale.remaining), stock: count(sale.stock) }),
+    t("units-of-stock-left", { units: count(sale.remaining), stock: count(sale.stock) }),
   );
   byId("may-return").hidden = !(state === "sold_out" && sale.held > 0) || sale.waiting_list;
   byId("countdown").hidden = state !== "upcoming" && state !== "presale";
@@ -66,6 +67,6 @@ export function drawClock(sale, state, nowMs) {
       setText(digits, twoDigits(parts[index]));
     });
   byId("digits").firstElementChild.hidden = parts[0] === 0;
-  const endsIn = t("Ends in {time}", { time: timeLeft(Date.parse(sale.ends_at) - nowMs) });
+  const endsIn = t("ends-in-time", { time: timeLeft(Date.parse(sale.ends_at) - nowMs) });
   setText(byId("ends"), state === "open" ? endsIn : "");
 }

@@ -11,27 +11,54 @@ import { t } from "./language.js";
 import { timeLeft } from "./parts.js";
 import { explain } from "./refusals.js";
 
+const LABELS = {
+  queued: () => t("confirming"),
+  unpaid: () => t("awaiting-payment"),
+  paid: () => t("paid"),
+  fulfilled: () => t("fulfilled"),
+  cancelled: () => t("cancelled"),
+  expired: () => t("expired"),
+  refunded: () => t("refunded"),
+  rejected: () => t("not-completed"),
+};
+
 const LEADS = {
-  queued: () => t("You are in. We are confirming your order."),
-  unpaid: () => t("It is reserved for you. Pay in time to keep it."),
-  paid: () => t("It is yours. Thank you!"),
-  fulfilled: () => t("The shop has shipped it or handed it over."),
-  cancelled: () => t("This order was cancelled."),
-  expired: () => t("It was not paid in time, so it is no longer reserved."),
-  refunded: () => t("Whatever you paid for it will be returned to you."),
-  rejected: () =>
-    t("We are sorry: we accepted your order, but could not keep it. You owe nothing."),
+  queued: () => t("you-are-in"),
+  unpaid: () => t("reserved"),
+  paid: () => t("it-is-yours"),
+  fulfilled: () => t("shop-shipped-or-handed-over"),
+  cancelled: () => t("this-order-was-cancelled"),
+  expired: () => t("was-not-paid-in-time"),
+  refunded: () => t("whatever-paid-will-returned"),
+  rejected: () => t("we-are-sorry"),
 };
 
 const SOURCES = {
-  waiting_list: () => t("Your turn has come."),
-  raffle: () => t("You have won the raffle!"),
+  waiting_list: () => t("your-turn-has-come"),
+  raffle: () => t("won-raffle"),
 };
 
 const isOwned = ({ status }) => status === "paid" || status === "fulfilled";
 
+/** Nothing was bought, so it is not called paid. */
+const isGift = (order) =>
+  order.status === "paid" &&
+  order.amount === 0 &&
+  order.source === "purchase" &&
+  !order.needs_details;
+
+/** Its badge and its lead. */
+function giftWords({ share, codes }) {
+  if (share) return [t("opened"), t("lucky-share-red-packet-yours")];
+  return [
+    t("claimed"),
+    codes.length ? t("yours-show-or-enter-code-redeem") : t("yours-there-nothing-pay"),
+  ];
+}
+
 /** @param {any} order */
 export function leadOf(order) {
+  if (isGift(order)) return giftWords(order)[1];
   const news = (order.status === "unpaid" || isOwned(order)) && SOURCES[order.source]?.();
   return [news, LEADS[order.status]()].filter(Boolean).join(" ");
 }
@@ -50,7 +77,7 @@ export function isWorthReading({ id, status, pay_by }) {
 
 function tickDeadline(element) {
   const leftMs = Date.parse(element.dataset.payBy) - now();
-  setText(element, leftMs > 0 ? timeLeft(leftMs) : t("Time is up"));
+  setText(element, leftMs > 0 ? timeLeft(leftMs) : t("time-is-up"));
   return element;
 }
 
@@ -59,10 +86,10 @@ setInterval(() => document.querySelectorAll("[data-pay-by]").forEach(tickDeadlin
 function buttons(order, sale, notice, onChange) {
   const cancel = () =>
     ask({
-      title: t("Cancel this order?"),
-      text: t("It goes back on sale at once, and somebody else may get it."),
-      yes: t("Cancel the order"),
-      no: t("Keep it"),
+      title: t("cancel-this-order"),
+      text: t("goes-back-on-sale-at"),
+      yes: t("cancel-the-order"),
+      no: t("keep-it"),
       danger: true,
       action: () => patiently(() => call("POST", `${pathOf(order)}/cancel`)).then(onChange),
       explain,
@@ -71,7 +98,7 @@ function buttons(order, sale, notice, onChange) {
     "div.actions",
     {},
     !hasCheckout(order, sale) && payButtons(pathOf(order), [undefined], notice),
-    el("button.button", { type: "button", onclick: cancel }, t("Cancel")),
+    el("button.button", { type: "button", onclick: cancel }, t("cancel")),
   );
 }
 
@@ -83,7 +110,7 @@ function codes(order) {
       "figure.code",
       {},
       qr && !redeemed_at ? el("img", { src: qr, alt: "" }) : null,
-      el("figcaption", {}, el("code", {}, code), redeemed_at && badge(t("Redeemed"), "plain")),
+      el("figcaption", {}, el("code", {}, code), redeemed_at && badge(t("redeemed"), "plain")),
     );
   const list = el("div.codes", {}, order.codes.map(figure));
   get(`${pathOf(order)}/codes`).then(
@@ -96,14 +123,14 @@ function codes(order) {
 function trackingFacts({ carrier, tracking_number, tracking_url }) {
   const link = tracking_url && el("a", { href: tracking_url }, tracking_number);
   return [
-    [t("Carrier"), carrier || null],
-    [t("Tracking number"), link || tracking_number],
+    [t("carrier"), carrier || null],
+    [t("tracking-number"), link || tracking_number],
   ];
 }
 
 /** @param {any} order @param {any} sale Missing if it is hidden now. @param {(order: any) => void} onChange */
 export function orderDetails(order, sale, onChange) {
-  const [label, tone] = ORDER_STATES[order.status];
+  const [, tone] = ORDER_STATES[order.status];
 
   const isUnpaid = order.status === "unpaid";
   const title = sale?.items ? null : sale?.item.name;
@@ -112,45 +139,51 @@ export function orderDetails(order, sale, onChange) {
   if (checkout)
     showCheckout(checkout, order, onChange).catch((error) => notify(notice, explain(error)));
   const refunds = (order.refunds ?? []).flatMap(({ amount, reason }) => [
-    [t("Refunded"), money(amount, order.currency)],
-    [t("Reason"), reason],
+    [t("refunded"), money(amount, order.currency)],
+    [t("reason"), reason],
   ]);
   // While the address is missing, the form has the amounts.
-  const hasAmounts = !(isUnpaid && order.needs_details && sale?.checkout?.shipping.length);
+  const hasAmounts =
+    !isGift(order) && !(isUnpaid && order.needs_details && sale?.checkout?.shipping.length);
   return [
-    el("p.row", {}, badge(t(label), tone), el("span.muted", {}, dateTime(order.created_at))),
+    el(
+      "p.row",
+      {},
+      badge(isGift(order) ? giftWords(order)[0] : LABELS[order.status](), tone),
+      el("span.muted", {}, dateTime(order.created_at)),
+    ),
     el("p", {}, leadOf(order)),
     isOwned(order) &&
       order.share &&
       el(
-        "p.share",
+        "p.share.packet",
         {},
-        el("span.muted", {}, t("Your share")),
+        el("span.muted", {}, t("your-share")),
         el("strong", {}, money(order.share, order.currency)),
       ),
     isOwned(order) &&
       order.codes.length > 0 && [
         codes(order),
-        el("a.button", { href: `/api/v1${pathOf(order)}/tickets` }, t("Print them")),
+        el("a.button", { href: `/api/v1${pathOf(order)}/tickets` }, t("print-them")),
       ],
     facts([
       [
-        t("Time left to pay"),
+        t("time-left-to-pay"),
         isUnpaid && tickDeadline(el("strong", { "data-pay-by": order.pay_by, role: "timer" })),
       ],
-      [t("Product"), order.item_name !== title && (order.item_name || null)],
-      [t("Option"), order.variant_name || null],
-      [t("Quantity"), count(order.quantity)],
+      [t("product"), order.item_name !== title && (order.item_name || null)],
+      [t("option"), order.variant_name || null],
+      [t("quantity"), (!isGift(order) || order.quantity > 1) && count(order.quantity)],
       ...(hasAmounts ? amountFacts(order, order.currency) : []),
       ...refunds,
-      [t("Owed back to you"), order.refund_due > 0 && money(order.refund_due, order.currency)],
+      [t("owed-back-to-you"), order.refund_due > 0 && money(order.refund_due, order.currency)],
       ...trackingFacts(order.shipment ?? {}),
-      [t("Order"), order.id],
+      [t("order"), order.id],
     ]),
     checkout,
     order.paid_at &&
       order.amount > 0 &&
-      el("a.button", { href: `/api/v1${pathOf(order)}/receipt` }, t("Receipt")),
+      el("a.button", { href: `/api/v1${pathOf(order)}/receipt` }, t("receipt")),
     isUnpaid && buttons(order, sale, notice, onChange),
     notice,
   ];

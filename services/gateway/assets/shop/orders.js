@@ -28,7 +28,7 @@ async function show(order) {
   const sale = await sales.get(order.sale_id);
   const title = sale
     ? el("a", { href: `/sales/${sale.id}` }, sale.item.name)
-    : order.item_name || t("A past sale");
+    : order.item_name || t("a-past-sale");
   const variant = sale?.variants.find(({ id }) => id === order.variant_id);
   const item = sale?.items?.find(({ id }) => id === variant?.item_id) ?? sale?.item;
   const details = orderDetails(order, sale, (changed) => show(changed).then(() => card.focus()));

@@ -5,6 +5,16 @@ import { count, money, splitDuration, twoDigits } from "../common/format.js";
 import { SALE_STATES } from "../common/states.js";
 import { t } from "./language.js";
 
+const SALE_LABELS = {
+  upcoming: () => t("coming-up"),
+  presale: () => t("presale"),
+  open: () => t("on-sale"),
+  sold_out: () => t("sold-out"),
+  paused: () => t("paused"),
+  ended: () => t("ended"),
+  called_off: () => t("called-off"),
+};
+
 /** Without an image, it shows the name's first letter. @param {{name: string, image_url: string | null}} item */
 export function picture({ name, image_url }) {
   const image = image_url && el("img", { src: image_url, alt: "", loading: "lazy" });
@@ -17,12 +27,12 @@ export function picture({ name, image_url }) {
 
 /** @param {{price: number, list_price: number | null}} variant @param {string} currency */
 function price({ price, list_price }, currency, isLowest) {
-  const amount = price ? money(price, currency) : t("Free");
+  const amount = price ? money(price, currency) : t("free");
   const saved = list_price > price && Math.floor(100 - (100 * price) / list_price);
   return [
-    el("strong", {}, isLowest ? t("From {amount}", { amount }) : amount),
+    el("strong", {}, isLowest ? t("from-amount", { amount }) : amount),
     saved !== false &&
-      el("s", {}, el("span.unseen", {}, t("Usually")), " ", money(list_price, currency)),
+      el("s", {}, el("span.unseen", {}, t("usually")), " ", money(list_price, currency)),
     saved > 0 && el("span.saving", {}, `−${saved}%`),
   ];
 }
@@ -30,7 +40,7 @@ function price({ price, list_price }, currency, isLowest) {
 /** @param {any} sale @param {any[]} [variants] The cheapest of them stands for all. */
 export function offerPrice(sale, variants = sale.variants) {
   if (sale.kind === "red_packet") {
-    const shares = t("in {shares} random shares", { shares: count(sale.stock) });
+    const shares = t("in-shares-random-shares", { shares: count(sale.stock) });
     return [
       el("strong", {}, money(sale.packet_total, sale.currency)),
       el("span.muted", {}, shares),
@@ -38,14 +48,18 @@ export function offerPrice(sale, variants = sale.variants) {
   }
   const onSale = variants.filter(({ on_sale }) => on_sale !== false);
   const sorted = [...(onSale.length ? onSale : variants)].sort((a, b) => a.price - b.price);
-  return price(sorted[0], sale.currency, sorted[0].price !== sorted.at(-1).price);
+  return price(
+    sorted[0],
+    sale.currency,
+    sorted.some((each) => each.price !== sorted[0].price),
+  );
 }
 
 /** @param {any} sale @param {string} state */
 export function stateBadge({ raffle, called_off }, state) {
-  if (raffle && state === "open") return badge(t("Raffle"), "good");
-  const [label, tone] = SALE_STATES[called_off ? "called_off" : state];
-  return badge(t(label), tone);
+  if (raffle && state === "open") return badge(t("raffle"), "good");
+  const shown = called_off ? "called_off" : state;
+  return badge(SALE_LABELS[shown](), SALE_STATES[shown][1]);
 }
 
 /** @param {number} ms */
@@ -55,5 +69,5 @@ export function timeLeft(ms) {
     .slice(days || rest[0] ? 0 : 1)
     .map(twoDigits)
     .join(":");
-  return days ? t("{days} d {time}", { days, time }) : time;
+  return days ? t("days-d-time", { days, time }) : time;
 }

@@ -15,8 +15,8 @@ let isRead = false;
 
 function show({ wanted }) {
   isWanted = wanted;
-  setText(byId("remind"), wanted ? t("Do not remind me") : t("Remind me"));
-  notify(byId("reminder-notice"), wanted ? t("We will e-mail you before it starts.") : "", "good");
+  setText(byId("remind"), wanted ? t("do-not-remind-me") : t("remind-me"));
+  notify(byId("reminder-notice"), wanted ? t("will-email-before-starts") : "", "good");
 }
 
 /** @param {any} sale @param {any} buyer @param {boolean} isOfUse Whether an order may still come. */

@@ -77,17 +77,20 @@ function draw() {
     Number(form.quantity.value),
     !holdsOrder() && state !== "ended",
   );
+  // It follows the screen only if there is nothing above it to choose or to read first.
+  const above = ["products", "variants", "quantity-field", "code-field", "total", "conditions"];
+  byId("buy").parentElement.classList.toggle(
+    "in-reach",
+    above.every((id) => byId(id).hidden),
+  );
   Object.assign(byId("sign-in-first"), { hidden: !mustSignIn, href: signInAddress() });
   byId("buy").hidden = mustSignIn;
   // Not `disabled`, which would take the keyboard's focus off a button that is about to come alive.
   byId("buy").ariaDisabled = String(isBuying || !action.isPossible);
-  setText(byId("buy"), isBuying ? t("Getting it for you…") : action.label);
+  setText(byId("buy"), isBuying ? t("getting-it-for-you") : action.label);
   if (before && before !== state && !isBuying) {
     if (state === "open") say("");
-    setText(
-      byId("announcement"),
-      state === "open" ? t("The sale is open.") : STATE_LABELS[state](),
-    );
+    setText(byId("announcement"), state === "open" ? t("the-sale-is-open") : STATE_LABELS[state]());
   }
 }
 
@@ -153,13 +156,12 @@ async function buy(wish, isEntry) {
   const remember = () =>
     withStorage(() => sessionStorage.setItem(WISH, JSON.stringify({ wish, isEntry, atMs: now() })));
   remember();
-  const onRetry = () =>
-    say(t("It is very busy. We keep trying for you, so there is no need to reload."), "info");
+  const onRetry = () => say(t("it-is-very-busy"), "info");
   const onWait = (place) => {
     remember();
     say("");
     form.hidden = true;
-    return waitInRoom(place);
+    return waitInRoom(place, sale, wish);
   };
   try {
     const result = await takePart(sale, wish, isEntry, { onRetry, onWait }).finally(closeRoom);
@@ -177,7 +179,7 @@ async function buy(wish, isEntry) {
     draw();
     const isUninvited = state === "presale" && error.code === "not_started";
     say(
-      isUninvited ? t("You need an invitation or an access code for the presale.") : explain(error),
+      isUninvited ? t("need-invitation-or-access-code") : explain(error),
       error.code === "left_room" ? "info" : "warn",
     );
     // A shop's own buyer, whose sign-in has an expiry, has no account here.
@@ -228,10 +230,9 @@ async function start() {
     const quantity = Number(form.quantity.value);
     buy({ variant_id: id, quantity, expected_price: price, access_code }, action.isEntry);
   });
-  form.inert = false;
+  form.removeAttribute("inert");
   tick();
-  if (isPreview)
-    return notify(byId("notice"), t("This is a preview. Nothing can be bought here."), "info");
+  if (isPreview) return notify(byId("notice"), t("this-is-a-preview"), "info");
   solveAhead();
   // A draw and a waiting list go on after the end.
   const isLive = () =>

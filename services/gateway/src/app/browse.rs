@@ -1,8 +1,8 @@
 //! The sales that anybody may see, from memory.
 
-use std::{cmp::Reverse, sync::Arc};
+use std::sync::Arc;
 
-use seckill_api::{Page, PublicCampaign, Round, SalePeriod, SaleView};
+use seckill_api::{Page, PublicCampaign, Round, SaleOrder, SalePeriod, SaleView};
 use seckill_domain::{CampaignId, Refusal, SaleId, SaleSnapshot, Terms, Visibility};
 use seckill_platform::clock;
 
@@ -23,21 +23,36 @@ fn period_of(terms: &Terms, now_ms: i64) -> SalePeriod {
     }
 }
 
-/// One page as JSON, latest start first. Its counts are up to a second old.
+/// One page as JSON. Its counts are up to a second old.
 pub async fn public_sales(
     app: &App,
     period: Option<SalePeriod>,
+    order: SaleOrder,
     after: Option<SaleId>,
     limit: usize,
 ) -> Result<Arc<SharedBody>> {
-    let rank = |snapshot: &SaleSnapshot| Reverse((snapshot.terms().starts_at_ms, snapshot.sale.id));
+    let now_ms = clock::now_ms();
+    let rank = |snapshot: &SaleSnapshot| {
+        let (terms, id) = (snapshot.terms(), snapshot.sale.id.0);
+        match (order, period_of(terms, now_ms)) {
+            (SaleOrder::Latest, _) => (0, -terms.starts_at_ms, 0, -id),
+            (SaleOrder::Current, period) => {
+                let (group, start) = match period {
+                    SalePeriod::Open => (0, -terms.starts_at_ms),
+                    SalePeriod::Upcoming => (1, terms.starts_at_ms),
+                    SalePeriod::Ended => (2, -terms.starts_at_ms),
+                };
+                (group, start, terms.campaign_id.map_or(0, i64::from), id)
+            }
+        }
+    };
     let mut after_rank = None;
     if let Some(after) = after {
         let last = app.sales.get(after).await?;
         let last = last.ok_or(Refusal::invalid("after: this is not a cursor of this list"))?;
         after_rank = Some(rank(&last.snapshot()));
     }
-    let (revision, now_ms) = (app.sales.revision()?, clock::now_ms());
+    let revision = app.sales.revision()?;
     let is_listed = |snapshot: &Arc<CachedSnapshot>| {
         let terms = snapshot.terms();
         is_public(snapshot, now_ms)
@@ -53,12 +68,17 @@ pub async fn public_sales(
         serde_json::to_vec(&Page::of(snapshots, limit, |snapshot| snapshot.sale.id, view))
             .unwrap_or_default()
     };
-    let key = ListKey { campaign: None, period, after, limit, revision, at_secs: now_ms / 1000 };
+    let key =
+        ListKey { campaign: None, period, order, after, limit, revision, at_secs: now_ms / 1000 };
     Ok(app.sale_lists.get_or_render(key, render))
 }
 
 /// As JSON, with its public sales in rounds. Its counts are up to a second old.
-pub async fn public_campaign(app: &App, id: CampaignId) -> Result<Arc<SharedBody>> {
+pub async fn public_campaign(
+    app: &App,
+    id: CampaignId,
+    with_rounds: bool,
+) -> Result<Arc<SharedBody>> {
     let campaign = match app.campaigns.get(&id) {
         Some(known) => known,
         None => {
@@ -75,7 +95,9 @@ pub async fn public_campaign(app: &App, id: CampaignId) -> Result<Arc<SharedBody
     let render = || {
         let mut snapshots: Vec<_> =
             app.sales.all().unwrap_or_default().iter().map(|sale| sale.snapshot()).collect();
-        snapshots.retain(|it| it.terms().campaign_id == Some(id) && is_public(it, now_ms));
+        snapshots.retain(|it| {
+            with_rounds && it.terms().campaign_id == Some(id) && is_public(it, now_ms)
+        });
         snapshots.sort_by_key(|it| (it.terms().starts_at_ms, it.sale.id));
         let rounds =
             Round::all_of(snapshots.iter().map(|it| SaleView::for_buyers(it, now_ms)).collect());
@@ -85,8 +107,9 @@ pub async fn public_campaign(app: &App, id: CampaignId) -> Result<Arc<SharedBody
     let key = ListKey {
         campaign: Some(id),
         period: None,
+        order: SaleOrder::Latest,
         after: None,
-        limit: 0,
+        limit: usize::from(with_rounds),
         revision,
         at_secs: now_ms / 1000,
     };

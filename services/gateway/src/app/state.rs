@@ -33,6 +33,7 @@ const MAX_LONG_POLLS: usize = 20_000;
 #[derive(PartialEq, Eq, Hash)]
 pub struct ListKey {
     pub period: Option<SalePeriod>,
+    pub order: seckill_api::SaleOrder,
     pub after: Option<SaleId>,
     pub limit: usize,
     pub revision: u64,

@@ -1,11 +1,12 @@
 //! The OpenAPI document: what the handlers state, and the parts that none of them does.
 
-use axum::http::Method;
-use seckill_api::ProblemBody;
+use axum::http::{Method, StatusCode};
+use seckill_api::{OrderWebhook, ProblemBody};
 use utoipa::{
     OpenApi as _,
     openapi::{
-        Content, OpenApi, Paths, Ref, RefOr, Required, ResponseBuilder, Schema,
+        Content, KnownFormat, ObjectBuilder, OpenApi, Paths, Ref, RefOr, Required, ResponseBuilder,
+        Schema, SchemaFormat, Type,
         path::Operation,
         security::{HttpAuthScheme, HttpBuilder, SecurityScheme},
     },
@@ -21,9 +22,32 @@ use super::problem::PROBLEM_JSON;
             RFC 3339, with any offset in and UTC out. Errors are `application/problem+json` with a \
             stable `code`. A purchase that got a 503 or no answer is safe to send again."
     ),
-    components(schemas(ProblemBody))
+    components(schemas(ProblemBody, OrderWebhook))
 )]
 struct Document;
+
+#[derive(utoipa::OpenApi)]
+#[openapi(paths(order_event))]
+struct Webhooks;
+
+/// Something has happened to an order.
+///
+/// It is sent to `SECKILL_WEBHOOK_URL` at least once, and signed as Standard Webhooks describes.
+#[utoipa::path(
+    post, path = "order", tag = "webhooks", request_body = OrderWebhook,
+    params(
+        ("webhook-id" = String, Header, description = "The same in every try."),
+        ("webhook-timestamp" = i64, Header, description = "Of this try, in Unix seconds."),
+        ("webhook-signature" = String, Header),
+    ),
+    responses(
+        (status = "2XX", description = "It is taken."),
+        (status = 410, description = "It is not sent again."),
+        (status = "default", description = "It is sent again later."),
+    ),
+)]
+#[expect(dead_code, reason = "the shop implements it")]
+fn order_event() {}
 
 /// What one handler's `#[utoipa::path]` says.
 pub struct Description {
@@ -53,6 +77,7 @@ pub fn of(descriptions: Vec<Description>) -> OpenApi {
         document.components.get_or_insert_default().schemas.extend(schemas);
     }
     complete(&mut document);
+    document.webhooks = Some(Webhooks::openapi().paths);
     document
 }
 
@@ -85,8 +110,18 @@ fn complete(document: &mut OpenApi) {
     });
     for operation in operations.flatten() {
         add_errors(operation);
+        describe_responses(operation);
         // No body counts as the empty object.
         let Some(RefOr::T(body)) = &mut operation.request_body else { continue };
+        // Generators know no way to send CSV or JPEG, and an upload's type is not looked at.
+        if !body.content.contains_key("application/json") {
+            let file = ObjectBuilder::new()
+                .schema_type(Type::String)
+                .format(Some(SchemaFormat::KnownFormat(KnownFormat::Binary)));
+            body.content
+                .entry("application/octet-stream".into())
+                .or_insert(Content::new(Some(file)).into());
+        }
         let mut schemas = body.content.values().filter_map(|content| match content {
             RefOr::T(content) => content.schema.as_ref(),
             RefOr::Ref(_) => None,
@@ -109,6 +144,19 @@ fn add_errors(operation: &mut Operation) {
         {
             let content = Content::new(Some(Ref::from_schema_name("Problem")));
             response.content.insert(PROBLEM_JSON.into(), content.into());
+        }
+    }
+}
+
+/// OpenAPI requires a description, and generators refuse a document that lacks one.
+fn describe_responses(operation: &mut Operation) {
+    for (status, response) in &mut operation.responses.responses {
+        if let RefOr::T(response) = response
+            && response.description.is_empty()
+        {
+            let reason =
+                status.parse().ok().and_then(|status: StatusCode| status.canonical_reason());
+            response.description = reason.unwrap_or(status).into();
         }
     }
 }

@@ -1,7 +1,7 @@
 //! What anybody may read, served from memory.
 
 use axum::{Json, extract::State, http::HeaderMap, response::Response};
-use seckill_api::{Id, Page, PublicCampaign, SalePeriod, SaleView, ServerTime, Time};
+use seckill_api::{Id, Page, PublicCampaign, SaleOrder, SalePeriod, SaleView, ServerTime, Time};
 use seckill_platform::clock;
 use serde::Deserialize;
 use utoipa::IntoParams;
@@ -23,6 +23,15 @@ const JSON: &str = "application/json";
 pub struct Filter {
     #[param(inline)]
     state: Option<SalePeriod>,
+    #[param(inline)]
+    order: Option<SaleOrder>,
+}
+
+#[derive(Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
+pub struct CampaignParts {
+    /// False leaves `rounds` empty.
+    rounds: Option<bool>,
 }
 
 /// The server's clock, by which sales open.
@@ -32,18 +41,25 @@ pub async fn time() -> Json<ServerTime> {
     Json(ServerTime { now: Time(unix_ms), unix_ms })
 }
 
-/// Public sales, latest start first, until a week after their end or last change.
+/// Public sales, until a week after their end or last change.
 #[utoipa::path(
     get, path = "/api/v1/sales", tag = "catalog", params(Filter, Paging),
     responses((status = 200, body = Page<SaleView>), (status = 304, description = "The ETag still matches.")),
 )]
 pub async fn list_sales(
     State(app): AppState,
-    Params(Filter { state }): Params<Filter>,
+    Params(Filter { state, order }): Params<Filter>,
     Params(paging): Params<Paging>,
     headers: HeaderMap,
 ) -> Answer<Response> {
-    let page = browse::public_sales(&app, state, paging.after(), paging.limit()?).await?;
+    let page = browse::public_sales(
+        &app,
+        state,
+        order.unwrap_or_default(),
+        paging.after(),
+        paging.limit()?,
+    )
+    .await?;
     Ok(page.respond(JSON, Caching::OneSecond, &headers))
 }
 
@@ -64,15 +80,20 @@ pub async fn get_sale(VisibleSale(sale): VisibleSale, headers: HeaderMap) -> Res
 /// A campaign, with its public sales in rounds.
 #[utoipa::path(
     get, path = "/api/v1/campaigns/{campaign}", tag = "catalog",
-    params(("campaign" = Id, Path)),
+    params(("campaign" = Id, Path), CampaignParts),
     responses((status = 200, body = PublicCampaign)),
 )]
 pub async fn get_campaign(
     State(app): AppState,
     CampaignInPath(id): CampaignInPath,
+    Params(CampaignParts { rounds }): Params<CampaignParts>,
     headers: HeaderMap,
 ) -> Answer<Response> {
-    Ok(browse::public_campaign(&app, id).await?.respond(JSON, Caching::OneSecond, &headers))
+    Ok(browse::public_campaign(&app, id, rounds != Some(false)).await?.respond(
+        JSON,
+        Caching::OneSecond,
+        &headers,
+    ))
 }
 
 #[derive(Deserialize, IntoParams)]

@@ -2,7 +2,7 @@
 
 use seckill_domain::{Announcement, AnnouncementKind, Audience, Sale};
 use seckill_platform::clock;
-use seckill_text::{language::Language, time};
+use seckill_text::language::Language;
 
 use super::{email::Email, settings::MailSettings};
 
@@ -15,28 +15,26 @@ pub fn write(
     locale: Option<&str>,
 ) -> Option<Email> {
     let (language, item, terms) = (Language::of(locale), &sale.item.name, &sale.terms);
-    let say = |english, chinese| language.pick(english, chinese);
-    let mut facts = vec![(say("Sale", "活动").to_owned(), item.clone())];
+    let say = |id| language.say(id);
+    let say_of_item = |id| language.say_with(id, &[("item", item)]);
+    let mut facts = vec![(say("sale").to_owned(), item.clone())];
     let (subject, text) = match it.kind {
         AnnouncementKind::Message if it.test_to.is_some() => {
-            (format!("[Test] {}", it.subject), it.text.as_str())
+            (language.say_with("subject-test", &[("subject", &it.subject)]), it.text.as_str())
         }
         AnnouncementKind::Message => (it.subject.clone(), it.text.as_str()),
         AnnouncementKind::CallOff => {
             let call_off = terms.rules.call_off.as_ref().filter(|_| terms.send_mail)?;
-            (format!("{}{item}", say("Called off: ", "活动已取消：")), call_off.message.as_str())
+            (say_of_item("subject-called-off"), call_off.message.as_str())
         }
         AnnouncementKind::Reminder if clock::now_ms() >= terms.ends_at_ms => return None,
         AnnouncementKind::Reminder => {
             facts.push((
-                say("Starts", "开始时间").into(),
-                time::to_minute(terms.starts_at_ms, &terms.time_zone),
+                say("starts").into(),
+                language.minute(terms.starts_at_ms, &terms.time_zone),
             ));
-            let text = say(
-                "You have asked to be reminded. Sign in before the start, so that you are ready.",
-                "您预约了开售提醒。请在开售前登录，做好准备。",
-            );
-            (format!("{}{item}", say("Starting soon: ", "即将开售：")), text)
+            let text = say("asked-reminded");
+            (say_of_item("subject-starting-soon"), text)
         }
     };
     let page = |path| settings.public_url.as_ref().map(|base| format!("{base}{path}"));
@@ -45,6 +43,12 @@ pub fn write(
     Some(Email {
         language: language.tag(),
         subject,
+        photo_url: sale
+            .items
+            .iter()
+            .chain([&sale.item])
+            .rev()
+            .find_map(|item| item.image_url.clone()),
         paragraphs: text
             .replace("\r\n", "\n")
             .split("\n\n")
@@ -52,10 +56,9 @@ pub fn write(
             .filter(|part| !part.is_empty())
             .collect(),
         facts,
-        link: page(format!("/sales/{}", sale.id))
-            .map(|address| (say("Go to the sale", "查看活动"), address)),
+        link: page(format!("/sales/{}", sale.id)).map(|address| (say("go-to-the-sale"), address)),
         footer: Vec::from_iter(
-            unsubscribe_url.clone().map(|address| (say("Unsubscribe", "退订"), address)),
+            unsubscribe_url.clone().map(|address| (say("unsubscribe"), address)),
         ),
         unsubscribe_url,
         ..Email::default()

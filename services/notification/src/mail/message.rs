@@ -5,26 +5,37 @@ use askama::Template;
 use mail_send::mail_builder::{MessageBuilder, headers::raw::Raw, mime::MimePart};
 use seckill_platform::email::is_valid;
 
-use super::{email::Email, sender::Sender};
+use super::{email::Email, letterhead::Letterhead, settings::MailSettings};
 use crate::{delivery::Notice, mailer::Mail};
 
 #[derive(Template)]
 #[template(path = "email.html")]
 struct Html<'a> {
     email: &'a Email,
+    shop: &'a Letterhead,
+    logo: Option<String>,
+    photo: Option<String>,
 }
 
 #[derive(Template)]
 #[template(path = "email.txt")]
 struct Text<'a> {
     email: &'a Email,
+    shop: &'a Letterhead,
 }
 
-pub fn build(sender: &Sender, to: String, notice: &Notice, email: &Email) -> anyhow::Result<Mail> {
+pub fn build(
+    settings: &MailSettings,
+    shop: &Letterhead,
+    to: String,
+    notice: &Notice,
+    email: &Email,
+) -> anyhow::Result<Mail> {
     anyhow::ensure!(is_valid(&to), "the buyer's address is not valid");
-    let id = notice.message_id();
+    let (id, sender) = (notice.message_id(), &settings.sender);
+    let name = shop.shop_name.as_ref().filter(|_| sender.name.is_empty()).unwrap_or(&sender.name);
     let domain = sender.address.rsplit('@').next().unwrap_or_default();
-    let message = match sender.name.as_str() {
+    let message = match name.as_str() {
         "" => MessageBuilder::new().from(sender.address.as_str()),
         name => MessageBuilder::new().from((name, sender.address.as_str())),
     };
@@ -39,13 +50,24 @@ pub fn build(sender: &Sender, to: String, notice: &Notice, email: &Email) -> any
         .message_id(format!("{id}@{domain}"))
         .date(notice.event_at_ms / 1000)
         .header("Auto-Submitted", Raw::new("auto-generated"))
-        .body(body(email)?)
+        .body(body(settings, shop, email)?)
         .write_to_vec()?;
     Ok(Mail { id, from: sender.address.clone(), to, content })
 }
 
-fn body(email: &Email) -> anyhow::Result<MimePart<'_>> {
-    let mut html = MimePart::new("text/html", Html { email }.render()?);
+fn body<'a>(
+    settings: &MailSettings,
+    shop: &Letterhead,
+    email: &'a Email,
+) -> anyhow::Result<MimePart<'a>> {
+    let [logo, photo] =
+        [&shop.logo_url, &email.photo_url].map(|address| match address.as_deref()? {
+            path if path.starts_with('/') => {
+                Some(format!("{}{path}", settings.public_url.as_ref()?))
+            }
+            whole => Some(whole.to_owned()),
+        });
+    let mut html = MimePart::new("text/html", Html { email, shop, logo, photo }.render()?);
     if !email.tickets.is_empty() {
         let pictures = email.tickets.iter().enumerate().map(|(index, ticket)| {
             MimePart::new("image/png", &ticket.png[..])
@@ -59,7 +81,7 @@ fn body(email: &Email) -> anyhow::Result<MimePart<'_>> {
     }
     let words = MimePart::new(
         "multipart/alternative",
-        vec![MimePart::new("text/plain", Text { email }.render()?), html],
+        vec![MimePart::new("text/plain", Text { email, shop }.render()?), html],
     );
     Ok(match &email.calendar {
         Some(file) => MimePart::new(

@@ -2,12 +2,14 @@
 
 mod announcement;
 mod email;
+mod letterhead;
 mod message;
 mod sender;
 mod settings;
 mod tickets;
 mod transport;
 
+pub use letterhead::Letterhead;
 pub use sender::Sender;
 pub use settings::MailSettings;
 pub use transport::MailTransport;

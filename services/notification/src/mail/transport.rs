@@ -8,6 +8,7 @@ use tokio::time::Instant;
 use super::{
     announcement,
     email::{self, Email},
+    letterhead::Letterhead,
     message,
     settings::MailSettings,
 };
@@ -22,25 +23,27 @@ use crate::{
 
 pub struct MailTransport {
     settings: Arc<MailSettings>,
+    letterhead: Letterhead,
     mailer: Arc<dyn Mailer>,
     upstream: Upstream,
     slots: Option<SendSlots>,
 }
 
 impl MailTransport {
-    pub fn new(settings: Arc<MailSettings>, upstream: Upstream) -> Self {
+    pub fn new(settings: Arc<MailSettings>, letterhead: Letterhead, upstream: Upstream) -> Self {
         let slots = settings.per_sec.map(|per_sec| SendSlots::new(per_sec, Instant::now()));
-        Self { mailer: settings.mailer.clone(), settings, upstream, slots }
+        Self { mailer: settings.mailer.clone(), settings, letterhead, upstream, slots }
     }
 
     /// To a rehearsal's `host:port`, in place of the mail server.
     pub fn to_stand_in(
         address: &str,
         settings: Arc<MailSettings>,
+        letterhead: Letterhead,
         upstream: Upstream,
     ) -> anyhow::Result<Self> {
         let mailer = Arc::new(SmtpMailer::new(&format!("smtp://{address}"))?);
-        Ok(Self { mailer, ..Self::new(settings, upstream) })
+        Ok(Self { mailer, ..Self::new(settings, letterhead, upstream) })
     }
 
     /// The address and the email, if there is anybody to write to.
@@ -93,7 +96,7 @@ impl Transport for MailTransport {
         let written = self.write(notice, subject).await;
         let written = written.map_err(|error| SendError::Unreachable(error.to_string()))?;
         let Some((to, email)) = written else { return Ok(false) };
-        let mail = message::build(&self.settings.sender, to, notice, &email);
+        let mail = message::build(&self.settings, &self.letterhead, to, notice, &email);
         let mail = mail.map_err(|error| SendError::Refused(error.to_string()))?;
         if let Some(slots) = &self.slots {
             tokio::time::sleep_until(slots.take(Instant::now())).await;

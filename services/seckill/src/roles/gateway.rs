@@ -54,7 +54,7 @@ pub async fn run(args: Args) -> anyhow::Result<()> {
         .flatten();
     let shop = args.shop.check(&mut check);
     let settings = args.gateway.check(&mut check, secret, &shop);
-    let payments = args.gateway.check_payments(&mut check);
+    let payments = args.gateway.check_payments(&mut check, &shop);
     let redis = check.required("SECKILL_REDIS_URL", &args.redis_url, RedisServer::new);
     let broker = args.broker.check(&mut check);
     let (settings, order_service, redis, broker) =

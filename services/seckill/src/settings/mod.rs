@@ -3,6 +3,7 @@
 
 mod check;
 pub mod env_file;
+mod letterhead;
 mod limits;
 mod logs;
 mod pages;

@@ -4,7 +4,6 @@ use std::{num::NonZeroU32, sync::Arc};
 
 use anyhow::ensure;
 use clap::Args;
-use seckill_gateway::Seller;
 use seckill_payments::{Alipay, AlipayKeys, Provider, Stripe};
 
 use super::check::{Check, base_url, given};
@@ -108,29 +107,5 @@ impl ProviderArgs {
             Ok(Arc::new(Alipay::new(base_url(url)?, &app_id, keys, self.provider_calls_per_sec)?)
                 as _)
         })
-    }
-}
-
-#[derive(Args)]
-#[command(next_help_heading = "Receipts")]
-pub struct SellerArgs {
-    /// The seller's legal name [default: the shop's name]
-    #[arg(long, env = "SECKILL_SELLER_NAME")]
-    seller_name: Option<String>,
-    /// The seller's postal address
-    #[arg(long, env = "SECKILL_SELLER_ADDRESS")]
-    seller_address: Option<String>,
-    /// The seller's VAT or tax number
-    #[arg(long, env = "SECKILL_SELLER_TAX_ID")]
-    seller_tax_id: Option<String>,
-}
-
-impl SellerArgs {
-    pub fn seller(&self) -> Seller {
-        Seller {
-            name: given(&self.seller_name),
-            address: given(&self.seller_address),
-            tax_id: given(&self.seller_tax_id),
-        }
     }
 }

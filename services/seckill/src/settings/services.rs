@@ -19,9 +19,10 @@ use seckill_platform::{links::OrderKeys, secret::Secret, signatures::SigningKey}
 
 use super::{
     check::{Check, WEB, base_url, given, url_with},
+    letterhead::LetterheadArgs,
     limits::LimitArgs,
     pages::PageArgs,
-    payments::{ProviderArgs, SellerArgs},
+    payments::ProviderArgs,
 };
 
 const MIN_TOKEN_BYTES: usize = 16;
@@ -60,9 +61,13 @@ pub struct ShopArgs {
     /// How to pay, for a seller with no checkout
     #[arg(long, env = "SECKILL_PAYMENT_INSTRUCTIONS")]
     payment_instructions: Option<String>,
+    #[command(flatten)]
+    letterhead: LetterheadArgs,
 }
 
 pub struct Shop {
+    pub letterhead: seckill_notification::Letterhead,
+    seller: seckill_gateway::Seller,
     public_url: Option<String>,
     payment_instructions: Option<String>,
 }
@@ -72,7 +77,13 @@ impl ShopArgs {
         let public_url = check.optional("SECKILL_PUBLIC_URL", &self.public_url, |text| {
             Ok(base_url(text)?.as_str().trim_end_matches('/').to_owned())
         });
-        Shop { public_url, payment_instructions: given(&self.payment_instructions) }
+        let (letterhead, seller) = (self.letterhead.check(check), self.letterhead.seller());
+        Shop {
+            letterhead,
+            seller,
+            public_url,
+            payment_instructions: given(&self.payment_instructions),
+        }
     }
 }
 
@@ -140,8 +151,7 @@ pub struct GatewayArgs {
     max_connections: NonZeroUsize,
     #[command(flatten)]
     providers: ProviderArgs,
-    #[command(flatten)]
-    seller: SellerArgs,
+
     #[command(flatten)]
     pages: PageArgs,
     #[command(flatten)]
@@ -178,11 +188,11 @@ impl GatewayArgs {
         });
         let (shop_tokens, checkout) =
             (self.check_tokens(check), self.check_checkout(check, payment_key.clone(), shop));
-        let (brand, limits) = (self.pages.check(check), self.limits.check(check));
+        let (brand, limits) = (self.pages.check(check, &shop.letterhead), self.limits.check(check));
         Some(seckill_gateway::Settings {
             secret: secret?,
             admin_tokens: [admin_token?].into_iter().chain(previous_token).collect(),
-            brand: brand?,
+            brand,
             shop_tokens,
             registration_is_open: self.registration != Some(false),
             cors_origins: cors_origins.unwrap_or_default(),
@@ -194,8 +204,8 @@ impl GatewayArgs {
         })
     }
 
-    pub fn check_payments(&self, check: &mut Check) -> Payments {
-        Payments::new(self.providers.check(check), self.seller.seller())
+    pub fn check_payments(&self, check: &mut Check, shop: &Shop) -> Payments {
+        Payments::new(self.providers.check(check), shop.seller.clone())
     }
 
     fn check_tokens(&self, check: &mut Check) -> ShopTokens {

@@ -53,6 +53,7 @@ pub struct Services {
     payments: seckill_gateway::Payments,
     notification: seckill_notification::Settings,
     concurrency: Concurrency,
+    letterhead: seckill_notification::Letterhead,
 }
 
 impl Standalone {
@@ -77,10 +78,16 @@ impl Standalone {
         };
         let notification = args.notification.check(&mut check, mailer, secret.as_ref(), &shop);
         let gateway = args.gateway.check(&mut check, secret, &shop);
-        let payments = args.gateway.check_payments(&mut check);
+        let payments = args.gateway.check_payments(&mut check, &shop);
         let concurrency = args.notification.check_concurrency(&mut check);
         let services = check.finish(|| {
-            Some(Services { gateway: gateway?, payments, notification: notification?, concurrency })
+            Some(Services {
+                gateway: gateway?,
+                payments,
+                notification: notification?,
+                concurrency,
+                letterhead: shop.letterhead,
+            })
         })?;
         Ok(Self { folder, services })
     }
@@ -130,7 +137,7 @@ impl Services {
             news,
         };
         let notification_service = RpcChannel::in_process(
-            notification.start_with(self.concurrency, lifecycle, metrics).services,
+            notification.start_with(self.concurrency, self.letterhead, lifecycle, metrics).services,
         );
         let gateway = Gateway {
             settings: self.gateway,

@@ -61,6 +61,10 @@ async fn a_sale_page_is_small_the_same_for_everybody_and_follows_its_item() {
     let mut waiting: Vec<String> =
         page.text.split('"').filter(|text| text.starts_with("/assets/")).map(Into::into).collect();
     let (mut seen, mut bytes) = (std::collections::HashSet::new(), 0);
+    // A buyer gets one language's words, and these are the longest.
+    waiting.extend(
+        page.text.split([' ', '"']).filter_map(|text| Some(text.strip_prefix("ja=")?.to_owned())),
+    );
     waiting.push(sale.path.clone());
     while let Some(name) = waiting.pop() {
         if !seen.insert(name.clone()) {
@@ -83,7 +87,7 @@ async fn a_sale_page_is_small_the_same_for_everybody_and_follows_its_item() {
                 .filter_map(|text| Some(format!("/assets/{}", text.strip_prefix("../")?))),
         );
     }
-    assert!(seen.iter().any(|name| name.contains("chinese")) && bytes < 50_000, "{bytes}");
+    assert!(seen.iter().any(|name| name.contains("/words/ja.")) && bytes < 50_000, "{bytes}");
     println!("the sale page has {bytes} bytes");
     assert_eq!(
         app.gateway(0).get("//assets/shop/sale.js").await.header("cache-control"),

@@ -23,9 +23,8 @@ pub struct NewPassword {
 }
 
 pub async fn offer_verification(reader: Reader) -> Page {
-    let title = reader.say("Confirm your e-mail", "验证邮箱");
-    let mut page =
-        reader.page(title, reader.say("One press, and it is done.", "点击按钮即可完成验证。"));
+    let title = reader.say("confirm-your-email");
+    let mut page = reader.page(title, reader.say("one-press-done"));
     page.button = Some(title);
     page
 }
@@ -35,19 +34,18 @@ pub async fn verify(
     reader: Reader,
     Params(Token { token }): Params<Token>,
 ) -> Page {
-    let lead = reader.say("Your e-mail is confirmed.", "您的邮箱已验证。");
+    let lead = reader.say("your-email-is-confirmed");
     match account::verify_email(&app, token).await {
-        Ok(_) => reader.page(reader.say("Thank you", "验证成功"), lead).leading_home(),
+        Ok(_) => reader.page(reader.say("thank-you"), lead).leading_home(),
         Err(error) => reader.failure(error),
     }
 }
 
 pub async fn offer_reset(reader: Reader) -> Page {
-    let lead = reader.say("You will be signed out everywhere.", "重置后，所有设备都将退出登录。");
-    let mut page = reader.page(reader.say("Reset your password", "重置密码"), lead);
-    page.password_prompt =
-        Some(reader.say("New password, of 8 characters or more", "新密码（至少 8 个字符）"));
-    page.button = Some(reader.say("Save", "保存"));
+    let lead = reader.say("will-signed-out-everywhere");
+    let mut page = reader.page(reader.say("reset-your-password"), lead);
+    page.password_prompt = Some(reader.say("new-password-8-characters-or"));
+    page.button = Some(reader.say("save"));
     page
 }
 
@@ -60,9 +58,9 @@ pub async fn reset(
 ) -> Page {
     match account::reset_password(&app, origin, &token, &password).await {
         Ok(()) => {
-            let lead = reader.say("Sign in with your new password.", "请使用新密码登录。");
-            let mut page = reader.page(reader.say("Done", "重置成功"), lead);
-            page.link = Some((reader.say("Sign in", "登录"), "/sign-in".into()));
+            let lead = reader.say("sign-in-with-new-password");
+            let mut page = reader.page(reader.say("done"), lead);
+            page.link = Some((reader.say("sign-in"), "/sign-in".into()));
             page
         }
         Err(Error::Refused(Refusal::Invalid(detail))) if detail.starts_with("password:") => {

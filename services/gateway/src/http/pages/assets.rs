@@ -19,15 +19,19 @@ use axum::{
 };
 use base64::{Engine, engine::general_purpose::STANDARD};
 use rust_embed::Embed;
+use seckill_text::language::Language;
 
-use super::{brand::Brand, file::File};
+use super::{brand::Brand, file::File, words};
 use crate::http::{
     caching::Caching,
     problem::{Answer, Problem},
 };
 
 /// It is part of each page, because it must run when no asset arrives.
-const RETRY_SCRIPT: &str = include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/assets/retry.js"));
+const INLINE_SCRIPT: &str = concat!(
+    include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/assets/retry.js")),
+    include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/assets/start.js")),
+);
 
 #[derive(Embed)]
 #[folder = "assets"]
@@ -37,6 +41,10 @@ struct Sources;
 #[derive(Embed)]
 #[folder = "released-assets"]
 struct ReleasedSources;
+
+#[derive(Embed)]
+#[folder = "templates/shop"]
+struct ShopTemplates;
 
 pub struct Assets {
     base_url: String,
@@ -72,17 +80,35 @@ fn released_source(name: &str) -> Option<String> {
     text_of::<ReleasedSources>(name).or_else(|| source(name))
 }
 
+/// The storefront's scripts and templates.
+fn shop_sources() -> String {
+    let scripts =
+        Sources::iter().filter(|name| name.starts_with("shop/")).filter_map(|name| source(&name));
+    scripts
+        .chain(ShopTemplates::iter().filter_map(|name| text_of::<ShopTemplates>(&name)))
+        .collect()
+}
+
+fn words_name(language: Language) -> String {
+    format!("words/{}.js", language.tag())
+}
+
 impl Assets {
     pub fn new(brand: &Brand) -> Self {
         let mut files = HashMap::new();
-        let mut link_all = |source: fn(&str) -> Option<String>| {
+        let mut link_all = |source: fn(&str) -> Option<String>, theme| {
             let mut linker = Linker { source, links: HashMap::new(), files: &mut files };
-            linker.add("theme.css", brand.accent.as_theme(), BTreeSet::new());
+            linker.add("theme.css", theme, BTreeSet::new());
             Sources::iter().chain(ReleasedSources::iter()).for_each(|name| _ = linker.link(&name));
             linker.links
         };
-        link_all(released_source);
-        let links = link_all(source);
+        link_all(released_source, brand.released_theme());
+        let links = link_all(source, brand.theme());
+        let (mut linker, sources) = (Linker { source, links, files: &mut files }, shop_sources());
+        for language in Language::all() {
+            linker.add(&words_name(language), words::script(language, &sources), BTreeSet::new());
+        }
+        let links = linker.links;
         let base_url =
             brand.asset_url.as_ref().map_or("", |url| url.as_str().trim_end_matches('/'));
         Self { base_url: base_url.to_owned(), links, files }
@@ -98,13 +124,20 @@ impl Assets {
         paths.map(|path| format!("{}{path}", self.base_url)).collect()
     }
 
-    pub fn retry_script(&self) -> &'static str {
-        RETRY_SCRIPT
+    /// Each language with the address of its words, as `en=/assets/… de=/assets/…`.
+    pub fn words(&self) -> String {
+        let pair =
+            |language: Language| format!("{}={}", language.tag(), self.url(&words_name(language)));
+        Language::all().map(pair).collect::<Vec<_>>().join(" ")
+    }
+
+    pub fn inline_script(&self) -> &'static str {
+        INLINE_SCRIPT
     }
 
     /// What lets that one inline script, and no other, past the content security policy.
-    pub fn retry_script_hash() -> String {
-        let hash = digest::digest(&digest::SHA256, RETRY_SCRIPT.as_bytes());
+    pub fn inline_script_hash() -> String {
+        let hash = digest::digest(&digest::SHA256, INLINE_SCRIPT.as_bytes());
         format!("'sha256-{}'", STANDARD.encode(hash))
     }
 }
@@ -159,47 +192,4 @@ pub async fn serve(
         .headers_mut()
         .insert(header::ACCESS_CONTROL_ALLOW_ORIGIN, HeaderValue::from_static("*"));
     Ok(response)
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    fn between<'a>(text: &'a str, start: &str, end: char) -> Vec<&'a str> {
-        text.split(start).skip(1).filter_map(|rest| rest.split(end).next()).collect()
-    }
-
-    #[test]
-    fn every_text_of_the_storefront_has_its_chinese_and_no_more() {
-        let folder =
-            std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/templates/shop")).unwrap();
-        let templates: String =
-            folder.map(|file| std::fs::read_to_string(file.unwrap().path()).unwrap()).collect();
-        let modules: String = Sources::iter()
-            .filter(|name| name.starts_with("shop/"))
-            .filter_map(|name| source(&name))
-            .collect();
-        let modules = modules.replace("(t(", "( t(").replace("[t(", "[ t(").replace("t(\n", "t(");
-        let states = source("common/states.js").unwrap();
-        let mut used = BTreeSet::from_iter(between(&templates, "data-t>", '<'));
-        used.extend(
-            modules
-                .split(" t(")
-                .skip(1)
-                .filter_map(|rest| rest.trim_start().strip_prefix('"')?.split('"').next()),
-        );
-        used.extend(between(&states, "[\"", '"'));
-
-        let chinese = source("shop/chinese.js").unwrap();
-        let entries = chinese
-            .lines()
-            .filter_map(|line| line.strip_prefix("  ").filter(|line| !line.starts_with(' ')));
-        let keys = entries.filter_map(|entry| match entry.strip_prefix('"') {
-            Some(quoted) => quoted.split('"').next(),
-            None => entry.split(':').next(),
-        });
-        let keys: BTreeSet<&str> = keys.collect();
-        assert_eq!(used.symmetric_difference(&keys).collect::<Vec<_>>(), Vec::<&&str>::new());
-        assert!(keys.len() > 50);
-    }
 }

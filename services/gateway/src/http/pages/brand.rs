@@ -1,7 +1,6 @@
 //! How a shop wants its pages to look.
 
-use std::str::FromStr;
-
+pub use seckill_text::colour::Colour;
 use url::Url;
 
 pub struct Brand {
@@ -16,47 +15,31 @@ pub struct Brand {
     pub asset_url: Option<Url>,
 }
 
-#[derive(Clone, Copy)]
-pub struct Colour(u32);
+/// The least favourable that a control stands on in base.css.
+const LIGHT_BACKGROUND: Colour = Colour::new(0xf6f6f7);
+const DARK_BACKGROUND: Colour = Colour::new(0x1a1a1f);
 
-#[derive(Debug, thiserror::Error)]
-#[error("write it as six hexadecimal digits, like #d6331f")]
-pub struct BadColour;
-
-impl FromStr for Colour {
-    type Err = BadColour;
-
-    fn from_str(text: &str) -> Result<Self, BadColour> {
-        let digits = text.strip_prefix('#').unwrap_or(text);
-        let is_plain = digits.len() == 6 && digits.bytes().all(|byte| byte.is_ascii_hexdigit());
-        u32::from_str_radix(digits, 16).ok().filter(|_| is_plain).map(Self).ok_or(BadColour)
-    }
-}
-
-impl Colour {
-    /// Black or white, whichever has the better contrast on it by WCAG's formula.
-    fn readable_text(self) -> &'static str {
-        let [_, red, green, blue] =
-            self.0.to_be_bytes().map(|byte| match f64::from(byte) / 255.0 {
-                dark @ ..=0.04045 => dark / 12.92,
-                other => ((other + 0.055) / 1.055).powf(2.4),
-            });
-        if 0.2126 * red + 0.7152 * green + 0.0722 * blue > 0.179 { "#000" } else { "#fff" }
+impl Brand {
+    /// By day a pale button keeps its colour, and its outline sets it off.
+    pub(super) fn theme(&self) -> String {
+        let rule = |fill: Colour, line: Colour| {
+            format!(
+                ":root {{ --accent: {fill}; --on-accent: {}; --accent-line: {line}; }}",
+                fill.for_text()
+            )
+        };
+        let [day, night] =
+            [LIGHT_BACKGROUND, DARK_BACKGROUND].map(|each| self.accent.visible_on(each));
+        format!(
+            "{}\n@media screen and (prefers-color-scheme: dark) {{ {} }}\n",
+            rule(self.accent, day),
+            rule(night, night)
+        )
     }
 
-    pub(super) fn as_theme(self) -> String {
-        format!(":root {{ --accent: #{:06x}; --on-accent: {}; }}\n", self.0, self.readable_text())
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn text_on_the_accent_stays_readable_and_nothing_but_a_colour_is_taken() {
-        let text = |accent: &str| accent.parse().map(Colour::readable_text).ok();
-        assert_eq!(["#ffd400", "0B3D91"].map(text), [Some("#000"), Some("#fff")]);
-        assert_eq!(["red", "#+12345", "#fff", "#000000;}"].map(text), [None; 4]);
+    /// As the last release wrote it, whose pages ask for it by its hash.
+    pub(super) fn released_theme(&self) -> String {
+        let text = &self.accent.for_text().to_string()[..4];
+        format!(":root {{ --accent: {}; --on-accent: {text}; }}\n", self.accent)
     }
 }

@@ -13,6 +13,7 @@ use seckill_text::language::Language;
 use super::{
     site::{ShopLayout, Site},
     state::PageState,
+    words,
 };
 use crate::http::{extract::accepted_language, problem::Problem};
 
@@ -53,8 +54,8 @@ impl Reader {
         Self(Language::of(accepted_language(headers)), site.clone())
     }
 
-    pub(super) fn say(&self, english: &'static str, chinese: &'static str) -> &'static str {
-        self.0.pick(english, chinese)
+    pub(super) fn say(&self, id: &'static str) -> &'static str {
+        self.0.say(id)
     }
 
     pub(super) fn page(&self, title: &str, lead: &str) -> Page {
@@ -81,18 +82,19 @@ impl Reader {
         main: String,
     ) -> Response {
         let Self(language, site) = self;
-        let layout = ShopLayout { site, title, script, language: Some(*language), main };
-        site.guard((status, Html(layout.to_string())).into_response())
+        let layout =
+            ShopLayout { site, title, script, language: Some(*language), preview: None, main };
+        site.guard((status, Html(words::fill_in(&layout.to_string(), *language))).into_response())
     }
 
     pub(super) fn failure(&self, problem: impl Into<Problem>) -> Page {
         let problem = problem.into();
         let lead = if problem.is_temporary() {
-            self.say("We are busy. Please try again in a moment.", "系统繁忙，请稍后再试。")
+            self.say("we-are-busy")
         } else {
-            self.say("This link is not valid, or no longer is.", "链接无效或已失效。")
+            self.say("link-not-valid")
         };
-        let mut page = self.page(self.say("That did not work", "操作未成功"), lead).leading_home();
+        let mut page = self.page(self.say("that-did-not-work-text"), lead).leading_home();
         page.status = problem.status();
         page
     }
@@ -100,10 +102,7 @@ impl Reader {
 
 impl Page {
     pub(super) fn leading_home(self) -> Self {
-        Self {
-            link: Some((self.reader.say("See what is on sale", "查看抢购活动"), "/".into())),
-            ..self
-        }
+        Self { link: Some((self.reader.say("see-what-on-sale"), "/".into())), ..self }
     }
 }
 

@@ -14,6 +14,7 @@ mod state;
 pub mod storefront;
 pub mod tickets;
 pub mod unsubscribe;
+mod words;
 
 pub use brand::{Brand, Colour};
 pub use message::not_found;

@@ -7,7 +7,7 @@ use axum::{
     http::{HeaderMap, request::Parts},
 };
 use seckill_domain::{Order, OrderStatus};
-use seckill_text::{amounts, money, time};
+use seckill_text::amounts;
 use serde::Deserialize;
 
 use super::{
@@ -71,65 +71,55 @@ impl LinkedOrder {
         let (Self { reader, order, .. }, snapshot) = (self, self.sale.snapshot());
         let (sale, currency) = (&snapshot.sale, &order.total.currency);
         let lead = match order.status {
-            OrderStatus::Unpaid => reader.say(
-                "It is reserved for you. Pay in time to keep it.",
-                "商品已为您保留，请在截止时间前完成付款。",
-            ),
-            OrderStatus::Paid => reader.say("This order is paid.", "订单已付款。"),
-            OrderStatus::Fulfilled => reader.say("This order is fulfilled.", "订单已完成。"),
-            OrderStatus::Cancelled => reader.say("This order was cancelled.", "订单已取消。"),
-            OrderStatus::Expired => reader.say("This order was not paid in time.", "订单已过期。"),
-            OrderStatus::Refunded => reader.say("This order is refunded.", "订单已退款。"),
-            _ => reader.say(
-                "We could not complete this order. You owe nothing.",
-                "订单未能完成，您无需付款。",
-            ),
+            OrderStatus::Unpaid => reader.say("reserved"),
+            OrderStatus::Paid => reader.say("this-order-is-paid"),
+            OrderStatus::Fulfilled => reader.say("this-order-is-fulfilled"),
+            OrderStatus::Cancelled => reader.say("this-order-was-cancelled"),
+            OrderStatus::Expired => reader.say("order-was-not-paid-in"),
+            OrderStatus::Refunded => reader.say("this-order-is-refunded"),
+            _ => reader.say("could-not-complete-order"),
         };
         let mut page = reader.page(&order.item_name, lead);
-        page.paragraphs.extend(sale.terms.rules.call_off.as_ref().map(|it| {
-            format!(
-                "{} {}",
-                reader.say("The sale has been called off.", "本场活动已取消。"),
-                it.message
-            )
-        }));
-        let fact = |english, chinese, value: Option<String>| {
-            Some((reader.say(english, chinese).to_owned(), value?))
-        };
-        let show = |amount| money::display(amount, currency);
+        page.paragraphs.extend(
+            sale.terms
+                .rules
+                .call_off
+                .as_ref()
+                .map(|it| format!("{} {}", reader.say("sale-called-off"), it.message)),
+        );
+        let fact = |label: &str, value: Option<String>| Some((label.to_owned(), value?));
+        let show = |amount| reader.0.money(amount, currency);
 
         let head = [
-            fact("Order", "订单号", Some(order.id.to_string())),
+            fact(reader.say("order"), Some(order.id.to_string())),
             fact(
-                "Option",
-                "规格",
+                reader.say("option"),
                 Some(order.variant_name.clone()).filter(|name| !name.is_empty()),
             ),
-            fact("Quantity", "数量", Some(order.bought_quantity().to_string())),
+            fact(reader.say("quantity"), Some(order.bought_quantity().to_string())),
         ];
         page.facts = head.into_iter().flatten().chain(amounts::lines(order, reader.0)).collect();
         let shipment = order.bill().shipment.as_ref();
         page.facts.extend(fact(
-            "Tracking number",
-            "运单号",
+            reader.say("tracking-number"),
             shipment.map(|it| format!("{} {}", it.carrier, it.tracking_number)),
         ));
         for refund in &order.bill().refunds {
-            page.facts.extend(fact("Refunded", "已退款", Some(show(refund.amount))));
-            page.facts.extend(fact("Reason", "原因", refund.reason.clone()));
+            page.facts.extend(fact(reader.say("refunded"), Some(show(refund.amount))));
+            page.facts.extend(fact(reader.say("reason"), refund.reason.clone()));
         }
         if order.status.is_live() {
-            page.facts.extend(fact("Your share", "红包金额", order.share.map(show)));
+            page.facts.extend(fact(reader.say("your-share"), order.share.map(show)));
             let valid = order.codes.iter().filter(|code| code.refunded_at_ms.is_none());
             page.codes = valid.map(|code| (code.text.clone(), qr_picture(&code.text))).collect();
         }
         if order.status == OrderStatus::Unpaid {
             page.facts.push((
-                reader.say("Pay by", "付款截止").into(),
-                time::to_local(order.pay_by_ms.unwrap_or_default(), &sale.terms.time_zone),
+                reader.say("pay-by").into(),
+                reader.0.second(order.pay_by_ms.unwrap_or_default(), &sale.terms.time_zone),
             ));
         } else {
-            page.link = Some((reader.say("My orders", "我的订单"), "/orders".into()));
+            page.link = Some((reader.say("my-orders"), "/orders".into()));
         }
         page
     }
@@ -147,17 +137,11 @@ pub async fn show(
     let has_tickets = !order.codes.is_empty() && order.status.is_live();
     page.papers = [
         (
-            reader.say("Track the parcel", "查看物流"),
+            reader.say("track-the-parcel"),
             order.bill().shipment.as_ref().and_then(|it| it.tracking_url.clone()),
         ),
-        (
-            reader.say("Print the tickets", "打印门票"),
-            has_tickets.then(|| keys.tickets_path(sale_id, id)),
-        ),
-        (
-            reader.say("Receipt", "收据"),
-            order.has_receipt().then(|| keys.receipt_path(sale_id, id)),
-        ),
+        (reader.say("print-the-tickets"), has_tickets.then(|| keys.tickets_path(sale_id, id))),
+        (reader.say("receipt"), order.has_receipt().then(|| keys.receipt_path(sale_id, id))),
     ]
     .into_iter()
     .filter_map(|(label, address)| Some((label, address?)))
@@ -168,7 +152,7 @@ pub async fn show(
         && (has_details || (is_unpaid && !app.payments.providers.is_empty()));
     if is_unpaid && !page.has_checkout {
         let way = payment::way_to_pay(&app, &linked.order, &origin_of(&app, &headers));
-        page.link = way.payment_url.map(|url| (linked.reader.say("Pay", "去付款"), url));
+        page.link = way.payment_url.map(|url| (linked.reader.say("pay"), url));
         page.paragraphs.extend(way.instructions);
     }
     page
@@ -177,12 +161,8 @@ pub async fn show(
 pub async fn offer_sandbox(linked: LinkedOrder) -> Page {
     let (mut page, reader) = (linked.page(), linked.reader);
     if linked.order.status == OrderStatus::Unpaid {
-        page.paragraphs.push(
-            reader
-                .say("This is a sandbox: no money moves.", "这是沙盒环境，不会产生真实交易。")
-                .into(),
-        );
-        page.button = Some(reader.say("Pretend to pay", "模拟付款"));
+        page.paragraphs.push(reader.say("this-is-a-sandbox").into());
+        page.button = Some(reader.say("pretend-to-pay"));
     }
     page
 }

@@ -7,7 +7,7 @@ use axum::{
     response::{IntoResponse, Response},
 };
 use seckill_domain::{Order, Sale, refunds};
-use seckill_text::{amounts, money, time};
+use seckill_text::amounts;
 use serde::Deserialize;
 
 use super::{message::Reader, state::PageState};
@@ -41,26 +41,26 @@ struct Receipt<'a> {
 
 impl<'a> Receipt<'a> {
     fn new(reader: &'a Reader, seller: &Seller, sale: &Sale, order: &Order) -> Self {
-        let show = |amount| money::display(amount, &order.total.currency);
-        let day = |at_ms| time::local_day(at_ms, &sale.terms.time_zone).to_string();
+        let show = |amount| reader.0.money(amount, &order.total.currency);
+        let day = |at_ms| reader.0.day(at_ms, &sale.terms.time_zone);
         let payment = order.payments.iter().find(|payment| payment.receipt.is_some());
         let Seller { name, address, tax_id } = seller.clone();
-        let tax_id = tax_id.map(|id| format!("{} {id}", reader.say("Tax ID", "税号")));
+        let tax_id = tax_id.map(|id| format!("{} {id}", reader.say("tax-id")));
         let address_of_buyer = order.details.as_ref().and_then(|details| details.address.as_ref());
 
         let facts = [
-            (reader.say("Paid on", "付款日期"), order.paid_at_ms.map(day)),
+            (reader.say("paid-on"), order.paid_at_ms.map(day)),
             (
-                reader.say("Paid with", "付款方式"),
+                reader.say("paid-with"),
                 payment.and_then(|it| it.provider).map(|kind| kind.title().into()),
             ),
-            (reader.say("Order", "订单号"), Some(order.id.to_string())),
+            (reader.say("order"), Some(order.id.to_string())),
         ];
         let refund = |(refund, tax): (seckill_domain::Refund, i64)| {
             let tax = (tax > 0)
-                .then(|| format!("{} {}", reader.say("includes tax of", "含税"), show(tax)));
+                .then(|| reader.0.say_with("includes-tax-of-amount", &[("amount", &show(tax))]));
             let units = (refund.quantity > 0)
-                .then(|| format!("{} {}", reader.say("Quantity", "数量"), refund.quantity));
+                .then(|| format!("{} {}", reader.say("quantity"), refund.quantity));
             let words: Vec<_> = [Some(day(refund.at_ms)), units, refund.reason, tax]
                 .into_iter()
                 .flatten()
@@ -121,6 +121,6 @@ pub async fn show(
         is_test: provider.is_some_and(|provider| provider.is_test()),
         ..Receipt::new(&reader, &app.payments.seller, &sale.snapshot().sale, &order)
     };
-    let title = format!("{} {}", reader.say("Receipt", "收据"), receipt.number);
+    let title = format!("{} {}", reader.say("receipt"), receipt.number);
     reader.respond(StatusCode::OK, &title, "shop/receipt.js", receipt.to_string())
 }

@@ -10,7 +10,7 @@ use axum::{
 };
 use seckill_text::{language::Language, money};
 
-use super::{assets::Assets, brand::Brand, file::File};
+use super::{assets::Assets, brand::Brand, file::File, words};
 use crate::{app::App, http::caching::Caching};
 
 pub struct Site {
@@ -18,13 +18,14 @@ pub struct Site {
     pub assets: Arc<Assets>,
     pub(super) registration_is_open: bool,
     /// The currencies that do not have two, as `BHD3 JPY0`.
-    decimals: String,
+    pub(super) decimals: String,
     /// Those that an address can be in, as `AD AE`.
     countries: String,
     has_providers: bool,
     /// Those that move no real money, as `Stripe and Alipay`.
     providers_in_test_mode: String,
     policy: HeaderValue,
+    policy_in_frames: HeaderValue,
 }
 
 #[derive(Template)]
@@ -35,7 +36,14 @@ pub(super) struct ShopLayout<'a> {
     pub script: &'a str,
     /// Only if `main` is written in it. Otherwise the browser translates.
     pub language: Option<Language>,
+    pub preview: Option<LinkPreview>,
     pub main: String,
+}
+
+/// What a chat or a feed shows of a link to the page.
+pub(super) struct LinkPreview {
+    pub text: String,
+    pub image_url: Option<String>,
 }
 
 #[derive(Template)]
@@ -70,17 +78,21 @@ impl Site {
         let cdn =
             brand.asset_url.as_ref().map(|url| format!(" {}", url.origin().ascii_serialization()));
         let cdn = cdn.unwrap_or_default();
-        let retry = Assets::retry_script_hash();
+        let retry = Assets::inline_script_hash();
         // Pictures and the logo are wherever the operator says, and QR codes come inline.
         let policy = format!(
             "default-src 'none'; script-src 'self' {retry}{cdn}; style-src 'self'{cdn}; img-src 'self' https: http: data:; \
-             connect-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
+             connect-src 'self'; form-action 'self'; base-uri 'none'"
         );
+        let header_of = |policy: String| {
+            policy.try_into().unwrap_or(HeaderValue::from_static("default-src 'self'"))
+        };
         let unusual = money::currencies().filter(|(_, decimals)| *decimals != 2);
         Self {
             assets: Arc::new(Assets::new(&brand)),
             decimals: unusual.map(|(code, decimals)| format!("{code}{decimals} ")).collect(),
-            policy: policy.try_into().unwrap_or(HeaderValue::from_static("default-src 'self'")),
+            policy: header_of(format!("{policy}; frame-ancestors 'none'")),
+            policy_in_frames: header_of(policy),
             brand,
             registration_is_open: app.registration_is_open,
             countries: seckill_domain::checkout::countries().collect::<Vec<_>>().join(" "),
@@ -89,7 +101,7 @@ impl Site {
         }
     }
 
-    fn logo(&self) -> String {
+    pub(super) fn logo(&self) -> String {
         self.brand.logo_url.clone().unwrap_or_else(|| self.assets.url("icon.svg"))
     }
 
@@ -101,13 +113,25 @@ impl Site {
         page
     }
 
+    /// For a page that holds nothing personal and changes nothing, and so may be in any site's frame.
+    pub(super) fn respond_for_frames(&self, page: &File, request: &HeaderMap) -> Response {
+        let mut response = self.respond(page, request);
+        response
+            .headers_mut()
+            .insert(header::CONTENT_SECURITY_POLICY, self.policy_in_frames.clone());
+        response
+    }
+
     pub(super) fn respond(&self, page: &File, request: &HeaderMap) -> Response {
         self.guard(page.respond(Caching::Seconds, request))
     }
 }
 
 pub(super) fn html(layout: impl Template) -> Arc<File> {
-    Arc::new(File::new("text/html; charset=utf-8", layout.to_string()))
+    Arc::new(File::new(
+        "text/html; charset=utf-8",
+        words::fill_in(&layout.to_string(), Language::english()),
+    ))
 }
 
 /// For a page that is rendered once, at the start.

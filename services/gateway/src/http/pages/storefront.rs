@@ -10,12 +10,14 @@ use axum::{
 };
 use moka::sync::Cache;
 use seckill_domain::{Item, Sale, SaleId};
+use seckill_text::language::Language;
 
 use super::{
     file::File,
     message::Reader,
-    site::{ShopLayout, Site, fixed, fragment, html},
+    site::{LinkPreview, ShopLayout, Site, fixed, fragment, html},
     state::PageState,
+    words,
 };
 use crate::{
     app::{App, find_sale},
@@ -25,9 +27,10 @@ use crate::{
 };
 
 const MAX_SALE_PAGES: u64 = 1_000;
+const PREVIEW_CHARS: usize = 200;
 
-/// By sale, each with the item that it was rendered from.
-type SalePages = Cache<SaleId, Arc<(Item, Arc<File>)>>;
+/// By sale, each with the items that it was rendered from.
+type SalePages = Cache<SaleId, Arc<((Item, Vec<Item>), Arc<File>)>>;
 
 #[derive(Template)]
 #[template(path = "shop/sale.html")]
@@ -40,7 +43,7 @@ macro_rules! pages {
     ($($name:ident => $title:literal, $template:literal, $script:literal;)+) => {$(
         pub fn $name(site: &Arc<Site>) -> MethodRouter<Arc<App>> {
             let main = fragment!($template, site, $title);
-            fixed(site, ShopLayout { site, title: $title, script: $script, language: None, main })
+            fixed(site, ShopLayout { site, title: $title, script: $script, language: None, preview: None, main })
         }
     )+};
 }
@@ -63,23 +66,69 @@ pub fn sale() -> MethodRouter<PageState> {
                     request: HeaderMap| {
             let found: Answer<_> = async { Ok(find_sale::visible(&app, id?.0).await?) }.await;
             match found {
-                Ok(sale) => sale_page(&site, &pages, &sale.snapshot().sale, &request),
+                Ok(sale) => sale_page(
+                    &site,
+                    app.public_url.as_deref(),
+                    &pages,
+                    &sale.snapshot().sale,
+                    &request,
+                ),
                 Err(problem) => reader.failure(problem).into_response(),
             }
         },
     )
 }
 
-fn sale_page(site: &Site, pages: &SalePages, sale: &Sale, request: &HeaderMap) -> Response {
+fn link_preview(sale: &Sale, public_url: Option<&str>) -> LinkPreview {
+    let picture =
+        [&sale.item].into_iter().chain(&sale.items).find_map(|item| item.image_url.as_deref());
+    let whole = |url: &str| {
+        if url.starts_with('/') { Some(format!("{}{url}", public_url?)) } else { Some(url.into()) }
+    };
+    LinkPreview {
+        text: sale.item.description.chars().take(PREVIEW_CHARS).collect(),
+        image_url: picture.and_then(whole),
+    }
+}
+
+pub fn embedded(site: &Arc<Site>) -> MethodRouter<Arc<App>> {
+    #[derive(Template)]
+    #[template(path = "shop/embedded.html")]
+    struct Embedded<'a> {
+        site: &'a Site,
+        title: &'a str,
+        script: &'a str,
+    }
+    let (page, site) =
+        (html(Embedded { site, title: "Sale", script: "shop/embedded.js" }), site.clone());
+    get(async move |request: HeaderMap| site.respond_for_frames(&page, &request))
+}
+
+fn sale_page(
+    site: &Site,
+    public_url: Option<&str>,
+    pages: &SalePages,
+    sale: &Sale,
+    request: &HeaderMap,
+) -> Response {
     let (id, item) = (sale.id, &sale.item);
-    let page = pages.get(&id).filter(|page| page.0 == *item).unwrap_or_else(|| {
-        let main = SalePage { id, item }.to_string();
-        let layout =
-            ShopLayout { site, title: &item.name, script: "shop/sale.js", language: None, main };
-        let page = Arc::new((item.clone(), html(layout)));
-        pages.insert(id, page.clone());
-        page
-    });
+    let page = pages
+        .get(&id)
+        .filter(|page| (&page.0.0, &page.0.1) == (item, &sale.items))
+        .unwrap_or_else(|| {
+            let main = SalePage { id, item }.to_string();
+            let layout = ShopLayout {
+                site,
+                title: &item.name,
+                script: "shop/sale.js",
+                language: None,
+                preview: Some(link_preview(sale, public_url)),
+                main,
+            };
+            let page = Arc::new(((item.clone(), sale.items.clone()), html(layout)));
+            pages.insert(id, page.clone());
+            page
+        });
     site.respond(&page.1, request)
 }
 
@@ -96,7 +145,13 @@ pub async fn preview(
         Err(problem) => return reader.failure(problem).into_response(),
     };
     let (site, main) = (&reader.1, SalePage { id: sale.id, item: &sale.item }.to_string());
-    let layout =
-        ShopLayout { site, title: &sale.item.name, script: "shop/sale.js", language: None, main };
-    site.guard(Html(layout.to_string()).into_response())
+    let layout = ShopLayout {
+        site,
+        title: &sale.item.name,
+        script: "shop/sale.js",
+        language: None,
+        preview: None,
+        main,
+    };
+    site.guard(Html(words::fill_in(&layout.to_string(), Language::english())).into_response())
 }

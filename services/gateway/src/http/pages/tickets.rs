@@ -10,7 +10,7 @@ use seckill_domain::{
     Code, Order, Sale,
     door::{self, Verdict},
 };
-use seckill_text::time;
+
 use serde::Deserialize;
 
 use super::{message::Reader, state::PageState};
@@ -47,12 +47,12 @@ fn ticket(reader: &Reader, sale: &Sale, order: &Order, code: &Code) -> Ticket {
     let (rules, zone) = (&sale.terms.rules, &sale.terms.time_zone);
     let facts = [
         (
-            reader.say("When", "时间"),
-            rules.event.as_ref().map(|event| time::to_minute(event.starts_at_ms, zone)),
+            reader.say("when"),
+            rules.event.as_ref().map(|event| reader.0.minute(event.starts_at_ms, zone)),
         ),
-        (reader.say("Where", "地点"), rules.event.as_ref().map(|event| event.venue.clone())),
-        (reader.say("Class", "票档"), Some(order.variant_name.clone())),
-        (reader.say("Name", "姓名"), door::attendee(rules, order, code).map(Into::into)),
+        (reader.say("where"), rules.event.as_ref().map(|event| event.venue.clone())),
+        (reader.say("class"), Some(order.variant_name.clone())),
+        (reader.say("name"), door::attendee(rules, order, code).map(Into::into)),
     ];
     Ticket {
         facts: facts

@@ -23,12 +23,9 @@ pub struct Link {
 }
 
 pub async fn offer(reader: Reader) -> Page {
-    let lead = reader.say(
-        "You will get no more reminders or news about this sale.",
-        "您将不再收到本场抢购的提醒和消息。",
-    );
-    let mut page = reader.page(reader.say("Unsubscribe", "退订"), lead);
-    page.button = Some(reader.say("Unsubscribe", "退订"));
+    let lead = reader.say("will-get-no-more-reminders");
+    let mut page = reader.page(reader.say("unsubscribe"), lead);
+    page.button = Some(reader.say("unsubscribe"));
     page
 }
 
@@ -44,13 +41,7 @@ pub async fn confirm(
     };
     match unsubscribe.await {
         Ok(()) => reader
-            .page(
-                reader.say("Unsubscribed", "已退订"),
-                reader.say(
-                    "We have taken you off this sale's list.",
-                    "已将您从本场抢购的提醒名单中移除。",
-                ),
-            )
+            .page(reader.say("unsubscribed"), reader.say("taken-off-sale-list"))
             .leading_home(),
         Err(problem) => reader.failure(problem),
     }

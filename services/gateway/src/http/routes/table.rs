@@ -184,6 +184,7 @@ fn pages(state: &PageState) -> Vec<Route> {
         page(Memory, "/", storefront::sales(site)),
         page(Memory, "/sales/{sale}", state.give(storefront::sale())),
         page(Account, "/sales/{sale}/preview", state.give(get(storefront::preview))),
+        page(Memory, "/sales/{sale}/embed", storefront::embedded(site)),
         page(Memory, "/campaigns/{campaign}", storefront::campaign(site)),
         page(Memory, "/sales/{sale}/unsubscribe", state.give(get(unsubscribe::offer))),
         form(Order, "/sales/{sale}/unsubscribe", state.give(post(unsubscribe::confirm))),

@@ -72,9 +72,9 @@ async fn buy(browser: &Browser, app: &App, sale: &Sale, buyer: usize, shoe: &str
     browser.press_all(&[shoe, "42"]).await;
     browser.looks_right("drop", "Shipping €4.90 Total €124.90 Includes 19% tax €19.94").await;
     browser.set_width(1200, "light").await;
-browser.until("document.querySelector('.gallery').getBoundingClientRect().right < document.querySelector('h1').getBoundingClientRect().left").await;
-browser.set_width(360, "light").await;
-browser.press("Buy now").await;
+    browser.until("document.querySelector('.gallery').getBoundingClientRect().right < document.querySelector('h1').getBoundingClientRect().left").await;
+    browser.set_width(360, "light").await;
+    browser.press("Buy now").await;
     browser.shows(&format!("Product {shoe} Option 42")).await;
     browser.fill_in_address().await;
     browser.fill("Postal code", "01067").await;

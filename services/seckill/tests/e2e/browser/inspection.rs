@@ -12,7 +12,7 @@ const UNNAMED_CONTROLS: &str = "[...document.querySelectorAll('a, button, input,
     .map((each) => each.outerHTML)";
 
 impl Browser {
-    pub(super) async fn looks_right(&self, name: &str, text: &str) {
+    pub async fn looks_right(&self, name: &str, text: &str) {
         self.shows(text).await;
         assert_eq!(self.eval(UNNAMED_CONTROLS).await, json!([]), "{name}");
         let folder = std::env::var("SECKILL_TEST_SCREENSHOTS").ok();

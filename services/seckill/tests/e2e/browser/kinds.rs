@@ -85,7 +85,8 @@ async fn a_buyer_opens_a_red_packet_and_the_console_shows_what_is_unclaimed() {
     browser.arrive(&app, 1, &sale).await;
     browser.shows("$88.00 in 5 random shares").await;
     browser.press("Open the red packet").await;
-    browser.looks_right("red-packet", "Your share").await;
+    browser.looks_right("red-packet", "This share of the red packet is yours. Your share").await;
+    assert_eq!(browser.eval("/Paid|Total/.test(document.body.innerText)").await, false);
     let dollars = |cents: i64| format!("${}.{:02}", cents / 100, cents % 100);
     let share = app.orders(&sale).await[0]["share"].as_i64().unwrap();
     browser.shows(&format!("Your share {}", dollars(share))).await;

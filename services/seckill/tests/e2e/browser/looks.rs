@@ -96,7 +96,7 @@ async fn every_page_fits_a_phone_names_its_controls_and_the_storefront_speaks_ch
     for text in ["尚未开始", "US$89.00", "GMT+8"] {
         inspect(&browser, "chinese", &soon.path, text).await;
     }
-    browser.press("English").await;
+    browser.choose("语言", "en").await;
     browser.shows("Not open yet").await;
     browser.has_no_errors_but(&["/sales/1 - "]).await;
 }

@@ -10,6 +10,7 @@ mod inspection;
 mod journey;
 mod kinds;
 mod looks;
+mod shop_window;
 mod storefront;
 
 use crate::harness::{ADMIN_TOKEN, App, Browser, Sale, time_in};

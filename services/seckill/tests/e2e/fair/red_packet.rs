@@ -16,7 +16,8 @@ async fn a_red_packets_shares_add_up_and_what_is_left_is_reported(setup: Setup) 
     let sale = app.sale(terms).await;
     let first = app.buyer(0).win(&sale).await;
     let share = first["share"].as_i64().unwrap();
-    let mail = app.mailbox.titled("You got it").await;
+    let mail = app.mailbox.titled("You have opened a red packet").await;
+    assert!(!mail["Text"].as_str().unwrap().contains("Total"));
     assert!(mail["Text"].as_str().unwrap().contains(&format!(
         "Your share: {}.{:02} CNY",
         share / 100,

@@ -12,7 +12,7 @@ use super::{PATIENCE, Process, client::http, free_port, servers::required};
 /// The last one that a person could use, by its text. An open dialog covers the rest.
 const FIND: &str = "const [selector, text] = arguments;
     const label = (each) => (each.matches('label') ? each.querySelector('span') ?? each : each).textContent.trim();
-    const found = [...(document.querySelector('dialog') ?? document).querySelectorAll(selector)].findLast((each) =>
+    const found = [...(document.querySelector('dialog') ?? document).querySelectorAll(selector)].reverse().find((each) =>
         label(each) === text && each.checkVisibility() && !each.closest('[inert]') && each.ariaDisabled !== 'true');
     found?.scrollIntoView({ block: 'center' });
     return found?.control ?? found ?? null";
@@ -103,6 +103,11 @@ impl Browser {
         self.call("/url", json!({ "url": format!("{}{path}", self.site) })).await.unwrap();
     }
 
+    /// What follows is about the page's first frame.
+    pub async fn enter_frame(&self) {
+        self.call("/frame", json!({ "id": 0 })).await.unwrap();
+    }
+
     pub async fn reload(&self) {
         self.call("/refresh", json!({})).await.unwrap();
     }
@@ -160,7 +165,7 @@ impl Browser {
     pub async fn press(&self, text: &str) {
         let click = async || {
             self.call(
-                &format!("{}/click", self.find("a, button, label, a h2", text).await?.1),
+                &format!("{}/click", self.find("a, button, label, a .title", text).await?.1),
                 json!({}),
             )
             .await

@@ -94,7 +94,7 @@ impl Balancer {
 }
 
 impl Browser {
-    /// In Chinese, whose words are a module that is imported late. Every style must arrive too.
+    /// In Chinese, whose words the page asks for late. Every style must arrive too.
     pub async fn opens_whole(&self, buyer: &Client, sale: &Sale) {
         self.live_in("zh-CN", "UTC").await;
         self.open(&format!("{}#token={}", sale.path, buyer.token.as_ref().unwrap())).await;
@@ -127,7 +127,7 @@ async fn a_page_asks_again_for_assets_that_an_older_gateway_lacks() {
     let balancer = Balancer::start(app.gateway(0), &older).await;
     let browser = Browser::at(&balancer.url).await;
     browser.opens_whole(&app.buyer(0), &app.sale(json!({})).await).await;
-    assert!(balancer.misled.lock().unwrap().iter().any(|path| path.contains("chinese")));
+    assert!(balancer.misled.lock().unwrap().iter().any(|path| path.contains("/words/zh-Hans.")));
 
     // It does not go on for ever. Nor does it load a page again that may be a form's answer.
     let timers_after_a_failure = "(() => { let timers = 0; setTimeout = () => timers++;
