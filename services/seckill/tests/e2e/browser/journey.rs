@@ -66,7 +66,7 @@ async fn a_sale_goes_from_the_console_to_a_paid_order() {
         browser.shows(text).await;
     }
     browser.open(&format!("{}/orders", sale.admin_path)).await;
-    browser.shows("Paid ann@example.com 2 $39.98").await;
+    browser.shows("Paid ann@example.com Keyboard, Large 2 $39.98").await;
     assert_eq!(app.books(&sale).await, [2, 0, 2]);
     // The page may ask a moment before the gateway's clock has reached the start.
     browser
