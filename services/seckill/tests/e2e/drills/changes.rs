@@ -148,11 +148,16 @@ async fn orders_are_exchanged_while_the_gateways_and_order_services_are_killed()
         answers.borrow_mut().push((order["id"].clone(), reply.status == 200));
     };
     let strike = async {
-        until("some are exchanged", async || answers.borrow().len() >= 2).await;
+        until("some are exchanged", async || answers.borrow().len() >= 6).await;
         kill_and_restart(&mut app, &["gateway", "order"]).await;
     };
     let exchanges = stream::iter(early.values()).for_each_concurrent(4, exchange);
-    tokio::join!(rush.send_for_sizes(100..100 + 3 * EACH), exchanges, strike);
+    // On a slow machine the crowd could otherwise take every unit before the first exchange.
+    let crowd = async {
+        until("one is exchanged", async || !answers.borrow().is_empty()).await;
+        rush.send_for_sizes(100..100 + 3 * EACH).await;
+    };
+    tokio::join!(crowd, exchanges, strike);
 
     let orders = rush.sells_exactly(&app, &[EACH; 2]).await;
     assert!(answers.borrow().iter().any(|(_, is_exchanged)| *is_exchanged));
