@@ -104,6 +104,18 @@ pub fn embedded(site: &Arc<Site>) -> MethodRouter<Arc<App>> {
     get(async move |request: HeaderMap| site.respond_for_frames(&page, &request))
 }
 
+fn sale_layout<'a>(site: &'a Site, sale: &'a Sale, preview: Option<LinkPreview>) -> ShopLayout<'a> {
+    let main = SalePage { id: sale.id, item: &sale.item }.to_string();
+    ShopLayout {
+        site,
+        title: &sale.item.name,
+        script: "shop/sale.js",
+        language: None,
+        preview,
+        main,
+    }
+}
+
 fn sale_page(
     site: &Site,
     public_url: Option<&str>,
@@ -116,15 +128,7 @@ fn sale_page(
         .get(&id)
         .filter(|page| (&page.0.0, &page.0.1) == (item, &sale.items))
         .unwrap_or_else(|| {
-            let main = SalePage { id, item }.to_string();
-            let layout = ShopLayout {
-                site,
-                title: &item.name,
-                script: "shop/sale.js",
-                language: None,
-                preview: Some(link_preview(sale, public_url)),
-                main,
-            };
+            let layout = sale_layout(site, sale, Some(link_preview(sale, public_url)));
             let page = Arc::new(((item.clone(), sale.items.clone()), html(layout)));
             pages.insert(id, page.clone());
             page
@@ -144,14 +148,6 @@ pub async fn preview(
         Ok(sale) => sale.snapshot().sale.clone(),
         Err(problem) => return reader.failure(problem).into_response(),
     };
-    let (site, main) = (&reader.1, SalePage { id: sale.id, item: &sale.item }.to_string());
-    let layout = ShopLayout {
-        site,
-        title: &sale.item.name,
-        script: "shop/sale.js",
-        language: None,
-        preview: None,
-        main,
-    };
+    let (site, layout) = (&reader.1, sale_layout(&reader.1, &sale, None));
     site.guard(Html(words::fill_in(&layout.to_string(), Language::english())).into_response())
 }

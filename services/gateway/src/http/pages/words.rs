@@ -6,21 +6,24 @@ use askama::filters::{Html, escape};
 use seckill_text::language::Language;
 
 /// An empty element with this attribute gets the text of the message that it names.
-pub(super) const MARK: &str = "data-t=\"";
+const MARK: &str = "data-t=\"";
 
 pub(super) fn fill_in(page: &str, language: Language) -> String {
     let mut pieces = page.split(MARK);
-    let start = pieces.next().unwrap_or_default().to_owned();
-    pieces.fold(start, |page, piece| {
-        // A seller's text can end like the mark, but no message's name can follow it.
-        let known =
-            |(message, _): &(&str, &str)| language.texts().any(|(name, _)| name == *message);
-        let Some((message, rest)) = piece.split_once("\">").filter(known) else {
-            return format!("{page}{MARK}{piece}");
-        };
-        let Ok(text) = escape(language.say(message), Html);
-        format!("{page}{MARK}{message}\">{text}{rest}")
-    })
+    let mut filled = pieces.next().unwrap_or_default().to_owned();
+    // A seller's text can end like the mark, but no message's name can follow it.
+    let known = |(message, _): &(&str, &str)| language.texts().any(|(name, _)| name == *message);
+    for piece in pieces {
+        filled.push_str(MARK);
+        match piece.split_once("\">").filter(known) {
+            Some((message, rest)) => {
+                let Ok(text) = escape(language.say(message), Html);
+                filled.extend([message, "\">", &text.to_string(), rest]);
+            }
+            None => filled.push_str(piece),
+        }
+    }
+    filled
 }
 
 /// With only the messages that `sources` name, so that a buyer does not download the mails.

@@ -95,9 +95,7 @@ async fn set_up(browser: &Browser, app: &App) -> Sale {
 }
 
 async fn come_as(browser: &Browser, app: &App, sale: &Sale, buyer: usize, class: &str) {
-    browser.open("/").await;
-    browser.eval("fetch('/api/v1/page-session', { method: 'DELETE', headers: { 'x-seckill-page': '1' } })").await;
-    browser.arrive(app, buyer, sale).await;
+    browser.arrive_anew(app, buyer, sale).await;
     browser.press(class).await;
 }
 

@@ -66,9 +66,7 @@ async fn set_up(browser: &Browser, app: &App) -> Sale {
 }
 
 async fn buy(browser: &Browser, app: &App, sale: &Sale, buyer: usize, shoe: &str) {
-    browser.open("/").await;
-    browser.eval("fetch('/api/v1/page-session', { method: 'DELETE', headers: { 'x-seckill-page': '1' } })").await;
-    browser.arrive(app, buyer, sale).await;
+    browser.arrive_anew(app, buyer, sale).await;
     browser.press_all(&[shoe, "42"]).await;
     browser.looks_right("drop", "Shipping €4.90 Total €124.90 Includes 19% tax €19.94").await;
     browser.set_width(1200, "light").await;

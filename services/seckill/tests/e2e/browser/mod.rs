@@ -64,6 +64,13 @@ impl Browser {
         Sale::from_json(app.admin.get(path.as_str().unwrap()).await.expect(200))
     }
 
+    /// In place of whoever is signed in.
+    async fn arrive_anew(&self, app: &App, buyer: usize, sale: &Sale) {
+        self.open("/").await;
+        self.eval("fetch('/api/v1/page-session', { method: 'DELETE', headers: { 'x-seckill-page': '1' } })").await;
+        self.arrive(app, buyer, sale).await;
+    }
+
     /// Signed in by the shop.
     async fn arrive(&self, app: &App, buyer: usize, sale: &Sale) {
         self.open(&format!("{}#token={}", sale.path, app.buyer(buyer).token.unwrap())).await;
