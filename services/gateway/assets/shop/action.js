@@ -1,6 +1,6 @@
 // What a sale's one button says, and what pressing it asks for.
 
-import { t } from "./language.js";
+import { t } from "../common/language.js";
 
 export const STATE_LABELS = {
   upcoming: () => t("not-open-yet"),

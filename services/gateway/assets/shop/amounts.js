@@ -1,7 +1,7 @@
 // What an order comes to, line by line.
 
 import { money } from "../common/format.js";
-import { t } from "./language.js";
+import { t } from "../common/language.js";
 
 /** Null for a country that is not served. @param {any} terms @param {string} country */
 export function shippingTo({ shipping }, country) {

@@ -7,7 +7,7 @@ import { stateAt } from "../common/states.js";
 import { keepDoing, now } from "../common/time.js";
 import { arrange, cardOf } from "./cards.js";
 import { showFailure, useServerClock } from "./frame.js";
-import { t } from "./language.js";
+import { t } from "../common/language.js";
 
 const shopName = document.querySelector(".brand span").textContent;
 

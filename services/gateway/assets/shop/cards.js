@@ -4,7 +4,7 @@ import { el, fill, setText } from "../common/dom.js";
 import { count } from "../common/format.js";
 import { stateAt } from "../common/states.js";
 import { now } from "../common/time.js";
-import { t } from "./language.js";
+import { t } from "../common/language.js";
 import { offerPrice, picture, stateBadge, timeLeft } from "./parts.js";
 
 /** @param {any} sale @param {string} state @returns {string} */

@@ -15,7 +15,7 @@ import {
   readDetails,
   readDraft,
 } from "./details-form.js";
-import { t } from "./language.js";
+import { t } from "../common/language.js";
 import { explain } from "./refusals.js";
 
 /** In a rush, a provider's rate limit makes a line of many minutes. */

@@ -3,7 +3,7 @@
 import { byId, el, fill, setText } from "../common/dom.js";
 import { count, money } from "../common/format.js";
 import { productsOf } from "../common/products.js";
-import { t, withStorage } from "./language.js";
+import { t, withStorage } from "../common/language.js";
 import { picture } from "./parts.js";
 
 const form = byId("purchase");

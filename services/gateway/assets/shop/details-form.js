@@ -2,7 +2,7 @@
 
 import { byId, el, setText } from "../common/dom.js";
 import { shippingTo } from "./amounts.js";
-import { t, withStorage } from "./language.js";
+import { t, withStorage } from "../common/language.js";
 
 const draftKey = (saleId) => `seckill-details-${saleId}`;
 

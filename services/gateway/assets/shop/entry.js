@@ -4,7 +4,7 @@ import { call, patiently } from "../common/api.js";
 import { ask, byId, el, facts, fill, setText } from "../common/dom.js";
 import { count, dateTime } from "../common/format.js";
 import { variantTitle } from "../common/products.js";
-import { t } from "./language.js";
+import { t } from "../common/language.js";
 import { explain } from "./refusals.js";
 
 /** @param {any} entry */

@@ -3,7 +3,7 @@
 import { byId, fill, setText } from "../common/dom.js";
 import { count, dateTime, splitDuration, twoDigits } from "../common/format.js";
 import { chosenVariant, drawProducts, offeredVariants } from "./choices.js";
-import { t } from "./language.js";
+import { t } from "../common/language.js";
 import { offerPrice, stateBadge, timeLeft } from "./parts.js";
 
 const form = byId("purchase");

@@ -7,7 +7,7 @@ import { ORDER_STATES } from "../common/states.js";
 import { now, onReturn } from "../common/time.js";
 import { amountFacts } from "./amounts.js";
 import { hasCheckout, payButtons, showCheckout } from "./checkout.js";
-import { t } from "./language.js";
+import { t } from "../common/language.js";
 import { timeLeft } from "./parts.js";
 import { explain } from "./refusals.js";
 

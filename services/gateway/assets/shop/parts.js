@@ -3,7 +3,7 @@
 import { badge, el } from "../common/dom.js";
 import { count, money, splitDuration, twoDigits } from "../common/format.js";
 import { SALE_STATES } from "../common/states.js";
-import { t } from "./language.js";
+import { t } from "../common/language.js";
 
 const SALE_LABELS = {
   upcoming: () => t("coming-up"),

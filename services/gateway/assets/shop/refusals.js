@@ -1,6 +1,6 @@
 // Every refusal, in plain words.
 
-import { t } from "./language.js";
+import { t } from "../common/language.js";
 
 const BY_CODE = {
   sold_out: () => t("sorry-sold-out-others-were"),

@@ -4,7 +4,7 @@ import { byId, facts, fill, setText } from "../common/dom.js";
 import { count, money } from "../common/format.js";
 import { variantTitle } from "../common/products.js";
 import { now } from "../common/time.js";
-import { t } from "./language.js";
+import { t } from "../common/language.js";
 
 let wake = () => {};
 let hasLeft = false;

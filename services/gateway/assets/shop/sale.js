@@ -10,7 +10,7 @@ import { chosenVariant } from "./choices.js";
 import { drawBeforePress } from "./early-details.js";
 import { drawEntry, drawRaffle, isOpen } from "./entry.js";
 import { firstBuyer, readBuyer, showFailure, signInAddress, useServerClock } from "./frame.js";
-import { t, withStorage } from "./language.js";
+import { t, withStorage } from "../common/language.js";
 import { drawClock, drawOffer } from "./offer.js";
 import { isWorthReading, leadOf, orderDetails } from "./order.js";
 import { KEEP_TRYING_MS, settled, takePart } from "./purchase.js";

@@ -1,6 +1,6 @@
 // The words of the language that start.js has chosen.
 
-import { decimal } from "../common/format.js";
+import { decimal } from "./format.js";
 
 const STORED = "seckill-language";
 const root = document.documentElement;
@@ -21,12 +21,21 @@ export function t(message, values = {}) {
   return words.get(message).replace(/\{\$(\w+)\}/g, (_, name) => show(values[name]));
 }
 
+const ATTRIBUTES = ["aria-label", "placeholder", "title"];
+
+/** @param {ParentNode} part */
+function translate(part) {
+  for (const element of part.querySelectorAll("[data-t]")) element.textContent = t(element.dataset.t);
+  for (const name of ATTRIBUTES)
+    for (const element of part.querySelectorAll(`[data-t-${name}]`))
+      element.setAttribute(name, t(element.getAttribute(`data-t-${name}`)));
+  for (const { content } of part.querySelectorAll("template")) translate(content);
+}
+
 export function translatePage() {
-  for (const element of document.querySelectorAll("[data-t]"))
-    element.textContent = t(element.dataset.t);
-  const heading = document.querySelector("h1[data-t]");
-  if (heading)
-    document.title = `${heading.textContent} · ${document.querySelector(".brand span").textContent}`;
+  translate(document);
+  const title = document.querySelector("h1[data-t]")?.dataset.t ?? document.body.dataset.title;
+  if (title) document.title = `${t(title)} · ${document.querySelector(".brand span").textContent}`;
   root.classList.add("translated");
 
   const choice = document.getElementById("language");
