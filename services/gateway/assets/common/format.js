@@ -3,7 +3,7 @@
 const pageLanguage = () => document.documentElement.lang;
 
 /** The browser's region, if it goes with the page's language. */
-function locale() {
+export function locale() {
   return (
     navigator.languages.find((tag) => tag.slice(0, 2) === pageLanguage().slice(0, 2)) ??
     pageLanguage()

@@ -1,24 +1,24 @@
-// What the states of sales and orders are called, and their tones.
+// The tones of the states of sales and orders, and a sale's state by the clock.
 
-export const SALE_STATES = {
-  upcoming: ["Coming up", "info"],
-  presale: ["Presale", "info"],
-  open: ["On sale", "good"],
-  sold_out: ["Sold out", "warn"],
-  paused: ["Paused", "warn"],
-  ended: ["Ended", "plain"],
-  called_off: ["Called off", "bad"],
+export const SALE_TONES = {
+  upcoming: "info",
+  presale: "info",
+  open: "good",
+  sold_out: "warn",
+  paused: "warn",
+  ended: "plain",
+  called_off: "bad",
 };
 
-export const ORDER_STATES = {
-  queued: ["Confirming", "info"],
-  unpaid: ["Awaiting payment", "warn"],
-  paid: ["Paid", "good"],
-  fulfilled: ["Fulfilled", "good"],
-  cancelled: ["Cancelled", "plain"],
-  expired: ["Expired", "plain"],
-  refunded: ["Refunded", "plain"],
-  rejected: ["Not completed", "bad"],
+export const ORDER_TONES = {
+  queued: "info",
+  unpaid: "warn",
+  paid: "good",
+  fulfilled: "good",
+  cancelled: "plain",
+  expired: "plain",
+  refunded: "plain",
+  rejected: "bad",
 };
 
 /** A sale as it was read may be a second old, so the clock decides. @param {any} sale @param {number} nowMs */

@@ -1,6 +1,7 @@
 // Reads QR codes with the phone's camera. Safari has no reader of its own, so the gateway reads its pictures.
 
 import { call } from "../common/api.js";
+import { t } from "../common/language.js";
 import { sleep } from "../common/time.js";
 
 const PICTURE_SIDE = 640;
@@ -32,10 +33,10 @@ async function readerOf(video) {
  * @param {(error: Error) => void} onFailure Scanning goes on after it.
  */
 export async function startCamera(video, onPicture, onFailure) {
-  if (!navigator.mediaDevices) throw new Error("The camera works only on a page with https.");
+  if (!navigator.mediaDevices) throw new Error(t("admin-camera-needs-https"));
   const wanted = { video: { facingMode: "environment", height: { ideal: 720 } } };
   const stream = await navigator.mediaDevices.getUserMedia(wanted).catch(() => {
-    throw new Error("The camera cannot be used. Allow it for this page, or type the code.");
+    throw new Error(t("admin-camera-refused"));
   });
   Object.assign(video, { srcObject: stream, hidden: false });
   await video.play();

@@ -2,26 +2,45 @@
 
 import { byId, el, fill, setText } from "../common/dom.js";
 import { count } from "../common/format.js";
+import { t } from "../common/language.js";
 import { keepDoing, now } from "../common/time.js";
 import { askForCampaign } from "./campaign-dialog.js";
 import { confirmThen, read, run, send } from "./frame.js";
 import { adminButton, field, table, when } from "./parts.js";
-import { SALE_COLUMNS } from "./sale-columns.js";
+import { SALE_COLUMNS, START_COLUMN } from "./sale-columns.js";
 import { toInstant, toWallClock } from "./zones.js";
 
 const path = location.pathname.replace("/admin", "");
 const FIGURES = {
-  sales: "Sales",
-  stock: "Stock",
-  remaining: "Available",
-  held: "Held",
-  sold: "Sold",
+  sales: t("admin-sales"),
+  stock: t("admin-stock"),
+  remaining: t("admin-available"),
+  held: t("admin-held"),
+  sold: t("admin-sold"),
 };
-const COLUMNS = SALE_COLUMNS.filter(([heading]) => heading !== "Starts");
+const COLUMNS = SALE_COLUMNS.filter((column) => column !== START_COLUMN);
 const SWITCHES = [
-  ["pause", "Pause", "Nothing is sold and no hold expires until you resume."],
-  ["resume", "Resume", "Selling goes on at once in the sales that have begun."],
-  ["end", "End", "Nobody can buy any more, in later rounds either. Orders can still be paid."],
+  {
+    route: "pause",
+    label: t("admin-pause-all"),
+    title: (name) => t("admin-pause-all-title", { name }),
+    text: t("admin-pause-all-hint"),
+    yes: t("admin-pause-all-yes"),
+  },
+  {
+    route: "resume",
+    label: t("admin-resume-all"),
+    title: (name) => t("admin-resume-all-title", { name }),
+    text: t("admin-resume-all-hint"),
+    yes: t("admin-resume-all-yes"),
+  },
+  {
+    route: "end",
+    label: t("admin-end-all"),
+    title: (name) => t("admin-end-all-title", { name }),
+    text: t("admin-end-all-hint"),
+    yes: t("admin-end-all-yes"),
+  },
 ];
 
 let campaign;
@@ -32,7 +51,7 @@ async function show() {
   // Drawing takes the keyboard's focus off a link.
   if (drawnFrom === JSON.stringify(campaign)) return;
   drawnFrom = JSON.stringify(campaign);
-  document.title = `${campaign.name} · Console`;
+  document.title = t("admin-tab-title", { name: campaign.name });
   setText(byId("name"), campaign.name);
   const tile = ([name, title]) =>
     el("div.card", {}, el("dt", {}, title), el("dd", {}, count(campaign.figures[name])));
@@ -44,11 +63,7 @@ async function show() {
       el("h2", {}, when(starts_at, sales[0].time_zone)),
       table(COLUMNS, sales),
     );
-  const empty = el(
-    "p.card.empty",
-    {},
-    "It has no sale yet. Make one, or choose the campaign in a sale's form.",
-  );
+  const empty = el("p.card.empty", {}, t("admin-campaign-empty"));
   fill(byId("rounds"), campaign.rounds.length ? campaign.rounds.map(round) : empty);
 }
 
@@ -67,22 +82,22 @@ function move() {
     required: true,
   });
   confirmThen({
-    title: "Move the rounds that have not begun",
-    text: "They keep their lengths and the time between them.",
-    fields: field(`The next round starts (${zone})`, input),
-    yes: "Move them",
+    title: t("admin-move-title"),
+    text: t("admin-move-hint"),
+    fields: field(t("admin-next-round-starts", { zone }), input),
+    yes: t("admin-move-yes"),
     action: async ({ start }) => change("move", { starts_at: toInstant(start, zone) }),
   });
 }
 
-const switchButton = ([name, verb, text]) =>
-  adminButton(`${verb} all`, () =>
+const switchButton = ({ route, label, title, text, yes }) =>
+  adminButton(label, () =>
     confirmThen({
-      title: `${verb} all sales of “${campaign.name}”?`,
+      title: title(campaign.name),
       text,
-      yes: `${verb} them`,
-      danger: name === "end",
-      action: () => change(name),
+      yes,
+      danger: route === "end",
+      action: () => change(route),
     }),
   );
 
@@ -90,14 +105,22 @@ run(async () => {
   await show();
   fill(
     byId("actions"),
-    el("a.button", { href: path }, "Shop page"),
-    el("a.button", { href: `/admin/report?campaign_id=${campaign.id}` }, "Report"),
-    el("a.button", { href: `/api/v1/admin${path}/orders.csv`, download: true }, "Export orders"),
-    el("a.button.for-admins", { href: `/admin/sales/new?campaign=${campaign.id}` }, "New sale"),
-    adminButton("Edit", () =>
+    el("a.button", { href: path }, t("admin-shop-page")),
+    el("a.button", { href: `/admin/report?campaign_id=${campaign.id}` }, t("admin-report")),
+    el(
+      "a.button",
+      { href: `/api/v1/admin${path}/orders.csv`, download: true },
+      t("admin-export-orders"),
+    ),
+    el(
+      "a.button.for-admins",
+      { href: `/admin/sales/new?campaign=${campaign.id}` },
+      t("admin-new-sale"),
+    ),
+    adminButton(t("admin-edit"), () =>
       askForCampaign(campaign, (fields) => send("PATCH", path, fields).then(show)),
     ),
-    adminButton("Move", move),
+    adminButton(t("admin-move"), move),
     SWITCHES.map(switchButton),
   );
   keepDoing(show, () => 3000);

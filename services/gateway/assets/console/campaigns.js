@@ -1,11 +1,12 @@
 import { byId, el } from "../common/dom.js";
+import { t } from "../common/language.js";
 import { askForCampaign } from "./campaign-dialog.js";
 import { run, send } from "./frame.js";
 import { showList } from "./parts.js";
 
 const COLUMNS = [
-  ["Name", ({ id, name }) => el("a.name", { href: `/admin/campaigns/${id}` }, name)],
-  ["Description", ({ description }) => el("span.clipped", {}, description)],
+  [t("admin-name"), ({ id, name }) => el("a.name", { href: `/admin/campaigns/${id}` }, name)],
+  [t("admin-description"), ({ description }) => el("span.clipped", {}, description)],
 ];
 
 async function create(fields) {
@@ -14,6 +15,6 @@ async function create(fields) {
 
 run(() => {
   byId("add").onclick = () => askForCampaign({}, create);
-  const ifEmpty = "There is no campaign yet. A campaign groups sales, and has a page of its own.";
+  const ifEmpty = t("admin-no-campaigns");
   return showList(byId("list"), "/campaigns", {}, COLUMNS, ifEmpty);
 });

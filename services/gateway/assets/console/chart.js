@@ -1,7 +1,8 @@
 // Accepted and refused purchases a second, as lines over time.
 
 import { el, fill } from "../common/dom.js";
-import { count } from "../common/format.js";
+import { count, locale } from "../common/format.js";
+import { t } from "../common/language.js";
 
 const [WIDTH, HEIGHT] = [1000, 200];
 
@@ -28,7 +29,7 @@ export function drawChart(into, { from, step_secs, accepted, refused }, soldOutA
   const spanMs = 1000 * step_secs * (accepted.length - 1);
   const x = (index) => (index * WIDTH) / (accepted.length - 1);
 
-  const label = `At the peak, ${count(peaks[1])} accepted and ${count(peaks[0])} refused a second`;
+  const label = t("admin-chart-peak", { accepted: count(peaks[1]), refused: count(peaks[0]) });
   const plot = shape("svg", {
     viewBox: `0 0 ${WIDTH} ${HEIGHT}`,
     preserveAspectRatio: "none",
@@ -55,7 +56,7 @@ export function drawChart(into, { from, step_secs, accepted, refused }, soldOutA
     plot.append(shape("path", { class: "sold-out", d: `M${soldOutX} 0V${HEIGHT}` }));
 
   const time = (share) =>
-    new Date(Date.parse(from) + share * spanMs).toLocaleTimeString("en-GB", { timeZone });
+    new Date(Date.parse(from) + share * spanMs).toLocaleTimeString(locale(), { timeZone });
   const axis = (name, labels) =>
     el(
       `div.${name}`,

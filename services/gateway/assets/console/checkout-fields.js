@@ -2,17 +2,22 @@
 
 import { byId, el } from "../common/dom.js";
 import { toDecimal } from "../common/format.js";
+import { t } from "../common/language.js";
 import { field, select, toMinorUnits } from "./parts.js";
 
 const fields = byId("sale").elements;
 const KINDS = [
-  ["text", "A text"],
-  ["choice", "One of a list"],
-  ["checkbox", "A tick"],
+  ["text", t("admin-answer-text")],
+  ["choice", t("admin-answer-choice")],
+  ["checkbox", t("admin-answer-tick")],
 ];
 
 function addRow(list, attributes, ...cells) {
-  const remove = el("button.button", { type: "button", onclick: () => row.remove() }, "Remove");
+  const remove = el(
+    "button.button",
+    { type: "button", onclick: () => row.remove() },
+    t("admin-remove"),
+  );
   const row = el("div.entry-row", attributes, cells, remove);
   list.append(row);
   return row;
@@ -23,11 +28,11 @@ function addRate(rate, currency) {
     byId("rates"),
     {},
     field(
-      "Countries",
+      t("admin-countries"),
       el("input", { name: "countries", value: rate?.countries.join(", "), required: true }),
     ),
     field(
-      "Shipping price",
+      t("admin-shipping-price"),
       el("input", {
         name: "shipping_price",
         value: rate && toDecimal(rate.price, currency),
@@ -43,7 +48,7 @@ function addQuestion(question = { required: true, kind: "text", choices: [] }) {
     el("label.row", {}, el("input", { type: "checkbox", name, checked: question[name] }), label);
   const kind = Object.assign(select("answer_kind", KINDS), { value: question.kind });
   const choices = field(
-    "Choices, one on each line",
+    t("admin-choices"),
     el("textarea", { name: "choices", rows: 2 }, question.choices.join("\n")),
   );
   kind.oninput = () => {
@@ -54,12 +59,12 @@ function addQuestion(question = { required: true, kind: "text", choices: [] }) {
     byId("questions"),
     { "data-key": question.key },
     field(
-      "Question",
+      t("admin-question"),
       el("input", { name: "label", value: question.label, maxlength: 200, required: true }),
     ),
-    field("Answer", kind),
+    field(t("admin-answer"), kind),
     choices,
-    el("div", {}, tick("required", "Required"), tick("per_unit", "For each unit")),
+    el("div", {}, tick("required", t("admin-required")), tick("per_unit", t("admin-per-unit"))),
   );
 }
 
@@ -111,7 +116,7 @@ export function readCheckout(currency) {
     const { countries, shipping_price } = inputsOf(row);
     return {
       countries: countries.value.split(/[\s,;]+/).filter(Boolean),
-      price: toMinorUnits(shipping_price.value, currency, "Shipping price"),
+      price: toMinorUnits(shipping_price.value, currency, t("admin-shipping-price")),
     };
   };
   const question = (row) => {

@@ -2,6 +2,7 @@
 
 import { call, patiently } from "../common/api.js";
 import { badge, byId, el, fill, notify, onSubmit, setText } from "../common/dom.js";
+import { t } from "../common/language.js";
 import { startCamera, stopCamera } from "./camera.js";
 import { explain, read, run, showFailure } from "./frame.js";
 import { eventTitle, linkTo, newReference, when } from "./parts.js";
@@ -9,11 +10,11 @@ import { eventTitle, linkTo, newReference, when } from "./parts.js";
 const form = byId("redeem");
 const video = byId("camera");
 const STATES = {
-  valid: ["Valid", "good"],
-  used: ["Already used", "warn"],
-  refunded: ["Refunded", "bad"],
+  valid: [t("admin-ticket-valid"), "good"],
+  used: [t("admin-ticket-used"), "warn"],
+  refunded: [t("admin-ticket-refunded"), "bad"],
 };
-const OTHER_EVENT = ["For another event", "bad"];
+const OTHER_EVENT = [t("admin-other-event"), "bad"];
 /** A ticket that stays before the camera is one guest, not a second who has the same code. */
 const SAME_GUEST_MS = 3000;
 
@@ -27,7 +28,7 @@ const post = (route, body) =>
   patiently(() => call("POST", `/admin/codes/${route}`, body, 4000), { forMs: 6000 });
 
 function chosenSale() {
-  if (!byId("event").value) throw new Error("Choose the event first.");
+  if (!byId("event").value) throw new Error(t("admin-choose-event-first"));
   return byId("event").value;
 }
 
@@ -41,11 +42,14 @@ function announce([title, tone], ...lines) {
   verdict.scrollIntoView({ block: "nearest" });
 }
 
+const checkedIn = (time, name) =>
+  name ? t("admin-checked-in-by", { time, name }) : t("admin-checked-in-at", { time });
+
 function showTicket(verdict, { ticket, order }, isNews) {
   const { code, attendee, variant_name, item_name, redeemed_at, redeemed_by, time_zone } = ticket;
   const undo = () =>
     post("undo", { code, sale_id: ticket.sale_id })
-      .then((found) => showTicket(["Check-in undone", "plain"], found))
+      .then((found) => showTicket([t("admin-check-in-undone"), "plain"], found))
       .catch(showFailure);
   const canUndo = ticket.state === "used" && verdict !== OTHER_EVENT && mayChange();
   announce(
@@ -53,11 +57,9 @@ function showTicket(verdict, { ticket, order }, isNews) {
     attendee && el("span.guest", {}, attendee),
     variant_name,
     eventTitle({ ...ticket, name: item_name }),
-    redeemed_at &&
-      !isNews &&
-      [`Checked in ${when(redeemed_at, time_zone)}`, redeemed_by].filter(Boolean).join(", by "),
+    redeemed_at && !isNews && checkedIn(when(redeemed_at, time_zone), redeemed_by),
     operator.role === "door" ? code : [code, " · ", linkTo(order.sale_id, order.id)],
-    canUndo && el("button.button", { type: "button", onclick: undo }, "Undo the check-in"),
+    canUndo && el("button.button", { type: "button", onclick: undo }, t("admin-undo-check-in")),
   );
 }
 
@@ -69,7 +71,7 @@ async function lookAt(code, sale_id) {
   } catch (error) {
     if (error.code === "other_sale") announce(OTHER_EVENT, code);
     else if (error.status === 404 || error.status === 400)
-      announce(["Unknown code", "bad"], code.slice(0, 100));
+      announce([t("admin-unknown-code"), "bad"], code.slice(0, 100));
     else throw error;
   }
 }
@@ -77,7 +79,7 @@ async function lookAt(code, sale_id) {
 async function present(code, isOnlyCheck = form.elements.only_check.checked) {
   const sale_id = chosenSale();
   // The last guest's green must never stand for this one.
-  announce(["Checking…", "plain"]);
+  announce([t("admin-checking"), "plain"]);
   try {
     if (isOnlyCheck) return await lookAt(code, sale_id);
     if (unanswered.code !== code) unanswered = { code, reference: newReference() };
@@ -86,10 +88,10 @@ async function present(code, isOnlyCheck = form.elements.only_check.checked) {
     );
     unanswered = {};
     if (!found) return await lookAt(code, sale_id);
-    showTicket(["Valid, checked in", "good"], found, true);
+    showTicket([t("admin-ticket-let-in"), "good"], found, true);
     navigator.vibrate?.(80);
   } catch (error) {
-    announce(["No answer: try again", "plain"], explain(error));
+    announce([t("admin-door-no-answer"), "plain"], explain(error));
   }
 }
 
@@ -109,7 +111,7 @@ async function switchCamera() {
   };
   if (video.srcObject) stopCamera(video);
   else if (chosenSale()) await startCamera(video, onPicture, onFailure);
-  setText(byId("scan"), video.srcObject ? "Stop the camera" : "Scan with the camera");
+  setText(byId("scan"), video.srcObject ? t("admin-stop-camera") : t("admin-scan"));
 }
 
 async function search({ name }) {
@@ -122,13 +124,10 @@ async function search({ name }) {
       {},
       el("span", {}, el("strong", {}, attendee ?? code), " ", variant_name),
       badge(...STATES[state]),
-      el("button.button", { type: "button", onclick }, isDue ? "Let in" : "Show"),
+      el("button.button", { type: "button", onclick }, isDue ? t("admin-let-in") : t("admin-show")),
     );
   };
-  fill(
-    byId("guests"),
-    items.length ? items.map(guest) : el("p.empty", {}, "Nobody has that name."),
-  );
+  fill(byId("guests"), items.length ? items.map(guest) : el("p.empty", {}, t("admin-no-guest")));
 }
 
 async function showEvents() {
@@ -149,7 +148,10 @@ run(async (signedIn) => {
   await showEvents();
   const { code, only_check } = form.elements;
   only_check.oninput = () =>
-    setText(form.querySelector("button"), only_check.checked ? "Check" : "Check in");
+    setText(
+      form.querySelector("button"),
+      only_check.checked ? t("admin-check") : t("admin-check-in"),
+    );
   only_check.checked = byId("check-field").hidden = !mayChange();
   only_check.oninput();
   byId("scan").onclick = () => switchCamera().catch(showFailure);

@@ -1,14 +1,16 @@
 import { byId } from "../common/dom.js";
+import { t } from "../common/language.js";
 import { showDeliveries } from "./delivery-list.js";
 import { confirmThen, run, send } from "./frame.js";
 import { keepShowingHealth } from "./health.js";
 import { filterOf } from "./parts.js";
 
-/** By the state that is shown: the button's label, and what it does. */
+/** By the state that is shown: the button's label, its question, and what it does. */
 const IN_BULK = {
-  failed: ["Send all again", "Every failed mail and webhook is tried for three more days."],
-  pending: ["Try all now", "Every mail and webhook that waits for its next try is tried now."],
+  failed: [t("admin-resend-all"), t("admin-resend-all-title"), t("admin-resend-all-hint")],
+  pending: [t("admin-try-all"), t("admin-try-all-title"), t("admin-try-all-hint")],
 };
+/** As the API names them. */
 const PARTS = ["Notification service", "Mail server", "Webhook receiver"];
 
 run(async () => {
@@ -17,12 +19,12 @@ run(async () => {
   keepShowingHealth(byId("health"), (part) => PARTS.includes(part.name));
   await show();
   if (!Object.hasOwn(IN_BULK, state) || !byId("list").querySelector("table")) return;
-  const [label, text] = IN_BULK[state];
+  const [label, title, text] = IN_BULK[state];
   const action = async () => {
     const { changed } = await send("POST", "/deliveries/resend", { state });
-    byId("resent").textContent = `On their way: ${changed}.`;
+    byId("resent").textContent = t("admin-resent", { messages: changed });
     await show();
   };
-  const onclick = () => confirmThen({ title: `${label}?`, text, yes: "Send", action });
+  const onclick = () => confirmThen({ title, text, yes: t("admin-send"), action });
   Object.assign(byId("resend-all"), { hidden: false, textContent: label, onclick });
 });

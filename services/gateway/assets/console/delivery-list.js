@@ -1,33 +1,50 @@
 // Mails and webhooks, each of which can be sent again.
 
 import { badge, el } from "../common/dom.js";
+import { t } from "../common/language.js";
 import { send, showFailure } from "./frame.js";
-import { adminButton, linkTo, showList, when, words } from "./parts.js";
+import { channelName, deliveryStateName, eventName } from "./names.js";
+import { adminButton, linkTo, showList, when } from "./parts.js";
 
 const TONES = { pending: "info", sent: "good", skipped: "plain", failed: "bad" };
 
 function resendButton(delivery) {
   const resend = async () => {
     await send("POST", `/deliveries/${delivery.id}/resend`);
-    button.replaceWith(el("span", { role: "status" }, badge("On its way", "info")));
+    button.replaceWith(el("span", { role: "status" }, badge(t("admin-on-its-way"), "info")));
   };
-  const button = adminButton("Send again", () => resend().catch(showFailure));
+  const button = adminButton(t("admin-resend"), () => resend().catch(showFailure));
   return button;
 }
 
 const COLUMNS = [
-  ["When", (delivery) => when(delivery.event_at)],
-  ["What", (delivery) => `${delivery.channel}: ${words(delivery.event)}`],
-  ["About", (delivery) => linkTo(delivery.sale_id, delivery.order_id) ?? "An account"],
+  [t("admin-when"), (delivery) => when(delivery.event_at)],
   [
-    "State",
-    ({ state, last_error }) =>
-      el("span.row", {}, badge(state, TONES[state]), state !== "sent" && last_error),
+    t("admin-what"),
+    (delivery) =>
+      t("admin-delivery-what", {
+        channel: channelName(delivery.channel),
+        event: eventName(delivery.event),
+      }),
   ],
-  ["Tries", (delivery) => String(delivery.attempts)],
-  ["Actions", resendButton],
+  [
+    t("admin-about"),
+    (delivery) => linkTo(delivery.sale_id, delivery.order_id) ?? t("admin-an-account"),
+  ],
+  [
+    t("admin-state"),
+    ({ state, last_error }) =>
+      el(
+        "span.row",
+        {},
+        badge(deliveryStateName(state), TONES[state]),
+        state !== "sent" && last_error,
+      ),
+  ],
+  [t("admin-tries"), (delivery) => String(delivery.attempts)],
+  [t("admin-actions"), resendButton],
 ];
 
 /** @param {Element} into @param {Record<string, unknown>} filter */
 export const showDeliveries = (into, filter) =>
-  showList(into, "/deliveries", filter, COLUMNS, "There is none.");
+  showList(into, "/deliveries", filter, COLUMNS, t("admin-no-deliveries"));

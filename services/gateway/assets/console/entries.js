@@ -2,20 +2,22 @@
 
 import { byId } from "../common/dom.js";
 import { count } from "../common/format.js";
+import { t } from "../common/language.js";
 import { run } from "./frame.js";
-import { linkTo, showList, showSaleLink, when, words } from "./parts.js";
+import { entryStatusName } from "./names.js";
+import { linkTo, showList, showSaleLink, when } from "./parts.js";
 
 run(async () => {
   const path = `/sales/${location.pathname.split("/")[3]}`;
   const sale = await showSaleLink(path);
   const columns = [
-    ["Buyer", (entry) => entry.email ?? entry.buyer ?? "Erased"],
-    ["Variant", (entry) => sale.variants.find(({ id }) => id === entry.variant_id).name],
-    ["Quantity", (entry) => count(entry.quantity)],
-    ["Status", (entry) => words(entry.status)],
-    ["Place", (entry) => entry.place > 0 && count(entry.place)],
-    ["Made", (entry) => when(entry.created_at)],
-    ["Order", (entry) => entry.status === "ordered" && linkTo(sale.id, entry.id)],
+    [t("admin-buyer"), (entry) => entry.email ?? entry.buyer ?? t("admin-erased")],
+    [t("admin-variant"), (entry) => sale.variants.find(({ id }) => id === entry.variant_id).name],
+    [t("admin-quantity"), (entry) => count(entry.quantity)],
+    [t("admin-status"), (entry) => entryStatusName(entry.status)],
+    [t("admin-place"), (entry) => entry.place > 0 && count(entry.place)],
+    [t("admin-entry-made"), (entry) => when(entry.created_at)],
+    [t("admin-order"), (entry) => entry.status === "ordered" && linkTo(sale.id, entry.id)],
   ];
-  await showList(byId("entries"), `${path}/entries`, {}, columns, "Nobody has entered or joined.");
+  await showList(byId("entries"), `${path}/entries`, {}, columns, t("admin-no-entries"));
 });

@@ -1,6 +1,7 @@
 // A sale's presale, event and campaign, in its form.
 
 import { byId, el } from "../common/dom.js";
+import { t } from "../common/language.js";
 import { read } from "./frame.js";
 import { toInstant, toWallClock } from "./zones.js";
 
@@ -29,7 +30,7 @@ export function readEvent(zone) {
     time("event_end"),
     fields.venue.value.trim(),
   ];
-  if (!starts_at && (ends_at || venue)) throw new Error("Say when the event begins.");
+  if (!starts_at && (ends_at || venue)) throw new Error(t("admin-event-needs-start"));
   return {
     presale: time("presale_at") && { starts_at: time("presale_at") },
     event: starts_at && { starts_at, ends_at, venue },

@@ -1,8 +1,14 @@
 // What every console page does: who is signed in, and what they may do.
 
-import { call, get } from "../common/api.js";
+import { call, get, Problem } from "../common/api.js";
 import { ask, byId, notify } from "../common/dom.js";
+import { t, translatePage } from "../common/language.js";
 import { setClock } from "../common/time.js";
+
+translatePage();
+
+/** What a failure says if it has no detail: there was no answer, or only a proxy's. */
+const NO_DETAIL = new Problem(0, {}).message;
 
 function goToSignIn() {
   location.replace(
@@ -12,8 +18,8 @@ function goToSignIn() {
 
 /** Operators get the server's own words, which name the field. @param {Error & {status?: number}} error */
 export function explain(error) {
-  if (error.status === 401)
-    return "Your sign-in has ended. Sign in again in another tab, and then retry here.";
+  if (error.status === 401) return t("admin-signed-out");
+  if (error.message === NO_DETAIL) return t("admin-no-answer");
   return error.message[0].toUpperCase() + error.message.slice(1);
 }
 
@@ -30,7 +36,7 @@ export const send = (method, path, body) => call(method, `/admin${path}`, body, 
 export const read = (path) => get(`/admin${path}`);
 
 /** @param {Omit<Parameters<typeof ask>[0], "no" | "explain">} question */
-export const confirmThen = (question) => ask({ no: "Back", explain, ...question });
+export const confirmThen = (question) => ask({ no: t("admin-back"), explain, ...question });
 
 const DOOR = "/admin/codes";
 
@@ -45,7 +51,7 @@ export async function run(page) {
     if (operator.role === "door" && location.pathname !== DOOR) return location.replace(DOOR);
     document.body.dataset.role = operator.role;
     byId("who").textContent =
-      operator.role === "support" ? `${operator.name} (read-only)` : operator.name;
+      operator.role === "support" ? t("admin-read-only", { name: operator.name }) : operator.name;
     byId("sign-out").onclick = () =>
       call("DELETE", "/operator-session").then(goToSignIn, showFailure);
     const here = [...document.querySelectorAll("nav a")].findLast((link) =>

@@ -1,6 +1,7 @@
 // The fields of an item, in its own form and in a sale's.
 
 import { el, fill, notify } from "../common/dom.js";
+import { t } from "../common/language.js";
 import { explain, send } from "./frame.js";
 
 const SHRINK_ABOVE_BYTES = 300 * 1024;
@@ -43,18 +44,18 @@ export function itemFields(form) {
       return el(
         "div.photo",
         {},
-        el("img.preview", { src: url, alt: `Photo ${at + 2}` }),
-        el("button.link", { type: "button", onclick }, "Take it out"),
+        el("img.preview", { src: url, alt: t("admin-photo-alt", { number: at + 2 }) }),
+        el("button.link", { type: "button", onclick }, t("admin-remove-photo")),
       );
     };
     fill(
       form.querySelector(".previews"),
-      address.value ? el("img.preview", { src: address.value, alt: "The item's picture" }) : null,
+      address.value ? el("img.preview", { src: address.value, alt: t("admin-picture-alt") }) : null,
       further.map(photo),
     );
   };
   const upload = async (input, take) => {
-    notify(notice, "Uploading…", "info");
+    notify(notice, t("admin-uploading"), "info");
     try {
       for (const file of input.files)
         take((await send("POST", "/pictures", await shrunk(file))).url);
@@ -91,10 +92,7 @@ export function itemFields(form) {
     async read() {
       const failure = await uploads;
       uploads = Promise.resolve();
-      if (failure)
-        throw new Error(
-          "The picture was not uploaded. Choose another, or save again to go without.",
-        );
+      if (failure) throw new Error(t("admin-upload-failed"));
       return {
         name: name.value.trim(),
         description: description.value,

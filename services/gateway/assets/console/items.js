@@ -1,10 +1,11 @@
 import { byId, el } from "../common/dom.js";
+import { t } from "../common/language.js";
 import { run } from "./frame.js";
 import { showList } from "./parts.js";
 
 const COLUMNS = [
   [
-    "Name",
+    t("admin-name"),
     (item) =>
       el(
         "span.row",
@@ -13,17 +14,17 @@ const COLUMNS = [
         el("strong", {}, item.name),
       ),
   ],
-  ["Description", (item) => el("span.clipped", {}, item.description)],
+  [t("admin-description"), (item) => el("span.clipped", {}, item.description)],
   [
-    "Actions",
+    t("admin-actions"),
     (item) =>
       el(
         "span.row.for-admins",
         {},
-        el("a.button", { href: `/admin/items/${item.id}` }, "Edit"),
-        el("a.button", { href: `/admin/sales/new?item=${item.id}` }, "Put on sale"),
+        el("a.button", { href: `/admin/items/${item.id}` }, t("admin-edit")),
+        el("a.button", { href: `/admin/sales/new?item=${item.id}` }, t("admin-put-on-sale")),
       ),
   ],
 ];
 
-run(() => showList(byId("list"), "/items", {}, COLUMNS, "There is no item yet."));
+run(() => showList(byId("list"), "/items", {}, COLUMNS, t("admin-no-items")));

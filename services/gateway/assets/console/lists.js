@@ -3,6 +3,7 @@
 import { withQuery } from "../common/api.js";
 import { byId, el, fill, notify, onSubmit } from "../common/dom.js";
 import { count } from "../common/format.js";
+import { t } from "../common/language.js";
 import { variantTitle } from "../common/products.js";
 import { explain, read, run, send } from "./frame.js";
 import { showList, showSaleLink } from "./parts.js";
@@ -10,31 +11,28 @@ import { showList, showSaleLink } from "./parts.js";
 const path = `/sales/${location.pathname.split("/")[3]}`;
 const form = byId("upload");
 const TITLES = {
-  invited: "Invited",
-  blocked: "Blocked",
-  access: "Access codes",
-  codes: "Codes left",
+  invited: (size) => t("admin-invited-count", { size }),
+  blocked: (size) => t("admin-blocked-count", { size }),
+  access: (size) => t("admin-access-count", { size }),
+  codes: (size) => t("admin-codes-count", { size }),
 };
 
 async function panel(sale, list) {
   const address = `${path}/lists/${list}`;
   const rows = el("div");
-  const columns = [[["codes", "access"].includes(list) ? "Code" : "Buyer", (value) => value]];
+  const columns = [
+    [["codes", "access"].includes(list) ? t("admin-code") : t("admin-buyer"), (value) => value],
+  ];
   const [{ size }] = await Promise.all([
     read(`${address}?limit=1`),
-    showList(rows, address, {}, columns, "None."),
+    showList(rows, address, {}, columns, t("admin-list-empty")),
   ]);
   const isUnused = list === "invited" && size > 0 && !sale.eligibility?.invited && !sale.presale;
   return el(
     "section.card.stack",
     {},
-    el("h2", {}, `${TITLES[list]}: ${count(size)}`),
-    isUnused &&
-      el(
-        "p.notice",
-        { "data-tone": "warn" },
-        "The sale is open to all. Edit it to admit only these.",
-      ),
+    el("h2", {}, TITLES[list](count(size))),
+    isUnused && el("p.notice", { "data-tone": "warn" }, t("admin-list-unused")),
     rows,
   );
 }
@@ -58,11 +56,14 @@ run(async () => {
   const show = async () =>
     fill(byId("lists"), await Promise.all(lists.map((list) => panel(sale, list))));
   const change = async ({ list, change, variant_id, values, file }) => {
-    if (file.name && values.trim()) throw new Error("Give either lines or a file.");
+    if (file.name && values.trim()) throw new Error(t("admin-lines-or-file"));
     const address = withQuery(`${path}/lists/${list}${change}`, { variant_id });
     const answer = await send("POST", address, file.name ? file : new Blob([values]));
     fields.values.value = fields.file.value = "";
-    const done = `Read ${count(answer.read)}, and ${change ? "removed" : "added"} ${count(answer.changed)}.`;
+    const [lines, changed] = [answer.read, answer.changed].map(count);
+    const done = change
+      ? t("admin-list-removed", { lines, changed })
+      : t("admin-list-added", { lines, changed });
     await show();
     notify(form.querySelector(".notice"), done, "good");
   };

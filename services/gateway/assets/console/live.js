@@ -2,14 +2,16 @@
 
 import { call, withQuery } from "../common/api.js";
 import { badge, byId, el, facts, fill, notify, setText } from "../common/dom.js";
-import { count, money } from "../common/format.js";
+import { count, locale, money } from "../common/format.js";
+import { t } from "../common/language.js";
 import { variantTitle } from "../common/products.js";
 import { keepDoing, now } from "../common/time.js";
 import { drawChart } from "./chart.js";
 import { explain, read, run, send, showFailure } from "./frame.js";
 import { keepShowingHealth } from "./health.js";
 import { mailingsTable } from "./mailings.js";
-import { saleBadges, table, when, words } from "./parts.js";
+import { reasonName } from "./names.js";
+import { saleBadges, table, when } from "./parts.js";
 import { saleActions } from "./sale-actions.js";
 import { ruleFacts } from "./sale-rules.js";
 
@@ -24,10 +26,19 @@ let auditTookMs = 0;
 const once = (rest) => call("GET", `/admin${path}${rest}`);
 
 function soldOutText({ sold_out_at }) {
-  if (!sold_out_at) return "Not yet";
+  if (!sold_out_at) return t("admin-not-sold-out");
   const secs = (Date.parse(sold_out_at) - Date.parse(sale.starts_at)) / 1000;
-  if (sale.presale && secs < 0) return "In the presale";
-  return secs < 600 ? `${Math.max(secs, 0).toFixed(1)} s` : `${count(Math.round(secs / 60))} min`;
+  if (sale.presale && secs < 0) return t("admin-sold-out-in-presale");
+  if (secs >= 600) return t("admin-minutes", { minutes: Math.round(secs / 60) });
+  const tenths = { minimumFractionDigits: 1, maximumFractionDigits: 1 };
+  return t("admin-seconds", { seconds: Math.max(secs, 0).toLocaleString(locale(), tenths) });
+}
+
+function windowText({ starts_at, ends_at, time_zone: zone }) {
+  const [start, end] = [when(starts_at, zone), when(ends_at, zone)];
+  return zone === "UTC"
+    ? t("admin-window", { start, end })
+    : t("admin-window-in-zone", { start, end, zone });
 }
 
 function showSale(next) {
@@ -36,13 +47,10 @@ function showSale(next) {
     sale.paused !== next.paused ||
     !sale.called_off !== !next.called_off;
   sale = next;
-  document.title = `${sale.item.name} · Console`;
+  document.title = t("admin-tab-title", { name: sale.item.name });
   setText(byId("name"), sale.item.name);
   fill(byId("state"), saleBadges(sale));
-  setText(
-    byId("window"),
-    `${when(sale.starts_at, sale.time_zone)} to ${when(sale.ends_at, sale.time_zone)} ${sale.time_zone === "UTC" ? "" : ` (${sale.time_zone})`}`,
-  );
+  setText(byId("window"), windowText(sale));
   byId("shop-link").hidden = sale.visibility === "draft";
   byId("preview-link").hidden = sale.visibility !== "draft";
   setText(byId("called-off"), sale.called_off?.message ?? "");
@@ -59,7 +67,7 @@ function showSale(next) {
     backlog: sale.backlog,
   };
   for (const [id, figure] of Object.entries(figures)) setText(byId(id), count(figure));
-  setText(byId("of-stock"), `of ${count(sale.stock)}`);
+  setText(byId("of-stock"), t("admin-of-stock", { stock: count(sale.stock) }));
   setText(byId("sold-out"), soldOutText(sale));
   setText(byId("sold-out-at"), when(sale.sold_out_at, sale.time_zone) ?? "");
   const rules = ruleFacts(sale, sale.waiting_room && room);
@@ -67,20 +75,20 @@ function showSale(next) {
   byId("entries-link").hidden = !(sale.raffle || sale.waiting_list || sale.entries);
   const columns = [
     [
-      "Variant",
+      t("admin-variant"),
       (variant) =>
         el(
           "span.row",
           {},
           variantTitle(sale, variant) || sale.item.name,
-          !variant.on_sale && badge("Off sale", "plain"),
+          !variant.on_sale && badge(t("admin-off-sale"), "plain"),
         ),
     ],
-    ["Price", (variant) => money(variant.price, sale.currency)],
-    ["Stock", (variant) => count(variant.stock)],
-    ["Available", (variant) => count(variant.remaining)],
-    ["Sold", (variant) => count(variant.sold)],
-    ["Sold out after", soldOutText],
+    [t("admin-price"), (variant) => money(variant.price, sale.currency)],
+    [t("admin-stock"), (variant) => count(variant.stock)],
+    [t("admin-available"), (variant) => count(variant.remaining)],
+    [t("admin-sold"), (variant) => count(variant.sold)],
+    [t("admin-sold-out-after"), soldOutText],
   ];
   fill(byId("variants"), table(columns, sale.variants));
 }
@@ -94,14 +102,11 @@ async function showTraffic() {
   const traffic = await once(withQuery("/traffic", window));
   drawChart(byId("chart"), traffic, sale.sold_out_at, sale.time_zone);
   const sum = (counts) => count(counts.reduce((total, each) => total + each, 0));
-  setText(byId("accepted"), sum(traffic.accepted));
-  setText(byId("refused"), sum(traffic.refused));
+  setText(byId("accepted"), t("admin-accepted", { purchases: sum(traffic.accepted) }));
+  setText(byId("refused"), t("admin-refused", { purchases: sum(traffic.refused) }));
   const reasons = Object.entries(traffic.reasons).sort(([, a], [, b]) => b - a);
-  const lines = reasons.map(([reason, times]) => [words(reason), count(times)]);
-  fill(
-    byId("reasons"),
-    lines.length ? facts(lines) : el("p.muted", {}, "Nobody was refused in this time."),
-  );
+  const lines = reasons.map(([reason, times]) => [reasonName(reason), count(times)]);
+  fill(byId("reasons"), lines.length ? facts(lines) : el("p.muted", {}, t("admin-no-refusals")));
 }
 
 async function showMailings() {
@@ -120,8 +125,7 @@ async function refresh() {
     await Promise.all([showTraffic(), showMailings()]);
     notify(byId("notice"), "");
   } catch (error) {
-    if (error.mayPass)
-      notify(byId("notice"), `These figures are not up to date. ${explain(error)}`, "warn");
+    if (error.mayPass) notify(byId("notice"), t("admin-stale", { why: explain(error) }), "warn");
     else showFailure(error);
   }
 }
@@ -130,11 +134,16 @@ async function audit() {
   const started = performance.now();
   try {
     const { consistent, problems, revenue, codes } = await send("GET", `${path}/audit`);
-    const verdict = consistent ? badge("Consistent", "good") : badge("Inconsistent", "bad");
+    const verdict = consistent
+      ? badge(t("admin-consistent"), "good")
+      : badge(t("admin-inconsistent"), "bad");
     const lines = [
-      ["Revenue", money(revenue, sale.currency)],
-      ["Codes redeemed", codes && `${count(codes.redeemed)} of ${count(codes.issued)}`],
-      ["Checked", when(now(), sale.time_zone)],
+      [t("admin-revenue"), money(revenue, sale.currency)],
+      [
+        t("admin-codes-redeemed"),
+        codes && t("admin-part-of-all", { part: count(codes.redeemed), all: count(codes.issued) }),
+      ],
+      [t("admin-audited-at"), when(now(), sale.time_zone)],
     ];
     fill(
       byId("audit"),
@@ -145,7 +154,7 @@ async function audit() {
   } catch (error) {
     fill(
       byId("audit"),
-      el("p", {}, badge("No verdict", "warn")),
+      el("p", {}, badge(t("admin-no-verdict"), "warn")),
       el("p.muted", {}, explain(error)),
     );
   }

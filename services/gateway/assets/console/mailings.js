@@ -2,15 +2,22 @@
 
 import { badge, el } from "../common/dom.js";
 import { count } from "../common/format.js";
+import { t } from "../common/language.js";
 import { now } from "../common/time.js";
-import { table, when, words } from "./parts.js";
+import { audienceName } from "./names.js";
+import { table, when } from "./parts.js";
 
-const KINDS = { reminder: "Reminder", call_off: "Call-off", test: "Test" };
+const KINDS = {
+  reminder: t("admin-reminder"),
+  call_off: t("admin-mailing-call-off"),
+  test: t("admin-mailing-test"),
+};
 
 function progress({ at, done, recipients, finished }) {
-  if (finished) return badge(`Done: ${count(done)}`, "good");
-  if (Date.parse(at) > now()) return badge(`${count(recipients)} waiting`, "info");
-  return badge(`${count(done)} of ${count(recipients)}`, "warn");
+  if (finished) return badge(t("admin-mailing-done", { people: count(done) }), "good");
+  if (Date.parse(at) > now())
+    return badge(t("admin-mailing-waiting", { people: count(recipients) }), "info");
+  return badge(t("admin-part-of-all", { part: count(done), all: count(recipients) }), "warn");
 }
 
 /** @param {any[]} items @param {string} zone */
@@ -18,10 +25,13 @@ export function mailingsTable(items, zone) {
   const title = ({ kind, subject }) =>
     [KINDS[kind], kind !== "call_off" && subject].filter(Boolean).join(": ");
   const columns = [
-    ["What", (each) => el("strong", {}, title(each))],
-    ["To", ({ kind, audience }) => (kind === "test" ? "one address" : words(audience))],
-    ["Goes out", ({ at }) => when(at, zone)],
-    ["Progress", progress],
+    [t("admin-what"), (each) => el("strong", {}, title(each))],
+    [
+      t("admin-to"),
+      ({ kind, audience }) => (kind === "test" ? t("admin-one-address") : audienceName(audience)),
+    ],
+    [t("admin-goes-out"), ({ at }) => when(at, zone)],
+    [t("admin-progress"), progress],
   ];
-  return table(columns, items, "Nothing has been sent yet.");
+  return table(columns, items, t("admin-no-mailings"));
 }

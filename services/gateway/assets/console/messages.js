@@ -2,6 +2,7 @@
 
 import { byId, el, fill, notify, onSubmit } from "../common/dom.js";
 import { count } from "../common/format.js";
+import { t } from "../common/language.js";
 import { keepDoing } from "../common/time.js";
 import { confirmThen, explain, read, run, send } from "./frame.js";
 import { mailingsTable } from "./mailings.js";
@@ -21,17 +22,17 @@ async function show() {
 
 async function preview(message) {
   const { subject, text, recipients } = await post({ ...message, dry_run: true });
-  if (!recipients) throw new Error("Nobody is in that group.");
-  const people = recipients === 1 ? "1 person" : `${count(recipients)} people`;
+  if (!recipients) throw new Error(t("admin-audience-empty"));
+  const [isOne, people] = [recipients === 1, count(recipients)];
   const reference = newReference();
   confirmThen({
-    title: `Send this to ${people}?`,
+    title: isOne ? t("admin-send-to-one") : t("admin-send-to-people", { people }),
     fields: el("div.card.stack", {}, el("strong", {}, subject), el("p.prose", {}, text)),
-    yes: "Send it",
+    yes: t("admin-send-it"),
     action: async () => {
       await post({ ...message, reference });
       form.reset();
-      say(`It is on its way to ${people}.`);
+      say(isOne ? t("admin-sent-to-one") : t("admin-sent-to-people", { people }));
       await show();
     },
   });
@@ -40,12 +41,15 @@ async function preview(message) {
 function askForTest() {
   if (!form.reportValidity()) return;
   confirmThen({
-    title: "Send a test",
-    fields: field("E-mail", el("input", { name: "test_to", type: "email", required: true })),
-    yes: "Send it",
+    title: t("admin-send-test"),
+    fields: field(
+      t("admin-test-address"),
+      el("input", { name: "test_to", type: "email", required: true }),
+    ),
+    yes: t("admin-send-it"),
     action: async ({ test_to }) => {
       await post({ ...Object.fromEntries(new FormData(form)), test_to });
-      say(`A test is on its way to ${test_to}.`);
+      say(t("admin-test-sent", { email: test_to }));
     },
   });
 }

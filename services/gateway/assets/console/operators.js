@@ -1,25 +1,27 @@
 import { byId, el, setText } from "../common/dom.js";
+import { t } from "../common/language.js";
 import { confirmThen, read, run, send } from "./frame.js";
+import { roleName } from "./names.js";
 import { adminButton, eventTitle, field, linkTo, select, showList, when } from "./parts.js";
 
 const ROLES = {
-  support: "Support: can look, and change nothing",
-  admin: "Admin: can do everything",
-  door: "Door: checks tickets, and sees nothing else",
+  support: t("admin-role-support-hint"),
+  admin: t("admin-role-admin-hint"),
+  door: t("admin-role-door-hint"),
 };
 let events = [];
 
 function roleFields({ role: current, sale_id }) {
   const role = Object.assign(select("role", Object.entries(ROLES)), { value: current });
   const sale = select("sale_id", [
-    ["", "Any sale"],
+    ["", t("admin-any-sale")],
     ...events.map((each) => [each.sale_id, eventTitle(each)]),
   ]);
   sale.value = sale_id ?? "";
-  const limit = field("Only for", sale);
+  const limit = field(t("admin-only-for"), sale);
   role.oninput = () => Object.assign(limit, { hidden: role.value !== "door" });
   role.oninput();
-  return [field("Role", role), limit];
+  return [field(t("admin-role"), role), limit];
 }
 
 const withSale = (body) => ({ ...body, sale_id: (body.role === "door" && body.sale_id) || null });
@@ -28,33 +30,33 @@ const withSale = (body) => ({ ...body, sale_id: (body.role === "door" && body.sa
 async function change(method, path, body) {
   const { name, token } = await send(method, `/operators${path}`, body);
   byId("new-token").hidden = !token;
-  setText(byId("token-owner"), name ?? "");
+  setText(byId("token-owner"), token ? t("admin-token-of", { name }) : "");
   byId("token").value = token ?? "";
   await show();
 }
 
 function actions(operator) {
   const { name } = operator;
-  if (name === "admin") return el("span.muted", {}, "Its token is SECKILL_ADMIN_TOKEN");
+  if (name === "admin") return el("span.muted", {}, t("admin-built-in-token"));
   const path = `/${encodeURIComponent(name)}`;
   const button = (label, question) =>
-    adminButton(label, () => confirmThen({ yes: "Confirm", ...question }));
-  const text = "The present token stops working, and they are signed out.";
+    adminButton(label, () => confirmThen({ yes: t("admin-confirm"), ...question }));
+  const text = t("admin-token-ends");
   return el(
     "span.row",
     {},
-    button("Change role", {
-      title: `The role of ${name}`,
+    button(t("admin-change-role"), {
+      title: t("admin-role-of", { name }),
       fields: roleFields(operator),
       action: (body) => change("PATCH", path, withSale(body)),
     }),
-    button("New token", {
-      title: `A new token for ${name}?`,
+    button(t("admin-new-token"), {
+      title: t("admin-new-token-title", { name }),
       text,
       action: () => change("POST", `${path}/token`),
     }),
-    button("Remove", {
-      title: `Remove ${name}?`,
+    button(t("admin-remove"), {
+      title: t("admin-remove-title", { name }),
       text,
       danger: true,
       action: () => change("DELETE", path),
@@ -63,10 +65,13 @@ function actions(operator) {
 }
 
 const COLUMNS = [
-  ["Name", (operator) => el("strong", {}, operator.name)],
-  ["Role", ({ role, sale_id }) => el("span.row", {}, role, linkTo(sale_id, null))],
-  ["Added", (operator) => when(operator.created_at)],
-  ["Actions", actions],
+  [t("admin-name"), (operator) => el("strong", {}, operator.name)],
+  [
+    t("admin-role"),
+    ({ role, sale_id }) => el("span.row", {}, roleName(role), linkTo(sale_id, null)),
+  ],
+  [t("admin-added-at"), (operator) => when(operator.created_at)],
+  [t("admin-actions"), actions],
 ];
 
 const show = () => showList(byId("list"), "/operators", {}, COLUMNS, "");
@@ -75,13 +80,13 @@ run(async () => {
   events = (await read("/codes/sales")).items;
   byId("add").onclick = () => {
     const fields = [
-      field("Name", el("input", { name: "name", required: true, maxlength: 100 })),
+      field(t("admin-name"), el("input", { name: "name", required: true, maxlength: 100 })),
       roleFields({ role: "support" }),
     ];
     confirmThen({
-      title: "Add an operator",
+      title: t("admin-add-operator"),
       fields,
-      yes: "Add",
+      yes: t("admin-add"),
       action: (body) => change("POST", "", withSale(body)),
     });
   };

@@ -2,6 +2,7 @@
 
 import { el } from "../common/dom.js";
 import { count } from "../common/format.js";
+import { t } from "../common/language.js";
 import { variantTitle } from "../common/products.js";
 import { field, select, tickBox } from "./parts.js";
 
@@ -9,20 +10,25 @@ import { field, select, tickBox } from "./parts.js";
 export function shipmentFields({ shipment }) {
   const input = (name, type) => el("input", { name, type, value: shipment?.[name] });
   return [
-    field("Carrier", input("carrier")),
-    field("Tracking number", input("tracking_number")),
-    field("Link to the tracking", input("tracking_url", "url")),
+    field(t("admin-carrier"), input("carrier")),
+    field(t("admin-tracking-number"), input("tracking_number")),
+    field(t("admin-tracking-link"), input("tracking_url", "url")),
   ];
 }
 
 /** @param {any} order @param {any} sale */
 export function exchangeFields(order, sale) {
-  const left = ({ on_sale, remaining }) => (on_sale ? `${count(remaining)} left` : "off sale");
-  const option = (each) => [each.id, `${variantTitle(sale, each)} (${left(each)})`];
+  const option = (each) => {
+    const variant = variantTitle(sale, each);
+    const label = each.on_sale
+      ? t("admin-variant-left", { variant, units: count(each.remaining) })
+      : t("admin-variant-off-sale", { variant });
+    return [each.id, label];
+  };
   const others = sale.variants.filter(({ id }) => id !== order.variant_id);
   return [
-    field("For", select("variant_id", others.map(option))),
-    tickBox("restock", "Put the old units back on sale", order.status !== "fulfilled"),
+    field(t("admin-exchange-for"), select("variant_id", others.map(option))),
+    tickBox("restock", t("admin-exchange-restock"), order.status !== "fulfilled"),
   ];
 }
 

@@ -2,11 +2,20 @@
 
 import { byId, el, facts, fill, setText } from "../common/dom.js";
 import { count, money } from "../common/format.js";
+import { t } from "../common/language.js";
 import { keepDoing } from "../common/time.js";
 import { showDeliveries } from "./delivery-list.js";
 import { confirmThen, explain, read, run, send } from "./frame.js";
+import {
+  actorName,
+  buyerKindName,
+  changeName,
+  paymentStateName,
+  reasonName,
+  sourceName,
+} from "./names.js";
 import { exchangeFields, exchangeRequest, shipmentFields } from "./order-fields.js";
-import { addressLines, adminButton, field, orderBadge, table, when, words } from "./parts.js";
+import { addressLines, adminButton, field, orderBadge, table, when } from "./parts.js";
 import {
   hasFailedRefund,
   owedOf,
@@ -20,22 +29,24 @@ const path = location.pathname.replace("/admin", "");
 
 const isUnpaid = (order) => order.status === "unpaid";
 
-/** Each with its route, its label, when it applies and what it does; some with a field, and the body made from it. */
+/** Each with its route, its label, its question, when it applies and what it does; some with a field, and the body made from it. */
 const ACTIONS = [
   [
     "mark-paid",
-    "Mark as paid",
+    t("admin-mark-paid"),
+    t("admin-mark-paid-title"),
     (order) => isUnpaid(order) || order.status === "expired",
-    "This records a payment made outside the checkout.",
+    t("admin-mark-paid-hint"),
   ],
   [
     "extend",
-    "Extend",
+    t("admin-extend"),
+    t("admin-extend-title"),
     isUnpaid,
-    "The buyer gets longer to pay.",
+    t("admin-extend-hint"),
     () =>
       field(
-        "More minutes",
+        t("admin-more-minutes"),
         el("input", {
           name: "minutes",
           type: "number",
@@ -49,80 +60,86 @@ const ACTIONS = [
       pay_by: new Date(Date.parse(order.pay_by) + minutes * 60000).toISOString(),
     }),
   ],
-  ["cancel", "Cancel", isUnpaid, "Its units go back on sale at once."],
+  ["cancel", t("admin-cancel"), t("admin-cancel-title"), isUnpaid, t("admin-cancel-hint")],
   [
     "fulfil",
-    "Fulfil",
+    t("admin-fulfil"),
+    t("admin-fulfil-title"),
     (order) => order.status === "paid",
-    "This notes that it has been shipped or handed over. With a tracking number, the buyer is told.",
+    t("admin-fulfil-hint"),
     shipmentFields,
     (values) => values,
   ],
   [
     "fulfil",
-    "Correct the tracking",
+    t("admin-correct-tracking"),
+    t("admin-correct-tracking-title"),
     (order) => order.status === "fulfilled",
-    "The buyer is told the new number.",
+    t("admin-correct-tracking-hint"),
     shipmentFields,
     (values) => values,
   ],
   [
     "exchange",
-    "Exchange",
+    t("admin-exchange"),
+    t("admin-exchange-title"),
     (order, sale) =>
       ["unpaid", "paid", "fulfilled"].includes(order.status) && sale.variants.length > 1,
-    "The order gets another variant and keeps its amount. A fulfilled one has to be sent again.",
+    t("admin-exchange-hint"),
     exchangeFields,
     exchangeRequest,
   ],
   [
     "refund",
-    "Refund",
+    t("admin-refund"),
+    t("admin-refund-title"),
     (order) => ["paid", "fulfilled"].includes(order.status),
-    "With no amount and no units, it refunds all that is left, and the order ends.",
+    t("admin-refund-hint"),
     refundFields,
     refundRequest,
   ],
   [
     "retry-refund",
-    "Retry the refund",
+    t("admin-retry-refund"),
+    t("admin-retry-refund-title"),
     hasFailedRefund,
-    "The provider is asked again to send what has failed.",
+    t("admin-retry-refund-hint"),
   ],
   [
     "mark-refunded",
-    "Mark as paid back",
+    t("admin-mark-refunded"),
+    t("admin-mark-refunded-title"),
     (order) =>
       hasFailedRefund(order) || order.payments.some((each) => owedOf(each) > 0 && !each.provider),
-    "This records that you have returned all that was owed.",
+    t("admin-mark-refunded-hint"),
   ],
 ];
 
 const PAYMENTS = [
-  ["Payment", (payment) => payment.id],
-  ["Amount", (payment) => money(payment.amount, payment.currency)],
-  ["Through", (payment) => payment.provider],
-  ["State", (payment) => words(payment.state)],
-  ["Received", (payment) => when(payment.received_at)],
+  [t("admin-payment"), (payment) => payment.id],
+  [t("admin-amount"), (payment) => money(payment.amount, payment.currency)],
+  [t("admin-provider"), (payment) => payment.provider],
+  [t("admin-state"), (payment) => paymentStateName(payment.state)],
+  [t("admin-received"), (payment) => when(payment.received_at)],
 ];
 
 const HISTORY = [
-  ["When", (entry) => when(entry.at)],
-  ["What", (entry) => words(entry.action)],
-  ["Status", (entry) => orderBadge(entry.status)],
-  ["By", (entry) => entry.actor.replace("operator:", "operator ")],
+  [t("admin-when"), (entry) => when(entry.at)],
+  [t("admin-what"), (entry) => changeName(entry.action)],
+  [t("admin-status"), (entry) => orderBadge(entry.status)],
+  [t("admin-actor"), (entry) => actorName(entry.actor)],
 ];
 
-function actionButton(order, sale, [route, label, , text, fields, body]) {
+function actionButton(order, sale, [route, label, title, , text, fields, body]) {
   const action = async (values) =>
     send("POST", `${path}/${route}`, body?.(values, order)).then(show);
   const danger = route === "cancel" || route === "refund";
   return adminButton(label, () =>
     confirmThen({
-      title: `${label}?`,
+      title,
       text,
       fields: fields?.(order, sale),
-      yes: "Confirm",
+      yes: t("admin-confirm"),
       danger,
       action,
     }),
@@ -131,30 +148,33 @@ function actionButton(order, sale, [route, label, , text, fields, body]) {
 
 function detailFacts({ address, answers = {}, terms_accepted_at, needs_details }, sale) {
   const label = (key) => sale.checkout?.questions.find((each) => each.key === key)?.label ?? key;
-  const answer = (one) => (one === true ? "Yes" : one === false ? "No" : one);
+  const answer = (one) => (one === true ? t("admin-yes") : one === false ? t("admin-no") : one);
   return [
-    ["The buyer's details", needs_details && "Not given yet"],
-    ["Delivery to", address && el("span.prose", {}, addressLines(address))],
-    ["Phone", address?.phone],
+    [t("admin-buyer-details"), needs_details && t("admin-not-given")],
+    [t("admin-delivery-to"), address && el("span.prose", {}, addressLines(address))],
+    [t("admin-phone"), address?.phone],
     ...Object.entries(answers).map(([key, value]) => [
       label(key),
       [value].flat().map(answer).join(", "),
     ]),
-    ["Terms accepted", when(terms_accepted_at)],
+    [t("admin-terms-accepted"), when(terms_accepted_at)],
   ];
 }
 
 function amountFacts({ amount, shipping_amount, tax_amount, tax, refunds = [], currency }) {
   const refund = (each) => [
     money(each.amount, currency),
-    each.quantity > 0 && `${count(each.quantity)} taken back`,
+    each.quantity > 0 && t("admin-taken-back", { units: count(each.quantity) }),
     each.reason,
   ];
   return [
-    ["Total", money(amount, currency)],
-    ["Of that, shipping", shipping_amount > 0 && money(shipping_amount, currency)],
-    [`Of that, ${tax?.percent}% tax`, tax && money(tax_amount, currency)],
-    ...refunds.map((each) => ["Refunded", refund(each).filter(Boolean).join(" · ")]),
+    [t("admin-total"), money(amount, currency)],
+    [t("admin-of-that-shipping"), shipping_amount > 0 && money(shipping_amount, currency)],
+    [t("admin-of-that-tax", { percent: Number(tax?.percent) }), tax && money(tax_amount, currency)],
+    ...refunds.map((each) => [
+      t("admin-refunded-amount"),
+      refund(each).filter(Boolean).join(" · "),
+    ]),
   ];
 }
 
@@ -163,7 +183,7 @@ let isSending = false;
 async function show() {
   const order = await read(path);
   const sale = await read(`/sales/${order.sale_id}`);
-  setText(byId("number"), order.id);
+  setText(byId("number"), t("admin-order-number", { number: order.id }));
   fill(byId("status"), orderBadge(order.status));
   fill(
     byId("actions"),
@@ -172,33 +192,43 @@ async function show() {
     ),
     order.paid_at &&
       order.amount > 0 &&
-      el("a.button", { href: `/api/v1/admin${path}/receipt` }, "Receipt"),
+      el("a.button", { href: `/api/v1/admin${path}/receipt` }, t("admin-receipt")),
   );
   const lines = [
-    ["Sale", el("a", { href: `/admin/sales/${sale.id}` }, sale.item.name)],
-    ["Bought as", order.item_name !== sale.item.name && order.item_name],
-    ["Variant", order.variant_name || null],
-    ["SKU", order.sku],
-    ["Quantity", count(order.quantity)],
+    [t("admin-sale"), el("a", { href: `/admin/sales/${sale.id}` }, sale.item.name)],
+    [t("admin-bought-as"), order.item_name !== sale.item.name && order.item_name],
+    [t("admin-variant"), order.variant_name || null],
+    [t("admin-sku"), order.sku],
+    [t("admin-quantity"), count(order.quantity)],
     ...amountFacts(order),
-    ["Buyer", order.buyer ? `${order.buyer} (${order.buyer_kind})` : "Erased"],
-    ["Email", order.email],
+    [
+      t("admin-buyer"),
+      order.buyer ? `${order.buyer} (${buyerKindName(order.buyer_kind)})` : t("admin-erased"),
+    ],
+    [t("admin-email"), order.email],
     ...detailFacts(order, sale),
-    ["Carrier", order.shipment?.carrier || null],
-    ["Tracking number", order.shipment?.tracking_number],
-    ["Payment refused", order.payment_error],
-    ["Pay by", isUnpaid(order) && when(order.pay_by)],
-    ["From the", order.source !== "purchase" && words(order.source)],
-    ["Share", order.share && money(order.share, order.currency)],
+    [t("admin-carrier"), order.shipment?.carrier || null],
+    [t("admin-tracking-number"), order.shipment?.tracking_number],
+    [t("admin-payment-refused"), order.payment_error],
+    [t("admin-pay-by"), isUnpaid(order) && when(order.pay_by)],
+    [t("admin-source"), order.source !== "purchase" && sourceName(order.source)],
+    [t("admin-share"), order.share && money(order.share, order.currency)],
     ...order.codes.map(({ code, redeemed_at, refunded_at }) => [
-      refunded_at ? "Code, refunded" : redeemed_at ? `Code, redeemed ${when(redeemed_at)}` : "Code",
+      refunded_at
+        ? t("admin-code-refunded")
+        : redeemed_at
+          ? t("admin-code-redeemed", { time: when(redeemed_at) })
+          : t("admin-code"),
       code,
     ]),
-    ["Rejected as", order.reason && words(order.reason)],
-    ...Object.entries(order.metadata).map(([name, value]) => [`From the buyer: ${name}`, value]),
+    [t("admin-rejected-as"), order.reason && reasonName(order.reason)],
+    ...Object.entries(order.metadata).map(([name, value]) => [
+      t("admin-from-buyer", { name }),
+      value,
+    ]),
   ];
   fill(byId("facts"), facts(lines));
-  fill(byId("payments"), table(PAYMENTS, order.payments, "No payment."));
+  fill(byId("payments"), table(PAYMENTS, order.payments, t("admin-no-payments")));
   const returns = returnsOf(order);
   fill(byId("returns"), table(RETURNS, returns)).parentElement.hidden = returns.length === 0;
   isSending = returns.some(({ state }) => state === "due" || state === "pending");

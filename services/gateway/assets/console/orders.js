@@ -2,6 +2,7 @@
 
 import { badge, byId, el } from "../common/dom.js";
 import { count, money } from "../common/format.js";
+import { t } from "../common/language.js";
 import { confirmThen, read, run, send } from "./frame.js";
 import { adminButton, boughtAs, filterOf, linkTo, orderBadge, showList, when } from "./parts.js";
 import { hasFailedRefund, owedOf } from "./refund.js";
@@ -10,47 +11,53 @@ const owed = (order) => order.payments.filter((payment) => owedOf(payment) > 0);
 const isDisputed = ({ disputes = [] }) => disputes.some(({ state }) => state === "open");
 
 const COLUMNS = [
-  ["Order", (order) => linkTo(order.sale_id, order.id)],
+  [t("admin-order"), (order) => linkTo(order.sale_id, order.id)],
   [
-    "Status",
+    t("admin-status"),
     (order) =>
       el(
         "span.row",
         {},
         orderBadge(order.status),
-        owed(order).map((each) => badge(`${money(owedOf(each), each.currency)} owed`, "bad")),
-        hasFailedRefund(order) && badge("Refund failed", "bad"),
-        isDisputed(order) && badge("Disputed", "bad"),
-        order.needs_details && order.status === "paid" && badge("No details yet", "warn"),
+        owed(order).map((each) =>
+          badge(t("admin-owed", { amount: money(owedOf(each), each.currency) }), "bad"),
+        ),
+        hasFailedRefund(order) && badge(t("admin-refund-failed"), "bad"),
+        isDisputed(order) && badge(t("admin-disputed"), "bad"),
+        order.needs_details && order.status === "paid" && badge(t("admin-no-details"), "warn"),
       ),
   ],
   [
-    "Customer",
+    t("admin-customer"),
     ({ address, email, buyer }) =>
-      el("span.prose", {}, [address?.name, email ?? buyer ?? "Erased"].filter(Boolean).join("\n")),
+      el(
+        "span.prose",
+        {},
+        [address?.name, email ?? buyer ?? t("admin-erased")].filter(Boolean).join("\n"),
+      ),
   ],
-  ["Item", boughtAs],
-  ["Quantity", (order) => count(order.quantity)],
-  ["Total", (order) => money(order.amount, order.currency)],
-  ["Placed", (order) => when(order.created_at)],
+  [t("admin-item"), boughtAs],
+  [t("admin-quantity"), (order) => count(order.quantity)],
+  [t("admin-total"), (order) => money(order.amount, order.currency)],
+  [t("admin-placed"), (order) => when(order.created_at)],
 ];
 
 async function showSaleTools(path, showOrders) {
   const sale = await read(path);
-  const exportLink = (name) =>
-    el("a.button", { href: `/api/v1/admin${path}/${name}.csv`, download: true }, `Export ${name}`);
+  const exportLink = (name, label) =>
+    el("a.button", { href: `/api/v1/admin${path}/${name}.csv`, download: true }, label);
   const fulfilAll = () =>
     confirmThen({
-      title: "Fulfil all paid orders?",
-      text: `Every paid order of “${sale.item.name}” is noted as shipped or handed over, whatever the filter.`,
-      yes: "Fulfil them",
+      title: t("admin-fulfil-all-title"),
+      text: t("admin-fulfil-all-hint", { name: sale.item.name }),
+      yes: t("admin-fulfil-all-yes"),
       action: () => send("POST", `${path}/all-orders/fulfil`).then(showOrders),
     });
   byId("scope").append(el("a", { href: `/admin${path}` }, sale.item.name));
   byId("actions").append(
-    exportLink("orders"),
-    exportLink("payments"),
-    adminButton("Fulfil all paid", fulfilAll),
+    exportLink("orders", t("admin-export-orders")),
+    exportLink("payments", t("admin-export-payments")),
+    adminButton(t("admin-fulfil-all"), fulfilAll),
   );
 }
 
@@ -65,7 +72,7 @@ run(async () => {
       `${path}/orders`,
       filter,
       COLUMNS,
-      isRefunds ? "No refund is due." : "No order matches.",
+      isRefunds ? t("admin-no-refunds") : t("admin-no-orders"),
     );
   await Promise.all([showOrders(), path && showSaleTools(path, showOrders)]);
 });

@@ -2,7 +2,8 @@
 
 import { withQuery } from "../common/api.js";
 import { byId, el, fill, notify, onSubmit, setText } from "../common/dom.js";
-import { count } from "../common/format.js";
+import { count, locale } from "../common/format.js";
+import { t } from "../common/language.js";
 import { confirmThen, explain, read, run, send } from "./frame.js";
 import { addressLines, boughtAs, linkTo, showSaleLink, table } from "./parts.js";
 
@@ -15,11 +16,14 @@ const unitsOf = ({ quantity, refunds = [] }) =>
   refunds.reduce((left, each) => left - each.quantity, quantity);
 
 const PARCELS = [
-  ["Order", (order) => linkTo(order.sale_id, order.id)],
-  ["To", ({ address, email }) => (address ? el("span.prose", {}, addressLines(address)) : email)],
-  ["Product", boughtAs],
-  ["SKU", (order) => order.sku],
-  ["Quantity", (order) => count(unitsOf(order))],
+  [t("admin-order"), (order) => linkTo(order.sale_id, order.id)],
+  [
+    t("admin-to"),
+    ({ address, email }) => (address ? el("span.prose", {}, addressLines(address)) : email),
+  ],
+  [t("admin-product"), boughtAs],
+  [t("admin-sku"), (order) => order.sku],
+  [t("admin-quantity"), (order) => count(unitsOf(order))],
 ];
 
 function pickList(orders) {
@@ -29,9 +33,9 @@ function pickList(orders) {
     lines.set(order.variant_id, { ...order, units });
   }
   const sorted = [...lines.values()].sort((a, b) =>
-    boughtAs(a).localeCompare(boughtAs(b), "en", { numeric: true }),
+    boughtAs(a).localeCompare(boughtAs(b), locale(), { numeric: true }),
   );
-  return table([...PARCELS.slice(2, 4), ["Units", ({ units }) => count(units)]], sorted);
+  return table([...PARCELS.slice(2, 4), [t("admin-units"), ({ units }) => count(units)]], sorted);
 }
 
 async function show() {
@@ -45,29 +49,33 @@ async function show() {
   const ready = orders.filter((order) => !order.needs_details && unitsOf(order) > 0);
   const waiting = orders.filter((order) => order.needs_details).length;
   const summary = [
-    `To send: ${count(ready.length)}`,
-    waiting && `${count(waiting)} more have not given their details`,
-    next && "there are more in the CSV",
+    t("admin-to-send", { parcels: count(ready.length) }),
+    waiting && t("admin-without-details", { buyers: count(waiting) }),
+    next && t("admin-more-in-csv"),
   ];
   setText(byId("summary"), summary.filter(Boolean).join(" · "));
   fill(byId("pick"), ready.length > 0 && pickList(ready));
-  fill(byId("list"), table(PARCELS, ready, "No paid order is waiting to be sent."));
+  fill(byId("list"), table(PARCELS, ready, t("admin-no-parcels")));
 }
 
 async function check({ file, carrier }) {
   const upload = (dry_run) =>
     send("POST", withQuery(`${path}/shipments`, { carrier, dry_run }), file);
   const { changed, unchanged, skipped } = await upload(true);
-  const text = `Rows that have their number already: ${count(unchanged)}. Rows without a number: ${count(skipped)}.`;
-  if (!changed) throw new Error(`The file has nothing new. ${text}`);
+  const text = t("admin-rows-left-out", { unchanged, skipped });
+  if (!changed) throw new Error(t("admin-nothing-new", { why: text }));
   confirmThen({
-    title: changed === 1 ? "Fulfil 1 order?" : `Fulfil ${count(changed)} orders?`,
+    title: changed === 1 ? t("admin-ship-one") : t("admin-ship-many", { orders: count(changed) }),
     text,
-    yes: "Fulfil and tell the buyers",
+    yes: t("admin-ship-yes"),
     action: async () => {
       const done = await upload(false);
       form.elements.file.value = "";
-      notify(form.querySelector(".notice"), `Fulfilled: ${count(done.changed)}.`, "good");
+      notify(
+        form.querySelector(".notice"),
+        t("admin-shipped", { orders: count(done.changed) }),
+        "good",
+      );
       await show();
     },
   });

@@ -3,9 +3,11 @@
 import { withQuery } from "../common/api.js";
 import { badge, byId, el, fill } from "../common/dom.js";
 import { dateTime, decimalsOf, toDecimal } from "../common/format.js";
-import { ORDER_STATES, SALE_STATES, stateAt } from "../common/states.js";
+import { t } from "../common/language.js";
+import { ORDER_TONES, SALE_TONES, stateAt } from "../common/states.js";
 import { now } from "../common/time.js";
 import { read, showFailure } from "./frame.js";
+import { orderStatusName, saleStateName, visibilityName } from "./names.js";
 
 const PAGE = 50;
 
@@ -61,7 +63,7 @@ export async function showList(into, path, filter, columns, ifEmpty) {
   const more = el(
     "button.button.more",
     { type: "button", hidden: !next, onclick: showMore },
-    "Show more",
+    t("admin-show-more"),
   );
   fill(into, table(columns, items, ifEmpty), more);
 }
@@ -82,10 +84,14 @@ export function changes(before, after) {
 /** Names a request, so that sending it again after a lost answer does nothing twice. */
 export const newReference = () => `console-${crypto.getRandomValues(new BigUint64Array(1))[0]}`;
 
-/** Reads a sale, and points the page's heading to it. @param {string} path */
+/** Reads a sale, and links to it below the page's heading. @param {string} path */
 export async function showSaleLink(path) {
   const sale = await read(path);
-  Object.assign(byId("sale-link"), { href: `/admin${path}`, textContent: sale.item.name });
+  Object.assign(byId("sale-link"), {
+    href: `/admin${path}`,
+    textContent: sale.item.name,
+    hidden: false,
+  });
   return sale;
 }
 
@@ -107,16 +113,13 @@ export const select = (name, options) =>
 /** @param {string | null} time @param {string} [zone] */
 export const when = (time, zone) => time && dateTime(time, zone, true);
 
-/** `sold_out` is "sold out". @param {string} name */
-export const words = (name) => name.replace(/[._]/g, " ");
-
 /** @param {any} sale */
 export function saleBadges(sale) {
   const isPresale = sale.state === "upcoming" && stateAt(sale, now()) === "presale";
   const state = sale.called_off ? "called_off" : isPresale ? "presale" : sale.state;
   return [
-    badge(...SALE_STATES[state]),
-    sale.visibility !== "public" && badge(sale.visibility, "plain"),
+    badge(saleStateName(state), SALE_TONES[state]),
+    sale.visibility !== "public" && badge(visibilityName(sale.visibility), "plain"),
   ];
 }
 
@@ -125,12 +128,15 @@ export const tickBox = (name, label, checked) =>
   el("label.row", {}, el("input", { name, type: "checkbox", checked }), label);
 
 /** @param {string} status */
-export const orderBadge = (status) => badge(...ORDER_STATES[status]);
+export const orderBadge = (status) => badge(orderStatusName(status), ORDER_TONES[status]);
 
 /** @param {string | null} saleId @param {string | null} orderId */
 export function linkTo(saleId, orderId) {
   if (orderId) return el("a.id", { href: `/admin/sales/${saleId}/orders/${orderId}` }, orderId);
-  return saleId && el("a", { href: `/admin/sales/${saleId}` }, `Sale …${saleId.slice(-6)}`);
+  return (
+    saleId &&
+    el("a", { href: `/admin/sales/${saleId}` }, t("admin-sale-by-id", { digits: saleId.slice(-6) }))
+  );
 }
 
 /** Nothing is ever rounded. @param {string} text @param {string} currency @param {string} label */
@@ -140,9 +146,7 @@ export function toMinorUnits(text, currency, label) {
   const mayBeThousands = text.includes(",") && fraction.length === 3;
   if (whole && fraction.length <= decimals && !mayBeThousands)
     return Number(whole + fraction.padEnd(decimals, "0"));
-  throw new Error(
-    `${label}: write it like ${toDecimal(1999, currency)}, with no separator for thousands.`,
-  );
+  throw new Error(t("admin-bad-amount", { field: label, example: toDecimal(1999, currency) }));
 }
 
 /** @param {any} address @returns {string} */

@@ -2,24 +2,25 @@
 
 import { badge, el } from "../common/dom.js";
 import { money, toDecimal } from "../common/format.js";
+import { t } from "../common/language.js";
 import { field, newReference, select, toMinorUnits, when } from "./parts.js";
 
 const RESTOCK = [
-  ["", "Back on sale, unless shipped or used"],
-  ["true", "Put them back on sale"],
-  ["false", "Take them out of the stock"],
+  ["", t("admin-restock-unless-gone")],
+  ["true", t("admin-restock-always")],
+  ["false", t("admin-restock-never")],
 ];
 const TRANSFER_STATES = {
-  due: ["Being sent", "info"],
-  pending: ["On its way", "info"],
-  succeeded: ["Paid back", "good"],
-  failed: ["Failed", "bad"],
-  dropped: ["Failed, dealt with", "plain"],
+  due: [t("admin-being-sent"), "info"],
+  pending: [t("admin-on-its-way"), "info"],
+  succeeded: [t("admin-paid-back"), "good"],
+  failed: [t("admin-failed"), "bad"],
+  dropped: [t("admin-failed-dealt-with"), "plain"],
 };
 const DISPUTE_STATES = {
-  open: ["Disputed", "bad"],
-  lost: ["Dispute lost", "plain"],
-  won: ["Dispute won", "good"],
+  open: [t("admin-disputed"), "bad"],
+  lost: [t("admin-dispute-lost"), "plain"],
+  won: [t("admin-dispute-won"), "good"],
 };
 
 /** @param {any} payment */
@@ -41,34 +42,28 @@ export function refundFields(order) {
       {},
       el("input", { type: "checkbox", name: `code:${code}` }),
       code,
-      redeemed_at && badge("Used", "plain"),
+      redeemed_at && badge(t("admin-code-used"), "plain"),
     );
   const isProviders = order.payments.some(({ state, provider }) => state === "applied" && provider);
   return [
-    el(
-      "p",
-      {},
-      isProviders
-        ? "The provider sends the money back by itself."
-        : "The money is listed as owed back. Your checkout, or you, must return it.",
-    ),
+    el("p", {}, isProviders ? t("admin-refund-by-provider") : t("admin-refund-by-you")),
     units > 1 &&
       (codes.length
-        ? el("fieldset", {}, el("legend", {}, "Units to take back"), codes.map(codeTick))
+        ? el("fieldset", {}, el("legend", {}, t("admin-refund-units")), codes.map(codeTick))
         : field(
-            "Units to take back",
+            t("admin-refund-units"),
             el("input", { name: "quantity", type: "number", min: 1, max: units }),
           )),
     field(
-      "Amount",
+      t("admin-amount"),
       el("input", {
         name: "amount",
         inputmode: "decimal",
-        placeholder: `Up to ${toDecimal(left, order.currency)}`,
+        placeholder: t("admin-refund-up-to", { amount: toDecimal(left, order.currency) }),
       }),
     ),
-    field("Reason, which the buyer is told", el("input", { name: "reason", maxlength: 500 })),
-    field("The units", select("restock", RESTOCK)),
+    field(t("admin-refund-reason"), el("input", { name: "reason", maxlength: 500 })),
+    field(t("admin-refund-restock"), select("restock", RESTOCK)),
     el("input", { type: "hidden", name: "reference", value: newReference() }),
   ];
 }
@@ -80,7 +75,7 @@ export function refundRequest(values, order) {
     .filter((name) => name.startsWith("code:"))
     .map((name) => name.slice(5));
   return {
-    amount: amount.trim() ? toMinorUnits(amount, order.currency, "Amount") : undefined,
+    amount: amount.trim() ? toMinorUnits(amount, order.currency, t("admin-amount")) : undefined,
     quantity: quantity ? Number(quantity) : undefined,
     codes: codes.length ? codes : undefined,
     reason: reason || undefined,
@@ -90,11 +85,11 @@ export function refundRequest(values, order) {
 }
 
 export const RETURNS = [
-  ["Amount", (row) => money(row.amount, row.currency)],
-  ["State", (row) => badge(...row.label)],
-  ["Why", (row) => row.error],
-  ["At the provider", (row) => row.id],
-  ["When", (row) => when(row.at)],
+  [t("admin-amount"), (row) => money(row.amount, row.currency)],
+  [t("admin-state"), (row) => badge(...row.label)],
+  [t("admin-why"), (row) => row.error],
+  [t("admin-id-at-provider"), (row) => row.id],
+  [t("admin-when"), (row) => when(row.at)],
 ];
 
 /** The rows for those columns. @param {any} order */

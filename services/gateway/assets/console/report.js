@@ -3,23 +3,24 @@
 import { withQuery } from "../common/api.js";
 import { byId, el, fill } from "../common/dom.js";
 import { count, money } from "../common/format.js";
+import { t } from "../common/language.js";
 import { now } from "../common/time.js";
 import { read, run, send } from "./frame.js";
 import { filterOf, table, when } from "./parts.js";
 
 const DAYS_SHOWN = 30;
 const FIGURES = [
-  ["Revenue", "revenue"],
-  ["Shipping", "shipping"],
-  ["Tax", "tax"],
-  ["Refunds", "refunds"],
-  ["Tax refunded", "refunded_tax"],
+  [t("admin-revenue"), "revenue"],
+  [t("admin-shipping"), "shipping"],
+  [t("admin-tax"), "tax"],
+  [t("admin-refunds"), "refunds"],
+  [t("admin-tax-refunded"), "refunded_tax"],
 ];
 
 const COLUMNS = [
-  ["Day", (row) => el("span.id", {}, row.day)],
-  ["Sale", (row) => el("a.name", { href: `/admin/sales/${row.sale_id}` }, row.item)],
-  ["Orders", (row) => count(row.orders)],
+  [t("admin-day"), (row) => el("span.id", {}, row.day)],
+  [t("admin-sale"), (row) => el("a.name", { href: `/admin/sales/${row.sale_id}` }, row.item)],
+  [t("admin-orders"), (row) => count(row.orders)],
   ...FIGURES.map(([heading, name]) => [heading, (row) => money(row[name], row.currency)]),
 ];
 
@@ -51,5 +52,5 @@ run(async () => {
     byId("totals"),
     [...new Set(items.map(({ currency }) => currency))].map((currency) => totals(items, currency)),
   );
-  fill(byId("list"), table(COLUMNS, items, "Nothing was paid in this time."));
+  fill(byId("list"), table(COLUMNS, items, t("admin-report-empty")));
 });

@@ -2,6 +2,7 @@
 
 import { byId } from "../common/dom.js";
 import { toDecimal } from "../common/format.js";
+import { t } from "../common/language.js";
 import { toMinorUnits } from "./parts.js";
 import { toInstant, toWallClock } from "./zones.js";
 
@@ -63,7 +64,7 @@ export function readKind(currency) {
     codes: fields.codes.value || null,
     packet_total:
       kind === "red_packet"
-        ? toMinorUnits(fields.packet_total.value, currency, "Sum to split")
+        ? toMinorUnits(fields.packet_total.value, currency, t("admin-packet-total"))
         : null,
   };
 }

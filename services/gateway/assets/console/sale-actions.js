@@ -2,23 +2,30 @@
 
 import { el } from "../common/dom.js";
 import { count } from "../common/format.js";
+import { t } from "../common/language.js";
 import { productsOf, variantTitle } from "../common/products.js";
 import { confirmThen, send } from "./frame.js";
 import { adminButton, field, select, tickBox, toMinorUnits } from "./parts.js";
 
 const SWITCHES = {
-  pause: [
-    "Pause",
-    "Nothing is sold and no hold expires until you resume. Orders can still be paid or cancelled, and a waiting list gets what is freed.",
-  ],
-  resume: [
-    "Resume",
-    "Selling goes on at once. Holds whose time ran out during the pause expire now.",
-  ],
-  end: [
-    "End",
-    "Nobody can buy any more, and the waiting list closes; a raffle is drawn. Orders can still be paid.",
-  ],
+  pause: {
+    label: t("admin-pause"),
+    title: (name) => t("admin-pause-title", { name }),
+    text: t("admin-pause-hint"),
+    yes: t("admin-pause-yes"),
+  },
+  resume: {
+    label: t("admin-resume"),
+    title: (name) => t("admin-resume-title", { name }),
+    text: t("admin-resume-hint"),
+    yes: t("admin-resume-yes"),
+  },
+  end: {
+    label: t("admin-end"),
+    title: (name) => t("admin-end-title", { name }),
+    text: t("admin-end-hint"),
+    yes: t("admin-end-yes"),
+  },
 };
 
 function restock(sale, onChange) {
@@ -30,10 +37,11 @@ function restock(sale, onChange) {
       value: variant.stock,
       required: true,
     });
-    return field(
-      `${variantTitle(sale, variant) || "Total stock"} (now ${count(variant.stock)})`,
-      input,
-    );
+    const [name, stock] = [variantTitle(sale, variant), count(variant.stock)];
+    const label = name
+      ? t("admin-variant-stock-now", { name, stock })
+      : t("admin-total-stock-now", { stock });
+    return field(label, input);
   };
   const action = async (totals) => {
     for (const { id, stock } of sale.variants) {
@@ -47,12 +55,12 @@ function restock(sale, onChange) {
       }
     }
   };
-  const text = "Give the new total, held and sold units included.";
+  const text = t("admin-restock-hint");
   confirmThen({
-    title: "Change the stock",
+    title: t("admin-restock-title"),
     text,
     fields: sale.variants.map(stockField),
-    yes: "Set the stock",
+    yes: t("admin-restock-yes"),
     action,
   });
 }
@@ -61,18 +69,22 @@ function addVariant(sale, onChange) {
   const input = (name, more) => el("input", { name, required: true, ...more });
   const products = productsOf(sale).map(({ id, name }) => [id, name]);
   const fields = [
-    sale.items && field("Product", select("item_id", products)),
-    field("Variant", input("name", { maxlength: 200 })),
-    field("Price", input("price", { inputmode: "decimal" })),
-    sale.codes !== "uploaded" && field("Stock", input("stock", { type: "number", min: 0 })),
-    field("SKU", input("sku", { maxlength: 200, required: false })),
+    sale.items && field(t("admin-product"), select("item_id", products)),
+    field(t("admin-variant"), input("name", { maxlength: 200 })),
+    field(t("admin-price"), input("price", { inputmode: "decimal" })),
+    sale.codes !== "uploaded" &&
+      field(t("admin-stock"), input("stock", { type: "number", min: 0 })),
+    field(t("admin-sku"), input("sku", { maxlength: 200, required: false })),
   ];
   const action = async ({ item_id, name, price, stock = 0, sku }) => {
-    const amounts = { price: toMinorUnits(price, sale.currency, "Price"), stock: Number(stock) };
+    const amounts = {
+      price: toMinorUnits(price, sale.currency, t("admin-price")),
+      stock: Number(stock),
+    };
     const variant = { item_id, name: name.trim(), sku: sku.trim() || null, ...amounts };
     onChange(await send("POST", `/sales/${sale.id}/variants`, variant));
   };
-  confirmThen({ title: "Add a variant", fields, yes: "Add it", action });
+  confirmThen({ title: t("admin-add-variant"), fields, yes: t("admin-add-it"), action });
 }
 
 function callOff(sale, onChange) {
@@ -80,17 +92,15 @@ function callOff(sale, onChange) {
     const request = { message, refund_fulfilled: Boolean(refund_fulfilled) };
     onChange(await send("POST", `/sales/${sale.id}/call-off`, request));
   };
-  const told = sale.send_mail
-    ? "Everybody is told why."
-    : "Nobody gets an e-mail, as the sale sends none.";
+  const text = sale.send_mail ? t("admin-call-off-hint") : t("admin-call-off-hint-no-mail");
   confirmThen({
-    title: `Call off “${sale.item.name}”?`,
-    text: `Selling stops for good. Unpaid orders are cancelled, and paid ones are refunded. ${told} It cannot be undone.`,
+    title: t("admin-call-off-title", { name: sale.item.name }),
+    text,
     fields: [
-      field("Why", el("textarea", { name: "message", rows: 4, required: true })),
-      !sale.event && tickBox("refund_fulfilled", "Refund fulfilled orders too"),
+      field(t("admin-why"), el("textarea", { name: "message", rows: 4, required: true })),
+      !sale.event && tickBox("refund_fulfilled", t("admin-refund-fulfilled")),
     ],
-    yes: "Call it off",
+    yes: t("admin-call-off-yes"),
     danger: true,
     action,
   });
@@ -110,19 +120,19 @@ function showSnippet({ id, item }) {
     el("iframe", frame).outerHTML,
   );
   confirmThen({
-    title: "Put it on your site",
-    text: "This shows the countdown, the price and a button that leads to the sale.",
-    fields: field("Paste this into your page", snippet),
-    yes: "Done",
+    title: t("admin-embed-title"),
+    text: t("admin-embed-hint"),
+    fields: field(t("admin-embed-snippet"), snippet),
+    yes: t("admin-done"),
     action: async () => {},
   });
 }
 
 const duplicate = (sale) =>
   confirmThen({
-    title: `Duplicate “${sale.item.name}”?`,
-    text: "The copy is a draft that starts a week later, with the same terms and stock and none of the lists.",
-    yes: "Make the copy",
+    title: t("admin-duplicate-title", { name: sale.item.name }),
+    text: t("admin-duplicate-hint"),
+    yes: t("admin-duplicate-yes"),
     action: async () => {
       const copy = await send("POST", `/sales/${sale.id}/duplicate`, {});
       location.assign(`/admin/sales/${copy.id}/edit`);
@@ -131,9 +141,9 @@ const duplicate = (sale) =>
 
 const remove = (sale) =>
   confirmThen({
-    title: `Delete “${sale.item.name}”?`,
-    text: "Only a sale that has no orders can be deleted. Its lists and reminders go with it.",
-    yes: "Delete the sale",
+    title: t("admin-delete-title", { name: sale.item.name }),
+    text: t("admin-delete-hint"),
+    yes: t("admin-delete-yes"),
     danger: true,
     action: () => send("DELETE", `/sales/${sale.id}`).then(() => location.assign("/admin")),
   });
@@ -141,24 +151,24 @@ const remove = (sale) =>
 /** @param {() => any} current The sale as it is now. @param {(sale: any) => void} onChange */
 export function saleActions(current, onChange) {
   const switchButton = (name) => {
-    const [verb, text] = SWITCHES[name];
+    const { label, title, text, yes } = SWITCHES[name];
     const action = () => send("POST", `/sales/${current().id}/${name}`).then(onChange);
-    const title = `${verb} “${current().item.name}”?`;
-    return adminButton(verb, () =>
-      confirmThen({ title, text, yes: `${verb} the sale`, danger: name === "end", action }),
+    return adminButton(label, () =>
+      confirmThen({ title: title(current().item.name), text, yes, danger: name === "end", action }),
     );
   };
   const { state, paused, called_off } = current();
   const button = (label, ask) => adminButton(label, () => ask(current(), onChange));
-  if (called_off) return [button("Duplicate", duplicate), button("Delete", remove)];
+  if (called_off)
+    return [button(t("admin-duplicate"), duplicate), button(t("admin-delete"), remove)];
   return [
-    button("Restock", restock),
-    current().kind !== "red_packet" && button("Add a variant", addVariant),
+    button(t("admin-restock"), restock),
+    current().kind !== "red_packet" && button(t("admin-add-variant"), addVariant),
     (paused || state !== "ended") && switchButton(paused ? "resume" : "pause"),
     state !== "ended" && switchButton("end"),
-    button("Embed", showSnippet),
-    button("Call off", callOff),
-    button("Duplicate", duplicate),
-    button("Delete", remove),
+    button(t("admin-embed"), showSnippet),
+    button(t("admin-call-off"), callOff),
+    button(t("admin-duplicate"), duplicate),
+    button(t("admin-delete"), remove),
   ];
 }

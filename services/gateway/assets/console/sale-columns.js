@@ -2,14 +2,17 @@
 
 import { el } from "../common/dom.js";
 import { count, money } from "../common/format.js";
+import { t } from "../common/language.js";
 import { saleBadges, when } from "./parts.js";
 
+export const START_COLUMN = [t("admin-starts"), (sale) => when(sale.starts_at, sale.time_zone)];
+
 export const SALE_COLUMNS = [
-  ["Item", (sale) => el("a.name", { href: `/admin/sales/${sale.id}` }, sale.item.name)],
-  ["State", (sale) => el("span.row", {}, saleBadges(sale))],
-  ["Starts", (sale) => when(sale.starts_at, sale.time_zone)],
-  ["Price", (sale) => money(sale.price, sale.currency)],
-  ["Available", (sale) => count(sale.remaining)],
-  ["Held", (sale) => count(sale.held)],
-  ["Sold", (sale) => count(sale.sold)],
+  [t("admin-item"), (sale) => el("a.name", { href: `/admin/sales/${sale.id}` }, sale.item.name)],
+  [t("admin-state"), (sale) => el("span.row", {}, saleBadges(sale))],
+  START_COLUMN,
+  [t("admin-price"), (sale) => money(sale.price, sale.currency)],
+  [t("admin-available"), (sale) => count(sale.remaining)],
+  [t("admin-held"), (sale) => count(sale.held)],
+  [t("admin-sold"), (sale) => count(sale.sold)],
 ];

@@ -1,6 +1,7 @@
 // Creating and editing a sale, together with its item.
 
 import { byId, el, leaveFor, onSubmit, setText } from "../common/dom.js";
+import { t } from "../common/language.js";
 import { productsOf } from "../common/products.js";
 import { now } from "../common/time.js";
 import { readCheckout, showCheckout } from "./checkout-fields.js";
@@ -68,10 +69,7 @@ function moveEndWithStart() {
 function spellOutStart() {
   try {
     const start = toInstant(fields.starts_at.value, fields.time_zone.value);
-    setText(
-      byId("start-is"),
-      `It starts at ${when(start, "UTC")}. On this device's clock, that is ${when(start)}.`,
-    );
+    setText(byId("start-is"), t("admin-start-is", { utc: when(start, "UTC"), local: when(start) }));
   } catch (error) {
     setText(byId("start-is"), fields.starts_at.value && error.message);
   }
@@ -123,7 +121,7 @@ async function prepareNew() {
   return async () => {
     const currency = fields.currency.value.toUpperCase();
     const terms = { ...readTerms(), ...readKind(currency), currency, reference };
-    if (Date.parse(terms.ends_at) <= now()) throw new Error("The sale would have ended already.");
+    if (Date.parse(terms.ends_at) <= now()) throw new Error(t("admin-already-ended"));
     if (itemId) await saveItem();
     return send("POST", "/sales", {
       ...terms,

@@ -1,4 +1,5 @@
 import { byId } from "../common/dom.js";
+import { t } from "../common/language.js";
 import { run } from "./frame.js";
 import { keepShowingHealth } from "./health.js";
 import { showList } from "./parts.js";
@@ -6,5 +7,5 @@ import { SALE_COLUMNS } from "./sale-columns.js";
 
 run(() => {
   keepShowingHealth(byId("health"));
-  return showList(byId("list"), "/sales", {}, SALE_COLUMNS, "There is no sale yet.");
+  return showList(byId("list"), "/sales", {}, SALE_COLUMNS, t("admin-no-sales"));
 });

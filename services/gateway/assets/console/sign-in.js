@@ -1,5 +1,6 @@
 import { call } from "../common/api.js";
 import { byId, leaveFor, nextPage, onSubmit } from "../common/dom.js";
+import { t } from "../common/language.js";
 import { explain } from "./frame.js";
 
 async function signIn({ token }) {
@@ -8,5 +9,5 @@ async function signIn({ token }) {
 }
 
 onSubmit(byId("sign-in"), signIn, (error) =>
-  error.status === 401 ? "That is not an operator's token." : explain(error),
+  error.status === 401 ? t("admin-wrong-token") : explain(error),
 );

@@ -2,6 +2,7 @@
 
 import { byId, el } from "../common/dom.js";
 import { toDecimal } from "../common/format.js";
+import { t } from "../common/language.js";
 import { field, tickBox, toMinorUnits } from "./parts.js";
 
 const rows = byId("variants");
@@ -19,19 +20,26 @@ export function addVariant(variant, currency, product) {
       ...more,
     });
   };
-  const remove = el("button.button", { type: "button", onclick: () => row.remove() }, "Remove");
+  const remove = el(
+    "button.button",
+    { type: "button", onclick: () => row.remove() },
+    t("admin-remove"),
+  );
   const row = el(
     "div.variant",
     { "data-id": variant?.id, "data-item": product?.id },
     product && el("strong.product", {}, product.name),
     field(
-      "Variant",
-      input("variant_name", variant?.name, { maxlength: 200, placeholder: "Size or class" }),
+      t("admin-variant"),
+      input("variant_name", variant?.name, {
+        maxlength: 200,
+        placeholder: t("admin-variant-example"),
+      }),
     ),
-    field("Price", amount("price", { required: true })),
-    field("List price", amount("list_price")),
+    field(t("admin-price"), amount("price", { required: true })),
+    field(t("admin-list-price"), amount("list_price")),
     field(
-      "Stock",
+      t("admin-stock"),
       input("stock", variant?.stock, {
         type: "number",
         min: 0,
@@ -39,8 +47,8 @@ export function addVariant(variant, currency, product) {
         disabled: Boolean(variant?.id),
       }),
     ),
-    field("SKU", input("sku", variant?.sku, { maxlength: 200 })),
-    variant?.id ? tickBox("on_sale", "On sale", variant.on_sale) : remove,
+    field(t("admin-sku"), input("sku", variant?.sku, { maxlength: 200 })),
+    variant?.id ? tickBox("on_sale", t("admin-variant-on-sale"), variant.on_sale) : remove,
   );
   rows.append(row);
 }
@@ -54,9 +62,9 @@ export function readVariants(currency) {
         ? { id: row.dataset.id, on_sale: row.querySelector("[name=on_sale]").checked }
         : { stock: Number(value("stock")), item_id: row.dataset.item }),
       name: value("variant_name"),
-      price: toMinorUnits(value("price"), currency, "Price"),
+      price: toMinorUnits(value("price"), currency, t("admin-price")),
       list_price: value("list_price")
-        ? toMinorUnits(value("list_price"), currency, "List price")
+        ? toMinorUnits(value("list_price"), currency, t("admin-list-price"))
         : null,
       sku: value("sku") || null,
     };

@@ -1,5 +1,7 @@
 // Between instants and the wall-clock times of a zone, as datetime-local fields write them.
 
+import { t } from "../common/language.js";
+
 const DAY_MS = 86400000;
 
 /** @param {number} ms @param {string} timeZone @returns {string} Such as 2030-11-11T20:00:00. */
@@ -19,8 +21,8 @@ export function toInstant(text, zone) {
     .map((offset) => wanted - offset)
     .filter((ms) => asIfUtc(toWallClock(ms, zone)) === wanted);
   if (found.length === 1) return new Date(found[0]).toISOString();
-  const fault = found.length
-    ? "comes twice, as the clocks go back"
-    : "does not exist, as the clocks go forward";
-  throw new Error(`In ${zone}, ${text.replace("T", " ")} ${fault}. Choose another time, or UTC.`);
+  const time = text.replace("T", " ");
+  throw new Error(
+    found.length ? t("admin-time-twice", { zone, time }) : t("admin-time-skipped", { zone, time }),
+  );
 }

@@ -3,11 +3,11 @@
 import { call, get, pathOf, patiently } from "../common/api.js";
 import { ask, badge, el, facts, fill, notify, setText } from "../common/dom.js";
 import { count, dateTime, money } from "../common/format.js";
-import { ORDER_STATES } from "../common/states.js";
+import { t } from "../common/language.js";
+import { ORDER_TONES } from "../common/states.js";
 import { now, onReturn } from "../common/time.js";
 import { amountFacts } from "./amounts.js";
 import { hasCheckout, payButtons, showCheckout } from "./checkout.js";
-import { t } from "../common/language.js";
 import { timeLeft } from "./parts.js";
 import { explain } from "./refusals.js";
 
@@ -130,7 +130,7 @@ function trackingFacts({ carrier, tracking_number, tracking_url }) {
 
 /** @param {any} order @param {any} sale Missing if it is hidden now. @param {(order: any) => void} onChange */
 export function orderDetails(order, sale, onChange) {
-  const [, tone] = ORDER_STATES[order.status];
+  const tone = ORDER_TONES[order.status];
 
   const isUnpaid = order.status === "unpaid";
   const title = sale?.items ? null : sale?.item.name;

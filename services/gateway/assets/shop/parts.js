@@ -2,8 +2,8 @@
 
 import { badge, el } from "../common/dom.js";
 import { count, money, splitDuration, twoDigits } from "../common/format.js";
-import { SALE_STATES } from "../common/states.js";
 import { t } from "../common/language.js";
+import { SALE_TONES } from "../common/states.js";
 
 const SALE_LABELS = {
   upcoming: () => t("coming-up"),
@@ -59,7 +59,7 @@ export function offerPrice(sale, variants = sale.variants) {
 export function stateBadge({ raffle, called_off }, state) {
   if (raffle && state === "open") return badge(t("raffle"), "good");
   const shown = called_off ? "called_off" : state;
-  return badge(SALE_LABELS[shown](), SALE_STATES[shown][1]);
+  return badge(SALE_LABELS[shown](), SALE_TONES[shown]);
 }
 
 /** @param {number} ms */

@@ -23,29 +23,29 @@ pub fn pages(site: &Arc<Site>) -> impl Iterator<Item = (&'static str, MethodRout
         };
     }
     let pages = pages! {
-        "/admin" => "Sales", "console/sales.html", "console/sales.js";
-        "/admin/sign-in" => "Sign in", "console/sign-in.html", "console/sign-in.js";
-        "/admin/sales/new" => "New sale", "console/sale-form.html", "console/sale-form.js";
-        "/admin/sales/{sale}" => "Sale", "console/live.html", "console/live.js";
-        "/admin/sales/{sale}/edit" => "Edit the sale", "console/sale-form.html", "console/sale-form.js";
-        "/admin/sales/{sale}/orders" => "Orders", "console/orders.html", "console/orders.js";
-        "/admin/sales/{sale}/orders/{order}" => "Order", "console/order.html", "console/order.js";
-        "/admin/sales/{sale}/entries" => "Entries", "console/entries.html", "console/entries.js";
-        "/admin/sales/{sale}/lists" => "Lists", "console/lists.html", "console/lists.js";
-        "/admin/sales/{sale}/messages" => "Write to people", "console/messages.html", "console/messages.js";
-        "/admin/sales/{sale}/parcels" => "Parcels", "console/parcels.html", "console/parcels.js";
-        "/admin/campaigns" => "Campaigns", "console/campaigns.html", "console/campaigns.js";
-        "/admin/campaigns/{campaign}" => "Campaign", "console/campaign.html", "console/campaign.js";
-        "/admin/codes" => "Door", "console/codes.html", "console/codes.js";
-        "/admin/items" => "Items", "console/items.html", "console/items.js";
-        "/admin/items/new" => "New item", "console/item-form.html", "console/item-form.js";
-        "/admin/items/{item}" => "Edit the item", "console/item-form.html", "console/item-form.js";
-        "/admin/orders" => "Orders", "console/orders.html", "console/orders.js";
-        "/admin/refunds" => "Refunds due", "console/orders.html", "console/orders.js";
-        "/admin/report" => "Report", "console/report.html", "console/report.js";
-        "/admin/deliveries" => "Messages", "console/deliveries.html", "console/deliveries.js";
-        "/admin/log" => "Operator log", "console/log.html", "console/log.js";
-        "/admin/operators" => "Operators", "console/operators.html", "console/operators.js";
+        "/admin" => "admin-sales", "console/sales.html", "console/sales.js";
+        "/admin/sign-in" => "admin-sign-in", "console/sign-in.html", "console/sign-in.js";
+        "/admin/sales/new" => "admin-new-sale", "console/sale-form.html", "console/sale-form.js";
+        "/admin/sales/{sale}" => "admin-sale", "console/live.html", "console/live.js";
+        "/admin/sales/{sale}/edit" => "admin-edit-sale", "console/sale-form.html", "console/sale-form.js";
+        "/admin/sales/{sale}/orders" => "admin-orders", "console/orders.html", "console/orders.js";
+        "/admin/sales/{sale}/orders/{order}" => "admin-order", "console/order.html", "console/order.js";
+        "/admin/sales/{sale}/entries" => "admin-entries", "console/entries.html", "console/entries.js";
+        "/admin/sales/{sale}/lists" => "admin-lists", "console/lists.html", "console/lists.js";
+        "/admin/sales/{sale}/messages" => "admin-write-to-people", "console/messages.html", "console/messages.js";
+        "/admin/sales/{sale}/parcels" => "admin-parcels", "console/parcels.html", "console/parcels.js";
+        "/admin/campaigns" => "admin-campaigns", "console/campaigns.html", "console/campaigns.js";
+        "/admin/campaigns/{campaign}" => "admin-campaign", "console/campaign.html", "console/campaign.js";
+        "/admin/codes" => "admin-door", "console/codes.html", "console/codes.js";
+        "/admin/items" => "admin-items", "console/items.html", "console/items.js";
+        "/admin/items/new" => "admin-new-item", "console/item-form.html", "console/item-form.js";
+        "/admin/items/{item}" => "admin-edit-item", "console/item-form.html", "console/item-form.js";
+        "/admin/orders" => "admin-orders", "console/orders.html", "console/orders.js";
+        "/admin/refunds" => "admin-refunds-due", "console/orders.html", "console/orders.js";
+        "/admin/report" => "admin-report", "console/report.html", "console/report.js";
+        "/admin/deliveries" => "admin-messages", "console/deliveries.html", "console/deliveries.js";
+        "/admin/log" => "admin-operator-log", "console/log.html", "console/log.js";
+        "/admin/operators" => "admin-operators", "console/operators.html", "console/operators.js";
     };
     pages.into_iter().chain([("/admin/", get(async || Redirect::permanent("/admin")))])
 }
