@@ -57,6 +57,12 @@ CREATE TABLE campaigns (
     description MEDIUMTEXT NOT NULL
 ) ENGINE = InnoDB, CHARACTER SET utf8mb4;
 
+-- What operators have set of the shop's name, look and imprint.
+CREATE TABLE shop_profile (
+    field   VARCHAR(32) CHARACTER SET ascii NOT NULL PRIMARY KEY,
+    content TEXT NOT NULL
+) ENGINE = InnoDB, CHARACTER SET utf8mb4;
+
 CREATE TABLE announcements (
     sale_id       BIGINT NOT NULL,
     id            BIGINT NOT NULL,

@@ -41,6 +41,11 @@ CREATE TABLE campaigns (
     description TEXT NOT NULL
 ) STRICT;
 
+CREATE TABLE shop_profile (
+    field   TEXT NOT NULL PRIMARY KEY,
+    content TEXT NOT NULL
+) STRICT;
+
 CREATE TABLE announcements (
     sale_id       INTEGER NOT NULL,
     id            INTEGER NOT NULL,

@@ -2,8 +2,8 @@
 # Downloads a tool's packages with apt and unpacks them into a prefix. Unlike `apt-get install`,
 # this needs no root and starts no system service.
 
-# Debian packages neither Mailpit nor Biome.
-can_install_from_apt() { has apt-get && has dpkg-deb && [[ $1 != mailpit && $1 != biome ]]; }
+# Debian packages neither Mailpit, Biome nor geckodriver.
+can_install_from_apt() { has apt-get && has dpkg-deb && [[ $1 != mailpit && $1 != biome && $1 != geckodriver ]]; }
 
 install_from_apt() {
     local tool=$1 prefix=$2 packages package
@@ -12,6 +12,7 @@ install_from_apt() {
         mysql) packages=(mariadb-server-core mariadb-client-core) ;;
         promtool) packages=(prometheus) ;;
         chromium) packages=(chromium-headless-shell chromium-driver fonts-dejavu-core) ;;
+        firefox) packages=(firefox-esr fonts-dejavu-core) ;;
         *) packages=("$tool") ;;
     esac
     mkdir -p "$prefix/bin" "$prefix/apt/lists/partial" && cd "$prefix/apt" || return
@@ -53,9 +54,14 @@ apt_must_unpack() {
     case $1 in
         # The driver asks for the whole browser, which takes three times the CPU of the headless one.
         chromium) false ;;
-        chromium* | erlang* | mariadb* | rabbitmq* | prometheus | redis* | shellcheck) true ;;
+        chromium* | firefox* | erlang* | mariadb* | rabbitmq* | prometheus | redis* | shellcheck) true ;;
         *) ! dpkg-query --show --showformat '${Status}\n' "$1" 2>/dev/null | grep -q ' installed$' ;;
     esac
+}
+
+apt_write_font_list() {
+    printf '<fontconfig><dir>%s</dir><dir>/usr/share/fonts</dir><cachedir>%s</cachedir></fontconfig>\n' \
+        "$1/root/usr/share/fonts" "$1/font-cache" >"$1/fonts.conf"
 }
 
 apt_write_launchers() {
@@ -68,11 +74,15 @@ apt_write_launchers() {
         promtool) write_launcher "$bin/promtool" "$usr/bin/promtool" ;;
         shellcheck) write_launcher "$bin/shellcheck" "$usr/bin/shellcheck" "$libraries" ;;
         chromium)
-            printf '<fontconfig><dir>%s</dir><dir>/usr/share/fonts</dir><cachedir>%s</cachedir></fontconfig>\n' \
-                "$usr/share/fonts" "$2/font-cache" >"$2/fonts.conf" &&
+            apt_write_font_list "$2" &&
                 write_launcher "$bin/chromium" "$usr/lib/chromium/chromium-headless-shell" \
                     "$libraries" "FONTCONFIG_FILE=$2/fonts.conf" &&
                 write_launcher "$bin/chromedriver" "$usr/bin/chromedriver" "$libraries"
+            ;;
+        firefox)
+            apt_write_font_list "$2" &&
+                write_launcher "$bin/firefox" "$usr/lib/firefox-esr/firefox-esr" \
+                    "$libraries" "FONTCONFIG_FILE=$2/fonts.conf"
             ;;
         mysql)
             write_launcher "$bin/mariadbd" "$usr/sbin/mariadbd" "$libraries" &&

@@ -3,8 +3,8 @@
 
 conda_program() { type -P micromamba || type -P mamba || type -P conda; }
 
-# conda-forge has no Chromium.
-can_install_from_conda() { [ "$1" != chromium ] && conda_program >/dev/null; }
+# conda-forge has no Chromium, and its Firefox lacks the libraries that it needs.
+can_install_from_conda() { [[ $1 != chromium && $1 != firefox ]] && conda_program >/dev/null; }
 
 install_from_conda() {
     local packages

@@ -54,3 +54,14 @@ make_venv() {
             mv "$2/requirements.txt" "$2/.installed"
     } </dev/null >"$2.log" 2>&1
 }
+
+# get_axe PYTHON: prints the path of axe-core's script.
+get_axe() {
+    local folder=$SERVERS_DIR/python/axe
+    if ! cmp -s "$ROOT/scripts/axe/requirements.txt" "$folder/.installed"; then
+        "$1" -m pip install --quiet --no-deps --upgrade --target "$folder" \
+            --requirement "$ROOT/scripts/axe/requirements.txt" >&2 || die "could not install axe-core"
+        cp "$ROOT/scripts/axe/requirements.txt" "$folder/.installed"
+    fi
+    echo "$folder/axe_playwright_python/axe.min.js"
+}

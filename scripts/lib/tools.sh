@@ -1,6 +1,5 @@
 # shellcheck shell=bash
-# Finds a tool (redis, rabbitmq, mysql, mailpit, chromium, shellcheck or biome), and installs it
-# if it is missing.
+# Finds a tool, such as redis, chromium or shellcheck, and installs it if it is missing.
 #
 # A source is `path`, or has an `install_from_SOURCE TOOL PREFIX` function that fills
 # .servers/SOURCE/TOOL/bin. Nothing is added to PATH: a conda prefix has its own openssl and
@@ -46,6 +45,8 @@ install_advice() {
         mysql) echo "Install MySQL 8.4 or MariaDB 10.11, with mysqld or mariadbd on PATH." ;;
         mailpit) echo "Put mailpit on PATH: it is one file, from https://mailpit.axllent.org/docs/install/." ;;
         chromium) echo "Install Chrome or Chromium, with its chromedriver on PATH." && return ;;
+        firefox) echo "Install Firefox, with firefox on PATH." && return ;;
+        geckodriver) echo "Install geckodriver, and put it on PATH." ;;
         promtool) echo "Put promtool on PATH: it comes with Prometheus." && return ;;
         biome) echo "Install Biome 2, with biome on PATH." ;;
         shellcheck) echo "Install ShellCheck, with shellcheck on PATH." ;;

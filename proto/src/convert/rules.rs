@@ -18,6 +18,8 @@ impl From<domain::Rules> for proto::Rules {
             event: rules.event.map(Into::into),
             off_sale: rules.off_sale.into_iter().map(Into::into).collect(),
             call_off: rules.call_off.map(Into::into),
+            has_markdown: rules.has_markdown,
+            variant_label: rules.variant_label,
         }
     }
 }
@@ -37,6 +39,8 @@ impl From<proto::Rules> for domain::Rules {
             event: rules.event.map(Into::into),
             off_sale: rules.off_sale.into_iter().map(Into::into).collect(),
             call_off: rules.call_off.map(Into::into),
+            has_markdown: rules.has_markdown,
+            variant_label: rules.variant_label,
         }
     }
 }
@@ -44,7 +48,7 @@ impl From<proto::Rules> for domain::Rules {
 mirror!(WaitingRoom { passes_per_sec, turn_secs });
 mirror!(RequiredClaim { name, value });
 mirror!(Eligibility { verified_email, account_before_ms, invited, max_lapses } optional { claim });
-mirror!(RulesEdit { challenge_work, waiting_list } optional { waiting_room, eligibility, checkout, presale, event });
+mirror!(RulesEdit { challenge_work, waiting_list, has_markdown, variant_label } optional { waiting_room, eligibility, checkout, presale, event });
 mirror!(Presale { starts_at_ms });
 mirror!(EventDetails { starts_at_ms, ends_at_ms, venue });
 mirror!(CallOff { at_ms, message, refunds_fulfilled });

@@ -97,3 +97,24 @@ impl TryFrom<proto::Sale> for domain::Sale {
         })
     }
 }
+
+impl From<domain::ShopProfile> for proto::ShopProfile {
+    fn from(profile: domain::ShopProfile) -> Self {
+        Self {
+            fields: profile
+                .0
+                .into_iter()
+                .map(|(field, text)| (field.name().into(), text))
+                .collect(),
+        }
+    }
+}
+
+/// A field of a later release is left out.
+impl From<proto::ShopProfile> for domain::ShopProfile {
+    fn from(profile: proto::ShopProfile) -> Self {
+        let known =
+            |(name, text): (String, String)| Some((domain::ProfileField::from_name(&name)?, text));
+        Self(profile.fields.into_iter().filter_map(known).collect())
+    }
+}

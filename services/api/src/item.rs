@@ -70,3 +70,22 @@ pub struct Uploaded {
     /// For an item's `image_url`.
     pub url: String,
 }
+
+#[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
+pub struct UnusedPicture {
+    pub name: String,
+    pub url: String,
+    pub bytes: i64,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
+pub struct UnusedPictures {
+    pub items: Vec<UnusedPicture>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub struct PictureNames {
+    #[schema(max_items = 1000)]
+    pub names: Vec<String>,
+}

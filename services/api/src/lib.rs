@@ -43,6 +43,7 @@ mod sale_patch;
 mod scalars;
 mod server_time;
 mod shipment;
+mod shop;
 mod tolerant;
 mod traffic;
 mod webhook;
@@ -66,7 +67,9 @@ pub use details::{OrderDetails, PostalAddressView};
 pub use entry::{CurrentEntry, EntryView, OperatorEntryView};
 pub use event::{CallOffRequest, CalledOff, EventView, PresaleView};
 pub use health::{Health, Part, PartState};
-pub use item::{ItemPatch, ItemView, NewItem, Uploaded};
+pub use item::{
+    ItemPatch, ItemView, NewItem, PictureNames, UnusedPicture, UnusedPictures, Uploaded,
+};
 pub use list::{ListChange, ListPage};
 pub use message::{AudienceView, MessageView, Messages, NewMessage, Reminder};
 pub use new_sale::{Duplicate, Import, Imported, NewSale, NewVariant};
@@ -82,14 +85,16 @@ pub use problem::ProblemBody;
 pub use raffle::{PrizeView, RaffleView, TicketView};
 pub use refund::{DisputeView, GrantedRefund, TransferView};
 pub use rehearsal::RehearsalView;
-pub use report::{Difference, Reconciliation, Report, ReportRow};
+pub use report::{Difference, Reconciliation, Report, ReportRow, SaleReport, VariantReport};
 pub use rules::{
-    ChallengeRule, ClaimView, CodesView, EligibilityView, KindView, RoomView, RulesView,
+    ChallengeRule, ClaimView, CodesView, DescriptionFormat, EligibilityView, KindView, RoomView,
+    RulesView,
 };
 pub use sale::{SaleOrder, SalePeriod, SaleState, SaleView, VariantView, VisibilityView};
 pub use sale_patch::{NewStock, SalePatch, VariantPatch};
 pub use scalars::{Id, Time};
 pub use server_time::ServerTime;
 pub use shipment::{Fulfilment, ShipmentView, ShipmentsRead};
+pub use shop::{OrdersOfSale, Overview, Period, ProfileView, ShopView};
 pub use traffic::Traffic;
 pub use webhook::OrderWebhook;

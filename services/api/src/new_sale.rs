@@ -10,7 +10,7 @@ use crate::{
     event::PresaleView,
     item::NewItem,
     rehearsal::RehearsalView,
-    rules::{ChallengeRule, CodesView, EligibilityView, KindView, RoomView},
+    rules::{ChallengeRule, CodesView, DescriptionFormat, EligibilityView, KindView, RoomView},
     sale::{SaleView, VisibilityView},
     scalars::{Id, Time},
 };
@@ -67,6 +67,11 @@ pub struct NewSale {
     pub presale: Option<PresaleView>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub event: Option<EventView>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub description_format: Option<DescriptionFormat>,
+    /// The seller's word for the variants, such as "Size".
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub variant_label: Option<String>,
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize, ToSchema)]
@@ -123,6 +128,8 @@ impl TryFrom<NewSale> for domain::NewSale {
             checkout: new.checkout.map(Into::into),
             presale: new.presale.map(Into::into),
             event: new.event.map(Into::into),
+            has_markdown: new.description_format == Some(DescriptionFormat::Markdown),
+            variant_label: new.variant_label.unwrap_or_default(),
             ..Rules::default()
         };
         let variants = match (new.variants, price, stock, new.list_price, new.sku) {

@@ -24,6 +24,9 @@ pub struct OperatorOrderView {
     /// Which of the two: `shop` or `account`.
     pub buyer_kind: Cow<'static, str>,
     pub email: Option<String>,
+    /// In a list: the name in the delivery address, or else the account's.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub customer_name: Option<String>,
     pub payments: Vec<PaymentView>,
     /// Money on its way back, or gone back.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
@@ -48,6 +51,7 @@ impl From<Order> for OperatorOrderView {
             order: order.into(),
             buyer,
             buyer_kind: buyer_kind.into(),
+            customer_name: None,
             email,
             payments,
         }

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use crate::scalars::Id;
+use crate::scalars::{Id, Time};
 
 /// A payment counts on the day that it came, and a refund on the day that it was granted.
 #[derive(Clone, Debug, Default, Serialize, Deserialize, ToSchema)]
@@ -28,6 +28,30 @@ pub struct ReportRow {
 #[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
 pub struct Report {
     pub items: Vec<ReportRow>,
+}
+
+/// Units and revenue are those of the orders that are paid now, less their refunds.
+#[derive(Clone, Debug, Default, Serialize, Deserialize, ToSchema)]
+pub struct SaleReport {
+    pub currency: String,
+    /// Who came to the waiting room or entered the raffle. A room's count is gone a week after the end.
+    pub queued: Option<i64>,
+    /// Orders that were made.
+    pub bought: i64,
+    /// Orders that were paid, also if they were refunded later.
+    pub paid: i64,
+    pub variants: Vec<VariantReport>,
+    pub from: Time,
+    pub step_secs: i64,
+    /// The units that were bought in each step.
+    pub units: Vec<i64>,
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize, ToSchema)]
+pub struct VariantReport {
+    pub variant_id: Id,
+    pub units: i64,
+    pub revenue: i64,
 }
 
 /// One step through a sale.

@@ -46,6 +46,15 @@ impl From<SaleKind> for KindView {
     }
 }
 
+/// How a sale's page reads the descriptions of its items.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum DescriptionFormat {
+    #[default]
+    Plain,
+    Markdown,
+}
+
 /// Where each paid unit's code comes from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "snake_case")]
@@ -193,6 +202,12 @@ pub struct RulesView {
     /// Present once the sale is called off. Its state is then `ended`.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub called_off: Option<CalledOff>,
+    /// Absent for plain text.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub description_format: Option<DescriptionFormat>,
+    /// The seller's word for the variants, such as "Size".
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub variant_label: Option<String>,
 }
 
 impl From<&Rules> for RulesView {
@@ -209,6 +224,8 @@ impl From<&Rules> for RulesView {
             checkout: rules.checkout.clone().map(Into::into),
             presale: rules.presale.map(Into::into),
             event: rules.event.clone().map(Into::into),
+            description_format: rules.has_markdown.then_some(DescriptionFormat::Markdown),
+            variant_label: rules.own_variant_label().map(Into::into),
             called_off: rules
                 .call_off
                 .clone()

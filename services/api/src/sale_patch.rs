@@ -9,7 +9,7 @@ use crate::{
     event::EventView,
     event::PresaleView,
     patch::nullable,
-    rules::{ChallengeRule, EligibilityView, RoomView},
+    rules::{ChallengeRule, DescriptionFormat, EligibilityView, RoomView},
     sale::VisibilityView,
     scalars::{Id, Time},
 };
@@ -50,6 +50,11 @@ pub struct SalePatch {
     pub event: Option<Option<EventView>>,
     #[serde(default, deserialize_with = "nullable", skip_serializing_if = "Option::is_none")]
     pub campaign_id: Option<Option<Id>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub description_format: Option<DescriptionFormat>,
+    /// The seller's word for the variants, such as "Size". Empty removes it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub variant_label: Option<String>,
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize, ToSchema)]
@@ -104,6 +109,10 @@ impl From<SalePatch> for SaleEdit {
                 checkout: patch.checkout.map(|terms| terms.unwrap_or_default().into()),
                 presale: patch.presale.map(|it| it.map(Into::into).unwrap_or_default()),
                 event: patch.event.map(|it| it.map(Into::into).unwrap_or_default()),
+                has_markdown: patch
+                    .description_format
+                    .map(|format| format == DescriptionFormat::Markdown),
+                variant_label: patch.variant_label,
             }),
             variants: variants.filter(|edit| *edit != VariantEdit::default()).collect(),
         }

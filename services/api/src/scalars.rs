@@ -7,7 +7,7 @@ use seckill_domain::{CampaignId, ItemId, OrderId, SaleId, TicketId, VariantId};
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de::Error};
 use utoipa::ToSchema;
 
-/// Digits in a string, because JavaScript rounds 64-bit numbers.
+/// Digits in a string, because JavaScript rounds 64-bit numbers. It is below 2⁶³.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, ToSchema)]
 #[schema(value_type = String, pattern = "^[1-9][0-9]{0,18}$")]
 pub struct Id(pub i64);

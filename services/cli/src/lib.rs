@@ -15,6 +15,7 @@ pub mod output;
 mod paths;
 mod payments;
 mod sale;
+mod shop;
 
 pub use audit::{Audit, print_audits};
 pub use campaign::Campaign;
@@ -30,3 +31,4 @@ pub use orders::Orders;
 pub use paths::parse_id;
 pub use payments::Payments;
 pub use sale::Sale;
+pub use shop::Shop;

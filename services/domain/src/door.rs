@@ -1,12 +1,11 @@
 //! Tickets, and what the door makes of one.
 
-use unicode_normalization::{UnicodeNormalization, char::is_combining_mark};
-
 use crate::{
     checkout::QuestionKind,
     names::named_enum,
     order::{Code, Order},
     rules::Rules,
+    search::has_each_word,
 };
 
 named_enum!(Verdict {
@@ -42,13 +41,4 @@ pub fn is_found_by(text: &str, rules: &Rules, order: &Order, code: &Code) -> boo
     let email = order.buyer.as_ref().and_then(|buyer| buyer.email.as_ref());
     has_each_word(attendee(rules, order, code).unwrap_or_default(), text)
         || email.is_some_and(|email| email.to_lowercase() == text.trim().to_lowercase())
-}
-
-/// Whatever their capitals and accents.
-pub fn has_each_word(text: &str, words: &str) -> bool {
-    let plain = |text: &str| {
-        text.nfd().filter(|each| !is_combining_mark(*each)).collect::<String>().to_lowercase()
-    };
-    let text = plain(text);
-    plain(words).split_whitespace().all(|word| text.contains(word))
 }

@@ -30,6 +30,7 @@ mod names;
 pub mod naming;
 mod order;
 pub mod pass;
+mod profile;
 pub mod purchase;
 mod red_packet;
 pub mod refunds;
@@ -40,6 +41,7 @@ mod sale;
 mod sale_edit;
 #[cfg(test)]
 mod samples;
+pub mod search;
 pub mod sessions;
 mod snapshot;
 pub mod state_machine;
@@ -70,6 +72,7 @@ pub use naming::FormerName;
 pub use order::{
     Code, Event, HistoryEntry, Order, OrderSource, OrderStatus, Payment, PaymentState, Reservation,
 };
+pub use profile::{ProfileField, ShopProfile};
 pub use refusal::Refusal;
 pub use rules::{
     CallOff, CodeSource, Eligibility, EventDetails, ListKind, Presale, Prize, Raffle,

@@ -20,9 +20,17 @@ pub struct Rules {
     /// The variants that are no longer offered. Their orders stay.
     pub off_sale: Vec<VariantId>,
     pub call_off: Option<CallOff>,
+    /// Whether its page reads the descriptions as Markdown.
+    pub has_markdown: bool,
+    /// The seller's word for its variants, such as "Size". Empty for the usual one.
+    pub variant_label: String,
 }
 
 impl Rules {
+    pub fn own_variant_label(&self) -> Option<&str> {
+        Some(&*self.variant_label).filter(|label| !label.is_empty())
+    }
+
     pub fn is_plain(&self) -> bool {
         *self == Self::default()
     }

@@ -112,6 +112,11 @@ pub struct Sale {
 }
 
 impl Sale {
+    /// Its item's, or else that of its first product that has one.
+    pub fn picture(&self) -> Option<&str> {
+        [&self.item].into_iter().chain(&self.items).find_map(|item| item.image_url.as_deref())
+    }
+
     pub fn item_of(&self, variant: &Variant) -> &Item {
         self.items.iter().find(|item| Some(item.id) == variant.item_id).unwrap_or(&self.item)
     }

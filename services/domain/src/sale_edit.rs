@@ -89,6 +89,8 @@ pub struct RulesEdit {
     pub checkout: Option<CheckoutTerms>,
     pub presale: Option<Presale>,
     pub event: Option<EventDetails>,
+    pub has_markdown: Option<bool>,
+    pub variant_label: Option<String>,
 }
 
 impl NewSale {

@@ -1,6 +1,6 @@
-// Inline too. It chooses the storefront's language, and runs the page's script after its words.
+// Inline too. It chooses the page's language, and runs the page's script after its words.
 // A module cannot wait for them itself: Safari would run its importers too early.
-if (document.currentScript.dataset.words) {
+{
   const { words, page } = document.currentScript.dataset;
   const root = document.documentElement;
   // Safari has it from 15.4.

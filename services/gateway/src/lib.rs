@@ -18,19 +18,20 @@ pub mod identity {
 
 use std::sync::Arc;
 
-pub use app::{Checkout, Payments, Seller, limits};
+pub use app::{Checkout, Payments, limits};
 use axum::http::HeaderValue;
 pub use backends::{Unavailable, counts, gate, ids, redis_link, room, submit};
 pub use http::{Brand, Colour};
+use seckill_domain::{ProfileField, ShopProfile};
 use seckill_platform::{
     amqp::Broker, grpc::RpcChannel, lifecycle::Lifecycle, links::OrderKeys, metrics::Metrics, net,
-    secret::Secret, signatures::SigningKey,
+    retry, secret::Secret, signatures::SigningKey,
 };
 use tokio::net::TcpListener;
 
 use crate::{
     app::{
-        App, Challenges, Passes,
+        App, Challenges, Passes, Shop,
         identity::{Identity, Roster, ShopTokens},
         limits::{LimitSettings, Limits},
     },
@@ -80,28 +81,37 @@ pub struct Started {
     connections: net::ConnectionLimit,
     sales: Arc<Registry>,
     ids: Arc<OrderIds>,
+    shop: Arc<Shop>,
 }
 
 impl Gateway {
     #[inline]
     pub fn start(self, lifecycle: &Lifecycle, metrics: &Metrics) -> Started {
-        self.start_with(Payments::default(), lifecycle, metrics)
+        let Brand { name, accent, .. } = &self.settings.brand;
+        let profile = ShopProfile::of([
+            (ProfileField::Name, Some(name.clone())),
+            (ProfileField::AccentColor, Some(accent.to_string())),
+        ]);
+        self.start_with(Payments::default(), profile, lifecycle, metrics)
     }
 
+    /// `profile` is what settings give. Operators can save the rest.
     #[inline]
     pub fn start_with(
         self,
         payments: Payments,
+        profile: ShopProfile,
         lifecycle: &Lifecycle,
         metrics: &Metrics,
     ) -> Started {
-        self.wire(http::table, payments, lifecycle, metrics)
+        self.wire(http::table, payments, profile, lifecycle, metrics)
     }
 
     fn wire(
         self,
         table: http::Table,
         payments: Payments,
+        profile: ShopProfile,
         lifecycle: &Lifecycle,
         metrics: &Metrics,
     ) -> Started {
@@ -128,6 +138,8 @@ impl Gateway {
             Arc::new(Limits::new(settings.limits, self.counts.clone(), &settings.secret, metrics));
         lifecycle.spawn_worker("rate limits", limits.clone().keep_forgetting());
 
+        let shop = Arc::new(Shop::new(profile.over(settings.brand.links()), order_client.clone()));
+        lifecycle.spawn_worker("shop profile", shop.clone().keep_fresh());
         let app = App {
             limits,
             challenges: Challenges::new(&settings.secret, self.counts),
@@ -138,6 +150,7 @@ impl Gateway {
             sale_lists: Default::default(),
             campaigns: app::campaign_cache(),
             pictures: Default::default(),
+            shop: shop.clone(),
             roster: Roster::new(&order_client, &settings.admin_tokens, &settings.secret),
             public_url: settings.public_url,
             checkout: settings.checkout,
@@ -162,6 +175,7 @@ impl Gateway {
             connections,
             sales,
             ids,
+            shop,
         }
     }
 }
@@ -178,8 +192,9 @@ impl Started {
         lifecycle.spawn_intake("HTTP server", serve);
     }
 
-    /// Resolves once the gateway has the catalog and a worker number.
+    /// Resolves once the gateway has the catalog, the shop's profile and a worker number.
     pub async fn ready(&self) {
-        tokio::join!(self.sales.loaded(), self.ids.leased());
+        let profile = retry::until_ok("the shop's profile", || self.shop.refresh());
+        tokio::join!(self.sales.loaded(), self.ids.leased(), profile);
     }
 }

@@ -23,6 +23,7 @@ pub struct Watched {
     pub database: Database,
     pub channel: Channel,
     pub receiver: Arc<Receiver>,
+    pub is_folder: bool,
 }
 
 /// A mail server that puts one mail off speaks of one mailbox. A shop that does so has a fault.
@@ -44,6 +45,7 @@ impl Watched {
             waiting: waiting.count,
             oldest_age_ms: waiting.oldest_age_ms,
             last_error: waiting.last_error,
+            is_folder: self.is_folder,
             is_failing: is_failing(self.channel, self.receiver.throttle.last_error()),
         })
     }

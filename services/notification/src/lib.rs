@@ -24,8 +24,9 @@ use std::{num::NonZeroU16, sync::Arc};
 
 #[allow(deprecated)]
 pub use deprecated::WebhookCarrier;
-pub use mail::{Letterhead, MailSettings, Sender};
+pub use mail::{MailSettings, Sender};
 pub use recorder::Recorder;
+use seckill_domain::ShopProfile;
 use seckill_platform::{
     database::Database,
     grpc::{RpcChannel, Services},
@@ -41,7 +42,7 @@ pub use webhook::WebhookTransport;
 use crate::{
     backlog::Watched,
     grpc::DeliveriesService,
-    mail::MailTransport,
+    mail::{LetterheadSource, MailTransport},
     rush::Rush,
     send_slots::SendSlots,
     sending::{Receivers, Sending},
@@ -85,18 +86,20 @@ pub struct Started {
 
 impl Notification {
     pub fn start(self, lifecycle: &Lifecycle, metrics: &Metrics) -> Started {
-        self.start_with(Concurrency::default(), Letterhead::default(), lifecycle, metrics)
+        self.start_with(Concurrency::default(), ShopProfile::default(), lifecycle, metrics)
     }
 
     pub fn start_with(
         self,
         concurrency: Concurrency,
-        letterhead: Letterhead,
+        profile: ShopProfile,
         lifecycle: &Lifecycle,
         metrics: &Metrics,
     ) -> Started {
         let (upstream, database) = (Upstream::new(self.order_service), self.database);
         let (sends_webhooks, rush) = (self.settings.webhooks.is_some(), Arc::<Rush>::default());
+        let letterhead = Arc::new(LetterheadSource::new(profile, upstream.clone()));
+        let has_mail_folder = self.settings.mail.mailer.is_folder();
         let (mut workers, mut watched) = (Vec::new(), Vec::new());
         for receivers in receivers(self.settings, letterhead, concurrency, &upstream).map(Arc::new)
         {
@@ -121,7 +124,12 @@ impl Notification {
             if let Some(receiver) = receivers.real.clone() {
                 let name = format!("{}_attempts", channel.name());
                 start_worker(false, Some(metrics.counters(&name, "Attempts to deliver", "result")));
-                let channel = Watched { database: database.clone(), channel, receiver };
+                let channel = Watched {
+                    database: database.clone(),
+                    channel,
+                    receiver,
+                    is_folder: has_mail_folder && channel == Channel::Mail,
+                };
                 lifecycle.spawn_worker("backlog", channel.clone().keep_measuring(metrics));
                 watched.push(channel);
             }
@@ -139,7 +147,7 @@ impl Notification {
 
 fn receivers(
     settings: Settings,
-    letterhead: Letterhead,
+    letterhead: Arc<LetterheadSource>,
     concurrency: Concurrency,
     upstream: &Upstream,
 ) -> [Receivers; 2] {

@@ -1,14 +1,14 @@
 //! What this service asks of the order service. Its messages are converted here.
 
 use anyhow::Context;
-use seckill_domain::{Announcement, Buyer, Event, Order, OrderId, Sale, SaleId};
+use seckill_domain::{Announcement, Buyer, Event, Order, OrderId, Sale, SaleId, ShopProfile};
 use seckill_platform::grpc::{MAX_MESSAGE_BYTES, RpcChannel};
 use seckill_proto::{
     self as proto, AccountMail, AccountMails, GetOrdersRequest, GetRecipientsRequest,
     GetSalesRequest, ListCurrentSalesRequest, Malformed, ReadLogRequest,
     accounts_client::AccountsClient, announcements_client::AnnouncementsClient,
     catalog_client::CatalogClient, convert_all, ledger_client::LedgerClient,
-    orders_client::OrdersClient,
+    orders_client::OrdersClient, shop_client::ShopClient,
 };
 
 use crate::log::Record;
@@ -44,6 +44,16 @@ impl Upstream {
         let current =
             self.catalog().list_current_sales(ListCurrentSalesRequest { only_recent }).await?;
         Ok(current.get_ref().sales.iter().map(|sale| (SaleId(sale.id), sale.log_head)).collect())
+    }
+
+    pub async fn profile(&self) -> anyhow::Result<ShopProfile> {
+        match ShopClient::new(self.0.clone()).get_profile(proto::GetProfileRequest {}).await {
+            // The last release has none.
+            Err(status) if status.code() == tonic::Code::Unimplemented => {
+                Ok(ShopProfile::default())
+            }
+            answer => Ok(answer?.into_inner().into()),
+        }
     }
 
     pub async fn sale(&self, id: SaleId) -> anyhow::Result<Option<Sale>> {

@@ -68,3 +68,12 @@ pub const TICKETS: &str = "tickets";
 pub const UNSUBSCRIBE: &str = "unsubscribe";
 pub const VERIFY_EMAIL_PATH: &str = "/verify-email";
 pub const RESET_PASSWORD_PATH: &str = "/reset-password";
+
+/// An address that also works outside the gateway's pages. A path needs the public URL for that.
+pub fn whole(address: &str, public_url: Option<&str>) -> Option<String> {
+    Some(if address.starts_with('/') {
+        format!("{}{address}", public_url?)
+    } else {
+        address.into()
+    })
+}

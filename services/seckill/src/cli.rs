@@ -67,6 +67,9 @@ pub enum Command {
     )]
     Sale(Client<seckill_cli::Sale>),
 
+    /// Set the shop's name, look and imprint
+    #[command(after_help = "Example:\n  seckill shop set name=Northlight")]
+    Shop(Client<seckill_cli::Shop>),
     /// Find and change orders
     #[command(after_help = "Example:\n  seckill orders list ann@example.com")]
     Orders(Client<seckill_cli::Orders>),
@@ -140,6 +143,7 @@ impl Command {
             Self::Notification(args) => roles::notification::run(args).await,
             Self::Migrate(args) => roles::migrate::run(args).await,
             Self::Sale(args) => args.run().await,
+            Self::Shop(args) => args.run().await,
             Self::Orders(args) => args.run().await,
             Self::Payments(args) => args.run().await,
             Self::Campaign(args) => args.run().await,

@@ -16,13 +16,19 @@ use unic_langid::LanguageIdentifier;
 use crate::sheet::encoding;
 
 /// The first stands in for any message that another lacks.
-const SHIPPED: [(&str, &str); 6] = [
+const FOR_BUYERS: [(&str, &str); 6] = [
     ("en", include_str!("../languages/en.ftl")),
     ("de", include_str!("../languages/de.ftl")),
     ("es", include_str!("../languages/es.ftl")),
     ("fr", include_str!("../languages/fr.ftl")),
     ("ja", include_str!("../languages/ja.ftl")),
     ("zh-Hans", include_str!("../languages/zh-Hans.ftl")),
+];
+
+const FOR_THE_CONSOLE: [(&str, &str); 3] = [
+    ("en", include_str!("../languages/console/en.ftl")),
+    ("de", include_str!("../languages/console/de.ftl")),
+    ("zh-Hans", include_str!("../languages/console/zh-Hans.ftl")),
 ];
 
 static IN_USE: OnceLock<Catalogs> = OnceLock::new();
@@ -120,7 +126,7 @@ fn shipped() -> Vec<Source> {
     let parse = |(tag, text): &(&str, &str)| {
         Source::parse(tag, (*text).into(), true).expect("a test parses every shipped catalog")
     };
-    SHIPPED.iter().map(parse).collect()
+    FOR_BUYERS.iter().chain(&FOR_THE_CONSOLE).map(parse).collect()
 }
 
 impl Catalogs {
@@ -197,25 +203,34 @@ mod tests {
 
     #[test]
     fn every_shipped_language_has_every_message_with_its_values() {
-        let sources = SHIPPED.map(|(tag, text)| Source::parse(tag, text.into(), true).unwrap());
-        let english = Catalog::of(&sources[0].id, &sources);
-        for source in &sources {
-            assert!(
-                source.messages().eq(sources[0].messages()),
-                "{} has other messages",
-                source.id
-            );
-            let catalog = Catalog::of(&source.id, &sources);
-            for message in source.messages() {
-                assert_eq!(
-                    catalog.gaps(message),
-                    english.gaps(message),
-                    "{}: {message}",
+        for files in [&FOR_BUYERS[..], &FOR_THE_CONSOLE] {
+            let sources: Vec<_> = files
+                .iter()
+                .map(|(tag, text)| Source::parse(tag, (*text).into(), true).unwrap())
+                .collect();
+            let english = Catalog::of(&sources[0].id, &sources);
+            for source in &sources {
+                assert!(
+                    source.messages().eq(sources[0].messages()),
+                    "{} has other messages",
                     source.id
                 );
+                let catalog = Catalog::of(&source.id, &sources);
+                for message in source.messages() {
+                    assert_eq!(
+                        catalog.gaps(message),
+                        english.gaps(message),
+                        "{}: {message}",
+                        source.id
+                    );
+                }
             }
+            assert_eq!(
+                sources[0].messages().count(),
+                english.texts.len(),
+                "a message is there twice"
+            );
         }
-        assert_eq!(sources[0].messages().count(), english.texts.len(), "a message is there twice");
     }
 
     #[test]

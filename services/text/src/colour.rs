@@ -2,6 +2,8 @@
 
 use std::{fmt, str::FromStr};
 
+use seckill_domain::{ProfileField, ShopProfile};
+
 /// What WCAG asks of a control against what surrounds it.
 const LEAST_CONTRAST: f64 = 3.0;
 
@@ -36,6 +38,13 @@ impl Default for Colour {
 }
 
 impl Colour {
+    pub fn of(profile: &ShopProfile) -> Self {
+        profile
+            .get(ProfileField::AccentColor)
+            .and_then(|text| text.parse().ok())
+            .unwrap_or_default()
+    }
+
     pub const fn new(rgb: u32) -> Self {
         let [_, red, green, blue] = rgb.to_be_bytes();
         Self([red, green, blue])

@@ -1,4 +1,4 @@
-//! The language in which a buyer is addressed, with its words, amounts and dates.
+//! The language in which somebody is addressed, with its words, amounts and dates.
 
 use chrono::DateTime;
 use chrono_tz::Tz;
@@ -8,6 +8,9 @@ use crate::{
     catalogs::{Catalog, Catalogs},
     money, time,
 };
+
+/// What the names of the console's messages start with.
+pub const CONSOLE: &str = "admin-";
 
 #[derive(Clone, Copy)]
 pub struct Language(&'static Catalog);
@@ -20,6 +23,16 @@ impl Language {
     /// English first, and a language before its regions.
     pub fn all() -> impl Iterator<Item = Self> {
         [Self::english()].into_iter().chain(Catalogs::in_use().others.iter().map(Self))
+    }
+
+    /// English, and those that have words of their own for the console.
+    pub fn of_console() -> impl Iterator<Item = Self> {
+        let english = Self::english();
+        let has_own_words = move |each: &Self| {
+            each.texts()
+                .any(|(message, text)| message.starts_with(CONSOLE) && text != english.say(message))
+        };
+        [english].into_iter().chain(Self::all().filter(has_own_words))
     }
 
     /// From a tag such as `zh-CN` or `de_AT`, or the first in an `Accept-Language` list.

@@ -26,6 +26,9 @@ pub enum Verb {
     List {
         /// A whole order id, buyer, e-mail or payment id
         search: Option<String>,
+        /// Parts of the customer's name or e-mail
+        #[arg(long, value_name = "WORDS", conflicts_with = "search")]
+        customer: Option<String>,
         /// Only this sale's
         #[arg(long, value_parser = parse_id)]
         sale: Option<String>,
@@ -174,11 +177,12 @@ impl Command for Orders {
     async fn run(self, api: &ApiClient) -> anyhow::Result<()> {
         let as_json = self.json;
         let (target, action, body) = match self.verb {
-            Verb::List { search, sale, status, refund_due } => {
+            Verb::List { search, customer, sale, status, refund_due } => {
                 let path = sale
                     .map_or("/admin/orders".into(), |sale| format!("/admin/sales/{sale}/orders"));
                 let filter = [
                     ("q", search),
+                    ("customer", customer),
                     ("status", status),
                     ("refund_due", refund_due.then(|| "true".into())),
                 ];

@@ -1,4 +1,4 @@
-//! The flags that place a sale in a campaign and in time, which `create` and `edit` share.
+//! The flags that place a sale in a campaign and in time and word its page, which `create` and `edit` share.
 
 use anyhow::{Context, ensure};
 use chrono::Utc;
@@ -26,6 +26,12 @@ pub struct SettingArgs {
     /// Where it is
     #[arg(long)]
     venue: Option<String>,
+    /// Your word for the variants, such as Size; empty removes it
+    #[arg(long, value_name = "WORD")]
+    variant_label: Option<String>,
+    /// How its page reads the descriptions
+    #[arg(long, value_parser = ["plain", "markdown"])]
+    description_format: Option<String>,
 }
 
 impl SettingArgs {
@@ -35,6 +41,12 @@ impl SettingArgs {
             when::parse_time(text, zone, Utc::now()).map(|time| json!(time)).context(flag)
         };
         let mut fields = Map::new();
+        for (name, text) in [
+            ("variant_label", &self.variant_label),
+            ("description_format", &self.description_format),
+        ] {
+            fields.extend(text.as_ref().map(|text| (name.into(), json!(text))));
+        }
         fields.extend(
             self.campaign
                 .as_ref()

@@ -42,6 +42,11 @@ pub enum Verb {
         /// List the rehearsals instead
         #[arg(long)]
         rehearsals: bool,
+        /// Only those with these words in a product's name, an SKU or the reference
+        words: Option<String>,
+        /// Only those in this state
+        #[arg(long, value_parser = ["upcoming", "open", "ended"])]
+        state: Option<String>,
     },
 
     /// Show one sale with its variants
@@ -187,9 +192,13 @@ impl Command for Sale {
             Verb::Pause(id) => switch(id, "pause").await?,
             Verb::Resume(id) => switch(id, "resume").await?,
             Verb::End(id) => switch(id, "end").await?,
-            Verb::List { rehearsals } => {
-                let path = if rehearsals { "/admin/sales?rehearsals=true" } else { "/admin/sales" };
-                let sales = api.list(path).await?;
+            Verb::List { rehearsals, words, state } => {
+                let filter = [
+                    ("rehearsals", rehearsals.then(|| "true".into())),
+                    ("q", words),
+                    ("state", state),
+                ];
+                let sales = api.list(&crate::paths::with_query("/admin/sales", filter)).await?;
                 if rehearsals && sales.is_empty() && !self.json {
                     return print("There is no rehearsal.");
                 }

@@ -27,11 +27,11 @@ pub fn check_item(item: &Item) -> Result<(), Refusal> {
     require(item.photos.len() <= MAX_PHOTOS, || {
         format!("photos: an item has at most {MAX_PHOTOS}")
     })?;
-    item.photos.iter().try_for_each(|address| check_picture("photos", address))?;
-    item.image_url.iter().try_for_each(|address| check_picture("image_url", address))
+    item.photos.iter().try_for_each(|address| check_address("photos", address))?;
+    item.image_url.iter().try_for_each(|address| check_address("image_url", address))
 }
 
-fn check_picture(field: &str, address: &str) -> Result<(), Refusal> {
+pub fn check_address(field: &str, address: &str) -> Result<(), Refusal> {
     require_line(field, address, MAX_URL_CHARS)?;
     let is_web = Url::parse(address).is_ok_and(|url| matches!(url.scheme(), "http" | "https"));
     require(is_web || address.starts_with('/'), || {

@@ -16,6 +16,7 @@ const MAX_PASSES_PER_SEC: i64 = 100_000;
 const MAX_PURCHASE_WINDOW_SECS: i64 = 600;
 const MAX_LAPSES: i64 = 1_000;
 const MAX_VENUE_CHARS: usize = 300;
+const MAX_LABEL_CHARS: usize = 60;
 const MAX_CLAIM_CHARS: usize = 200;
 /// All of an order's codes are shown at once.
 const MAX_CODES_PER_ORDER: i64 = 100;
@@ -39,6 +40,8 @@ pub fn edited_rules(rules: Rules, edit: RulesEdit) -> Rules {
         checkout: edit.checkout.or(rules.checkout),
         presale: edit.presale.or(rules.presale),
         event: edit.event.or(rules.event),
+        has_markdown: edit.has_markdown.unwrap_or(rules.has_markdown),
+        variant_label: edit.variant_label.unwrap_or(rules.variant_label),
         ..rules
     })
 }
@@ -46,6 +49,7 @@ pub fn edited_rules(rules: Rules, edit: RulesEdit) -> Rules {
 pub fn check_rules(terms: &Terms, variants: &[Variant]) -> Result<(), Refusal> {
     let rules = &terms.rules;
     require_in("challenge.work", rules.challenge_work, 0..=MAX_CHALLENGE_WORK)?;
+    require_line("variant_label", &rules.variant_label, MAX_LABEL_CHARS)?;
     if let Some(room) = &rules.waiting_room {
         require(!rules.is_raffle(), || "waiting_room: a raffle has no rush to order".into())?;
         require_in("waiting_room.passes_per_sec", room.passes_per_sec, 1..=MAX_PASSES_PER_SEC)?;

@@ -25,7 +25,8 @@ const ATTRIBUTES = ["aria-label", "placeholder", "title"];
 
 /** @param {ParentNode} part */
 function translate(part) {
-  for (const element of part.querySelectorAll("[data-t]")) element.textContent = t(element.dataset.t);
+  for (const element of part.querySelectorAll("[data-t]"))
+    element.textContent = t(element.dataset.t);
   for (const name of ATTRIBUTES)
     for (const element of part.querySelectorAll(`[data-t-${name}]`))
       element.setAttribute(name, t(element.getAttribute(`data-t-${name}`)));

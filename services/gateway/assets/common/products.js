@@ -9,3 +9,7 @@ export function variantTitle(sale, variant) {
   const product = sale.items && productsOf(sale).find(({ id }) => id === variant.item_id);
   return [product?.name, variant.name].filter(Boolean).join(", ");
 }
+
+/** The item whose picture stands for the sale. @param {any} sale */
+export const pictureOf = ({ item, items = [] }) =>
+  [item, ...items].find(({ image_url }) => image_url) ?? item;

@@ -1,12 +1,14 @@
 // A campaign: all of its rounds at a glance, and what can be done to them together.
 
-import { byId, el, fill, setText } from "../common/dom.js";
-import { count } from "../common/format.js";
+import { badge, byId, el, fill, setText } from "../common/dom.js";
+import { count, dateTime } from "../common/format.js";
 import { t } from "../common/language.js";
+import { SALE_TONES } from "../common/states.js";
 import { keepDoing, now } from "../common/time.js";
 import { askForCampaign } from "./campaign-dialog.js";
 import { confirmThen, read, run, send } from "./frame.js";
-import { adminButton, field, table, when } from "./parts.js";
+import { saleStateName } from "./names.js";
+import { adminButton, field, table } from "./parts.js";
 import { SALE_COLUMNS, START_COLUMN } from "./sale-columns.js";
 import { toInstant, toWallClock } from "./zones.js";
 
@@ -46,6 +48,39 @@ const SWITCHES = [
 let campaign;
 let drawnFrom;
 
+/** By start: whether the operator has opened or closed it. */
+const unfolded = new Map();
+
+/** One line, which opens on its sales. A round that is live is open from the first. */
+function roundOf({ starts_at, sales }) {
+  const sum = (name) => sales.reduce((total, sale) => total + sale[name], 0);
+  const states = ["open", "paused", "sold_out", "upcoming", "ended"];
+  const state = states.find((each) => sales.some((sale) => sale.state === each));
+  const figures = {
+    sales: sales.length,
+    sold: sum("sold"),
+    held: sum("held"),
+    stock: sum("stock"),
+  };
+  const round = el(
+    "details.card.round",
+    {
+      open:
+        unfolded.get(starts_at) ??
+        (campaign.rounds.length === 1 || !["upcoming", "ended"].includes(state)),
+    },
+    el(
+      "summary",
+      { onclick: () => unfolded.set(starts_at, !round.open) },
+      el("strong", {}, dateTime(starts_at, sales[0].time_zone)),
+      badge(saleStateName(state), SALE_TONES[state]),
+      el("span.muted", {}, t("admin-round-figures", figures)),
+    ),
+    table(COLUMNS, sales),
+  );
+  return round;
+}
+
 async function show() {
   campaign = await read(path);
   // Drawing takes the keyboard's focus off a link.
@@ -56,15 +91,8 @@ async function show() {
   const tile = ([name, title]) =>
     el("div.card", {}, el("dt", {}, title), el("dd", {}, count(campaign.figures[name])));
   fill(byId("figures"), Object.entries(FIGURES).map(tile));
-  const round = ({ starts_at, sales }) =>
-    el(
-      "section.card",
-      {},
-      el("h2", {}, when(starts_at, sales[0].time_zone)),
-      table(COLUMNS, sales),
-    );
   const empty = el("p.card.empty", {}, t("admin-campaign-empty"));
-  fill(byId("rounds"), campaign.rounds.length ? campaign.rounds.map(round) : empty);
+  fill(byId("rounds"), campaign.rounds.length ? campaign.rounds.map(roundOf) : empty);
 }
 
 const change = (name, body) => send("POST", `${path}/${name}`, body).then(show);
@@ -116,6 +144,11 @@ run(async () => {
       "a.button.for-admins",
       { href: `/admin/sales/new?campaign=${campaign.id}` },
       t("admin-new-sale"),
+    ),
+    el(
+      "a.button.for-admins",
+      { href: `/admin/sales/import?campaign_id=${campaign.id}` },
+      t("admin-import"),
     ),
     adminButton(t("admin-edit"), () =>
       askForCampaign(campaign, (fields) => send("PATCH", path, fields).then(show)),

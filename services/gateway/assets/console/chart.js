@@ -1,4 +1,4 @@
-// Accepted and refused purchases a second, as lines over time.
+// Lines over time.
 
 import { el, fill } from "../common/dom.js";
 import { count, locale } from "../common/format.js";
@@ -18,18 +18,33 @@ function roundUp(most) {
   return [2, 4, 6, 8, 10].find((factor) => factor * power >= most) * power;
 }
 
-/** @param {Element} into @param {any} traffic As the API gives it. @param {string | null} soldOutAt @param {string} timeZone */
-export function drawChart(into, { from, step_secs, accepted, refused }, soldOutAt, timeZone) {
-  const rates = Object.entries({ refused, accepted }).map(([name, counts]) => [
-    name,
-    counts.map((each) => each / step_secs),
-  ]);
-  const peaks = rates.map(([, values]) => Math.max(...values));
-  const top = roundUp(Math.max(...peaks));
-  const spanMs = 1000 * step_secs * (accepted.length - 1);
-  const x = (index) => (index * WIDTH) / (accepted.length - 1);
+/** @param {Element} into @param {any} traffic As the API gives it. @param {any} sale */
+export function drawTraffic(into, traffic, sale) {
+  const [accepted, refused] = [traffic.accepted, traffic.refused].map((counts) =>
+    counts.map((each) => each / traffic.step_secs),
+  );
+  const label = t("admin-chart-peak", {
+    accepted: count(Math.max(...accepted)),
+    refused: count(Math.max(...refused)),
+  });
+  drawLines(into, traffic, { refused, accepted }, label, sale);
+}
 
-  const label = t("admin-chart-peak", { accepted: count(peaks[1]), refused: count(peaks[0]) });
+/**
+ * @param {Element} into @param {{from: string, step_secs: number}} steps
+ * @param {Record<string, number[]>} lines By their class. @param {string} label @param {any} sale
+ */
+export function drawLines(
+  into,
+  { from, step_secs },
+  lines,
+  label,
+  { sold_out_at: soldOutAt, time_zone: timeZone },
+) {
+  const top = roundUp(Math.max(...Object.values(lines).flat()));
+  const steps = lines.accepted.length - 1;
+  const spanMs = 1000 * step_secs * steps;
+  const x = (index) => (index * WIDTH) / steps;
   const plot = shape("svg", {
     viewBox: `0 0 ${WIDTH} ${HEIGHT}`,
     preserveAspectRatio: "none",
@@ -42,7 +57,7 @@ export function drawChart(into, { from, step_secs, accepted, refused }, soldOutA
       d: `M0 0H${WIDTH}M0 ${HEIGHT / 2}H${WIDTH}M0 ${HEIGHT}H${WIDTH}`,
     }),
   );
-  for (const [name, values] of rates) {
+  for (const [name, values] of Object.entries(lines)) {
     const points = values
       .map((value, index) => `${x(index)},${HEIGHT - (value / top) * HEIGHT}`)
       .join(" ");
@@ -55,8 +70,10 @@ export function drawChart(into, { from, step_secs, accepted, refused }, soldOutA
   if (soldOutX >= 0 && soldOutX <= WIDTH)
     plot.append(shape("path", { class: "sold-out", d: `M${soldOutX} 0V${HEIGHT}` }));
 
+  const format =
+    spanMs > 86400000 ? { dateStyle: "short", timeStyle: "short" } : { timeStyle: "medium" };
   const time = (share) =>
-    new Date(Date.parse(from) + share * spanMs).toLocaleTimeString(locale(), { timeZone });
+    new Date(Date.parse(from) + share * spanMs).toLocaleString(locale(), { ...format, timeZone });
   const axis = (name, labels) =>
     el(
       `div.${name}`,

@@ -11,7 +11,7 @@ const IN_BULK = {
   pending: [t("admin-try-all"), t("admin-try-all-title"), t("admin-try-all-hint")],
 };
 /** As the API names them. */
-const PARTS = ["Notification service", "Mail server", "Webhook receiver"];
+const PARTS = ["Notification service", "Mail server", "Mail folder", "Webhook receiver"];
 
 run(async () => {
   const state = filterOf(byId("filter")).state ?? "failed";

@@ -2,11 +2,14 @@
 
 import { badge, el } from "../common/dom.js";
 import { t } from "../common/language.js";
-import { send, showFailure } from "./frame.js";
+import { read, send, showFailure } from "./frame.js";
+import { isMailFolder } from "./health.js";
 import { channelName, deliveryStateName, eventName } from "./names.js";
 import { adminButton, linkTo, showList, when } from "./parts.js";
 
 const TONES = { pending: "info", sent: "good", skipped: "plain", failed: "bad" };
+
+let hasMailFolder = false;
 
 function resendButton(delivery) {
   const resend = async () => {
@@ -33,11 +36,13 @@ const COLUMNS = [
   ],
   [
     t("admin-state"),
-    ({ state, last_error }) =>
+    ({ state, channel, last_error }) =>
       el(
         "span.row",
         {},
-        badge(deliveryStateName(state), TONES[state]),
+        hasMailFolder && channel === "mail" && state === "sent"
+          ? badge(t("admin-only-in-folder"), "warn")
+          : badge(deliveryStateName(state), TONES[state]),
         state !== "sent" && last_error,
       ),
   ],
@@ -46,5 +51,7 @@ const COLUMNS = [
 ];
 
 /** @param {Element} into @param {Record<string, unknown>} filter */
-export const showDeliveries = (into, filter) =>
-  showList(into, "/deliveries", filter, COLUMNS, t("admin-no-deliveries"));
+export async function showDeliveries(into, filter) {
+  hasMailFolder = (await read("/health")).parts.some(isMailFolder);
+  await showList(into, "/deliveries", filter, COLUMNS, t("admin-no-deliveries"));
+}

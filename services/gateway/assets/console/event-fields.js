@@ -1,16 +1,15 @@
 // A sale's presale, event and campaign, in its form.
 
-import { byId, el } from "../common/dom.js";
+import { byId } from "../common/dom.js";
 import { t } from "../common/language.js";
-import { read } from "./frame.js";
+import { offerCampaigns } from "./parts.js";
 import { toInstant, toWallClock } from "./zones.js";
 
 const fields = byId("sale").elements;
 
 /** @param {any} sale @param {string} zone */
 export async function showEvent({ presale, event, campaign_id }, zone) {
-  const { items } = await read("/campaigns?limit=1000");
-  fields.campaign_id.append(...items.map(({ id, name }) => el("option", { value: id }, name)));
+  await offerCampaigns(fields.campaign_id);
   fields.campaign_id.value = campaign_id ?? "";
   fields.venue.value = event?.venue ?? "";
   const times = {

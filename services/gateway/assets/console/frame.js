@@ -1,6 +1,6 @@
 // What every console page does: who is signed in, and what they may do.
 
-import { call, get, Problem } from "../common/api.js";
+import { call, get, Problem, patiently } from "../common/api.js";
 import { ask, byId, notify } from "../common/dom.js";
 import { t, translatePage } from "../common/language.js";
 import { setClock } from "../common/time.js";
@@ -29,11 +29,17 @@ export function showFailure(error) {
   else notify(byId("notice"), explain(error));
 }
 
+/** For a page that goes on asking. @param {Error & {mayPass?: boolean}} error */
+export function showStale(error) {
+  if (error.mayPass) notify(byId("notice"), t("admin-stale", { why: explain(error) }), "warn");
+  else showFailure(error);
+}
+
 /** One try: a change that got no answer is for the operator to repeat. @param {string} method @param {string} path */
 export const send = (method, path, body) => call(method, `/admin${path}`, body, 120000);
 
 /** @param {string} path */
-export const read = (path) => get(`/admin${path}`);
+export const read = (path) => patiently(() => send("GET", path));
 
 /** @param {Omit<Parameters<typeof ask>[0], "no" | "explain">} question */
 export const confirmThen = (question) => ask({ no: t("admin-back"), explain, ...question });
@@ -54,10 +60,12 @@ export async function run(page) {
       operator.role === "support" ? t("admin-read-only", { name: operator.name }) : operator.name;
     byId("sign-out").onclick = () =>
       call("DELETE", "/operator-session").then(goToSignIn, showFailure);
+    const section = location.pathname.replace("/pictures", "/items");
     const here = [...document.querySelectorAll("nav a")].findLast((link) =>
-      location.pathname.startsWith(link.pathname),
+      section.startsWith(link.pathname),
     );
     here.ariaCurrent = "page";
+    here.parentElement.scrollLeft = here.offsetLeft - innerWidth / 3;
     await page(operator);
   } catch (error) {
     showFailure(error);

@@ -30,3 +30,6 @@ export function keepShowingHealth(into, isWanted = () => true) {
   show();
   keepDoing(show, () => 4000);
 }
+
+/** @param {{name: string}} part */
+export const isMailFolder = ({ name }) => name === "Mail folder";

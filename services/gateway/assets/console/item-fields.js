@@ -27,6 +27,10 @@ async function shrunk(file) {
   return smaller.size < file.size ? smaller : file;
 }
 
+/** Gives its address. @param {File} file @returns {Promise<string>} */
+export const uploadPicture = async (file) =>
+  (await send("POST", "/pictures", await shrunk(file))).url;
+
 /** @param {HTMLFormElement} form */
 export function itemFields(form) {
   const { item_name: name, description, image_url: address, picture, photos } = form.elements;
@@ -57,8 +61,7 @@ export function itemFields(form) {
   const upload = async (input, take) => {
     notify(notice, t("admin-uploading"), "info");
     try {
-      for (const file of input.files)
-        take((await send("POST", "/pictures", await shrunk(file))).url);
+      for (const file of input.files) take(await uploadPicture(file));
       notify(notice, "");
     } catch (error) {
       notify(notice, explain(error));

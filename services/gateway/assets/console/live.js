@@ -2,16 +2,16 @@
 
 import { call, withQuery } from "../common/api.js";
 import { badge, byId, el, facts, fill, notify, setText } from "../common/dom.js";
-import { count, locale, money } from "../common/format.js";
+import { count, money } from "../common/format.js";
 import { t } from "../common/language.js";
 import { variantTitle } from "../common/products.js";
 import { keepDoing, now } from "../common/time.js";
-import { drawChart } from "./chart.js";
-import { explain, read, run, send, showFailure } from "./frame.js";
+import { drawTraffic } from "./chart.js";
+import { explain, read, run, send, showStale } from "./frame.js";
 import { keepShowingHealth } from "./health.js";
 import { mailingsTable } from "./mailings.js";
 import { reasonName } from "./names.js";
-import { saleBadges, table, when } from "./parts.js";
+import { saleBadges, soldOutAfter, table, when } from "./parts.js";
 import { saleActions } from "./sale-actions.js";
 import { ruleFacts } from "./sale-rules.js";
 
@@ -24,15 +24,6 @@ let room;
 let auditTookMs = 0;
 
 const once = (rest) => call("GET", `/admin${path}${rest}`);
-
-function soldOutText({ sold_out_at }) {
-  if (!sold_out_at) return t("admin-not-sold-out");
-  const secs = (Date.parse(sold_out_at) - Date.parse(sale.starts_at)) / 1000;
-  if (sale.presale && secs < 0) return t("admin-sold-out-in-presale");
-  if (secs >= 600) return t("admin-minutes", { minutes: Math.round(secs / 60) });
-  const tenths = { minimumFractionDigits: 1, maximumFractionDigits: 1 };
-  return t("admin-seconds", { seconds: Math.max(secs, 0).toLocaleString(locale(), tenths) });
-}
 
 function windowText({ starts_at, ends_at, time_zone: zone }) {
   const [start, end] = [when(starts_at, zone), when(ends_at, zone)];
@@ -68,7 +59,7 @@ function showSale(next) {
   };
   for (const [id, figure] of Object.entries(figures)) setText(byId(id), count(figure));
   setText(byId("of-stock"), t("admin-of-stock", { stock: count(sale.stock) }));
-  setText(byId("sold-out"), soldOutText(sale));
+  setText(byId("sold-out"), soldOutAfter(sale, sale));
   setText(byId("sold-out-at"), when(sale.sold_out_at, sale.time_zone) ?? "");
   const rules = ruleFacts(sale, sale.waiting_room && room);
   fill(byId("rules"), rules).parentElement.hidden = !rules.hasChildNodes();
@@ -88,7 +79,7 @@ function showSale(next) {
     [t("admin-stock"), (variant) => count(variant.stock)],
     [t("admin-available"), (variant) => count(variant.remaining)],
     [t("admin-sold"), (variant) => count(variant.sold)],
-    [t("admin-sold-out-after"), soldOutText],
+    [t("admin-sold-out-after"), (variant) => soldOutAfter(sale, variant)],
   ];
   fill(byId("variants"), table(columns, sale.variants));
 }
@@ -100,7 +91,7 @@ async function showTraffic() {
       ? { from: new Date(Date.parse(sale.starts_at) - 5000).toISOString(), secs: 60 }
       : { secs: span };
   const traffic = await once(withQuery("/traffic", window));
-  drawChart(byId("chart"), traffic, sale.sold_out_at, sale.time_zone);
+  drawTraffic(byId("chart"), traffic, sale);
   const sum = (counts) => count(counts.reduce((total, each) => total + each, 0));
   setText(byId("accepted"), t("admin-accepted", { purchases: sum(traffic.accepted) }));
   setText(byId("refused"), t("admin-refused", { purchases: sum(traffic.refused) }));
@@ -125,8 +116,7 @@ async function refresh() {
     await Promise.all([showTraffic(), showMailings()]);
     notify(byId("notice"), "");
   } catch (error) {
-    if (error.mayPass) notify(byId("notice"), t("admin-stale", { why: explain(error) }), "warn");
-    else showFailure(error);
+    showStale(error);
   }
 }
 

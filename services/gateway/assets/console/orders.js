@@ -1,5 +1,6 @@
 // Searching orders, and those for which a refund is due.
 
+import { withQuery } from "../common/api.js";
 import { badge, byId, el } from "../common/dom.js";
 import { count, money } from "../common/format.js";
 import { t } from "../common/language.js";
@@ -29,11 +30,11 @@ const COLUMNS = [
   ],
   [
     t("admin-customer"),
-    ({ address, email, buyer }) =>
+    ({ customer_name, email, buyer }) =>
       el(
         "span.prose",
         {},
-        [address?.name, email ?? buyer ?? t("admin-erased")].filter(Boolean).join("\n"),
+        [customer_name, email ?? buyer ?? t("admin-erased")].filter(Boolean).join("\n"),
       ),
   ],
   [t("admin-item"), boughtAs],
@@ -65,7 +66,13 @@ run(async () => {
   const { q, status } = filterOf(byId("filter"));
   const isRefunds = location.pathname === "/admin/refunds";
   const path = location.pathname.match(/\/sales\/\d+/)?.[0] ?? "";
-  const filter = { q: q?.trim(), status, refund_due: isRefunds };
+  const filter = { status, refund_due: isRefunds };
+  const text = q?.trim();
+  // A whole id or e-mail has an index. Anything else has to be looked for in every order.
+  if (text) {
+    const { items } = await send("GET", withQuery(`${path}/orders`, { q: text, limit: 1 }));
+    filter[items.length ? "q" : "customer"] = text;
+  }
   const showOrders = () =>
     showList(
       byId("list"),

@@ -2,7 +2,7 @@
 
 import { withQuery } from "../common/api.js";
 import { badge, byId, el, fill } from "../common/dom.js";
-import { dateTime, decimalsOf, toDecimal } from "../common/format.js";
+import { dateTime, decimalsOf, locale, toDecimal } from "../common/format.js";
 import { t } from "../common/language.js";
 import { ORDER_TONES, SALE_TONES, stateAt } from "../common/states.js";
 import { now } from "../common/time.js";
@@ -73,6 +73,12 @@ export function filterOf(form) {
   const filter = Object.fromEntries(new URLSearchParams(location.search));
   for (const field of form.elements) field.value = filter[field.name] ?? field.value;
   return filter;
+}
+
+/** @param {HTMLSelectElement} list */
+export async function offerCampaigns(list) {
+  const { items } = await read("/campaigns?limit=1000");
+  list.append(...items.map(({ id, name }) => el("option", { value: id }, name)));
 }
 
 /** Only what was edited is sent, so that a form that was open for long undoes nobody's change. @param {object} before @param {object} after */
@@ -162,3 +168,13 @@ export const eventTitle = ({ name, event, time_zone }) =>
 /** @param {any} order @returns {string} */
 export const boughtAs = ({ item_name, variant_name }) =>
   [item_name, variant_name].filter(Boolean).join(", ");
+
+/** @param {any} sale @param {{sold_out_at?: string}} part The sale, or one of its variants. */
+export function soldOutAfter(sale, { sold_out_at }) {
+  if (!sold_out_at) return t("admin-not-sold-out");
+  const secs = (Date.parse(sold_out_at) - Date.parse(sale.starts_at)) / 1000;
+  if (sale.presale && secs < 0) return t("admin-sold-out-in-presale");
+  if (secs >= 600) return t("admin-minutes", { minutes: Math.round(secs / 60) });
+  const tenths = { minimumFractionDigits: 1, maximumFractionDigits: 1 };
+  return t("admin-seconds", { seconds: Math.max(secs, 0).toLocaleString(locale(), tenths) });
+}

@@ -6,7 +6,7 @@ import { count, money } from "../common/format.js";
 import { t } from "../common/language.js";
 import { now } from "../common/time.js";
 import { read, run, send } from "./frame.js";
-import { filterOf, table, when } from "./parts.js";
+import { filterOf, offerCampaigns, table, when } from "./parts.js";
 
 const DAYS_SHOWN = 30;
 const FIGURES = [
@@ -38,10 +38,7 @@ run(async () => {
   const option = ({ id, item, starts_at }) =>
     el("option", { value: id }, `${item.name}, ${when(starts_at)}`);
   form.elements.sale_id.append(...(await read("/sales?limit=1000")).items.map(option));
-  const campaigns = (await read("/campaigns?limit=1000")).items;
-  form.elements.campaign_id.append(
-    ...campaigns.map(({ id, name }) => el("option", { value: id }, name)),
-  );
+  await offerCampaigns(form.elements.campaign_id);
   if (!location.search)
     form.elements.from.value = new Date(now() - DAYS_SHOWN * 86400000).toISOString().slice(0, 10);
   filterOf(form);

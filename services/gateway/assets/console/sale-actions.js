@@ -145,7 +145,7 @@ const remove = (sale) =>
     text: t("admin-delete-hint"),
     yes: t("admin-delete-yes"),
     danger: true,
-    action: () => send("DELETE", `/sales/${sale.id}`).then(() => location.assign("/admin")),
+    action: () => send("DELETE", `/sales/${sale.id}`).then(() => location.assign("/admin/sales")),
   });
 
 /** @param {() => any} current The sale as it is now. @param {(sale: any) => void} onChange */

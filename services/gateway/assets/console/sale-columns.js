@@ -3,12 +3,23 @@
 import { el } from "../common/dom.js";
 import { count, money } from "../common/format.js";
 import { t } from "../common/language.js";
+import { pictureOf } from "../common/products.js";
 import { saleBadges, when } from "./parts.js";
+
+function nameOf(sale) {
+  const src = pictureOf(sale).image_url;
+  return el(
+    "a.name.pictured",
+    { href: `/admin/sales/${sale.id}` },
+    src && el("img.thumbnail", { loading: "lazy", src, alt: "" }),
+    sale.item.name,
+  );
+}
 
 export const START_COLUMN = [t("admin-starts"), (sale) => when(sale.starts_at, sale.time_zone)];
 
 export const SALE_COLUMNS = [
-  [t("admin-item"), (sale) => el("a.name", { href: `/admin/sales/${sale.id}` }, sale.item.name)],
+  [t("admin-item"), nameOf],
   [t("admin-state"), (sale) => el("span.row", {}, saleBadges(sale))],
   START_COLUMN,
   [t("admin-price"), (sale) => money(sale.price, sale.currency)],

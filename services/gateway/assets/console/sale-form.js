@@ -1,6 +1,6 @@
 // Creating and editing a sale, together with its item.
 
-import { byId, el, leaveFor, onSubmit, setText } from "../common/dom.js";
+import { byId, leaveFor, onSubmit, setText } from "../common/dom.js";
 import { t } from "../common/language.js";
 import { productsOf } from "../common/products.js";
 import { now } from "../common/time.js";
@@ -17,7 +17,7 @@ import {
   readVariants,
   removeEmptyVariants,
 } from "./variant-fields.js";
-import { toInstant, toWallClock } from "./zones.js";
+import { offerZones, toInstant, toWallClock } from "./zones.js";
 
 const HOUR_MS = 3600000;
 const form = byId("sale");
@@ -25,13 +25,14 @@ const fields = form.elements;
 const item = itemFields(form);
 
 function showTerms(sale) {
-  const zones = new Set([sale.time_zone, "UTC", ...Intl.supportedValuesOf("timeZone")]);
-  fields.time_zone.append(...[...zones].map((zone) => el("option", {}, zone)));
+  offerZones(fields.time_zone, sale.time_zone);
   for (const name of ["starts_at", "ends_at"])
     fields[name].value = toWallClock(new Date(sale[name]).getTime(), sale.time_zone);
   for (const name of ["currency", "max_quantity", "visibility"]) fields[name].value = sale[name];
   fields.pay_within.value = sale.pay_within_secs / 60;
   fields.send_mail.checked = sale.send_mail;
+  fields.markdown.checked = sale.description_format === "markdown";
+  fields.variant_label.value = sale.variant_label ?? "";
 }
 
 function readTerms() {
@@ -44,6 +45,8 @@ function readTerms() {
     pay_within_secs: Math.round(fields.pay_within.value * 60),
     visibility: fields.visibility.value,
     send_mail: fields.send_mail.checked,
+    description_format: fields.markdown.checked ? "markdown" : "plain",
+    variant_label: fields.variant_label.value.trim(),
     variants: readVariants(fields.currency.value.toUpperCase()),
     checkout: readCheckout(fields.currency.value.toUpperCase()),
     ...readRules(zone),

@@ -1,11 +1,12 @@
 import { byId } from "../common/dom.js";
 import { t } from "../common/language.js";
 import { run } from "./frame.js";
-import { keepShowingHealth } from "./health.js";
-import { showList } from "./parts.js";
+import { filterOf, offerCampaigns, showList } from "./parts.js";
 import { SALE_COLUMNS } from "./sale-columns.js";
 
-run(() => {
-  keepShowingHealth(byId("health"));
-  return showList(byId("list"), "/sales", {}, SALE_COLUMNS, t("admin-no-sales"));
+run(async () => {
+  await offerCampaigns(byId("filter").elements.campaign_id);
+  const { q, state, campaign_id } = filterOf(byId("filter"));
+  const ifEmpty = q || state || campaign_id ? t("admin-no-sale-matches") : t("admin-no-sales");
+  await showList(byId("list"), "/sales", { q, state, campaign_id }, SALE_COLUMNS, ifEmpty);
 });

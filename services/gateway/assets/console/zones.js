@@ -26,3 +26,9 @@ export function toInstant(text, zone) {
     found.length ? t("admin-time-twice", { zone, time }) : t("admin-time-skipped", { zone, time }),
   );
 }
+
+/** @param {HTMLSelectElement} list @param {string} [first] By default, the device's. */
+export function offerZones(list, first = Intl.DateTimeFormat().resolvedOptions().timeZone) {
+  const zones = new Set([first, "UTC", ...Intl.supportedValuesOf("timeZone")]);
+  list.append(...[...zones].map((zone) => new Option(zone)));
+}

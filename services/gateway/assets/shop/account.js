@@ -2,8 +2,8 @@
 
 import { call, patiently } from "../common/api.js";
 import { byId, leaveFor, nextPage, notify, onSubmit } from "../common/dom.js";
-import { firstBuyer } from "./frame.js";
 import { t } from "../common/language.js";
+import { firstBuyer } from "./frame.js";
 import { explain } from "./refusals.js";
 
 const form = byId("account");

@@ -3,11 +3,11 @@
 import { insist } from "../common/api.js";
 import { badge, byId, el, fill, setText } from "../common/dom.js";
 import { dateTime } from "../common/format.js";
+import { t } from "../common/language.js";
 import { stateAt } from "../common/states.js";
 import { keepDoing, now } from "../common/time.js";
 import { arrange, cardOf } from "./cards.js";
 import { showFailure, useServerClock } from "./frame.js";
-import { t } from "../common/language.js";
 
 const shopName = document.querySelector(".brand span").textContent;
 

@@ -2,9 +2,10 @@
 
 import { el, fill, setText } from "../common/dom.js";
 import { count } from "../common/format.js";
+import { t } from "../common/language.js";
+import { pictureOf } from "../common/products.js";
 import { stateAt } from "../common/states.js";
 import { now } from "../common/time.js";
-import { t } from "../common/language.js";
 import { offerPrice, picture, stateBadge, timeLeft } from "./parts.js";
 
 /** @param {any} sale @param {string} state @returns {string} */
@@ -29,7 +30,7 @@ export function cardOf(sale) {
     const status = el("p.row", {}, stateBadge(sale, state), el("span.muted.detail"));
     fill(
       card,
-      picture([sale.item, ...(sale.items ?? [])].find(({ image_url }) => image_url) ?? sale.item),
+      picture(pictureOf(sale)),
       el("div.stack", {}, el("strong.title", {}, sale.item.name), amounts, status),
     );
     Object.assign(card, { drawnFrom }).dataset.state = state;

@@ -2,6 +2,7 @@
 
 import { call, get, pathOf, patiently } from "../common/api.js";
 import { el, facts, fill, notify, onSubmit } from "../common/dom.js";
+import { t } from "../common/language.js";
 import { quoteFacts } from "./amounts.js";
 import {
   asksAnything,
@@ -15,7 +16,6 @@ import {
   readDetails,
   readDraft,
 } from "./details-form.js";
-import { t } from "../common/language.js";
 import { explain } from "./refusals.js";
 
 /** In a rush, a provider's rate limit makes a line of many minutes. */

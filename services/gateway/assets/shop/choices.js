@@ -2,8 +2,8 @@
 
 import { byId, el, fill, setText } from "../common/dom.js";
 import { count, money } from "../common/format.js";
-import { productsOf } from "../common/products.js";
 import { t, withStorage } from "../common/language.js";
+import { productsOf } from "../common/products.js";
 import { picture } from "./parts.js";
 
 const form = byId("purchase");
@@ -67,6 +67,14 @@ function drawChoices(list, name, choices) {
   }
 }
 
+/** The frame takes the shape of the first photo, within limits. */
+function fitFrame({ target: { naturalWidth, naturalHeight } }) {
+  byId("picture").style.aspectRatio = Math.min(
+    Math.max(naturalWidth / naturalHeight, 3 / 4),
+    3 / 2,
+  );
+}
+
 let galleryDrawnFrom;
 
 function drawGallery({ name, image_url, photos = [] }) {
@@ -75,7 +83,10 @@ function drawGallery({ name, image_url, photos = [] }) {
   if (galleryDrawnFrom === wanted) return;
   galleryDrawnFrom = wanted;
   const show = (url) => {
-    const frame = fill(byId("picture"), url && el("img", { src: url, alt: name }));
+    const frame = fill(
+      byId("picture"),
+      url && el("img", { src: url, alt: name, ...(url === all[0] && { onload: fitFrame }) }),
+    );
     frame.ariaHidden = String(!url);
     frame.dataset.letter = url ? "" : [...name][0];
     buttons.forEach((button, at) => {
@@ -117,6 +128,12 @@ export function drawProducts(sale) {
   // The sale's own item is either one of the products, or the name of the whole drop.
   const shown = product ?? sale.item;
   setText(document.querySelector("h1"), (products[0] === sale.item ? shown : sale.item).name);
-  setText(byId("description"), shown.description || sale.item.description);
+  setText(byId("variants").firstElementChild, sale.variant_label ?? t("option"));
+  const described = shown.description ? shown : sale.item;
+  // Markdown comes with the page, as the server has made it safe.
+  for (const part of byId("descriptions").children) {
+    if (part.dataset.item) part.hidden = part.dataset.item !== described.id;
+    else setText(part, described.description);
+  }
   drawGallery([shown, sale.item, ...products].find(({ image_url }) => image_url) ?? shown);
 }

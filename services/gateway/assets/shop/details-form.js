@@ -1,8 +1,8 @@
 // The fields for a buyer's address, answers and consent. What is typed is kept for this tab.
 
 import { byId, el, setText } from "../common/dom.js";
-import { shippingTo } from "./amounts.js";
 import { t, withStorage } from "../common/language.js";
+import { shippingTo } from "./amounts.js";
 
 const draftKey = (saleId) => `seckill-details-${saleId}`;
 

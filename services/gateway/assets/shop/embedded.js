@@ -2,10 +2,10 @@
 
 import { get, insist } from "../common/api.js";
 import { byId, fill, setText } from "../common/dom.js";
+import { t, translatePage } from "../common/language.js";
 import { stateAt } from "../common/states.js";
 import { keepDoing, now, onReturn, setClock } from "../common/time.js";
 import { detailOf } from "./cards.js";
-import { t, translatePage } from "../common/language.js";
 import { offerPrice, stateBadge } from "./parts.js";
 import { explain } from "./refusals.js";
 

@@ -3,8 +3,8 @@
 import { call, patiently } from "../common/api.js";
 import { ask, byId, el, facts, fill, setText } from "../common/dom.js";
 import { count, dateTime } from "../common/format.js";
-import { variantTitle } from "../common/products.js";
 import { t } from "../common/language.js";
+import { variantTitle } from "../common/products.js";
 import { explain } from "./refusals.js";
 
 /** @param {any} entry */
@@ -55,7 +55,7 @@ export function drawEntry(entry, sale, onChange) {
     facts([
       [t("your-place-in-line"), entry.position && count(entry.position)],
       [
-        t("option"),
+        sale.variant_label ?? t("option"),
         variantTitle(sale, sale.variants.find(({ id }) => id === entry.variant_id) ?? {}) || null,
       ],
       [t("quantity"), count(entry.quantity)],

@@ -2,8 +2,8 @@
 
 import { call, insist, patiently } from "../common/api.js";
 import { ask, byId, notify } from "../common/dom.js";
-import { onReturn, setClock } from "../common/time.js";
 import { t, translatePage } from "../common/language.js";
+import { onReturn, setClock } from "../common/time.js";
 import { explain } from "./refusals.js";
 
 translatePage();

@@ -2,8 +2,8 @@
 
 import { byId, fill, setText } from "../common/dom.js";
 import { count, dateTime, splitDuration, twoDigits } from "../common/format.js";
-import { chosenVariant, drawProducts, offeredVariants } from "./choices.js";
 import { t } from "../common/language.js";
+import { chosenVariant, drawProducts, offeredVariants } from "./choices.js";
 import { offerPrice, stateBadge, timeLeft } from "./parts.js";
 
 const form = byId("purchase");

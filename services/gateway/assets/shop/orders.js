@@ -2,9 +2,9 @@
 
 import { get, Problem, pathOf, withQuery } from "../common/api.js";
 import { byId, el, fill } from "../common/dom.js";
+import { t } from "../common/language.js";
 import { keepDoing } from "../common/time.js";
 import { firstBuyer, showFailure, signInAddress, tokenFromShop, useServerClock } from "./frame.js";
-import { t } from "../common/language.js";
 import { isWorthReading, orderDetails } from "./order.js";
 import { picture } from "./parts.js";
 

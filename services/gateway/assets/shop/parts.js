@@ -17,7 +17,9 @@ const SALE_LABELS = {
 
 /** Without an image, it shows the name's first letter. @param {{name: string, image_url: string | null}} item */
 export function picture({ name, image_url }) {
-  const image = image_url && el("img", { src: image_url, alt: "", loading: "lazy" });
+  // A card crops a photo, which would cut the head off one that is upright.
+  const onload = () => image.classList.toggle("tall", image.naturalHeight > image.naturalWidth);
+  const image = image_url && el("img", { src: image_url, alt: "", loading: "lazy", onload });
   return el(
     "div.picture",
     { "aria-hidden": "true", "data-letter": image ? null : [...name][0] },

@@ -2,9 +2,9 @@
 
 import { call, get, patiently } from "../common/api.js";
 import { byId, notify, setText } from "../common/dom.js";
+import { t } from "../common/language.js";
 import { now } from "../common/time.js";
 import { signInAddress } from "./frame.js";
-import { t } from "../common/language.js";
 import { explain } from "./refusals.js";
 
 /** Reminders have gone out by then, and the crowd that is arriving must not ask for them. */

@@ -2,9 +2,9 @@
 
 import { byId, facts, fill, setText } from "../common/dom.js";
 import { count, money } from "../common/format.js";
+import { t } from "../common/language.js";
 import { variantTitle } from "../common/products.js";
 import { now } from "../common/time.js";
-import { t } from "../common/language.js";
 
 let wake = () => {};
 let hasLeft = false;

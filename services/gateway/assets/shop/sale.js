@@ -2,6 +2,7 @@
 
 import { call, get, insist, pathOf } from "../common/api.js";
 import { byId, fill, notify, setText } from "../common/dom.js";
+import { t, withStorage } from "../common/language.js";
 import { stateAt } from "../common/states.js";
 import { keepDoing, now, sleep } from "../common/time.js";
 import { actionFor, STATE_LABELS } from "./action.js";
@@ -10,7 +11,6 @@ import { chosenVariant } from "./choices.js";
 import { drawBeforePress } from "./early-details.js";
 import { drawEntry, drawRaffle, isOpen } from "./entry.js";
 import { firstBuyer, readBuyer, showFailure, signInAddress, useServerClock } from "./frame.js";
-import { t, withStorage } from "../common/language.js";
 import { drawClock, drawOffer } from "./offer.js";
 import { isWorthReading, leadOf, orderDetails } from "./order.js";
 import { KEEP_TRYING_MS, settled, takePart } from "./purchase.js";

@@ -17,27 +17,18 @@ pub enum Checkout {
     ByHand { instructions: Option<String> },
 }
 
-/// Who receipts are from.
-#[derive(Clone, Default)]
-pub struct Seller {
-    /// By default, the shop's.
-    pub name: Option<String>,
-    pub address: Option<String>,
-    pub tax_id: Option<String>,
-}
-
 /// The providers that are offered beside the [`Checkout`].
 #[derive(Default)]
 pub struct Payments {
     pub(crate) providers: Vec<Arc<dyn Provider>>,
-    pub(crate) seller: Seller,
+
     /// Of each provider whose last call from the background has failed.
     pub(crate) failures: Mutex<HashMap<ProviderKind, String>>,
 }
 
 impl Payments {
-    pub fn new(providers: Vec<Arc<dyn Provider>>, seller: Seller) -> Self {
-        Self { providers, seller, failures: Mutex::default() }
+    pub fn new(providers: Vec<Arc<dyn Provider>>) -> Self {
+        Self { providers, failures: Mutex::default() }
     }
 
     pub(crate) fn provider(&self, kind: ProviderKind) -> Option<&dyn Provider> {

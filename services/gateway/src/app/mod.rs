@@ -22,11 +22,13 @@ pub mod providers;
 pub mod purchase;
 pub mod reminder;
 pub mod session;
+mod shop;
 mod state;
 
 pub use challenge::Challenges;
-pub use checkout::{Checkout, Payments, Seller};
+pub use checkout::{Checkout, Payments};
 pub use error::Error;
 pub use page_cache::SharedBody;
 pub use pass_signer::Passes;
+pub use shop::Shop;
 pub use state::{App, campaign_cache, long_poll_limit};

@@ -1,5 +1,7 @@
 //! Pictures of items. They are stored in the database, so that every gateway has them.
 
+use std::collections::BTreeMap;
+
 use imagesize::ImageType;
 use seckill_domain::Refusal;
 
@@ -28,6 +30,29 @@ pub async fn upload(app: &App, operator: String, content: Vec<u8>) -> Result<Str
 pub async fn find(app: &App, name: &str) -> Result<(Rendered, &'static str)> {
     let content_type = content_type_of(name).ok_or(Refusal::not_found("picture"))?;
     Ok((app.pictures.get(&app.order_client, name).await?, content_type))
+}
+
+/// By name, the size in bytes.
+pub async fn unused(app: &App) -> Result<BTreeMap<String, i64>> {
+    let mut sizes = app.order_client.unused_pictures().await?;
+    sizes.retain(|name, _| !is_in_settings(app, name));
+    Ok(sizes)
+}
+
+/// Leaves those that are in use, and gives those that it has deleted.
+pub async fn remove(
+    app: &App,
+    operator: String,
+    mut names: Vec<String>,
+) -> Result<BTreeMap<String, i64>> {
+    names.retain(|name| !is_in_settings(app, name));
+    let removed = app.order_client.remove_pictures(operator, names).await?;
+    removed.keys().for_each(|name| app.pictures.forget(name));
+    Ok(removed)
+}
+
+fn is_in_settings(app: &App, name: &str) -> bool {
+    app.shop.settings.0.values().any(|text| text.contains(name))
 }
 
 /// A hash of the content, and the extension of its format.

@@ -16,6 +16,8 @@ use crate::{
 };
 
 const MAX_CACHED_BYTES: u64 = 64 << 20;
+/// So that one which was deleted through another gateway goes here too.
+const CACHED_FOR: Duration = Duration::from_secs(3_600);
 const WAIT_TO_FETCH: Duration = Duration::from_secs(3);
 const MAX_MISSING: u64 = 1_000;
 const MISSING_FOR: Duration = Duration::from_secs(1);
@@ -32,6 +34,7 @@ impl Default for PictureCache {
     fn default() -> Self {
         let cached = Cache::builder()
             .max_capacity(MAX_CACHED_BYTES)
+            .time_to_live(CACHED_FOR)
             .weigher(|_, picture: &Rendered| picture.body.len() as u32);
         Self {
             cached: cached.build(),
@@ -45,6 +48,10 @@ impl PictureCache {
     fn known(&self, name: &str) -> Option<Result<Rendered>> {
         let missing = || self.missing.get(name).map(|()| Err(Refusal::not_found("picture").into()));
         self.cached.get(name).map(Ok).or_else(missing)
+    }
+
+    pub fn forget(&self, name: &str) {
+        self.cached.invalidate(name);
     }
 
     pub async fn get(&self, order_client: &OrderClient, name: &str) -> Result<Rendered> {

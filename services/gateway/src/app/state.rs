@@ -18,6 +18,7 @@ use super::{
     page_cache::PageCache,
     pass_signer::Passes,
     picture_cache::PictureCache,
+    shop::Shop,
 };
 use crate::{
     backends::{
@@ -47,6 +48,7 @@ pub struct App {
     /// `None` for an id that names none.
     pub campaigns: Cache<CampaignId, Option<Campaign>>,
     pub pictures: PictureCache,
+    pub shop: Arc<Shop>,
 
     pub order_client: OrderClient,
     pub notification_client: Option<NotificationClient>,

@@ -75,6 +75,7 @@ pub struct Backlog {
     pub last_error: Option<String>,
     /// Whether the last try has failed.
     pub is_failing: bool,
+    pub is_folder: bool,
 }
 
 fn failure(status: Status) -> CallError {
@@ -176,6 +177,7 @@ impl NotificationClient {
             oldest_age: Duration::from_millis(each.oldest_age_ms.unsigned_abs()),
             last_error: each.last_error,
             is_failing: each.is_failing,
+            is_folder: each.is_folder,
         };
         Some(backlogs.into_iter().map(read).collect())
     }

@@ -43,12 +43,7 @@ pub fn write(
     Some(Email {
         language: language.tag(),
         subject,
-        photo_url: sale
-            .items
-            .iter()
-            .chain([&sale.item])
-            .rev()
-            .find_map(|item| item.image_url.clone()),
+        photo_url: sale.picture().map(Into::into),
         paragraphs: text
             .replace("\r\n", "\n")
             .split("\n\n")

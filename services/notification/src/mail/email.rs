@@ -81,7 +81,10 @@ pub fn about_order(
 
     let mut facts = vec![(say("order"), order.id.to_string()), (say("item"), item.to_owned())];
     if !order.variant_name.is_empty() {
-        facts.push((say("option"), order.variant_name.clone()));
+        facts.push((
+            sale.terms.rules.own_variant_label().map_or_else(|| say("option"), Into::into),
+            order.variant_name.clone(),
+        ));
     }
     let is_gift = order.total.amount == 0 && !order.bill().needs_details;
     if !is_gift || order.bought_quantity() > 1 {

@@ -3,7 +3,7 @@
 use askama::Template;
 
 use mail_send::mail_builder::{MessageBuilder, headers::raw::Raw, mime::MimePart};
-use seckill_platform::email::is_valid;
+use seckill_platform::{email::is_valid, links};
 
 use super::{email::Email, letterhead::Letterhead, settings::MailSettings};
 use crate::{delivery::Notice, mailer::Mail};
@@ -60,13 +60,8 @@ fn body<'a>(
     shop: &Letterhead,
     email: &'a Email,
 ) -> anyhow::Result<MimePart<'a>> {
-    let [logo, photo] =
-        [&shop.logo_url, &email.photo_url].map(|address| match address.as_deref()? {
-            path if path.starts_with('/') => {
-                Some(format!("{}{path}", settings.public_url.as_ref()?))
-            }
-            whole => Some(whole.to_owned()),
-        });
+    let [logo, photo] = [&shop.logo_url, &email.photo_url]
+        .map(|address| links::whole(address.as_deref()?, settings.public_url.as_deref()));
     let mut html = MimePart::new("text/html", Html { email, shop, logo, photo }.render()?);
     if !email.tickets.is_empty() {
         let pictures = email.tickets.iter().enumerate().map(|(index, ticket)| {

@@ -9,7 +9,7 @@ mod settings;
 mod tickets;
 mod transport;
 
-pub use letterhead::Letterhead;
+pub use letterhead::LetterheadSource;
 pub use sender::Sender;
 pub use settings::MailSettings;
 pub use transport::MailTransport;

@@ -8,7 +8,7 @@ use tokio::time::Instant;
 use super::{
     announcement,
     email::{self, Email},
-    letterhead::Letterhead,
+    letterhead::LetterheadSource,
     message,
     settings::MailSettings,
 };
@@ -23,14 +23,18 @@ use crate::{
 
 pub struct MailTransport {
     settings: Arc<MailSettings>,
-    letterhead: Letterhead,
+    letterhead: Arc<LetterheadSource>,
     mailer: Arc<dyn Mailer>,
     upstream: Upstream,
     slots: Option<SendSlots>,
 }
 
 impl MailTransport {
-    pub fn new(settings: Arc<MailSettings>, letterhead: Letterhead, upstream: Upstream) -> Self {
+    pub fn new(
+        settings: Arc<MailSettings>,
+        letterhead: Arc<LetterheadSource>,
+        upstream: Upstream,
+    ) -> Self {
         let slots = settings.per_sec.map(|per_sec| SendSlots::new(per_sec, Instant::now()));
         Self { mailer: settings.mailer.clone(), settings, letterhead, upstream, slots }
     }
@@ -39,7 +43,7 @@ impl MailTransport {
     pub fn to_stand_in(
         address: &str,
         settings: Arc<MailSettings>,
-        letterhead: Letterhead,
+        letterhead: Arc<LetterheadSource>,
         upstream: Upstream,
     ) -> anyhow::Result<Self> {
         let mailer = Arc::new(SmtpMailer::new(&format!("smtp://{address}"))?);
@@ -96,7 +100,9 @@ impl Transport for MailTransport {
         let written = self.write(notice, subject).await;
         let written = written.map_err(|error| SendError::Unreachable(error.to_string()))?;
         let Some((to, email)) = written else { return Ok(false) };
-        let mail = message::build(&self.settings, &self.letterhead, to, notice, &email);
+        let letterhead = self.letterhead.current().await;
+        let letterhead = letterhead.map_err(|error| SendError::Unreachable(error.to_string()))?;
+        let mail = message::build(&self.settings, &letterhead, to, notice, &email);
         let mail = mail.map_err(|error| SendError::Refused(error.to_string()))?;
         if let Some(slots) = &self.slots {
             tokio::time::sleep_until(slots.take(Instant::now())).await;

@@ -11,6 +11,10 @@ pub struct FolderMailer(pub PathBuf);
 
 #[async_trait]
 impl Mailer for FolderMailer {
+    fn is_folder(&self) -> bool {
+        true
+    }
+
     async fn send(&self, mail: &Mail) -> Result<(), SendError> {
         let (folder, name, content) =
             (self.0.clone(), format!("{}.eml", mail.id), mail.content.clone());

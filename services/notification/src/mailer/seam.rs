@@ -15,4 +15,9 @@ pub struct Mail {
 pub trait Mailer: Send + Sync {
     /// `Ok` once somebody else is responsible for the mail. Ends in bounded time.
     async fn send(&self, mail: &Mail) -> Result<(), SendError>;
+
+    /// Whether its mail reaches nobody.
+    fn is_folder(&self) -> bool {
+        false
+    }
 }

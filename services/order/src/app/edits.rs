@@ -111,6 +111,9 @@ fn describe(rules: &Rules) -> String {
         eligibility.invited.then(|| "invited".into()),
         eligibility.claim.map(|claim| format!("claim {}={}", claim.name, claim.value)),
         eligibility.max_lapses.map(|most| format!("{most} lapses")),
+        rules.has_markdown.then(|| "Markdown".into()),
+        (!rules.variant_label.is_empty())
+            .then(|| format!("variants called {}", rules.variant_label)),
         rules.checkout.as_ref().map(describe_checkout),
         rules.presale.map(|presale| format!("presale from {}", time(&presale.starts_at_ms))),
         rules

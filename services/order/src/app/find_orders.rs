@@ -1,8 +1,11 @@
 //! Operators' lists, searches and exports, which a replica may answer.
 
-use std::time::Duration;
+use std::{collections::HashMap, time::Duration};
 
-use seckill_domain::{Order, require::require_page_limit};
+use seckill_domain::{
+    Order,
+    require::{require_page_limit, require_page_of_ids},
+};
 use seckill_platform::{
     clock::{millis, now_ms},
     database::{Connection, Database},
@@ -13,7 +16,11 @@ use tokio::time::timeout;
 pub use crate::store::across::orders::OrderFilter;
 use crate::{
     error::Result,
-    store::{across, global::uptime, sale::payments},
+    store::{
+        across,
+        global::{accounts, uptime},
+        sale::payments,
+    },
 };
 
 const MAX_LAG: Duration = Duration::from_secs(3);
@@ -47,8 +54,16 @@ pub async fn find(
     find_in(primary.snapshot().await?, filter).await
 }
 
+pub async fn account_names(database: &Database, ids: &[String]) -> Result<HashMap<String, String>> {
+    require_page_of_ids(ids)?;
+    Ok(accounts::names(&mut database.read().await?, ids.iter().map(String::as_str)).await?)
+}
+
 async fn find_in(snapshot: Connection, filter: &OrderFilter) -> Result<Vec<Order>> {
     let mut snapshot = snapshot.for_scans();
+    if let Some(words) = &filter.words {
+        return super::find_orders_by_name::find(&mut snapshot, words, filter).await;
+    }
     let mut orders = across::orders::matching(&mut snapshot, filter).await?;
     payments::attach(&mut snapshot, &mut orders).await?;
     Ok(orders)

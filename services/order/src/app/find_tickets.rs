@@ -4,6 +4,7 @@ use seckill_domain::{
     Order, OrderId, Refusal, SaleId, door,
     limits::MAX_PAGE,
     require::{require, require_page_of_ids},
+    search::has_each_word,
 };
 use seckill_platform::database::Database;
 
@@ -31,9 +32,9 @@ pub async fn by_name(database: &Database, sale_id: SaleId, name: &str) -> Result
         let mut connection = database.read().await?;
         let page =
             orders::personal_data(&mut connection, sale_id, after_id, MAX_PAGE as i64).await?;
-        after = page.get(MAX_PAGE - 1).map(|(id, _)| *id);
-        let likely = page.into_iter().filter(|(_, text)| door::has_each_word(text, name));
-        let ids: Vec<_> = likely.map(|(id, _)| id).collect();
+        after = page.get(MAX_PAGE - 1).map(|it| it.id);
+        let likely = page.into_iter().filter(|it| has_each_word(&it.text, name));
+        let ids: Vec<_> = likely.map(|it| it.id).collect();
         if !ids.is_empty() {
             found.extend(
                 orders::by_ids(&mut connection, sale_id, &ids).await?.into_iter().filter(is_found),

@@ -38,11 +38,13 @@ pub async fn sales(database: &Database, ids: &[SaleId]) -> Result<Vec<Sale>> {
 pub async fn page_of_sales(
     database: &Database,
     rehearsals: bool,
+    ends_after_ms: Option<i64>,
     after_id: Option<SaleId>,
     limit: i64,
 ) -> Result<Vec<Sale>> {
     require_page_limit(limit)?;
-    Ok(sales::page(&mut database.snapshot().await?, rehearsals, after_id, limit).await?)
+    Ok(sales::page(&mut database.snapshot().await?, rehearsals, ends_after_ms, after_id, limit)
+        .await?)
 }
 
 pub async fn current_sales(database: &Database, only_recent: bool) -> Result<Vec<CurrentSale>> {

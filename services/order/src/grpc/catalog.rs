@@ -84,10 +84,11 @@ impl Catalog for CatalogService {
     }
 
     async fn list_sales(&self, request: Request<ListSalesRequest>) -> Reply<SaleList> {
-        let ListSalesRequest { limit, after_id, rehearsals } = request.into_inner();
+        let ListSalesRequest { limit, after_id, rehearsals, ends_after_ms } = request.into_inner();
         let sales = read_catalog::page_of_sales(
             &self.ledger.database,
             rehearsals,
+            ends_after_ms,
             after_id.map(SaleId),
             limit,
         );

@@ -16,5 +16,6 @@ mod orders;
 mod provider_tasks;
 mod reply;
 mod services;
+mod shop;
 
 pub use services::services;

@@ -48,6 +48,7 @@ impl Orders for OrdersService {
         let filter = OrderFilter {
             sale_id: request.sale_id.map(SaleId),
             search: request.search,
+            words: request.words,
             status: status.transpose().map_err(invalid)?,
             only_refund_due: request.only_refund_due,
             after_id: request.after_id.map(OrderId),

@@ -12,6 +12,7 @@ use seckill_proto::{
     entries_server::EntriesServer, ledger_server::LedgerServer, lists_server::ListsServer,
     monitor_server::MonitorServer, operators_server::OperatorsServer, orders_server::OrdersServer,
     provider_tasks_server::ProviderTasksServer, removals_server::RemovalsServer,
+    shop_server::ShopServer,
 };
 use tokio::sync::Semaphore;
 
@@ -19,7 +20,7 @@ use super::{
     accounts::AccountsService, announcements::AnnouncementsService, campaigns::CampaignsService,
     catalog::CatalogService, doors::DoorsService, entries::EntriesService, ledger::LedgerService,
     lists::ListsService, monitor::MonitorService, operators::OperatorsService,
-    orders::OrdersService, provider_tasks::ProviderTasksService,
+    orders::OrdersService, provider_tasks::ProviderTasksService, shop::ShopService,
 };
 use crate::{
     app::{accounts::AccountDeps, find_orders::Replica},
@@ -71,6 +72,7 @@ pub fn services(
         .with(OperatorsServer::new(OperatorsService { ledger: ledger.clone() }))
         .with(ProviderTasksServer::new(ProviderTasksService { database: share() }))
         .with(RemovalsServer::new(CatalogService { ledger: ledger.clone() }))
+        .with(ShopServer::new(ShopService { database: share(), for_scans: database.share(2) }))
         .with(OrdersServer::new(OrdersService {
             database: database.clone(),
             for_buyers: share(),

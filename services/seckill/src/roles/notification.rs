@@ -65,7 +65,7 @@ pub async fn run(args: Args) -> anyhow::Result<()> {
             identity,
         };
         let service = Notification { settings, database, order_service, news: Arc::default() };
-        let started = service.start_with(concurrency, shop.letterhead, lifecycle, &process.metrics);
+        let started = service.start_with(concurrency, shop.profile, lifecycle, &process.metrics);
         grpc::serve(listener, started.services, seckill_proto::DESCRIPTORS, &secret, lifecycle)?;
         broker.consume(Topic::Events, started.recorder, lifecycle, &process.metrics);
         Ok(())

@@ -1,9 +1,8 @@
-//! Who the shop is, on its pages, its receipts and its mails.
+//! Who the shop is, on its pages, its receipts and its mails. What is not set here can be set in the console.
 
 use clap::Args;
-use seckill_gateway::Seller;
-use seckill_notification::Letterhead;
-use seckill_text::catalogs::Catalogs;
+use seckill_domain::{ProfileField, ShopProfile};
+use seckill_text::{catalogs::Catalogs, colour::Colour};
 
 use super::check::{Check, WEB, given, url_with};
 
@@ -28,6 +27,9 @@ pub struct LetterheadArgs {
     /// The seller's VAT or tax number
     #[arg(long, env = "SECKILL_SELLER_TAX_ID")]
     seller_tax_id: Option<String>,
+    /// Words at the end of every mail
+    #[arg(long, env = "SECKILL_MAIL_FOOTER")]
+    mail_footer: Option<String>,
     /// A folder of Fluent files, such as de.ftl, that change wordings or add languages
     #[arg(long, env = "SECKILL_LANGUAGES_DIR")]
     languages_dir: Option<String>,
@@ -38,31 +40,21 @@ pub fn web_or_own(text: &str) -> anyhow::Result<String> {
 }
 
 impl LetterheadArgs {
-    pub fn check(&self, check: &mut Check) -> Letterhead {
+    pub fn check(&self, check: &mut Check) -> ShopProfile {
         check.optional("SECKILL_LANGUAGES_DIR", &self.languages_dir, |folder| {
             Catalogs::with_folder(folder.as_ref())?.install()
         });
-        let Seller { name, address, tax_id } = self.seller();
-        let accent =
-            check.optional("SECKILL_ACCENT_COLOR", &self.accent_color, |text| Ok(text.parse()?));
-        Letterhead {
-            shop_name: given(&self.shop_name),
-            logo_url: check.optional("SECKILL_LOGO_URL", &self.logo_url, web_or_own),
-            accent: accent.unwrap_or_default(),
-            imprint: [name, address, tax_id]
-                .iter()
-                .flatten()
-                .flat_map(|text| text.lines())
-                .map(Into::into)
-                .collect(),
-        }
-    }
-
-    pub fn seller(&self) -> Seller {
-        Seller {
-            name: given(&self.seller_name),
-            address: given(&self.seller_address),
-            tax_id: given(&self.seller_tax_id),
-        }
+        let accent = check.optional("SECKILL_ACCENT_COLOR", &self.accent_color, |text| {
+            Ok(text.parse::<Colour>()?.to_string())
+        });
+        ShopProfile::of([
+            (ProfileField::Name, given(&self.shop_name)),
+            (ProfileField::LogoUrl, check.optional("SECKILL_LOGO_URL", &self.logo_url, web_or_own)),
+            (ProfileField::AccentColor, accent),
+            (ProfileField::SellerName, given(&self.seller_name)),
+            (ProfileField::SellerAddress, given(&self.seller_address)),
+            (ProfileField::SellerTaxId, given(&self.seller_tax_id)),
+            (ProfileField::MailFooter, given(&self.mail_footer)),
+        ])
     }
 }

@@ -1,9 +1,8 @@
 //! How the storefront and the console look.
 
 use clap::Args;
-use seckill_gateway::Brand;
-
-use seckill_notification::Letterhead;
+use seckill_domain::{ProfileField, ShopProfile};
+use seckill_gateway::{Brand, Colour};
 
 use super::{
     check::{Check, WEB, base_url, url_with},
@@ -28,16 +27,16 @@ pub struct PageArgs {
 }
 
 impl PageArgs {
-    pub fn check(&self, check: &mut Check, shop: &Letterhead) -> Brand {
+    pub fn check(&self, check: &mut Check, shop: &ShopProfile) -> Brand {
         let web = |text: &str| url_with(WEB, text).map(String::from);
         Brand {
-            name: shop.shop_name.clone().unwrap_or_else(|| "Flash sales".into()),
-            logo_url: shop.logo_url.clone(),
+            name: shop.get(ProfileField::Name).unwrap_or("Flash sales").into(),
+            logo_url: shop.get(ProfileField::LogoUrl).map(Into::into),
             terms_url: check.optional("SECKILL_TERMS_URL", &self.terms_url, web_or_own),
             privacy_url: check.optional("SECKILL_PRIVACY_URL", &self.privacy_url, web_or_own),
             sign_in_url: check.optional("SECKILL_SIGN_IN_URL", &self.sign_in_url, web),
             asset_url: check.optional("SECKILL_ASSET_URL", &self.asset_url, base_url),
-            accent: shop.accent,
+            accent: Colour::of(shop),
         }
     }
 }

@@ -66,8 +66,7 @@ pub struct ShopArgs {
 }
 
 pub struct Shop {
-    pub letterhead: seckill_notification::Letterhead,
-    seller: seckill_gateway::Seller,
+    pub profile: seckill_domain::ShopProfile,
     public_url: Option<String>,
     payment_instructions: Option<String>,
 }
@@ -77,10 +76,9 @@ impl ShopArgs {
         let public_url = check.optional("SECKILL_PUBLIC_URL", &self.public_url, |text| {
             Ok(base_url(text)?.as_str().trim_end_matches('/').to_owned())
         });
-        let (letterhead, seller) = (self.letterhead.check(check), self.letterhead.seller());
+
         Shop {
-            letterhead,
-            seller,
+            profile: self.letterhead.check(check),
             public_url,
             payment_instructions: given(&self.payment_instructions),
         }
@@ -188,7 +186,7 @@ impl GatewayArgs {
         });
         let (shop_tokens, checkout) =
             (self.check_tokens(check), self.check_checkout(check, payment_key.clone(), shop));
-        let (brand, limits) = (self.pages.check(check, &shop.letterhead), self.limits.check(check));
+        let (brand, limits) = (self.pages.check(check, &shop.profile), self.limits.check(check));
         Some(seckill_gateway::Settings {
             secret: secret?,
             admin_tokens: [admin_token?].into_iter().chain(previous_token).collect(),
@@ -204,8 +202,8 @@ impl GatewayArgs {
         })
     }
 
-    pub fn check_payments(&self, check: &mut Check, shop: &Shop) -> Payments {
-        Payments::new(self.providers.check(check), shop.seller.clone())
+    pub fn check_payments(&self, check: &mut Check) -> Payments {
+        Payments::new(self.providers.check(check))
     }
 
     fn check_tokens(&self, check: &mut Check) -> ShopTokens {

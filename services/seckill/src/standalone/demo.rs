@@ -3,17 +3,19 @@
 use std::{num::NonZeroUsize, path::PathBuf};
 
 use anyhow::ensure;
-use chrono::{TimeDelta, Utc};
 use seckill_cli::output::print;
 use seckill_loadtest::{Plan, Run, Scenario, Shop};
 use seckill_platform::{
     api_client::{ApiClient, text},
     files,
 };
-use serde_json::{Value, json};
+use serde_json::json;
 use tracing::Level;
 
-use super::services::{ServiceArgs, Standalone};
+use super::{
+    samples,
+    services::{ServiceArgs, Standalone},
+};
 use crate::{data_folder::DataFolder, loadtest::print_report, roles::Process, settings::given};
 
 const BUYER_EMAIL: &str = "demo@example.com";
@@ -73,7 +75,7 @@ pub async fn run(mut args: Args) -> anyhow::Result<()> {
         let address = services.start(&process, &folder, &args.services).await?;
         let token = args.services.gateway.admin_token.as_deref().unwrap_or_default();
         let api = ApiClient::new(&format!("http://{address}"), token)?;
-        let sale_id = create_samples(&api).await?;
+        let sale_id = samples::create(&api).await?;
         if let Some(crowd) = args.crowd {
             race(&api, &args.services, crowd.get()).await?;
             if !args.keep_running {
@@ -103,57 +105,6 @@ pub async fn run(mut args: Args) -> anyhow::Result<()> {
     result
 }
 
-/// `starts_in` and `lasts` are in seconds.
-async fn create_sale(
-    api: &ApiClient,
-    item: Value,
-    starts_in: i64,
-    lasts: i64,
-    mut sale: Value,
-) -> anyhow::Result<String> {
-    let starts_at = Utc::now() + TimeDelta::seconds(starts_in);
-    sale["item"] = item;
-    sale["currency"] = json!("USD");
-    sale["starts_at"] = json!(starts_at);
-    sale["ends_at"] = json!(starts_at + TimeDelta::seconds(lasts));
-    Ok(text(&api.post("/admin/sales", &sale).await?, "id")?.to_owned())
-}
-
-/// Gives the id of the sale that is open.
-async fn create_samples(api: &ApiClient) -> anyhow::Result<String> {
-    const DAY: i64 = 24 * 3600;
-    let item = async |name: &str, description: &str, picture: &[u8]| {
-        let image_url = api.upload_picture(picture.to_vec()).await?;
-        anyhow::Ok(json!({ "name": name, "description": description, "image_url": image_url }))
-    };
-    let record = item(
-        "Signed vinyl record",
-        "From the first pressing.",
-        include_bytes!("samples/record.webp"),
-    )
-    .await?;
-    create_sale(api, record, -2 * DAY, DAY, json!({ "price": 3500, "stock": 20 })).await?;
-
-    let shoe = item(
-        "Trail running shoe",
-        "A small run, in three sizes.",
-        include_bytes!("samples/shoe.webp"),
-    )
-    .await?;
-    let sizes = ["EU 40", "EU 42", "EU 44"]
-        .map(|size| json!({ "name": size, "price": 8900, "list_price": 14000, "stock": 5 }));
-    create_sale(api, shoe, 30, DAY, json!({ "variants": sizes })).await?;
-
-    let keyboard = item(
-        "Mechanical keyboard",
-        "Aluminium case, brown switches.",
-        include_bytes!("samples/keyboard.webp"),
-    )
-    .await?;
-    create_sale(api, keyboard, 0, DAY, json!({ "price": 1999, "list_price": 12900, "stock": 100 }))
-        .await
-}
-
 async fn sign_in_demo_buyer(api: &ApiClient) -> anyhow::Result<String> {
     let credentials = json!({ "email": BUYER_EMAIL, "password": BUYER_PASSWORD });
     // A kept folder has the account already, and any other failure shows at the sign-in.
@@ -166,7 +117,8 @@ async fn race(api: &ApiClient, args: &ServiceArgs, buyers: usize) -> anyhow::Res
     // The crowd's addresses are made up, so no real mail server may get them.
     let terms =
         json!({ "price": 4900, "stock": stock, "send_mail": !args.notification.has_smtp() });
-    let sale_id = create_sale(api, json!({ "name": "Concert ticket" }), 0, 3600, terms).await?;
+    let sale_id =
+        samples::create_sale(api, json!({ "name": "Concert ticket" }), 0, 3600, terms).await?;
     print(format_args!(
         "{buyers} buyers race for {stock} concert tickets at {}.\n",
         api.base_url()

@@ -2,5 +2,6 @@
 
 pub mod backup;
 pub mod demo;
+mod samples;
 pub mod serve;
 mod services;

@@ -53,7 +53,7 @@ pub struct Services {
     payments: seckill_gateway::Payments,
     notification: seckill_notification::Settings,
     concurrency: Concurrency,
-    letterhead: seckill_notification::Letterhead,
+    profile: seckill_domain::ShopProfile,
 }
 
 impl Standalone {
@@ -78,7 +78,7 @@ impl Standalone {
         };
         let notification = args.notification.check(&mut check, mailer, secret.as_ref(), &shop);
         let gateway = args.gateway.check(&mut check, secret, &shop);
-        let payments = args.gateway.check_payments(&mut check, &shop);
+        let payments = args.gateway.check_payments(&mut check);
         let concurrency = args.notification.check_concurrency(&mut check);
         let services = check.finish(|| {
             Some(Services {
@@ -86,7 +86,7 @@ impl Standalone {
                 payments,
                 notification: notification?,
                 concurrency,
-                letterhead: shop.letterhead,
+                profile: shop.profile,
             })
         })?;
         Ok(Self { folder, services })
@@ -137,7 +137,9 @@ impl Services {
             news,
         };
         let notification_service = RpcChannel::in_process(
-            notification.start_with(self.concurrency, self.letterhead, lifecycle, metrics).services,
+            notification
+                .start_with(self.concurrency, self.profile.clone(), lifecycle, metrics)
+                .services,
         );
         let gateway = Gateway {
             settings: self.gateway,
@@ -151,7 +153,7 @@ impl Services {
             submitter: Arc::new(CommitSubmitter::new(order_service.clone())?),
             order_service,
         };
-        let gateway = gateway.start_with(self.payments, lifecycle, metrics);
+        let gateway = gateway.start_with(self.payments, self.profile, lifecycle, metrics);
         gateway.ready().await;
         gateway.serve(listener, lifecycle);
         Ok(address)

@@ -6,7 +6,7 @@ use tempfile::TempDir;
 use crate::harness::{Client, Process, Setup, free_port, seckill};
 
 #[tokio::test]
-async fn the_demo_has_three_sales_and_its_purchase_works_as_pasted() {
+async fn the_demo_has_a_drop_a_concert_and_a_campaign_and_its_purchase_works_as_pasted() {
     let (port, temporary) = (free_port(), TempDir::new().unwrap());
     let mut command = seckill(&["demo", "--http-addr", &format!("127.0.0.1:{port}")]);
     command.env("TMPDIR", temporary.path());
@@ -18,7 +18,9 @@ async fn the_demo_has_three_sales_and_its_purchase_works_as_pasted() {
     let sales = Client::new(port).with_token(token).get("/admin/sales").await.expect(200);
     let states: Vec<_> =
         sales["items"].as_array().unwrap().iter().map(|sale| &sale["state"]).collect();
-    assert_eq!(states, ["upcoming", "open", "ended"]);
+    assert_eq!(states[3..], ["upcoming", "open", "open", "open", "open", "ended"]);
+    let [drop, concert] = [3, 4].map(|index| &sales["items"][index]);
+    assert_eq!((drop["items"].as_array().unwrap().len(), &concert["stock"]), (3, &2000.into()));
 
     let pasted = welcome.split("\n\n").find(|block| block.contains("curl")).unwrap();
     let mut shell = Command::new("sh");

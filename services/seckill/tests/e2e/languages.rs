@@ -2,7 +2,7 @@
 
 use std::{collections::BTreeSet, fs, path::Path};
 
-use seckill_text::language::Language;
+use seckill_text::language::{CONSOLE, Language};
 use serde_json::json;
 
 use crate::harness::{Browser, Process, Setup, seckill};
@@ -17,8 +17,8 @@ fn text_under(path: &Path) -> String {
 #[test]
 fn the_code_names_every_message_and_no_other() {
     let folders = [
-        "gateway/assets/shop",
-        "gateway/templates/shop",
+        "gateway/assets",
+        "gateway/templates",
         "gateway/src/http/pages",
         "notification/src/mail",
         "text/src",
@@ -37,12 +37,13 @@ fn the_code_names_every_message_and_no_other() {
     // A page's own `say` shows a text, or with an empty one clears it.
     let used: BTreeSet<_> = pieces
         .windows(2)
-        .filter(|pair| names_a_message(pair[0]) && !pair[1].is_empty())
+        .filter(|pair| names_a_message(pair[0]) || pair[1].starts_with(CONSOLE))
+        .filter(|pair| !["", CONSOLE, "{{ title }}"].contains(&pair[1]))
         .map(|pair| pair[1])
         .collect();
     let known: BTreeSet<_> = Language::english().texts().map(|(message, _)| message).collect();
     assert_eq!(used.symmetric_difference(&known).collect::<Vec<_>>(), Vec::<&&str>::new());
-    assert!(used.len() > 250);
+    assert!(used.len() > 1_000);
 }
 
 #[tokio::test]

@@ -50,6 +50,7 @@ mod released;
 mod repairs;
 mod seams;
 mod secret_files;
+mod shop;
 mod standalone;
 mod startup;
 mod tutorial;

@@ -115,9 +115,108 @@ admin-token = Operator token
 admin-sign-in-hint = The one that an admin gave you, or SECKILL_ADMIN_TOKEN.
 admin-wrong-token = That is not an operator's token.
 
+## The overview
+
+admin-overview = Overview
+admin-today = Today
+admin-last-7-days = Last 7 days
+admin-last-30-days = Last 30 days
+admin-after-refunds = after refunds
+admin-units-sold = Units sold
+admin-paid-orders = Paid orders
+admin-needs-attention = Needs attention
+admin-all-is-well = Nothing, for now.
+admin-attention-parcels = Orders to send for { $item }: { $orders }
+admin-attention-more-parcels = More sales with orders to send: { $sales }
+admin-attention-refunds = Orders that are owed money: { $orders }
+admin-attention-failed = Some mails or webhooks have failed for good.
+admin-mail-folder = Mail is only saved to a folder, and reaches no buyer. Set SECKILL_SMTP_URL to send it.
+# Sales that have begun and not ended.
+admin-live-now = Live now
+admin-nothing-live = No sale is running.
+admin-nothing-next = No sale is planned.
+admin-show-all = Show all { $sales }
+admin-set-up = Set up your shop: { $done } of { $steps } done
+admin-to-do = To do
+admin-step-brand = Add your name and logo
+admin-step-brand-hint = Buyers see them on every page and in every mail.
+admin-step-imprint = Add your imprint
+admin-step-imprint-hint = Your legal name and address go on pages, mails and receipts.
+admin-step-payments = Take payments
+admin-step-payments-sandbox = Payments are only pretended. Set SECKILL_STRIPE_SECRET_KEY, or connect Alipay or your own checkout, and switch the sandbox off.
+admin-step-payments-by-hand = For now you mark orders as paid yourself. Set SECKILL_STRIPE_SECRET_KEY, or connect Alipay or your own checkout.
+admin-step-mail = Send mail
+admin-step-sale = Create your first sale
+admin-step-sale-hint = Save it as a draft, and preview it before anybody sees it.
+
+## The shop's name, look and imprint
+
+admin-shop = Shop
+admin-look = Name and look
+admin-shop-name = Shop name
+admin-colour = Colour
+admin-logo = Logo
+admin-imprint = Imprint
+admin-imprint-hint = It stands at the foot of every page and mail, and on receipts.
+admin-legal-name = Legal name
+admin-tax-id = VAT or tax number
+admin-postal-address = Postal address
+admin-terms-url = Link to your terms
+admin-privacy-url = Link to your privacy notice
+admin-mail-footer = Words at the end of every mail
+admin-from-setting = A setting of the server gives this.
+admin-shop-saved = Saved. Pages and mails show it within a few seconds.
+
+## Importing sales
+
+# A verb.
+admin-import = Import
+admin-import-sales = Import sales
+# The columns' names stay as they are.
+admin-import-hint = A CSV file with the columns name, price, stock, starts and ends. Add a column variant for sizes. Nothing is saved until you have seen the preview.
+admin-import-options = Where the file does not say
+admin-date-order = Order of dates
+admin-decimal-mark = Decimal mark
+admin-ask-if-unclear = Ask if it is unclear
+admin-day-first = Day, month, year
+admin-month-first = Month, day, year
+admin-year-first = Year, month, day
+admin-encoding = Encoding
+admin-ignore-columns = Columns to skip, one on each line
+admin-choose-file-again = The file has changed. Choose it again.
+admin-import-found = Sales: { $sales }. Units: { $units }.
+admin-import-yes = Import them
+
+## One sale's report
+
+admin-tax-and-refunds = Tax and refunds by day
+admin-sold-over-time = Units sold over time
+admin-sold-in-all = Units sold in all: { $units }
+admin-by-variant = By variant
+# People who came to the waiting room, or entered the raffle.
+admin-queued = Queued
+# People who got an order.
+admin-bought = Bought
+admin-of-queued = { $share } of those who queued
+admin-of-bought = { $share } of those who bought
+
+## Pictures that nothing uses
+
+admin-unused-pictures = Unused pictures
+admin-no-unused-pictures = Every picture is in use.
+admin-file-size = File size
+admin-kilobytes = { $size } kB
+admin-delete-all = Delete all
+admin-delete-pictures-title = Pictures to delete: { $pictures }
+admin-delete-pictures-hint = Mails that were sent with them no longer show them. A form that is still open loses what was uploaded in it.
+
 ## The lists of sales and campaigns
 
 admin-no-sales = There is no sale yet.
+admin-no-sale-matches = No sale matches.
+admin-sale-search = Product, SKU or reference
+# "Held" units are in orders that are not paid yet.
+admin-round-figures = Sales: { $sales } · Sold: { $sold } of { $stock } · Held: { $held }
 admin-new-campaign = New campaign
 admin-no-campaigns = There is no campaign yet. A campaign groups sales, and has a page of its own.
 admin-pause-all = Pause all
@@ -150,8 +249,8 @@ admin-mailings = Reminders, messages and the call-off
 admin-held-hint = not paid yet
 admin-sold-hint = paid or fulfilled
 # Purchases that are accepted, and not yet written to the database.
-admin-backlog = Backlog
-admin-backlog-hint = waiting for their commit
+admin-backlog = Confirming
+admin-backlog-hint = bought a moment ago
 # A length of time follows.
 admin-sold-out-after = Sold out after
 admin-traffic = Purchases a second, on all gateways
@@ -291,6 +390,10 @@ admin-unlisted-hint = Unlisted: for those with the link
 admin-draft-hint = Draft: for operators only
 admin-send-mail = Send buyers mail about their orders
 admin-save-sale = Save the sale
+admin-its-page = Its page
+admin-variant-label = Your word for the variants
+admin-variant-label-example = Such as Size
+admin-use-markdown = Descriptions are Markdown: **bold**, lists, headings and links
 admin-start-is = It starts at { $utc }. On this device's clock, that is { $local }.
 admin-already-ended = The sale would have ended already.
 admin-variant-example = Size or class
@@ -317,7 +420,7 @@ admin-tax-included = Included in the prices
 admin-tax-added = Added to the prices
 admin-add-question = Add a question
 admin-ask-consent = Buyers must accept the terms
-admin-terms-url-missing = Set SECKILL_TERMS_URL, so that buyers can read the terms.
+admin-terms-url-missing = Give the address of your terms under Shop, so that buyers can read them.
 admin-answer-text = A text
 admin-answer-choice = One of a list
 # A checkbox.
@@ -455,7 +558,7 @@ admin-shipped = Fulfilled: { $orders }.
 
 ## Orders
 
-admin-order-search = Order number, buyer, e-mail or payment id
+admin-order-search = Name, e-mail, order number or payment id
 admin-search = Search
 # Owed to the buyer.
 admin-owed = { $amount } owed
@@ -626,6 +729,7 @@ admin-camera-refused = The camera cannot be used. Allow it for this page, or typ
 admin-pending = Pending
 admin-sent = Sent
 admin-skipped = Skipped
+admin-only-in-folder = only saved to the folder
 admin-resend-all = Send all again
 admin-resend-all-title = Send all again?
 admin-resend-all-hint = Every failed mail and webhook is tried for three more days.
@@ -861,6 +965,8 @@ admin-log-campaign-edit = campaign edit
 admin-log-campaign-export = campaign export
 admin-log-item-create = item create
 admin-log-item-edit = item edit
+admin-log-shop-edit = shop edit
+admin-log-picture-delete = picture delete
 admin-log-picture-upload = picture upload
 admin-log-code-redeem = code redeem
 admin-log-code-undo = code undo
@@ -895,6 +1001,7 @@ admin-part-gateways = Gateways
 admin-part-order-service = Order service
 admin-part-database = Database
 admin-part-notification-service = Notification service
+admin-part-mail-folder = Mail folder
 admin-part-mail-server = Mail server
 admin-part-webhook-receiver = Webhook receiver
 

@@ -1,10 +1,9 @@
 //! The sales as the gateway understood them, a line for each row of the file.
 
 use seckill_api::{SaleView, VariantView};
-use seckill_text::money;
+use seckill_text::{money, sale_sheet::Sale};
 use serde_json::Value;
 
-use super::sales::Sale;
 use crate::{
     output::{self, cell},
     sale::show::time,

@@ -5,18 +5,12 @@ use std::{
 };
 
 use anyhow::{Context, ensure};
-use chrono::{DateTime, Utc};
+use chrono::Utc;
 use seckill_platform::api_client::ApiClient;
-use seckill_text::sheet::{encoding, mistakes::Mistakes};
+use seckill_text::sale_sheet::SaleSheet;
+use serde_json::{Value, json};
 
-use super::{
-    args::Args,
-    columns::Column,
-    report,
-    sales::{self, Sale},
-    submit,
-    table::Table,
-};
+use super::{args::Args, report};
 
 /// Room for the largest request in any encoding.
 const MAX_FILE_MIB: usize = 16;
@@ -24,17 +18,24 @@ const MAX_FILE_MIB: usize = 16;
 pub async fn run(api: &ApiClient, args: &Args, as_json: bool) -> anyhow::Result<()> {
     let unchanged = || format!("nothing was imported from {}", args.file.display());
     let bytes = read(&args.file).with_context(unchanged)?;
-    let (table, mut sales) = parse(&bytes, args, Utc::now()).with_context(unchanged)?;
-    if let Some(id) = &args.campaign {
-        sales.iter_mut().for_each(|sale| sale.request["campaign_id"] = id.as_str().into());
-    }
-    match submit::submit(api, &table, &sales, args.dry_run).await? {
-        Ok(created) => report::print(&sales, created, args.dry_run, as_json),
+    let mut sheet = SaleSheet::read(&bytes, &args.options, Utc::now()).with_context(unchanged)?;
+    args.campaign.iter().for_each(|id| sheet.join_campaign(id));
+    match sheet
+        .submit(args.dry_run, |sales, dry_run| send(api, sales, dry_run), ToString::to_string)
+        .await?
+    {
+        Ok(created) => report::print(&sheet.sales, created, args.dry_run, as_json),
         Err(mistakes) => Err(mistakes).with_context(unchanged),
     }
 }
 
-pub(super) fn read(path: &Path) -> anyhow::Result<Vec<u8>> {
+async fn send(api: &ApiClient, sales: Vec<Value>, dry_run: bool) -> anyhow::Result<Vec<Value>> {
+    let answer =
+        api.post("/admin/sales/import", &json!({ "sales": sales, "dry_run": dry_run })).await?;
+    answer["items"].as_array().cloned().context("the answer has no `items`")
+}
+
+fn read(path: &Path) -> anyhow::Result<Vec<u8>> {
     let source: Box<dyn Read> =
         if path == Path::new("-") { Box::new(io::stdin()) } else { Box::new(File::open(path)?) };
     let (mut bytes, limit) = (Vec::new(), MAX_FILE_MIB << 20);
@@ -43,18 +44,13 @@ pub(super) fn read(path: &Path) -> anyhow::Result<Vec<u8>> {
     Ok(bytes)
 }
 
-pub(super) fn parse(
-    bytes: &[u8],
-    args: &Args,
-    now: DateTime<Utc>,
-) -> anyhow::Result<(Table, Vec<Sale>)> {
-    let text = encoding::decode(bytes, args.encoding, |word| Column::named(word).is_some())?;
-    let mut mistakes = Mistakes::default();
-    let table = Table::read(&text, &args.ignore_column, &mut mistakes)?;
-    let sales = sales::read(&table, args, now, &mut mistakes);
-    ensure!(mistakes.is_empty(), mistakes);
-    ensure!(!sales.is_empty(), "there is no sale below the header");
-    let (count, limit) = (sales.len(), submit::MAX_SALES);
-    ensure!(count <= limit, "it has {count} sales, and one import takes {limit}: split it");
-    Ok((table, sales))
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn a_huge_file_is_refused_and_not_cut_short() {
+        let file = tempfile::NamedTempFile::new().unwrap();
+        file.as_file().set_len(17 << 20).unwrap();
+        let error = super::read(file.path()).err().unwrap();
+        assert!(error.to_string().contains("larger than 16 MiB"));
+    }
 }

@@ -89,7 +89,7 @@ pub async fn find(
 pub async fn events(app: &App, operator: &Operator) -> Result<Vec<DoorEvent>> {
     let mut sales = match operator.sale_id {
         Some(id) => app.order_client.sales(&[id]).await?,
-        None => app.order_client.list_sales(false, None, MAX_PAGE).await?,
+        None => app.order_client.list_sales(false, None, None, MAX_PAGE).await?,
     };
     sales.retain(|sale| sale.terms.rules.has_codes());
     let view = |Sale { id, item, terms, .. }| DoorEvent {

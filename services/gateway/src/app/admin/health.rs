@@ -97,8 +97,12 @@ async fn notification_service(app: &App) -> Vec<Part> {
 }
 
 fn receiver(backlog: &Backlog) -> Part {
-    let Backlog { is_mail, waiting, oldest_age, last_error, is_failing } = backlog;
-    let name = if *is_mail { "Mail server" } else { "Webhook receiver" };
+    let Backlog { is_mail, waiting, oldest_age, last_error, is_failing, is_folder } = backlog;
+    let (name, note) = match (is_mail, is_folder) {
+        (true, true) => ("Mail folder", "no mail reaches buyers until SECKILL_SMTP_URL is set"),
+        (true, false) => ("Mail server", ""),
+        (false, _) => ("Webhook receiver", ""),
+    };
     let age = match oldest_age.as_secs() {
         secs @ ..120 => format!("{secs} s"),
         secs @ ..7_200 => format!("{} min", secs / 60),
@@ -106,7 +110,7 @@ fn receiver(backlog: &Backlog) -> Part {
     };
     let queue = format!("{waiting} waiting, the oldest for {age}");
     match last_error {
-        _ if *waiting == 0 => part(name, (Up, "")),
+        _ if *waiting == 0 => part(name, (Up, note)),
         Some(error) => {
             part(name, (if *is_failing { Down } else { Degraded }, &format!("{queue}: {error}")))
         }

@@ -1,14 +1,23 @@
 //! Creating one sale, or many at once.
 
-use seckill_platform::clock;
 use std::sync::Arc;
 
-use seckill_api::Import;
-use seckill_domain::{NewSale, Sale, SaleSnapshot};
+use bytes::Bytes;
+use chrono::Utc;
+use seckill_api::{Id, Import};
+use seckill_domain::{NewSale, Refusal, Sale, SaleSnapshot};
+use seckill_platform::clock;
+use seckill_text::sale_sheet::{self, Options, SaleSheet};
+use serde_json::Value;
 
 use super::sales;
 use crate::{
-    app::{error::Result, providers::amounts, state::App},
+    app::{
+        error::{Error, Result},
+        providers::amounts,
+        state::App,
+    },
+    backends::Unavailable,
     sale::SaleRuntime,
 };
 
@@ -49,4 +58,37 @@ pub async fn duplicate(
     let starts_at_ms =
         starts_at_ms.unwrap_or(sale.terms.starts_at_ms.max(clock::now_ms()) + WEEK_MS);
     create(app, operator, NewSale::copy_of(sale, starts_at_ms)).await
+}
+
+/// From a spreadsheet. `options` are those of `seckill sale import`, as names and values.
+pub async fn import_file(
+    app: &App,
+    operator: String,
+    file: Bytes,
+    options: Vec<(&str, &str)>,
+    campaign_id: Option<Id>,
+    dry_run: bool,
+) -> Result<Vec<SaleSnapshot>> {
+    let invalid = |text: String| Refusal::invalid(sale_sheet::without_flags(&text));
+    let options =
+        Options::named(options.into_iter()).map_err(|error| invalid(error.to_string()))?;
+    let read = tokio::task::spawn_blocking(move || SaleSheet::read(&file, &options, Utc::now()));
+    let read = read.await.map_err(|error| Unavailable::new("the file could not be read", error))?;
+    let mut sheet = read.map_err(|error| invalid(format!("{error:#}")))?;
+    campaign_id.iter().for_each(|id| sheet.join_campaign(&id.to_string()));
+    let send = |sales: Vec<Value>, dry_run| {
+        let (operator, sales) = (operator.clone(), serde_json::from_value(sales.into()));
+        async move {
+            let sales = sales.map_err(|error| Refusal::invalid(error.to_string()))?;
+            import(app, operator, Import { sales, dry_run }).await
+        }
+    };
+    let text_of = |error: &Error| match error {
+        Error::Refused(refusal) => refusal.to_string(),
+        _ => String::new(),
+    };
+    Ok(sheet
+        .submit(dry_run, send, text_of)
+        .await?
+        .map_err(|mistakes| invalid(mistakes.to_string()))?)
 }

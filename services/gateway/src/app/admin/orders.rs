@@ -1,9 +1,9 @@
 //! Finding, exporting and changing committed orders. Each change is safe to repeat.
 
 use futures_util::{Stream, StreamExt, stream};
-use seckill_api::Id;
+use seckill_api::{Id, OperatorOrderView, Page};
 use seckill_domain::{
-    Actor, CampaignId, Change, HistoryEntry, Order, OrderId, SaleId, require::require,
+    Actor, BuyerKind, CampaignId, Change, HistoryEntry, Order, OrderId, SaleId, require::require,
 };
 
 pub use crate::backends::order_client::OrderFilter;
@@ -13,16 +13,34 @@ use crate::{
     sale::SaleRuntime,
 };
 
-/// Oldest first.
+/// Oldest first, with the customers' names.
 pub async fn find(
     app: &App,
     filter: OrderFilter,
     after: Option<OrderId>,
     limit: usize,
-) -> Result<Vec<Order>> {
+) -> Result<Page<OperatorOrderView>> {
+    require(filter.search.is_none() || filter.words.is_none(), || {
+        "customer: give either it or q".into()
+    })?;
     // Whoever asks for one order by its id may be about to change it.
     let may_lag = filter.search.as_deref().and_then(Id::parse).is_none();
-    Ok(app.order_client.find_orders(filter, may_lag, after, limit).await?)
+    let orders = app.order_client.find_orders(filter, may_lag, after, limit + 1).await?;
+    let mut page = Page::of(orders, limit, |order| order.id, OperatorOrderView::from);
+    let account = |it: &OperatorOrderView| {
+        it.buyer.clone().filter(|_| it.buyer_kind == BuyerKind::Account.name())
+    };
+    let ids: Vec<_> = page.items.iter().filter_map(account).collect();
+    let names = if ids.is_empty() {
+        Default::default()
+    } else {
+        app.order_client.account_names(ids).await?
+    };
+    for it in &mut page.items {
+        let in_address = it.order.address.as_ref().and_then(|address| address.name.clone());
+        it.customer_name = in_address.or_else(|| names.get(&account(it)?).cloned());
+    }
+    Ok(page)
 }
 
 pub async fn with_history(

@@ -29,7 +29,7 @@ pub async fn rows(
         return Ok(rows);
     }
     loop {
-        let sales = app.order_client.list_sales(false, after, MAX_PAGE).await?;
+        let sales = app.order_client.list_sales(false, None, after, MAX_PAGE).await?;
         // A sale stays current for a while after its last change, so nothing has happened since.
         for sale in sales.iter().filter(|it| local_day(it.current_until_ms, "UTC") >= *days.start())
         {

@@ -2,11 +2,14 @@
 
 use std::sync::Arc;
 
-use seckill_api::RoomCounts;
-use seckill_domain::{Refusal, Sale, SaleChange, SaleId};
+use seckill_api::{RoomCounts, SalePeriod};
+use seckill_domain::{
+    CampaignId, Refusal, Sale, SaleChange, SaleId, limits::MAX_PAGE, search::finds_sale,
+};
+use seckill_platform::clock;
 
 use crate::{
-    app::{error::Result, find_sale, providers::amounts, state::App},
+    app::{browse::period_of, error::Result, find_sale, providers::amounts, state::App},
     backends::room::Headcount,
     sale::SaleRuntime,
 };
@@ -18,24 +21,44 @@ pub(super) async fn take_in(app: &App, sale: Sale) -> Arc<SaleRuntime> {
     sale
 }
 
+/// All that is set must hold.
+pub struct SaleFilter {
+    pub rehearsals: bool,
+    pub period: Option<SalePeriod>,
+    pub campaign_id: Option<CampaignId>,
+    pub words: Option<String>,
+}
+
 /// Latest start first, as the database has them, each with its backlog.
 pub async fn list(
     app: &App,
-    rehearsals: bool,
-    after: Option<SaleId>,
+    filter: &SaleFilter,
+    mut after: Option<SaleId>,
     limit: usize,
 ) -> Result<Vec<(Sale, i64)>> {
+    let (SaleFilter { rehearsals, period, campaign_id, words }, now_ms) = (filter, clock::now_ms());
+    let is_wanted = |sale: &Sale| {
+        period.is_none_or(|period| period == period_of(&sale.terms, now_ms))
+            && campaign_id.is_none_or(|id| sale.terms.campaign_id == Some(id))
+            && words.as_ref().is_none_or(|words| finds_sale(words, sale))
+    };
     let with_backlog = |sale: Sale| {
         let backlog = app.sales.in_memory(sale.id).map_or(0, |runtime| runtime.backlog());
         (sale, backlog)
     };
-    Ok(app
-        .order_client
-        .list_sales(rehearsals, after, limit)
-        .await?
-        .into_iter()
-        .map(with_backlog)
-        .collect())
+    let ends_after_ms = period.filter(|period| *period != SalePeriod::Ended).map(|_| now_ms);
+    let (mut found, mut page_size) = (Vec::new(), limit);
+    loop {
+        let page =
+            app.order_client.list_sales(*rehearsals, ends_after_ms, after, page_size).await?;
+        after = page.get(page_size - 1).map(|sale| sale.id);
+        found.extend(page.into_iter().filter(is_wanted).map(with_backlog));
+        if after.is_none() || found.len() >= limit {
+            found.truncate(limit);
+            return Ok(found);
+        }
+        page_size = MAX_PAGE;
+    }
 }
 
 pub async fn change(

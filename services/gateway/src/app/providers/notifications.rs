@@ -59,6 +59,7 @@ async fn apply(app: &App, kind: ProviderKind, Notice { about, change }: Notice) 
         About::Order(sale_id, order_id) => orders::with_payments(app, sale_id, order_id).await?,
         About::Payment(id) => {
             let filter = OrderFilter {
+                words: None,
                 sale_id: None,
                 search: Some(id.clone()),
                 status: None,

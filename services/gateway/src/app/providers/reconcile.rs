@@ -67,6 +67,7 @@ async fn compare_orders(
     repair: bool,
 ) -> Result<Reconciliation> {
     let filter = OrderFilter {
+        words: None,
         sale_id: Some(sale.id()),
         search: None,
         status: None,

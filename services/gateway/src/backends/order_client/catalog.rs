@@ -80,11 +80,16 @@ impl OrderClient {
     pub async fn list_sales(
         &self,
         rehearsals: bool,
+        ends_after_ms: Option<i64>,
         after: Option<SaleId>,
         limit: usize,
     ) -> Result<Vec<Sale>> {
-        let request =
-            ListSalesRequest { limit: limit as i64, after_id: after.map(Into::into), rehearsals };
+        let request = ListSalesRequest {
+            limit: limit as i64,
+            after_id: after.map(Into::into),
+            rehearsals,
+            ends_after_ms,
+        };
         Ok(convert_all(self.catalog().list_sales(request).await?.into_inner().sales)?)
     }
 

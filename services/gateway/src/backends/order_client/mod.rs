@@ -15,6 +15,7 @@ mod orders;
 mod provider_tasks;
 mod sales;
 mod search;
+mod shop;
 
 pub use accounts::Account;
 pub use announcements::ReminderChange;

@@ -13,6 +13,8 @@ pub struct OrderFilter {
     pub sale_id: Option<SaleId>,
     /// A whole order id, buyer, e-mail or payment id.
     pub search: Option<String>,
+    /// Parts of a name or an e-mail.
+    pub words: Option<String>,
     pub status: Option<OrderStatus>,
     pub only_refund_due: bool,
 }
@@ -32,6 +34,7 @@ impl OrderClient {
             after_id: after.map(Into::into),
             may_lag,
             search: filter.search,
+            words: filter.words,
             status: filter.status.map(|status| seckill_proto::OrderStatus::from(status).into()),
             only_refund_due: filter.only_refund_due,
         };

@@ -21,4 +21,5 @@ pub mod report;
 pub mod sales;
 mod sheet;
 pub mod shipments;
+pub mod shop;
 pub mod traffic;

@@ -22,6 +22,8 @@ use crate::{
 pub struct Filter {
     /// A whole order id, buyer, e-mail or payment id.
     q: Option<String>,
+    /// Parts of the customer's name or e-mail, whatever their capitals and accents. It reads through the orders.
+    customer: Option<String>,
     status: Option<String>,
     /// Only orders for which money is owed back.
     refund_due: Option<bool>,
@@ -39,11 +41,11 @@ async fn find(
     let filter = OrderFilter {
         sale_id,
         search: filter.q.filter(|text| !text.is_empty()),
+        words: filter.customer.filter(|text| !text.trim().is_empty()),
         status: status.transpose()?,
         only_refund_due: filter.refund_due == Some(true),
     };
-    let orders = orders::find(app, filter, paging.after(), limit + 1).await?;
-    Ok(Json(Page::of(orders, limit, |order| order.id, OperatorOrderView::from)))
+    Ok(Json(orders::find(app, filter, paging.after(), limit).await?))
 }
 
 /// Search the orders of all sales, oldest first.

@@ -3,14 +3,18 @@
 use axum::{Json, extract::State, response::Response};
 use chrono::NaiveDate;
 use futures_util::stream;
-use seckill_api::{Id, Reconciliation, Report, ReportRow};
+use seckill_api::{Id, Reconciliation, Report, ReportRow, SaleReport};
 use seckill_text::money;
 use serde::Deserialize;
 use utoipa::IntoParams;
 
 use super::sheet::{download, encode, text};
 use crate::{
-    app::{App, admin::report, providers::reconcile},
+    app::{
+        App,
+        admin::{report, sale_report},
+        providers::reconcile,
+    },
     http::{
         extract::{AnySale, AppState, Operator, Params},
         problem::{Answer, Problem},
@@ -53,6 +57,19 @@ pub async fn get_report(
     Params(scope): Params<Scope>,
 ) -> Answer<Json<Report>> {
     Ok(Json(Report { items: rows(&app, scope).await? }))
+}
+
+/// One sale over time and by variant, and how many queued, bought and paid.
+#[utoipa::path(
+    get, path = "/api/v1/admin/sales/{sale}/report", tag = "operators: records", security(("operator" = [])),
+    params(("sale" = Id, Path)), responses((status = 200, body = SaleReport)),
+)]
+pub async fn get_sale_report(
+    State(app): AppState,
+    _: Operator,
+    AnySale(sale): AnySale,
+) -> Answer<Json<SaleReport>> {
+    Ok(Json(sale_report::of(&app, &sale).await?))
 }
 
 /// The report, for a spreadsheet.

@@ -1,5 +1,7 @@
 use axum::{Json, extract::State, http::StatusCode, response::Redirect};
-use seckill_api::{CallOffRequest, Duplicate, Id, NewStock, NewVariant, Page, SalePatch, SaleView};
+use seckill_api::{
+    CallOffRequest, Duplicate, Id, NewStock, NewVariant, Page, SalePatch, SalePeriod, SaleView,
+};
 use seckill_domain::{Sale, SaleChange};
 use seckill_platform::{clock, links::PREVIEW};
 use serde::Deserialize;
@@ -34,6 +36,11 @@ async fn change(
 pub struct Filter {
     /// List the rehearsals instead.
     rehearsals: Option<bool>,
+    #[param(inline)]
+    state: Option<SalePeriod>,
+    campaign_id: Option<Id>,
+    /// Parts of a product's name, an SKU or the reference.
+    q: Option<String>,
 }
 
 /// Every real sale, latest start first, with the database's counts.
@@ -44,11 +51,17 @@ pub struct Filter {
 pub async fn list_all_sales(
     State(app): AppState,
     _: Operator,
-    Params(Filter { rehearsals }): Params<Filter>,
+    Params(Filter { rehearsals, state, campaign_id, q }): Params<Filter>,
     Params(paging): Params<Paging>,
 ) -> Answer<Json<Page<SaleView>>> {
     let limit = paging.limit()?;
-    let sales = sales::list(&app, rehearsals == Some(true), paging.after(), limit + 1).await?;
+    let filter = sales::SaleFilter {
+        rehearsals: rehearsals == Some(true),
+        period: state,
+        campaign_id: campaign_id.map(Into::into),
+        words: q,
+    };
+    let sales = sales::list(&app, &filter, paging.after(), limit + 1).await?;
     let view = |(sale, backlog): (Sale, i64)| {
         SaleView::for_operators(&sale.into(), backlog, clock::now_ms())
     };

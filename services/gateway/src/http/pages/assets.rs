@@ -19,13 +19,19 @@ use axum::{
 };
 use base64::{Engine, engine::general_purpose::STANDARD};
 use rust_embed::Embed;
-use seckill_text::language::Language;
+use seckill_text::language::{CONSOLE, Language};
 
-use super::{brand::Brand, file::File, words};
+use super::{
+    brand::{self, Brand, Colour},
+    file::File,
+    words,
+};
 use crate::http::{
     caching::Caching,
     problem::{Answer, Problem},
 };
+
+const CSS: &str = "text/css; charset=utf-8";
 
 /// It is part of each page, because it must run when no asset arrives.
 const INLINE_SCRIPT: &str = concat!(
@@ -89,24 +95,57 @@ fn shop_sources() -> String {
         .collect()
 }
 
-fn words_name(language: Language) -> String {
-    format!("words/{}.js", language.tag())
+fn words_name(language: Language, for_console: bool) -> String {
+    format!("words/{}{}.js", if for_console { "console-" } else { "" }, language.tag())
+}
+
+fn languages(for_console: bool) -> Vec<Language> {
+    if for_console { Language::of_console().collect() } else { Language::all().collect() }
+}
+
+fn hashed_path(stem: &str, extension: &str, content: &str) -> String {
+    format!("/assets/{stem}.{}.{extension}", &blake3::hash(content.as_bytes()).to_hex()[..12])
+}
+
+/// Its path holds the colour, so a gateway serves it before it has learnt of a change.
+fn theme(accent: Colour) -> (String, String) {
+    let content = brand::theme(accent);
+    (hashed_path(&accent.to_string().replace('#', "theme-"), "css", &content), content)
+}
+
+fn theme_at(path: &str) -> Option<File> {
+    let (own_path, content) =
+        theme(path.strip_prefix("/assets/theme-")?.split('.').next()?.parse().ok()?);
+    (own_path == path).then(|| File::new(CSS, content))
 }
 
 impl Assets {
     pub fn new(brand: &Brand) -> Self {
         let mut files = HashMap::new();
-        let mut link_all = |source: fn(&str) -> Option<String>, theme| {
-            let mut linker = Linker { source, links: HashMap::new(), files: &mut files };
-            linker.add("theme.css", theme, BTreeSet::new());
-            Sources::iter().chain(ReleasedSources::iter()).for_each(|name| _ = linker.link(&name));
-            linker.links
-        };
-        link_all(released_source, brand.released_theme());
-        let links = link_all(source, brand.theme());
-        let (mut linker, sources) = (Linker { source, links, files: &mut files }, shop_sources());
-        for language in Language::all() {
-            linker.add(&words_name(language), words::script(language, &sources), BTreeSet::new());
+        let mut released =
+            Linker { source: released_source, links: HashMap::new(), files: &mut files };
+        released.add("theme.css", brand.released_theme(), BTreeSet::new());
+        Sources::iter().chain(ReleasedSources::iter()).for_each(|name| _ = released.link(&name));
+
+        let mut linker = Linker { source, links: HashMap::new(), files: &mut files };
+        Sources::iter().for_each(|name| _ = linker.link(&name));
+        // A buyer downloads neither the mails' words nor the console's.
+        let shop_sources = shop_sources();
+        for for_console in [false, true] {
+            let is_used = |message: &str| {
+                if for_console {
+                    message.starts_with(CONSOLE)
+                } else {
+                    shop_sources.contains(&format!("\"{message}\""))
+                }
+            };
+            for language in languages(for_console) {
+                linker.add(
+                    &words_name(language, for_console),
+                    words::script(language, is_used),
+                    BTreeSet::new(),
+                );
+            }
         }
         let links = linker.links;
         let base_url =
@@ -125,10 +164,15 @@ impl Assets {
     }
 
     /// Each language with the address of its words, as `en=/assets/… de=/assets/…`.
-    pub fn words(&self) -> String {
-        let pair =
-            |language: Language| format!("{}={}", language.tag(), self.url(&words_name(language)));
-        Language::all().map(pair).collect::<Vec<_>>().join(" ")
+    pub fn words(&self, for_console: bool) -> String {
+        let pair = |language: Language| {
+            format!("{}={}", language.tag(), self.url(&words_name(language, for_console)))
+        };
+        languages(for_console).into_iter().map(pair).collect::<Vec<_>>().join(" ")
+    }
+
+    pub fn theme_url(&self, accent: Colour) -> String {
+        format!("{}{}", self.base_url, theme(accent).0)
     }
 
     pub fn inline_script(&self) -> &'static str {
@@ -167,14 +211,11 @@ impl Linker<'_> {
         let (stem, extension) = name.rsplit_once('.')?;
         let content_type = match extension {
             "js" => "text/javascript; charset=utf-8",
-            "css" => "text/css; charset=utf-8",
+            "css" => CSS,
             "svg" => "image/svg+xml",
             _ => return None,
         };
-        let path = format!(
-            "/assets/{stem}.{}.{extension}",
-            &blake3::hash(content.as_bytes()).to_hex()[..12]
-        );
+        let path = hashed_path(stem, extension, &content);
         self.files.insert(path.clone(), File::new(content_type, content));
         Some(self.links.entry(name.to_owned()).or_insert(Link { path, imports }).clone())
     }
@@ -185,7 +226,12 @@ pub async fn serve(
     uri: Uri,
     headers: HeaderMap,
 ) -> Answer<Response> {
-    let file = assets.files.get(uri.path()).ok_or_else(|| Problem::not_found("asset"))?;
+    let theme = theme_at(uri.path());
+    let file = assets
+        .files
+        .get(uri.path())
+        .or(theme.as_ref())
+        .ok_or_else(|| Problem::not_found("asset"))?;
     let mut response = file.respond(Caching::ForEver, &headers);
     // A browser runs a module from another origin, such as a CDN's, only with this.
     response

@@ -1,8 +1,10 @@
 //! How a shop wants its pages to look.
 
+use seckill_domain::{ProfileField, ShopProfile};
 pub use seckill_text::colour::Colour;
 use url::Url;
 
+#[derive(Clone)]
 pub struct Brand {
     pub name: String,
     pub accent: Colour,
@@ -19,22 +21,42 @@ pub struct Brand {
 const LIGHT_BACKGROUND: Colour = Colour::new(0xf6f6f7);
 const DARK_BACKGROUND: Colour = Colour::new(0x1a1a1f);
 
-impl Brand {
-    /// By day a pale button keeps its colour, and its outline sets it off.
-    pub(super) fn theme(&self) -> String {
-        let rule = |fill: Colour, line: Colour| {
-            format!(
-                ":root {{ --accent: {fill}; --on-accent: {}; --accent-line: {line}; }}",
-                fill.for_text()
-            )
-        };
-        let [day, night] =
-            [LIGHT_BACKGROUND, DARK_BACKGROUND].map(|each| self.accent.visible_on(each));
+/// By day a pale button keeps its colour, and its outline sets it off.
+pub(super) fn theme(accent: Colour) -> String {
+    let rule = |fill: Colour, line: Colour| {
         format!(
-            "{}\n@media screen and (prefers-color-scheme: dark) {{ {} }}\n",
-            rule(self.accent, day),
-            rule(night, night)
+            ":root {{ --accent: {fill}; --on-accent: {}; --accent-line: {line}; }}",
+            fill.for_text()
         )
+    };
+    let [day, night] = [LIGHT_BACKGROUND, DARK_BACKGROUND].map(|each| accent.visible_on(each));
+    format!(
+        "{}\n@media screen and (prefers-color-scheme: dark) {{ {} }}\n",
+        rule(accent, day),
+        rule(night, night)
+    )
+}
+
+impl Brand {
+    /// What only the pages need of the settings.
+    pub(crate) fn links(&self) -> ShopProfile {
+        ShopProfile::of([
+            (ProfileField::LogoUrl, self.logo_url.clone()),
+            (ProfileField::TermsUrl, self.terms_url.clone()),
+            (ProfileField::PrivacyUrl, self.privacy_url.clone()),
+        ])
+    }
+
+    pub(super) fn with(&self, profile: &ShopProfile) -> Self {
+        let text = |field| profile.get(field).map(String::from);
+        Self {
+            name: text(ProfileField::Name).unwrap_or_else(|| self.name.clone()),
+            accent: Colour::of(profile),
+            logo_url: text(ProfileField::LogoUrl),
+            terms_url: text(ProfileField::TermsUrl),
+            privacy_url: text(ProfileField::PrivacyUrl),
+            ..self.clone()
+        }
     }
 
     /// As the last release wrote it, whose pages ask for it by its hash.

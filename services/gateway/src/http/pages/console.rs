@@ -7,23 +7,27 @@ use axum::{
     routing::{MethodRouter, get},
 };
 
-use super::site::{ConsoleLayout, Site, fixed, fragment};
+use super::site::{ConsoleLayout, Site, Sites, fixed, fragment, html};
 use crate::app::App;
 
 /// Each with its path.
-pub fn pages(site: &Arc<Site>) -> impl Iterator<Item = (&'static str, MethodRouter<Arc<App>>)> {
+pub fn pages(sites: &Arc<Sites>) -> impl Iterator<Item = (&'static str, MethodRouter<Arc<App>>)> {
     macro_rules! pages {
         ($($path:literal => $title:literal, $template:literal, $script:literal;)+) => {
-            [$(($path, fixed(site, ConsoleLayout {
-                site,
-                title: $title,
-                script: $script,
-                main: fragment!($template, site, $title),
+            [$(($path, fixed(sites, ($template, $title), |site| {
+                let main = fragment!($template, site, $title);
+                html(ConsoleLayout { site, title: $title, script: $script, main })
             }))),+]
-        };
+};
     }
     let pages = pages! {
-        "/admin" => "admin-sales", "console/sales.html", "console/sales.js";
+        "/admin" => "admin-overview", "console/overview.html", "console/overview.js";
+        "/admin/shop" => "admin-shop", "console/shop.html", "console/shop.js";
+        "/admin/health" => "admin-health", "console/health.html", "console/health-page.js";
+        "/admin/pictures" => "admin-unused-pictures", "console/pictures.html", "console/pictures.js";
+        "/admin/sales" => "admin-sales", "console/sales.html", "console/sales.js";
+        "/admin/sales/import" => "admin-import-sales", "console/import.html", "console/import.js";
+        "/admin/sales/{sale}/report" => "admin-report", "console/sale-report.html", "console/sale-report.js";
         "/admin/sign-in" => "admin-sign-in", "console/sign-in.html", "console/sign-in.js";
         "/admin/sales/new" => "admin-new-sale", "console/sale-form.html", "console/sale-form.js";
         "/admin/sales/{sale}" => "admin-sale", "console/live.html", "console/live.js";

@@ -45,7 +45,7 @@ impl FromRequestParts<PageState> for Reader {
     type Rejection = Problem;
 
     async fn from_request_parts(parts: &mut Parts, state: &PageState) -> Result<Self, Problem> {
-        Ok(Self::of(&parts.headers, &state.site))
+        Ok(Self::of(&parts.headers, &state.sites.current()))
     }
 }
 

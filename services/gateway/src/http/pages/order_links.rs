@@ -48,7 +48,7 @@ impl FromRequestParts<PageState> for LinkedOrder {
     type Rejection = Page;
 
     async fn from_request_parts(parts: &mut Parts, state: &PageState) -> Result<Self, Page> {
-        let reader = Reader::of(&parts.headers, &state.site);
+        let reader = Reader::of(&parts.headers, &state.sites.current());
         Self::find(reader.clone(), parts, &state.app)
             .await
             .map_err(|problem| reader.failure(problem))
@@ -93,7 +93,7 @@ impl LinkedOrder {
         let head = [
             fact(reader.say("order"), Some(order.id.to_string())),
             fact(
-                reader.say("option"),
+                sale.terms.rules.own_variant_label().unwrap_or(reader.say("option")),
                 Some(order.variant_name.clone()).filter(|name| !name.is_empty()),
             ),
             fact(reader.say("quantity"), Some(order.bought_quantity().to_string())),

@@ -6,13 +6,13 @@ use axum::{
     http::StatusCode,
     response::{IntoResponse, Response},
 };
-use seckill_domain::{Order, Sale, refunds};
+use seckill_domain::{Order, ProfileField, Sale, refunds};
 use seckill_text::amounts;
 use serde::Deserialize;
 
 use super::{message::Reader, state::PageState};
 use crate::{
-    app::{Seller, find_sale, orders},
+    app::{find_sale, orders},
     http::{
         extract::{OrderInPath, Params, SaleInPath},
         problem::Answer,
@@ -40,11 +40,13 @@ struct Receipt<'a> {
 }
 
 impl<'a> Receipt<'a> {
-    fn new(reader: &'a Reader, seller: &Seller, sale: &Sale, order: &Order) -> Self {
+    fn new(reader: &'a Reader, sale: &Sale, order: &Order) -> Self {
         let show = |amount| reader.0.money(amount, &order.total.currency);
         let day = |at_ms| reader.0.day(at_ms, &sale.terms.time_zone);
         let payment = order.payments.iter().find(|payment| payment.receipt.is_some());
-        let Seller { name, address, tax_id } = seller.clone();
+        let [name, address, tax_id] =
+            [ProfileField::SellerName, ProfileField::SellerAddress, ProfileField::SellerTaxId]
+                .map(|field| reader.1.profile.get(field).map(String::from));
         let tax_id = tax_id.map(|id| format!("{} {id}", reader.say("tax-id")));
         let address_of_buyer = order.details.as_ref().and_then(|details| details.address.as_ref());
 
@@ -119,7 +121,7 @@ pub async fn show(
         .and_then(|it| app.payments.provider(it.provider?));
     let receipt = Receipt {
         is_test: provider.is_some_and(|provider| provider.is_test()),
-        ..Receipt::new(&reader, &app.payments.seller, &sale.snapshot().sale, &order)
+        ..Receipt::new(&reader, &sale.snapshot().sale, &order)
     };
     let title = format!("{} {}", reader.say("receipt"), receipt.number);
     reader.respond(StatusCode::OK, &title, "shop/receipt.js", receipt.to_string())

@@ -2,19 +2,42 @@
 
 use std::sync::Arc;
 
+use arc_swap::ArcSwap;
 use askama::Template;
 use axum::{
     http::{HeaderMap, HeaderValue, header},
     response::Response,
     routing::{MethodRouter, get},
 };
+use moka::sync::Cache;
+use seckill_domain::{Item, SaleId, ShopProfile};
 use seckill_text::{language::Language, money};
 
 use super::{assets::Assets, brand::Brand, file::File, words};
 use crate::{app::App, http::caching::Caching};
 
+const MAX_CACHED_PAGES: u64 = 1_000;
+
+type PageKey = (&'static str, &'static str);
+
+/// What a sale's page is rendered from: its items, and whether their descriptions are Markdown.
+pub(super) type SaleTexts = (Item, Vec<Item>, bool);
+
+/// Gives the site for the shop's profile as it is now.
+pub struct Sites {
+    app: Arc<App>,
+    from_settings: Brand,
+    pub assets: Arc<Assets>,
+    latest: ArcSwap<Site>,
+}
+
 pub struct Site {
     pub(super) brand: Brand,
+    pub(super) profile: Arc<ShopProfile>,
+    pub(super) theme_url: String,
+    /// By template and title.
+    fixed_pages: Cache<PageKey, Arc<File>>,
+    pub(super) sale_pages: Cache<SaleId, Arc<(SaleTexts, Arc<File>)>>,
     pub assets: Arc<Assets>,
     pub(super) registration_is_open: bool,
     /// The currencies that do not have two, as `BHD3 JPY0`.
@@ -22,7 +45,7 @@ pub struct Site {
     /// Those that an address can be in, as `AD AE`.
     countries: String,
     has_providers: bool,
-    /// Those that move no real money, as `Stripe and Alipay`.
+    /// Those that move no real money, as `Stripe, Alipay`.
     providers_in_test_mode: String,
     policy: HeaderValue,
     policy_in_frames: HeaderValue,
@@ -70,8 +93,26 @@ macro_rules! fragment {
 }
 pub(super) use fragment;
 
+impl Sites {
+    pub fn new(from_settings: Brand, app: Arc<App>) -> Self {
+        let assets = Arc::new(Assets::new(&from_settings));
+        let latest = ArcSwap::from_pointee(Site::new(&from_settings, assets.clone(), &app));
+        Self { app, from_settings, assets, latest }
+    }
+
+    pub fn current(&self) -> Arc<Site> {
+        if !Arc::ptr_eq(&self.latest.load().profile, &self.app.shop.profile()) {
+            self.latest
+                .store(Site::new(&self.from_settings, self.assets.clone(), &self.app).into());
+        }
+        self.latest.load_full()
+    }
+}
+
 impl Site {
-    pub fn new(brand: Brand, app: &App) -> Self {
+    fn new(from_settings: &Brand, assets: Arc<Assets>, app: &App) -> Self {
+        let profile = app.shop.profile();
+        let brand = from_settings.with(&profile);
         let providers = &app.payments.providers;
         let in_test_mode: Vec<_> =
             providers.iter().filter(|it| it.is_test()).map(|it| it.kind().title()).collect();
@@ -89,7 +130,11 @@ impl Site {
         };
         let unusual = money::currencies().filter(|(_, decimals)| *decimals != 2);
         Self {
-            assets: Arc::new(Assets::new(&brand)),
+            theme_url: assets.theme_url(brand.accent),
+            assets,
+            profile,
+            fixed_pages: Cache::new(MAX_CACHED_PAGES),
+            sale_pages: Cache::new(MAX_CACHED_PAGES),
             decimals: unusual.map(|(code, decimals)| format!("{code}{decimals} ")).collect(),
             policy: header_of(format!("{policy}; frame-ancestors 'none'")),
             policy_in_frames: header_of(policy),
@@ -97,12 +142,17 @@ impl Site {
             registration_is_open: app.registration_is_open,
             countries: seckill_domain::checkout::countries().collect::<Vec<_>>().join(" "),
             has_providers: !providers.is_empty(),
-            providers_in_test_mode: in_test_mode.join(" and "),
+            providers_in_test_mode: in_test_mode.join(", "),
         }
     }
 
     pub(super) fn logo(&self) -> String {
         self.brand.logo_url.clone().unwrap_or_else(|| self.assets.url("icon.svg"))
+    }
+
+    /// It is rendered when it is first asked for.
+    pub(super) fn fixed_page(&self, key: PageKey, render: fn(&Self) -> Arc<File>) -> Arc<File> {
+        self.fixed_pages.get_with(key, || render(self))
     }
 
     pub(super) fn guard(&self, mut page: Response) -> Response {
@@ -134,8 +184,15 @@ pub(super) fn html(layout: impl Template) -> Arc<File> {
     ))
 }
 
-/// For a page that is rendered once, at the start.
-pub(super) fn fixed(site: &Arc<Site>, layout: impl Template) -> MethodRouter<Arc<App>> {
-    let (site, page) = (site.clone(), html(layout));
-    get(async move |request: HeaderMap| site.respond(&page, &request))
+/// For a page that changes only with the shop's profile.
+pub(super) fn fixed(
+    sites: &Arc<Sites>,
+    key: PageKey,
+    render: fn(&Site) -> Arc<File>,
+) -> MethodRouter<Arc<App>> {
+    let sites = sites.clone();
+    get(async move |request: HeaderMap| {
+        let site = sites.current();
+        site.respond(&site.fixed_page(key, render), &request)
+    })
 }

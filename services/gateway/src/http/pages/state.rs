@@ -2,19 +2,19 @@ use std::sync::Arc;
 
 use axum::routing::MethodRouter;
 
-use super::{brand::Brand, site::Site};
+use super::{brand::Brand, site::Sites};
 use crate::app::App;
 
 /// What a page that is made on request needs.
 #[derive(Clone)]
 pub struct PageState {
     pub app: Arc<App>,
-    pub site: Arc<Site>,
+    pub sites: Arc<Sites>,
 }
 
 impl PageState {
     pub fn new(app: Arc<App>, brand: Brand) -> Self {
-        Self { site: Arc::new(Site::new(brand, &app)), app }
+        Self { sites: Arc::new(Sites::new(brand, app.clone())), app }
     }
 
     /// Makes a page's handler fit into the router, whose state is only the app.

@@ -8,14 +8,14 @@ use axum::{
     response::{IntoResponse, Response},
     routing::{MethodRouter, get},
 };
-use moka::sync::Cache;
-use seckill_domain::{Item, Sale, SaleId};
-use seckill_text::language::Language;
+use seckill_domain::{Item, ItemId, Sale, SaleId};
+use seckill_platform::links;
+use seckill_text::{language::Language, markdown};
 
 use super::{
     file::File,
     message::Reader,
-    site::{LinkPreview, ShopLayout, Site, fixed, fragment, html},
+    site::{LinkPreview, ShopLayout, Site, Sites, fixed, fragment, html},
     state::PageState,
     words,
 };
@@ -26,24 +26,24 @@ use crate::{
     http::{extract::SaleInPath, problem::Answer},
 };
 
-const MAX_SALE_PAGES: u64 = 1_000;
 const PREVIEW_CHARS: usize = 200;
-
-/// By sale, each with the items that it was rendered from.
-type SalePages = Cache<SaleId, Arc<((Item, Vec<Item>), Arc<File>)>>;
 
 #[derive(Template)]
 #[template(path = "shop/sale.html")]
 struct SalePage<'a> {
     id: SaleId,
     item: &'a Item,
+    /// By item, if they are Markdown.
+    descriptions: Vec<(ItemId, String)>,
 }
 
 macro_rules! pages {
     ($($name:ident => $title:literal, $template:literal, $script:literal;)+) => {$(
-        pub fn $name(site: &Arc<Site>) -> MethodRouter<Arc<App>> {
-            let main = fragment!($template, site, $title);
-            fixed(site, ShopLayout { site, title: $title, script: $script, language: None, preview: None, main })
+        pub fn $name(sites: &Arc<Sites>) -> MethodRouter<Arc<App>> {
+            fixed(sites, ($template, $title), |site| {
+                let main = fragment!($template, site, $title);
+                html(ShopLayout { site, title: $title, script: $script, language: None, preview: None, main })
+            })
         }
     )+};
 }
@@ -58,21 +58,18 @@ pages! {
 }
 
 pub fn sale() -> MethodRouter<PageState> {
-    let pages = Cache::new(MAX_SALE_PAGES);
     get(
-        async move |State(PageState { app, site }),
-                    reader: Reader,
-                    id: Answer<SaleInPath>,
-                    request: HeaderMap| {
+        async |State(PageState { app, .. }),
+               reader: Reader,
+               id: Answer<SaleInPath>,
+               request: HeaderMap| {
             let found: Answer<_> = async { Ok(find_sale::visible(&app, id?.0).await?) }.await;
             match found {
-                Ok(sale) => sale_page(
-                    &site,
-                    app.public_url.as_deref(),
-                    &pages,
-                    &sale.snapshot().sale,
-                    &request,
-                ),
+                Ok(sale) => {
+                    let page =
+                        sale_page(&reader.1, app.public_url.as_deref(), &sale.snapshot().sale);
+                    reader.1.respond(&page, &request)
+                }
                 Err(problem) => reader.failure(problem).into_response(),
             }
         },
@@ -80,18 +77,15 @@ pub fn sale() -> MethodRouter<PageState> {
 }
 
 fn link_preview(sale: &Sale, public_url: Option<&str>) -> LinkPreview {
-    let picture =
-        [&sale.item].into_iter().chain(&sale.items).find_map(|item| item.image_url.as_deref());
-    let whole = |url: &str| {
-        if url.starts_with('/') { Some(format!("{}{url}", public_url?)) } else { Some(url.into()) }
-    };
+    let text = &sale.item.description;
+    let text = if sale.terms.rules.has_markdown { &markdown::to_plain(text) } else { text };
     LinkPreview {
-        text: sale.item.description.chars().take(PREVIEW_CHARS).collect(),
-        image_url: picture.and_then(whole),
+        text: text.chars().take(PREVIEW_CHARS).collect(),
+        image_url: sale.picture().and_then(|address| links::whole(address, public_url)),
     }
 }
 
-pub fn embedded(site: &Arc<Site>) -> MethodRouter<Arc<App>> {
+pub fn embedded(sites: &Arc<Sites>) -> MethodRouter<Arc<App>> {
     #[derive(Template)]
     #[template(path = "shop/embedded.html")]
     struct Embedded<'a> {
@@ -99,13 +93,23 @@ pub fn embedded(site: &Arc<Site>) -> MethodRouter<Arc<App>> {
         title: &'a str,
         script: &'a str,
     }
-    let (page, site) =
-        (html(Embedded { site, title: "Sale", script: "shop/embedded.js" }), site.clone());
-    get(async move |request: HeaderMap| site.respond_for_frames(&page, &request))
+    let sites = sites.clone();
+    get(async move |request: HeaderMap| {
+        let site = sites.current();
+        let page = site.fixed_page(("shop/embedded.html", ""), |site| {
+            html(Embedded { site, title: "Sale", script: "shop/embedded.js" })
+        });
+        site.respond_for_frames(&page, &request)
+    })
 }
 
 fn sale_layout<'a>(site: &'a Site, sale: &'a Sale, preview: Option<LinkPreview>) -> ShopLayout<'a> {
-    let main = SalePage { id: sale.id, item: &sale.item }.to_string();
+    let items = [&sale.item].into_iter().chain(&sale.items);
+    let marked_up =
+        items.filter(|item| sale.terms.rules.has_markdown && !item.description.is_empty());
+    let descriptions =
+        marked_up.map(|item| (item.id, markdown::to_html(&item.description))).collect();
+    let main = SalePage { id: sale.id, item: &sale.item, descriptions }.to_string();
     ShopLayout {
         site,
         title: &sale.item.name,
@@ -116,24 +120,16 @@ fn sale_layout<'a>(site: &'a Site, sale: &'a Sale, preview: Option<LinkPreview>)
     }
 }
 
-fn sale_page(
-    site: &Site,
-    public_url: Option<&str>,
-    pages: &SalePages,
-    sale: &Sale,
-    request: &HeaderMap,
-) -> Response {
-    let (id, item) = (sale.id, &sale.item);
-    let page = pages
-        .get(&id)
-        .filter(|page| (&page.0.0, &page.0.1) == (item, &sale.items))
-        .unwrap_or_else(|| {
-            let layout = sale_layout(site, sale, Some(link_preview(sale, public_url)));
-            let page = Arc::new(((item.clone(), sale.items.clone()), html(layout)));
-            pages.insert(id, page.clone());
-            page
-        });
-    site.respond(&page.1, request)
+fn sale_page(site: &Site, public_url: Option<&str>, sale: &Sale) -> Arc<File> {
+    let texts = (&sale.item, &sale.items, sale.terms.rules.has_markdown);
+    let cached =
+        site.sale_pages.get(&sale.id).filter(|page| (&page.0.0, &page.0.1, page.0.2) == texts);
+    cached.map(|page| page.1.clone()).unwrap_or_else(|| {
+        let page = html(sale_layout(site, sale, Some(link_preview(sale, public_url))));
+        site.sale_pages
+            .insert(sale.id, Arc::new(((texts.0.clone(), texts.1.clone(), texts.2), page.clone())));
+        page
+    })
 }
 
 pub async fn preview(

@@ -1,4 +1,4 @@
-//! The storefront's words: in the page as it is served, and in a script for each language.
+//! The pages' words: in the page as it is served, and in a script for each language.
 
 use std::collections::BTreeMap;
 
@@ -26,9 +26,7 @@ pub(super) fn fill_in(page: &str, language: Language) -> String {
     filled
 }
 
-/// With only the messages that `sources` name, so that a buyer does not download the mails.
-pub(super) fn script(language: Language, sources: &str) -> String {
-    let is_used = |(message, _): &(&str, &str)| sources.contains(&format!("\"{message}\""));
-    let texts: BTreeMap<_, _> = language.texts().filter(is_used).collect();
+pub(super) fn script(language: Language, is_used: impl Fn(&str) -> bool) -> String {
+    let texts: BTreeMap<_, _> = language.texts().filter(|(message, _)| is_used(message)).collect();
     format!("window.seckillWords = {};\n", serde_json::json!(texts))
 }

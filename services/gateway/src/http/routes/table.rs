@@ -93,12 +93,19 @@ fn for_operators() -> Vec<Route> {
         api(Operator, || routes!(page_sessions::open_operator_session)),
         api(Operator, || routes!(page_sessions::end_operator_session)),
         api(Operator, || routes!(pictures::upload_picture)).with_body_of(MAX_PICTURE_BYTES),
+        api(Operator, || routes!(pictures::list_unused_pictures)),
+        api(Operator, || routes!(pictures::remove_pictures)),
+        api(Operator, || routes!(admin::shop::get_shop)),
+        api(Operator, || routes!(admin::shop::edit_shop)),
+        api(Operator, || routes!(admin::shop::get_overview)),
         api(Operator, || routes!(admin::items::create_item)),
         api(Operator, || routes!(admin::items::list_items)),
         api(Operator, || routes!(admin::items::get_item)),
         api(Operator, || routes!(admin::items::edit_item)),
         api(Operator, || routes!(admin::new_sales::create_sale)),
         api(Operator, || routes!(admin::new_sales::import_sales)).with_body_of(MAX_IMPORT_BYTES),
+        api(Operator, || routes!(admin::new_sales::import_sales_from_file))
+            .with_body_of(MAX_IMPORT_BYTES),
         api(Operator, || routes!(admin::sales::list_all_sales)),
         api(Operator, || routes!(admin::sales::get_any_sale)),
         api(Operator, || routes!(admin::sales::edit_sale)),
@@ -152,6 +159,7 @@ fn for_operators() -> Vec<Route> {
         api(Operator, || routes!(admin::exports::export_campaign)),
         api(Operator, || routes!(checkout::get_any_receipt)),
         api(Operator, || routes!(admin::report::get_report)),
+        api(Operator, || routes!(admin::report::get_sale_report)),
         api(Operator, || routes!(admin::report::export_report)),
         api(Operator, || routes!(admin::report::compare)),
         api(Operator, || routes!(admin::report::repair_payments)),
@@ -177,21 +185,21 @@ fn for_operators() -> Vec<Route> {
 
 #[inline]
 fn pages(state: &PageState) -> Vec<Route> {
-    let (site, order) = (&state.site, "/sales/{sale}/orders/{order}");
+    let (sites, order) = (&state.sites, "/sales/{sale}/orders/{order}");
     let mut routes = vec![
-        page(Memory, "/assets/{*name}", get(assets::serve).with_state(site.assets.clone())),
+        page(Memory, "/assets/{*name}", get(assets::serve).with_state(sites.assets.clone())),
         page(Picture, "/pictures/{name}", get(pictures::get_picture)),
-        page(Memory, "/", storefront::sales(site)),
+        page(Memory, "/", storefront::sales(sites)),
         page(Memory, "/sales/{sale}", state.give(storefront::sale())),
         page(Account, "/sales/{sale}/preview", state.give(get(storefront::preview))),
-        page(Memory, "/sales/{sale}/embed", storefront::embedded(site)),
-        page(Memory, "/campaigns/{campaign}", storefront::campaign(site)),
+        page(Memory, "/sales/{sale}/embed", storefront::embedded(sites)),
+        page(Memory, "/campaigns/{campaign}", storefront::campaign(sites)),
         page(Memory, "/sales/{sale}/unsubscribe", state.give(get(unsubscribe::offer))),
         form(Order, "/sales/{sale}/unsubscribe", state.give(post(unsubscribe::confirm))),
         page(Order, &format!("{order}/tickets"), state.give(get(tickets::show))),
-        page(Account, "/orders", storefront::orders(site)),
-        page(Memory, "/sign-in", storefront::sign_in(site)),
-        page(Memory, "/forgot-password", storefront::forgot_password(site)),
+        page(Account, "/orders", storefront::orders(sites)),
+        page(Memory, "/sign-in", storefront::sign_in(sites)),
+        page(Memory, "/forgot-password", storefront::forgot_password(sites)),
         page(Order, order, state.give(get(order_links::show))),
         page(Account, &format!("{order}/receipt"), state.give(get(receipt::show))),
         page(Memory, VERIFY_EMAIL_PATH, state.give(get(account_links::offer_verification))),
@@ -200,13 +208,13 @@ fn pages(state: &PageState) -> Vec<Route> {
         form(Password, RESET_PASSWORD_PATH, state.give(post(account_links::reset))),
     ];
     if state.app.registration_is_open {
-        routes.push(page(Memory, "/register", storefront::register(site)));
+        routes.push(page(Memory, "/register", storefront::register(sites)));
     }
     if matches!(state.app.checkout, Checkout::Sandbox) {
         let sandbox = format!("{SANDBOX}{order}");
         routes.push(page(Order, &sandbox, state.give(get(order_links::offer_sandbox))));
         routes.push(form(Order, &sandbox, state.give(post(order_links::pay_in_sandbox))));
     }
-    routes.extend(console::pages(site).map(|(path, handler)| page(Operator, path, handler)));
+    routes.extend(console::pages(sites).map(|(path, handler)| page(Operator, path, handler)));
     routes
 }

@@ -107,6 +107,7 @@ pub fn gateway(requests_per_sec: Option<NonZeroU32>) -> Edge {
         sale_lists: Default::default(),
         campaigns: crate::app::campaign_cache(),
         pictures: Default::default(),
+        shop: crate::app::Shop::new(Default::default(), order_client.clone()).into(),
         notification_client: None,
         broker: None,
         redis: None,

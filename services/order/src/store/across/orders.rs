@@ -20,6 +20,8 @@ pub struct OrderFilter {
     pub sale_id: Option<SaleId>,
     /// A whole order id, buyer, e-mail or payment id.
     pub search: Option<String>,
+    /// Parts of a name or an e-mail.
+    pub words: Option<String>,
     pub status: Option<OrderStatus>,
     pub only_refund_due: bool,
     pub after_id: Option<OrderId>,

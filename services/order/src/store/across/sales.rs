@@ -25,6 +25,7 @@ pub async fn by_reference(connection: &mut Connection, reference: &str) -> Resul
 pub async fn page(
     connection: &mut Connection,
     rehearsals: bool,
+    ends_after_ms: Option<i64>,
     after_id: Option<SaleId>,
     limit: i64,
 ) -> Result<Vec<Sale>> {
@@ -33,12 +34,21 @@ pub async fn page(
     } else {
         "WHERE s.rehearsal IS NULL AND s.remove_at_ms IS NULL"
     };
-    let query = sql(SELECT_SALES).push(kind).push_if(
-        " AND (s.starts_at_ms, s.id) < (SELECT starts_at_ms, id FROM sales WHERE id = ?)",
-        after_id.map(i64::from),
-    );
+    let query =
+        sql(SELECT_SALES).push(kind).push_if(" AND s.ends_at_ms > ?", ends_after_ms).push_if(
+            " AND (s.starts_at_ms, s.id) < (SELECT starts_at_ms, id FROM sales WHERE id = ?)",
+            after_id.map(i64::from),
+        );
     load(connection, query.push(" ORDER BY s.starts_at_ms DESC, s.id DESC LIMIT ?").bind(limit))
         .await
+}
+
+/// Those that ended or changed after this time, oldest first.
+pub async fn real(connection: &mut Connection, active_after_ms: i64) -> Result<Vec<SaleId>> {
+    let query = sql(
+        "SELECT id FROM sales WHERE active_until_ms > ? AND rehearsal IS NULL AND remove_at_ms IS NULL ORDER BY id",
+    );
+    connection.fetch_as(query.bind(active_after_ms), read_id).await
 }
 
 /// Earliest start first.

@@ -98,6 +98,20 @@ pub async fn verified_and_created(
     Ok(connection.fetch_as(query.list(ids), read).await?.into_iter().collect())
 }
 
+/// By id. What is no account's id, or has no name, is left out.
+pub async fn names<'a>(
+    connection: &mut Connection,
+    ids: impl Iterator<Item = &'a str>,
+) -> Result<HashMap<String, String>> {
+    let ids: Vec<_> = ids.filter(|id| uuid::Uuid::try_parse(id).is_ok()).collect();
+    if ids.is_empty() {
+        return Ok(HashMap::new());
+    }
+    let query = sql("SELECT id, name FROM accounts WHERE name <> '' AND id IN ").list(ids);
+    let read = |row: &Row| Ok((row.get("id")?, row.get("name")?));
+    Ok(connection.fetch_as(query, read).await?.into_iter().collect())
+}
+
 pub async fn delete(transaction: &mut Connection, ids: &[String]) -> Result<()> {
     let delete = sql("DELETE FROM accounts WHERE id IN ").list(ids.iter().map(String::as_str));
     transaction.execute(delete).await.map(drop)

@@ -83,6 +83,12 @@ pub async fn page(
     connection.fetch_as(query.push(" ORDER BY name, id LIMIT ?").bind(limit), read).await
 }
 
+/// By id, with those of rehearsals.
+pub async fn page_by_id(connection: &mut Connection, after_id: ItemId) -> Result<Vec<Item>> {
+    let query = sql(SELECT_ITEMS).push("WHERE id > ? ORDER BY id LIMIT ?");
+    connection.fetch_as(query.bind(after_id.0).bind(MAX_PAGE as i64), read).await
+}
+
 fn select(id: ItemId) -> Sql {
     sql(SELECT_ITEMS).push("WHERE id = ?").bind(id.0)
 }

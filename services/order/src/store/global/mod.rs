@@ -10,4 +10,5 @@ pub mod leases;
 pub mod operator_log;
 pub mod operators;
 pub mod pictures;
+pub mod profile;
 pub mod uptime;

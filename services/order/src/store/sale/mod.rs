@@ -19,5 +19,6 @@ pub mod reminders;
 pub mod removal;
 pub mod sales;
 pub mod stocks;
+pub mod takings;
 pub mod traffic;
 pub mod variants;

@@ -100,22 +100,30 @@ pub async fn page(
     load(connection, query.bind(after_id.0).bind(sale_id.0).bind(limit)).await
 }
 
-/// Of a page of orders: each id, with the e-mail and the stored details as one text to search. Oldest first.
+pub struct PersonalData {
+    pub id: OrderId,
+    pub buyer: String,
+    /// The e-mail and the stored details, to search before the order is read.
+    pub text: String,
+}
+
+/// Of a page of orders, oldest first.
 pub async fn personal_data(
     connection: &mut Connection,
     sale_id: SaleId,
     after_id: OrderId,
     limit: i64,
-) -> Result<Vec<(OrderId, String)>> {
-    let query = sql("SELECT id, email, details FROM orders /*! FORCE INDEX (PRIMARY) */
-        WHERE sale_id = ? AND id > ? ORDER BY id LIMIT ?");
+) -> Result<Vec<PersonalData>> {
+    let query = sql("SELECT id, buyer, email, details FROM orders /*! FORCE INDEX (PRIMARY) */
+         WHERE sale_id = ? AND id > ? ORDER BY id LIMIT ?");
     let read = |row: &Row| {
         let details =
             String::from_utf8_lossy(row.get::<Option<&[u8]>>("details")?.unwrap_or_default());
-        Ok((
-            OrderId(row.get("id")?),
-            format!("{} {details}", row.get::<Option<&str>>("email")?.unwrap_or_default()),
-        ))
+        Ok(PersonalData {
+            id: OrderId(row.get("id")?),
+            buyer: row.get("buyer")?,
+            text: format!("{} {details}", row.get::<Option<&str>>("email")?.unwrap_or_default()),
+        })
     };
     connection.fetch_as(query.bind(sale_id.0).bind(after_id.0).bind(limit), read).await
 }

@@ -25,7 +25,12 @@ impl Browser {
     }
 
     pub(super) async fn tick_the_terms(&self) {
-        self.press("I accept the terms. Read them").await;
+        self.press(&format!(
+            "{} {}",
+            self.language.say("i-accept-the-terms"),
+            self.language.say("read-them")
+        ))
+        .await;
     }
 
     /// The control that has the focus, and what it is said to lack.

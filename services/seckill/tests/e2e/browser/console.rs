@@ -49,7 +49,7 @@ async fn an_admin_runs_a_sale_and_its_orders_and_support_can_only_look() {
     let order = app.orders(&sale).await.remove(0);
     browser.open("/admin/orders").await;
     browser
-        .fill("Order number, buyer, e-mail or payment id", order["email"].as_str().unwrap())
+        .fill("Name, e-mail, order number or payment id", order["email"].as_str().unwrap())
         .await;
     browser.press("Search").await;
     browser.until("location.search && document.querySelectorAll('tbody tr').length === 1").await;
@@ -142,9 +142,16 @@ async fn markup_in_names_stays_text_on_every_page_and_in_mail() {
     browser.arrive(&app, 1, &sale).await;
     assert_eq!(browser.eval("document.title").await, format!("{NAME} · {NAME}"));
     let order_page = format!("/admin{}", sale.order_path(&order));
-    for page in
-        ["/", &sale.path, "/orders", "/admin", "/admin/items", &sale.admin_path, &order_page]
-    {
+    for page in [
+        "/",
+        &sale.path,
+        "/orders",
+        "/admin",
+        "/admin/sales",
+        "/admin/items",
+        &sale.admin_path,
+        &order_page,
+    ] {
         browser.open(page).await;
         browser
             .until(&format!("document.querySelector('main').innerText.includes({})", json!(NAME)))

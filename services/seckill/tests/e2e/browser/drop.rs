@@ -1,18 +1,50 @@
-//! A shoe brand's drop, from the first form to the figures, with nothing but the pages.
+//! A shoe brand's drop, from the first form to the figures, with nothing but the pages, in German.
 
+use seckill_text::language::Language;
 use serde_json::json;
 
-use super::{PICTURE, checkout::seller};
-use crate::harness::{App, Browser, Sale, Setup, StandIn, time_in, until};
+use super::PICTURE;
+use crate::harness::{ADMIN_TOKEN, App, Browser, Sale, Setup, StandIn, time_in, until};
 
 const SHOES: [&str; 3] = ["Runner", "Trail", "Court"];
+
+fn german(message: &str, values: &[(&str, &str)]) -> String {
+    Language::of(Some("de")).say_with(message, values)
+}
+
+async fn name_the_shop(browser: &Browser) {
+    browser
+        .looks_right("console-checklist", &german("admin-set-up", &[("done", "2"), ("steps", "5")]))
+        .await;
+    browser.press("Add your name and logo").await;
+    browser
+        .fill_all(&[
+            ("Shop name", "Nordlicht"),
+            ("Logo", &PICTURE.replace("keyboard", "logo")),
+            ("Legal name", "Nordlicht GmbH"),
+            ("Postal address", "Kai 4\n20457 Hamburg"),
+            ("Link to your terms", "/agb"),
+            ("Words at the end of every mail", "Fragen? Einfach antworten."),
+        ])
+        .await;
+    browser.choose("Colour", "#0a7d55").await;
+    browser.press("Save").await;
+    browser.looks_right("console-shop", &german("admin-shop-saved", &[])).await;
+    browser.shows("Nordlicht").await;
+}
 
 async fn set_up(browser: &Browser, app: &App) -> Sale {
     browser.press_all(&["Campaigns", "New campaign"]).await;
     browser.fill("Name", "Autumn").await;
     browser.press_all(&["Save", "New sale"]).await;
     browser
-        .fill_all(&[("Name", "Friday drop"), ("Currency", "EUR"), ("Tax in percent", "19")])
+        .fill_all(&[
+            ("Name", "Friday drop"),
+            ("Currency", "EUR"),
+            ("Tax in percent", "19"),
+            ("Your word for the variants", "Größe"),
+            ("Description", "**Leicht** <b>"),
+        ])
         .await;
     for (label, value) in [
         ("Time zone", "Europe/Berlin"),
@@ -24,8 +56,13 @@ async fn set_up(browser: &Browser, app: &App) -> Sale {
     }
     for shoe in SHOES {
         browser.press("Add a product").await;
-        browser.shows("Stock of each").await;
-        let photos = [PICTURE, &PICTURE.replace("keyboard.webp", "record.webp")].join("\n");
+        browser.says("Stock of each").await;
+        let photos = [
+            &PICTURE.replace("keyboard", "shoe-moss"),
+            &PICTURE.replace("keyboard", "shoe-moss-2"),
+        ]
+        .map(String::from)
+        .join("\n");
         browser.fill_all(&[("Name", shoe), ("More photos", &photos)]).await;
         browser
             .fill_all(&[
@@ -34,7 +71,10 @@ async fn set_up(browser: &Browser, app: &App) -> Sale {
                 ("Stock of each", "1"),
             ])
             .await;
-        browser.looks_right("console-product", "Take it out").await;
+        browser.says("Take it out").await;
+        if shoe == SHOES[0] {
+            browser.looks_right("console-product", "").await;
+        }
         browser.press("Add it").await;
         browser.until("!document.querySelector('dialog')").await;
     }
@@ -43,10 +83,11 @@ async fn set_up(browser: &Browser, app: &App) -> Sale {
             "Ask for a delivery address",
             "Buyers must accept the terms",
             "Add a shipping rate",
+            "Descriptions are Markdown: **bold**, lists, headings and links",
         ])
         .await;
-    browser.fill_all(&[("Countries", "DE"), ("Shipping price", "4.90")]).await;
-    browser.looks_right("console-drop", "Presale, event and campaign").await;
+    browser.fill_all(&[("Countries", "DE"), ("Shipping price", "4,90")]).await;
+    browser.looks_right("console-drop", "").await;
     let sale = browser.save_sale(app).await;
     assert_eq!(
         json!([sale.json["stock"], sale.json["starts_at"]]),
@@ -54,67 +95,97 @@ async fn set_up(browser: &Browser, app: &App) -> Sale {
     );
 
     browser.press_all(&["Preview", "Trail", "42"]).await;
-    browser.eval("document.querySelector('[aria-label=\"Photo 2\"]').click()").await;
-    browser.looks_right("preview", "This is a preview.").await;
+    browser.eval("photos.lastChild.click()").await;
+    browser.looks_right("preview", &german("this-is-a-preview", &[])).await;
+    browser.until("descriptions.innerText.trim() === 'Leicht <b>' && descriptions.querySelector('strong')").await;
     let shown = browser.eval("document.querySelector('#picture img').getAttribute('src')").await;
     assert_eq!(shown, sale.json["items"][1]["photos"][0]);
 
     browser.open(&format!("{}/edit", sale.admin_path)).await;
-    browser.shows("On sale").await;
+    browser.until("document.querySelector('[name=on_sale]')").await;
     browser.choose("Visibility", "public").await;
     browser.save_sale(app).await
 }
 
+async fn arrive(browser: &Browser, app: &App, buyer: usize, sale: &Sale) {
+    let email = format!("kunde-{buyer}@example.com");
+    let token =
+        app.buyer_with(json!({ "sub": email, "email": email, "locale": "de-DE" })).token.unwrap();
+    browser.open(&format!("{}#token={token}", sale.path)).await;
+    browser.shows(&email).await;
+}
+
 async fn buy(browser: &Browser, app: &App, sale: &Sale, buyer: usize, shoe: &str) {
-    browser.arrive_anew(app, buyer, sale).await;
+    browser.open("/").await;
+    browser.eval("fetch('/api/v1/page-session', { method: 'DELETE', headers: { 'x-seckill-page': '1' } })").await;
+    arrive(browser, app, buyer, sale).await;
     browser.press_all(&[shoe, "42"]).await;
-    browser.looks_right("drop", "Shipping €4.90 Total €124.90 Includes 19% tax €19.94").await;
+    for text in ["Größe 39", "Versand 4,90 €", "124,90 €", "19,94 €"] {
+        browser.shows(text).await;
+    }
+    browser.looks_right("drop", "Nordlicht GmbH · Kai 4 · 20457 Hamburg").await;
+    browser.until("getComputedStyle(buy).backgroundColor === 'rgb(10, 125, 85)'").await;
     browser.set_width(1200, "light").await;
     browser.until("document.querySelector('.gallery').getBoundingClientRect().right < document.querySelector('h1').getBoundingClientRect().left").await;
     browser.set_width(360, "light").await;
     browser.press("Buy now").await;
-    browser.shows(&format!("Product {shoe} Option 42")).await;
+    browser.shows(&format!("{shoe} Größe 42")).await;
     browser.fill_in_address().await;
     browser.fill("Postal code", "01067").await;
     browser.tick_the_terms().await;
     browser.press_all(&["Continue", "Pay now", "Pay"]).await;
-    browser.shows("This order is paid.").await;
+    browser.shows(&german("this-order-is-paid", &[])).await;
 }
 
 #[tokio::test]
 async fn a_drop_goes_from_the_announcement_to_the_parcels_and_the_figures() {
     let stripe = StandIn::stripe().await;
-    let app = stripe.serve(seller(Setup::servers())).await;
-    let browser = Browser::as_admin(&app).await;
+    let app = stripe.serve(Setup::servers().with_public_url()).await;
+    let browser = Browser::at(&app.admin.url).await.speaking("de-DE", "Europe/Berlin").await;
+    browser.sign_in(ADMIN_TOKEN).await;
+    name_the_shop(&browser).await;
     let sale = set_up(&browser, &app).await;
     let campaign = format!("/campaigns/{}", sale.json["campaign_id"].as_str().unwrap());
 
     browser.open(&campaign).await;
-    browser.looks_right("campaign", "Friday drop €120").await;
-    browser.arrive(&app, 1, &sale).await;
+    browser.looks_right("campaign", "Friday drop 120 €").await;
+    arrive(&browser, &app, 1, &sale).await;
     browser.press("Remind me").await;
-    browser.looks_right("reminder", "We will e-mail you before it starts.").await;
+    browser.looks_right("reminder", &german("will-email-before-starts", &[])).await;
     browser.open(&sale.admin_path).await;
-    browser.shows("1 waiting").await;
+    browser.shows(&german("admin-mailing-waiting", &[("people", "1")])).await;
 
     // Friday comes.
     browser.open(&format!("/admin{campaign}")).await;
     browser.press("Move").await;
-    browser.choose("The next round starts (Europe/Berlin)", "2040-06-02T18:00").await;
+    browser
+        .choose(
+            &german("admin-next-round-starts", &[("zone", "Europe/Berlin")]),
+            "2040-06-02T18:00",
+        )
+        .await;
     browser.press("Move them").await;
-    browser.looks_right("console-campaign", "Jun 2, 2040").await;
+    browser.looks_right("console-campaign", "2. Juni 2040").await;
     app.edit(&sale, json!({ "starts_at": time_in(600) })).await.expect(200);
     browser
-        .look_at_mail(&app, "mail-reminder", "Starting soon: Friday drop", "Europe/Berlin")
+        .look_at_mail(
+            &app,
+            "mail-reminder",
+            &german("subject-starting-soon", &[("item", "Friday drop")]),
+            "Europe/Berlin",
+        )
         .await;
     app.edit(&sale, json!({ "starts_at": time_in(-1) })).await.expect(200);
     buy(&browser, &app, &sale, 1, "Trail").await;
     buy(&browser, &app, &sale, 2, "Court").await;
     let orders = app.orders(&sale).await;
 
-    browser.open(&sale.admin_path).await;
-    browser.press("Parcels").await;
-    browser.looks_right("console-parcels", "To send: 2").await;
+    browser.open("/admin").await;
+    browser.looks_right("console-overview-german", "249,80 €").await;
+    browser
+        .press(&german("admin-attention-parcels", &[("item", "Friday drop"), ("orders", "2")]))
+        .await;
+    browser.looks_right("console-parcels", &german("admin-to-send", &[("parcels", "2")])).await;
     let list = browser
         .eval("fetch(document.getElementById('export').href).then((file) => file.text())")
         .await;
@@ -136,9 +207,9 @@ async fn a_drop_goes_from_the_announcement_to_the_parcels_and_the_figures() {
         .fill_all(&[("File", file.to_str().unwrap()), ("Carrier, for rows that name none", "DHL")])
         .await;
     browser.press_all(&["Check the file", "Fulfil and tell the buyers"]).await;
-    browser.shows("To send: 0").await;
+    browser.shows(&german("admin-to-send", &[("parcels", "0")])).await;
     browser.open("/orders").await;
-    browser.looks_right("tracking", "Carrier DHL Tracking number 00342").await;
+    browser.looks_right("tracking", "00342").await;
 
     browser.open(&sale.admin_path).await;
     browser.press("Add a variant").await;
@@ -150,9 +221,9 @@ async fn a_drop_goes_from_the_announcement_to_the_parcels_and_the_figures() {
     browser.open(&format!("/admin{}", sale.order_path(&orders[0]))).await;
     browser.press("Exchange").await;
     browser.choose("For", added.variant(24)).await;
-    browser.looks_right("console-exchange", "Put the old units back on sale").await;
+    browser.looks_right("console-exchange", &german("admin-exchange-restock", &[])).await;
     browser.press("Confirm").await;
-    browser.shows("Bought as Trail Variant 47").await;
+    browser.shows(&format!("Trail {} 47", german("admin-variant", &[]))).await;
     browser.open(&format!("/admin{}", sale.order_path(&orders[1]))).await;
     browser.press("Refund").await;
     browser.fill("Amount", "20").await;
@@ -162,11 +233,32 @@ async fn a_drop_goes_from_the_announcement_to_the_parcels_and_the_figures() {
 
     browser.open(&sale.admin_path).await;
     browser.looks_right("console-drop-live", "Court, 42").await;
-    let row = "[...document.querySelectorAll('#variants tr')].find((row) => row.textContent.startsWith('Court, 42'))";
-    browser.until(&format!("/^1 [0-9.]+ (s|min)$/.test([...{row}.cells].slice(-2).map((cell) => cell.textContent).join(' '))")).await;
     browser.press("Report").await;
-    browser.shows("Revenue €249.80 Shipping €9.80 Tax €39.88 Refunds €20").await;
+    let sold = german("admin-part-of-all", &[("part", "1"), ("all", "1")]);
+    browser.looks_right("console-sale-report", &format!("Court, 42 {sold} 104,90 €")).await;
+    browser.until("/Court, 42.*€\\s+[0-9,]+ /s.test(variants.innerText) && funnel.innerText.includes('229,80')").await;
+    browser.press("Tax and refunds by day").await;
+    for amount in ["249,80 €", "9,80 €", "39,88 €", " 20 €"] {
+        browser.shows(amount).await;
+    }
     browser.has_no_errors_but(&[]).await;
-    browser.look_at_mail(&app, "mail-shipped", "On its way", "DHL").await;
-    browser.look_at_mail(&app, "mail-exchanged", "Your order has been exchanged", "47").await;
+
+    let subject = german("subject-on-its-way", &[("item", "Trail, 42")]);
+    browser
+        .look_at_mail(
+            &app,
+            "mail-shipped",
+            &subject,
+            "Fragen? Einfach antworten. Nordlicht GmbH Kai 4",
+        )
+        .await;
+    browser.until("document.images.length === 2 && [...document.images].every((image) => image.naturalWidth)").await;
+    browser
+        .look_at_mail(
+            &app,
+            "mail-exchanged",
+            &german("subject-order-exchanged", &[("item", "Trail, 47")]),
+            "47",
+        )
+        .await;
 }

@@ -7,10 +7,15 @@ use crate::harness::{ADMIN_TOKEN, Browser, Proxy, SECRET, Setup, time_in, until}
 async fn inspect(browser: &Browser, name: &str, path: &str, text: &str) {
     browser.open(path).await;
     browser.looks_right(name, text).await;
+    if ["list", "countdown", "winner", "console-overview", "console-live", "console-new"]
+        .contains(&name)
+    {
+        browser.is_readable_by_night(name).await;
+    }
 }
 
 #[tokio::test]
-async fn every_page_fits_a_phone_names_its_controls_and_the_storefront_speaks_chinese() {
+async fn every_page_fits_a_phone_passes_axe_and_the_storefront_speaks_chinese() {
     let setup = Setup::standalone()
         .env("SECKILL_SANDBOX_CHECKOUT", "on")
         .env("SECKILL_TERMS_URL", "/terms");
@@ -24,9 +29,12 @@ async fn every_page_fits_a_phone_names_its_controls_and_the_storefront_speaks_ch
         let item = json!({ "name": name, "description": description, "image_url": image_url });
         api.post("/admin/items", &item).await.unwrap()["id"].take()
     };
-    let shoe =
-        item("Trail running shoe", "shoe", "A small run in three sizes, with a sole for wet rock.")
-            .await;
+    let shoe = item(
+        "Trail running shoe",
+        "shoe-ember",
+        "A small run in three sizes, with a sole for wet rock.",
+    )
+    .await;
     let sizes = ["EU 40", "EU 42", "EU 44"]
         .map(|name| json!({ "name": name, "price": 8900, "list_price": 14000, "stock": 25 }));
     let soon = app.sale(json!({ "item_id": shoe, "variants": sizes, "max_quantity": 2, "starts_at": time_in(754) })).await;
@@ -63,7 +71,9 @@ async fn every_page_fits_a_phone_names_its_controls_and_the_storefront_speaks_ch
         ("countdown", &soon.path, "Not open yet"),
         ("winner", &gone.path, "Pay now"),
         ("orders", "/orders", "Pay now"),
-        ("console-sales", "/admin", "Sold out"),
+        ("console-overview", "/admin", "Sold out"),
+        ("console-sales", "/admin/sales", "Sold out"),
+        ("console-health", "/admin/health", "Notification service"),
         ("console-new", "/admin/sales/new", "It starts at"),
         ("console-edit", &format!("{}/edit", soon.admin_path), "It starts at"),
         ("console-items", "/admin/items", "Put on sale"),

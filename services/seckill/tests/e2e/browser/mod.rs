@@ -1,4 +1,4 @@
-//! The storefront and the console, in Chromium.
+//! The storefront and the console, in a browser.
 
 mod checkout;
 
@@ -10,7 +10,10 @@ mod inspection;
 mod journey;
 mod kinds;
 mod looks;
+mod other_ways;
+mod shop_keeping;
 mod shop_window;
+mod singles_day;
 mod storefront;
 
 use crate::harness::{ADMIN_TOKEN, App, Browser, Sale, time_in};
@@ -22,7 +25,7 @@ impl Browser {
     async fn as_operator(app: &App, token: &str) -> Self {
         let browser = Self::at(&app.admin.url).await;
         browser.sign_in(token).await;
-        browser.shows("Notification service").await;
+        browser.shows("Needs attention").await;
         browser
     }
 
@@ -59,7 +62,7 @@ impl Browser {
 
     async fn save_sale(&self, app: &App) -> Sale {
         self.press("Save the sale").await;
-        self.shows("Consistent").await;
+        self.says("Consistent").await;
         let path = self.eval("location.pathname").await;
         Sale::from_json(app.admin.get(path.as_str().unwrap()).await.expect(200))
     }

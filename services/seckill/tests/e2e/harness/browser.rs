@@ -1,19 +1,20 @@
-//! A headless Chromium, driven through chromedriver. WebDriver clients have no calls for the two
-//! things that these tests lean on, its console log and its DevTools commands.
+//! A headless Chromium or Firefox. WebDriver clients have no calls for two things that these tests
+//! lean on, Chromium's console log and its DevTools commands.
 
 use std::{path::Path, process::Command};
 
 use base64::{Engine, engine::general_purpose::STANDARD};
+use seckill_text::language::Language;
 use serde_json::{Value, json};
 use tempfile::TempDir;
 
 use super::{PATIENCE, Process, client::http, free_port, servers::required};
 
 /// The last one that a person could use, by its text. An open dialog covers the rest.
-const FIND: &str = "const [selector, text] = arguments;
+const FIND: &str = "const [selector, texts] = arguments;
     const label = (each) => (each.matches('label') ? each.querySelector('span') ?? each : each).textContent.trim();
     const found = [...(document.querySelector('dialog') ?? document).querySelectorAll(selector)].reverse().find((each) =>
-        label(each) === text && each.checkVisibility() && !each.closest('[inert]') && each.ariaDisabled !== 'true');
+        texts.includes(label(each)) && each.checkVisibility() && !each.closest('[inert]') && each.ariaDisabled !== 'true');
     found?.scrollIntoView({ block: 'center' });
     return found?.control ?? found ?? null";
 
@@ -21,8 +22,20 @@ pub struct Browser {
     http: reqwest::Client,
     session: String,
     pub site: String,
+    /// What `press`, `fill`, `choose` and `says` translate their English into.
+    pub language: Language,
+    /// Its process, which would outlive the driver.
+    firefox: Option<u64>,
     _driver: Process,
     _profile: TempDir,
+}
+
+impl Drop for Browser {
+    fn drop(&mut self) {
+        if let Some(id) = self.firefox {
+            let _ = Command::new("sh").args(["-c", &format!("kill -KILL {id}")]).status();
+        }
+    }
 }
 
 impl Browser {
@@ -62,14 +75,67 @@ impl Browser {
         }
         let wanted =
             json!({ "goog:chromeOptions": options, "goog:loggingPrefs": { "browser": "SEVERE" } });
-        let session = format!("http://127.0.0.1:{port}/session");
-        let mut browser =
-            Self { http: http(), session, site: site.into(), _driver: driver, _profile: profile };
+        let browser = Self::connect(site, (driver, port), profile, wanted).await;
+        browser.live_in("en-US", "UTC").await;
+        browser
+    }
+
+    /// It has no DevTools commands, and no log.
+    pub async fn firefox(site: &str) -> Self {
+        let (port, profile) = (free_port(), TempDir::new().unwrap());
+        let mut command = Command::new(required("SECKILL_TEST_GECKODRIVER"));
+        let ports =
+            [("port", port), ("marionette-port", free_port()), ("websocket-port", free_port())];
+        command.args(ports.map(|(name, port)| format!("--{name}={port}")));
+        command.env("TMPDIR", profile.path()).env("HOME", profile.path());
+        let mut driver = Process::spawn(command);
+        driver.listens_on(port).await;
+        let preferences = json!({ "network.proxy.type": 0, "fission.autostart": false, "dom.ipc.processPrelaunch.enabled": false });
+        let options = json!({ "binary": required("SECKILL_TEST_FIREFOX"), "args": ["-headless"], "prefs": preferences });
+        Self::connect(site, (driver, port), profile, json!({ "moz:firefoxOptions": options })).await
+    }
+
+    async fn connect(
+        site: &str,
+        (driver, port): (Process, u16),
+        profile: TempDir,
+        wanted: Value,
+    ) -> Self {
+        let (session, language) = (format!("http://127.0.0.1:{port}/session"), Language::english());
+        let mut browser = Self {
+            http: http(),
+            session,
+            site: site.into(),
+            language,
+            firefox: None,
+            _driver: driver,
+            _profile: profile,
+        };
         let started =
             browser.call("", json!({ "capabilities": { "alwaysMatch": wanted } })).await.unwrap();
         browser.session += &format!("/{}", started["sessionId"].as_str().unwrap());
-        browser.live_in("en-US", "UTC").await;
+        browser.firefox = started["capabilities"]["moz:processID"].as_u64();
         browser
+    }
+
+    pub async fn speaking(mut self, locale: &str, zone: &str) -> Self {
+        self.live_in(locale, zone).await;
+        self.language = Language::of(Some(locale));
+        self
+    }
+
+    /// Of each message that has this English. Any other text stays as it is.
+    fn translations<'a>(&self, english: &'a str) -> Vec<&'a str> {
+        let messages = Language::english().texts().filter(|(_, text)| *text == english);
+        let found: Vec<&str> = messages.map(|(message, _)| self.language.say(message)).collect();
+        if found.is_empty() { vec![english] } else { found }
+    }
+
+    /// The page shows this message, in the browser's language.
+    pub async fn says(&self, english: &str) {
+        let texts = json!(self.translations(english));
+        self.until(&format!("{texts}.some((text) => document.body.innerText.includes(text))"))
+            .await;
     }
 
     async fn call(&self, path: &str, body: Value) -> Result<Value, String> {
@@ -120,6 +186,13 @@ impl Browser {
         self.try_script(&format!("return {expression}"), json!([])).await.unwrap()
     }
 
+    pub async fn load_axe(&self) {
+        if self.eval("'axe' in window").await == false {
+            let script = std::fs::read_to_string(required("SECKILL_TEST_AXE")).unwrap();
+            self.try_script(&script, json!([])).await.unwrap();
+        }
+    }
+
     /// Tries until it works, and otherwise says what the page showed.
     async fn keep_trying(
         &self,
@@ -154,7 +227,7 @@ impl Browser {
     }
 
     async fn find(&self, selector: &str, text: &str) -> Result<(Value, String), String> {
-        let element = self.try_script(FIND, json!([selector, text])).await?;
+        let element = self.try_script(FIND, json!([selector, self.translations(text)])).await?;
         let id = element
             .as_object()
             .and_then(|fields| fields.values().next()?.as_str())
@@ -220,7 +293,10 @@ impl Browser {
     }
 
     async fn errors(&self) -> Vec<String> {
-        super::each(&self.call("/se/log", json!({ "type": "browser" })).await.unwrap(), "message")
+        super::each(
+            &self.call("/se/log", json!({ "type": "browser" })).await.unwrap_or(json!([])),
+            "message",
+        )
     }
 
     /// Chromium itself logs every request that is refused or not answered. `expected` names those.

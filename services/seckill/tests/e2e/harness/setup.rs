@@ -20,6 +20,7 @@ pub struct Setup {
     pairs: usize,
     proxied: bool,
     durable_redis: bool,
+    has_public_url: bool,
     own_mysql: bool,
     own_rabbitmq: bool,
     mailbox: Option<Mailbox>,
@@ -36,6 +37,7 @@ impl Setup {
             pairs: 1,
             proxied: false,
             durable_redis: false,
+            has_public_url: false,
             own_mysql: false,
             own_rabbitmq: false,
             mailbox: None,
@@ -52,6 +54,11 @@ impl Setup {
     /// On the servers: two gateways, each with its own order service, and two notification services.
     pub fn two_of_each(self) -> Self {
         Self { pairs: 2, ..self }
+    }
+
+    /// Mails then link to the gateway beside their service.
+    pub fn with_public_url(self) -> Self {
+        Self { has_public_url: true, ..self }
     }
 
     pub fn proxied(self) -> Self {
@@ -113,10 +120,16 @@ impl Setup {
         app
     }
 
+    fn public_url(&self, port: u16) -> Option<(&str, String)> {
+        self.has_public_url.then(|| ("SECKILL_PUBLIC_URL", format!("http://127.0.0.1:{port}")))
+    }
+
     fn spawn_standalone(&self, mailbox: &Mailbox) -> (Vec<Service>, Storage) {
         let (folder, mut command) = (TempDir::new().unwrap(), seckill(&["standalone"]));
         command.env("SECKILL_DATA_DIR", folder.path()).env("SECKILL_SMTP_URL", mailbox.url());
-        (vec![self.service("standalone", free_port(), command)], Storage::Folder(folder))
+        let port = free_port();
+        command.envs(self.public_url(port));
+        (vec![self.service("standalone", port, command)], Storage::Folder(folder))
     }
 
     async fn start_servers(&mut self) -> Servers {
@@ -145,7 +158,8 @@ impl Setup {
         let (mut servers, mut services) = (self.start_servers().await, Vec::new());
         let local = |port| format!("{}://127.0.0.1:{port}", self.grpc_scheme);
         for pair in 0..self.pairs {
-            let (order_port, notification_port) = (free_port(), free_port());
+            let (order_port, notification_port, http_port) =
+                (free_port(), free_port(), free_port());
             let mut order_url = local(order_port);
             if self.proxied && pair == 0 {
                 let proxies = servers.proxies.insert(Proxies {
@@ -158,14 +172,13 @@ impl Setup {
                 });
                 order_url = proxies.order.url.clone();
             }
-            for (role, port) in [
-                ("order", order_port),
-                ("notification", notification_port),
-                ("gateway", free_port()),
-            ] {
+            for (role, port) in
+                [("order", order_port), ("notification", notification_port), ("gateway", http_port)]
+            {
                 let mut command = seckill(&[role]);
                 command.env("SECKILL_SMTP_URL", mailbox.url());
                 servers.configure(&mut command);
+                command.envs(self.public_url(http_port));
                 command.env("SECKILL_ORDER_URL", &order_url);
                 command.env("SECKILL_NOTIFICATION_URL", local(notification_port));
                 services.push(self.service(role, port, command));

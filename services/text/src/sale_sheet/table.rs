@@ -1,10 +1,10 @@
 //! Finds the separator and the header, and checks that the rows fit under it.
 
-use anyhow::{Context, ensure};
-use seckill_text::sheet::{
+use crate::sheet::{
     mistakes::{Mistakes, quoted},
     records::{self, Row},
 };
+use anyhow::{Context, ensure};
 
 use super::columns::{self, Column};
 

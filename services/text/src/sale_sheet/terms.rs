@@ -1,16 +1,15 @@
 //! The cells of one sale, as the fields of the API.
 
-use anyhow::{Context, anyhow, bail, ensure};
-use chrono::{DateTime, Utc};
-use chrono_tz::Tz;
-use seckill_text::{
+use crate::{
     sheet::{cells, currency, mistakes::Mistakes, numbers::Numbers, records::Row, times},
     when,
 };
+use anyhow::{Context, bail, ensure};
+use chrono::{DateTime, Utc};
+use chrono_tz::Tz;
 use serde_json::{Value, json};
 
-use super::{args::Args, columns::Column, table::Table};
-use crate::paths::parse_id;
+use super::{columns::Column, options::Options, table::Table};
 
 /// The columns that describe a sale as a whole, with their fields in the request.
 pub const SALE_FIELDS: [(Column, &str); 15] = [
@@ -41,16 +40,21 @@ pub const VARIANT_FIELDS: [(Column, &str); 5] = [
 
 pub struct Reader<'a> {
     pub table: &'a Table,
-    args: &'a Args,
+    options: &'a Options,
     numbers: Numbers,
     now: DateTime<Utc>,
 }
 
 impl<'a> Reader<'a> {
-    pub fn new(table: &'a Table, args: &'a Args, now: DateTime<Utc>) -> Self {
+    pub fn new(table: &'a Table, options: &'a Options, now: DateTime<Utc>) -> Self {
         let prices = |row| [Column::Price, Column::ListPrice].map(|column| table.cell(row, column));
         let prices = table.rows.iter().flat_map(prices);
-        Self { table, args, numbers: Numbers::new(args.decimal_mark, table.separator, prices), now }
+        Self {
+            table,
+            options,
+            numbers: Numbers::new(options.decimal_mark, table.separator, prices),
+            now,
+        }
     }
 
     /// There is no default: prices in yuan must not go on sale as dollars.
@@ -58,7 +62,7 @@ impl<'a> Reader<'a> {
         match self.table.cell(first, Column::Currency) {
             "" => currency::parse(&self.table.unit(Column::Price))
                 .ok()
-                .or_else(|| self.args.currency.clone())
+                .or_else(|| self.options.currency.clone())
                 .context("name it in a currency column, or add --currency"),
             cell => currency::parse(cell),
         }
@@ -66,7 +70,7 @@ impl<'a> Reader<'a> {
 
     pub fn zone(&self, first: &Row) -> anyhow::Result<Option<Tz>> {
         match self.table.cell(first, Column::TimeZone) {
-            "" => Ok(self.args.tz),
+            "" => Ok(self.options.tz),
             cell => cells::zone(cell).map(Some),
         }
     }
@@ -74,7 +78,7 @@ impl<'a> Reader<'a> {
     fn instant(&self, cell: &str, first: &Row) -> anyhow::Result<DateTime<Utc>> {
         // A wrong zone is reported in its own cell.
         let zone = self.zone(first).unwrap_or(Some(Tz::UTC));
-        times::instant(cell, zone, self.args.date_order, self.now)
+        times::instant(cell, zone, self.options.date_order, self.now)
     }
 
     /// A cell of the sale that starts in the row `first`. Null if it is empty, or if it depends
@@ -146,8 +150,10 @@ impl<'a> Reader<'a> {
     }
 }
 
-fn id(cell: &str) -> anyhow::Result<String> {
-    parse_id(cells::code(cell)?).map_err(|why| anyhow!(why))
+fn id(cell: &str) -> anyhow::Result<&str> {
+    let id = cells::code(cell)?;
+    ensure!(cells::is_digits(id), "an id consists of digits");
+    Ok(id)
 }
 
 fn visibility(cell: &str) -> anyhow::Result<&'static str> {

@@ -1,6 +1,6 @@
-use seckill_text::sheet::mistakes::Mistakes;
+use crate::sheet::mistakes::Mistakes;
 
-use super::{super::submit, *};
+use super::{super::refusals, *};
 
 /// `@` stands for the usual start and end.
 fn file(rows: &[&str]) -> String {
@@ -67,10 +67,10 @@ fn a_refusal_is_traced_to_its_cell() {
         ("sales[1].variants: too many", "row 3: variants: too many"),
     ] {
         let mut mistakes = Mistakes::default();
-        assert!(submit::locate(refusal, &table, &sales, &mut mistakes).is_some());
+        assert!(refusals::locate(refusal, &table, &sales, &mut mistakes).is_some());
         assert_eq!(mistakes.to_string(), format!("1 mistake\n  {expected}"));
     }
     for other in ["sales[9].stock: no", "the token is wrong"] {
-        assert_eq!(submit::locate(other, &table, &sales, &mut Mistakes::default()), None);
+        assert_eq!(refusals::locate(other, &table, &sales, &mut Mistakes::default()), None);
     }
 }

@@ -2,7 +2,7 @@
 
 use std::{collections::HashMap, sync::LazyLock};
 
-use seckill_text::sheet::cells::narrow;
+use crate::sheet::cells::narrow;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Column {

@@ -141,11 +141,3 @@ fn no_damage_to_a_file_makes_it_panic() {
         let _ = parse([before, extra.as_bytes(), after].concat(), "");
     }
 }
-
-#[test]
-fn a_huge_file_is_refused_and_not_cut_short() {
-    let file = tempfile::NamedTempFile::new().unwrap();
-    file.as_file().set_len(17 << 20).unwrap();
-    let error = run::read(file.path()).err().unwrap();
-    assert!(error.to_string().contains("larger than 16 MiB"));
-}

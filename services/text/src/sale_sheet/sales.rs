@@ -2,14 +2,14 @@
 
 use std::collections::HashMap;
 
+use crate::sheet::{mistakes::Mistakes, records::Row};
 use anyhow::ensure;
 use chrono::{DateTime, Utc};
-use seckill_text::sheet::{mistakes::Mistakes, records::Row};
 use serde_json::{Value, json};
 
 use super::{
-    args::Args,
     columns::{self, Column},
+    options::Options,
     table::Table,
     terms::{Reader, SALE_FIELDS, VARIANT_FIELDS},
 };
@@ -22,8 +22,13 @@ pub struct Sale {
     pub request: Value,
 }
 
-pub fn read(table: &Table, args: &Args, now: DateTime<Utc>, mistakes: &mut Mistakes) -> Vec<Sale> {
-    let reader = Reader::new(table, args, now);
+pub fn read(
+    table: &Table,
+    options: &Options,
+    now: DateTime<Utc>,
+    mistakes: &mut Mistakes,
+) -> Vec<Sale> {
+    let reader = Reader::new(table, options, now);
     let groups = group(&reader, mistakes);
     groups.iter().filter_map(|rows| sale(&reader, rows, mistakes)).collect()
 }
