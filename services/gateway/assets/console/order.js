@@ -187,7 +187,7 @@ async function show() {
   fill(byId("status"), orderBadge(order.status));
   fill(
     byId("actions"),
-    ACTIONS.filter(([, , applies]) => applies(order, sale)).map((each) =>
+    ACTIONS.filter(([, , , applies]) => applies(order, sale)).map((each) =>
       actionButton(order, sale, each),
     ),
     order.paid_at &&

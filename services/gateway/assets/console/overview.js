@@ -108,7 +108,7 @@ async function findFaults() {
 
 async function showSales(state, ifEmpty) {
   const { items } = await read(`/sales?state=${state}&limit=1000`);
-  if (state === "upcoming") items.reverse();
+  items.reverse().sort((a, b) => b.sold + b.held - a.sold - a.held);
   const all =
     items.length > MOST_SHOWN &&
     el(

@@ -22,7 +22,7 @@ export const SALE_COLUMNS = [
   [t("admin-item"), nameOf],
   [t("admin-state"), (sale) => el("span.row", {}, saleBadges(sale))],
   START_COLUMN,
-  [t("admin-price"), (sale) => money(sale.price, sale.currency)],
+  [t("admin-price"), (sale) => money(sale.packet_total ?? sale.price, sale.currency)],
   [t("admin-available"), (sale) => count(sale.remaining)],
   [t("admin-held"), (sale) => count(sale.held)],
   [t("admin-sold"), (sale) => count(sale.sold)],

@@ -28,7 +28,13 @@ function showFunnel({ queued, bought, paid, variants, currency }) {
     [t("admin-revenue"), money(revenue, currency), t("admin-after-refunds")],
   ];
   const tile = ([title, figure, hint]) =>
-    el("div.card", {}, el("dt", {}, title), el("dd", {}, figure), hint && el("dd.muted", {}, hint));
+    el(
+      "div.card",
+      {},
+      el("dt", {}, title),
+      el(title === t("admin-revenue") ? "dd.sums" : "dd", {}, figure),
+      hint && el("dd.muted", {}, hint),
+    );
   fill(byId("funnel"), tiles.filter(Boolean).map(tile));
 }
 

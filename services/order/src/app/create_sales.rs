@@ -47,8 +47,11 @@ async fn insert_all(
     dry_run: bool,
 ) -> Result<Vec<Sale>> {
     let (mut transaction, mut sales) = (database.transaction().await?, Vec::new());
-    for (index, new) in new.iter().enumerate() {
-        let inserted = insert_one(transaction, operator, new.clone()).await;
+    // Sales that start together are listed by id, and so keep the order that they were given in.
+let mut ids: Vec<_> = new.iter().map(|_| SaleId(new_id())).collect();
+ids.sort();
+for (index, (new, id)) in new.iter().zip(ids).enumerate() {
+        let inserted = insert_one(transaction, operator, id, new.clone()).await;
         let sale;
         (transaction, sale) =
             inserted.map_err(|error| error.within(&format!("sales[{index}].")))?;
@@ -63,7 +66,7 @@ async fn insert_all(
 async fn insert_one(
     mut transaction: Connection,
     operator: &str,
-    mut new: NewSale,
+    sale_id: SaleId, mut new: NewSale,
 ) -> Result<(Connection, Sale)> {
     new.terms.currency.make_ascii_uppercase();
     new.terms.rules = validation::tidy_rules(new.terms.rules);
@@ -90,7 +93,7 @@ async fn insert_one(
     }
     let item_id = find_or_create_item(&mut transaction, operator, new.item).await?;
     new.variants.iter_mut().for_each(|variant| variant.id = VariantId(new_id()));
-    let sale_id = SaleId(new_id());
+    
     sales::insert(&mut transaction, sale_id, item_id, &new.terms, &new.variants).await?;
     if new.terms.rules.is_raffle() {
         let seed = secret::generate();

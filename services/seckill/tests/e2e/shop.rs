@@ -102,7 +102,8 @@ async fn sales_and_orders_are_found_by_parts_of_their_names(setup: Setup) {
     assert_eq!(found("/admin/sales?state=upcoming", "id").await, [&*later.id]);
     assert_eq!(found("/admin/sales?state=open&limit=1", "id").await, [&*second.id]);
 
-    app.add_orders(&first, 100..1_200).await;
+    app.crowd(&first, 100..1_110).await;
+app.books(&first).await;
     let account = json!({ "email": "j@example.com", "password": "correct horse" });
     let mut named = account.clone();
     named["name"] = json!("Jürgen Müller");

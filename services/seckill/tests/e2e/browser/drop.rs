@@ -148,7 +148,7 @@ async fn a_drop_goes_from_the_announcement_to_the_parcels_and_the_figures() {
     let campaign = format!("/campaigns/{}", sale.json["campaign_id"].as_str().unwrap());
 
     browser.open(&campaign).await;
-    browser.looks_right("campaign", "Friday drop 120 €").await;
+    browser.looks_right("campaign", "Friday drop 120,00 €").await;
     arrive(&browser, &app, 1, &sale).await;
     browser.press("Remind me").await;
     browser.looks_right("reminder", &german("will-email-before-starts", &[])).await;
@@ -238,7 +238,7 @@ async fn a_drop_goes_from_the_announcement_to_the_parcels_and_the_figures() {
     browser.looks_right("console-sale-report", &format!("Court, 42 {sold} 104,90 €")).await;
     browser.until("/Court, 42.*€\\s+[0-9,]+ /s.test(variants.innerText) && funnel.innerText.includes('229,80')").await;
     browser.press("Tax and refunds by day").await;
-    for amount in ["249,80 €", "9,80 €", "39,88 €", " 20 €"] {
+    for amount in ["249,80 €", "9,80 €", "39,88 €", " 20,00 €"] {
         browser.shows(amount).await;
     }
     browser.has_no_errors_but(&[]).await;
