@@ -13,6 +13,8 @@ install_from_apt() {
         promtool) packages=(prometheus) ;;
         chromium) packages=(chromium-headless-shell chromium-driver fonts-dejavu-core) ;;
         firefox) packages=(firefox-esr fonts-dejavu-core) ;;
+        # Otherwise apt picks dbconfig-mysql, and with it MariaDB's client.
+        glewlwyd) packages=(glewlwyd dbconfig-no-thanks) ;;
         *) packages=("$tool") ;;
     esac
     mkdir -p "$prefix/bin" "$prefix/apt/lists/partial" && cd "$prefix/apt" || return
@@ -55,6 +57,8 @@ apt_must_unpack() {
         # The driver asks for the whole browser, which takes three times the CPU of the headless one.
         chromium) false ;;
         chromium* | firefox* | erlang* | mariadb* | rabbitmq* | prometheus | redis* | shellcheck) true ;;
+        # Glewlwyd's pages link into the others.
+        glewlwyd* | fonts-fork-awesome | libjs-bootstrap4 | libjs-jquery | libjs-popper.js) true ;;
         *) ! dpkg-query --show --showformat '${Status}\n' "$1" 2>/dev/null | grep -q ' installed$' ;;
     esac
 }
@@ -71,6 +75,7 @@ apt_write_launchers() {
     done
     case $1 in
         redis) write_launcher "$bin/redis-server" "$usr/bin/redis-server" "$libraries" ;;
+        glewlwyd) write_launcher "$bin/glewlwyd" "$usr/bin/glewlwyd" "$libraries" ;;
         promtool) write_launcher "$bin/promtool" "$usr/bin/promtool" ;;
         shellcheck) write_launcher "$bin/shellcheck" "$usr/bin/shellcheck" "$libraries" ;;
         chromium)

@@ -1,7 +1,7 @@
 # shellcheck shell=bash
 # Installs a tool with Homebrew, which starts no service unless asked.
 
-can_install_from_brew() { [[ $1 != chromium && $1 != firefox ]] && has brew; }
+can_install_from_brew() { [[ $1 != chromium && $1 != firefox && $1 != glewlwyd ]] && has brew; }
 
 install_from_brew() {
     local formula=$1 bin=$2/bin opt erlang program

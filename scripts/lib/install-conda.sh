@@ -3,8 +3,10 @@
 
 conda_program() { type -P micromamba || type -P mamba || type -P conda; }
 
-# conda-forge has no Chromium, and its Firefox lacks the libraries that it needs.
-can_install_from_conda() { [[ $1 != chromium && $1 != firefox ]] && conda_program >/dev/null; }
+# conda-forge has no Chromium or Glewlwyd, and its Firefox lacks the libraries that it needs.
+can_install_from_conda() {
+    [[ $1 != chromium && $1 != firefox && $1 != glewlwyd ]] && conda_program >/dev/null
+}
 
 install_from_conda() {
     local packages

@@ -47,6 +47,7 @@ install_advice() {
         chromium) echo "Install Chrome or Chromium, with its chromedriver on PATH." && return ;;
         firefox) echo "Install Firefox, with firefox on PATH." && return ;;
         geckodriver) echo "Install geckodriver, and put it on PATH." ;;
+        glewlwyd) echo "Install Debian's package of Glewlwyd 2.7, with glewlwyd on PATH." && return ;;
         promtool) echo "Put promtool on PATH: it comes with Prometheus." && return ;;
         biome) echo "Install Biome 2, with biome on PATH." ;;
         shellcheck) echo "Install ShellCheck, with shellcheck on PATH." ;;
