@@ -22,15 +22,13 @@ pub fn finds_sale(words: &str, sale: &Sale) -> bool {
     has_each_word(&texts.join(" "), words)
 }
 
-/// By its e-mail, and the names in its address and its answers.
+/// By its e-mail, and the names in its address and on its tickets.
 pub fn finds_order(words: &str, order: &Order) -> bool {
     let mut texts = Vec::from_iter(order.buyer.as_ref().and_then(|buyer| buyer.email.as_deref()));
     if let Some(details) = &order.details {
         texts.extend(details.address.as_ref().map(|address| &*address.name));
-        let answers = details.answers.values();
-        let each =
-            answers.flat_map(|it| it.as_array().map_or(std::slice::from_ref(it), Vec::as_slice));
-        texts.extend(each.filter_map(|answer| answer.as_str()));
+        let for_each_unit = details.answers.values().filter_map(|it| it.as_array()).flatten();
+        texts.extend(for_each_unit.filter_map(|answer| answer.as_str()));
     }
     has_each_word(&texts.join(" "), words)
 }

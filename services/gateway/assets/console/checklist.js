@@ -3,8 +3,8 @@
 import { badge, byId, el, fill, setText } from "../common/dom.js";
 import { t } from "../common/language.js";
 
-/** @param {any} shop @param {boolean} hasSale @param {boolean} hasMailFolder */
-export function showChecklist({ profile, checkout }, hasSale, hasMailFolder) {
+/** @param {any} shop @param {boolean} hasSale @param {any[]} parts of the health report */
+export function showChecklist({ profile, checkout }, hasSale, parts) {
   const steps = [
     [
       profile.name && profile.logo_url,
@@ -18,7 +18,7 @@ export function showChecklist({ profile, checkout }, hasSale, hasMailFolder) {
       t("admin-step-payments"),
       checkout === "sandbox" ? t("admin-step-payments-sandbox") : t("admin-step-payments-by-hand"),
     ],
-    [!hasMailFolder, t("admin-step-mail"), t("admin-mail-folder")],
+    [parts.some(({ name }) => name === "Mail server"), t("admin-step-mail"), t("admin-mail-folder")],
     [hasSale, t("admin-step-sale"), t("admin-step-sale-hint"), "/admin/sales/new"],
   ];
   const line = ([isDone, title, hint, href]) =>

@@ -97,20 +97,16 @@ async function present(code, isOnlyCheck = form.elements.only_check.checked) {
 
 async function onPicture(code) {
   notify(byId("notice"), "");
+  // Only a picture without it shows that a ticket has gone. A phone that stalls shows nothing.
+  if (!code && performance.now() - lastSeen.atMs > SAME_GUEST_MS) lastSeen.code = null;
   if (!code) return;
-  if (code !== lastSeen.code || performance.now() - lastSeen.atMs > SAME_GUEST_MS)
-    await present(code);
+  if (code !== lastSeen.code) await present(code);
   lastSeen = { code, atMs: performance.now() };
 }
 
 async function switchCamera() {
-  const onFailure = (error) => {
-    // While no picture is read, the ticket may well have stayed in view.
-    lastSeen.atMs = performance.now();
-    showFailure(error);
-  };
   if (video.srcObject) stopCamera(video);
-  else if (chosenSale()) await startCamera(video, onPicture, onFailure);
+  else if (chosenSale()) await startCamera(video, onPicture, showFailure);
   setText(byId("scan"), video.srcObject ? t("admin-stop-camera") : t("admin-scan"));
 }
 

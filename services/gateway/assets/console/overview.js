@@ -17,6 +17,7 @@ const MOST_SHOWN = 8;
 const SHARE_OF_TIME = 0.02;
 let overview;
 let countingTookMs = 0;
+let countingFault;
 let faults = [];
 
 /** Drawing takes the keyboard's focus off a link, so what has not changed stays. */
@@ -35,6 +36,7 @@ function drawAttention() {
   ];
   const all = [
     ...faults,
+    countingFault,
     refunds_due && [
       "warn",
       t("admin-refunds"),
@@ -67,9 +69,14 @@ function drawFigures() {
 
 async function countFigures() {
   const [started, midnight] = [performance.now(), new Date(new Date(now()).setHours(0, 0, 0, 0))];
-  overview = await send("GET", withQuery("/overview", { day_start: midnight.toISOString() }));
+  try {
+    overview = await send("GET", withQuery("/overview", { day_start: midnight.toISOString() }));
+    drawFigures();
+    countingFault = null;
+  } catch (error) {
+    countingFault = ["warn", t("admin-revenue"), error.message, "/admin/health"];
+  }
   countingTookMs = performance.now() - started;
-  drawFigures();
   drawAttention();
 }
 
@@ -130,7 +137,7 @@ run(async () => {
   byId("period").oninput = () => overview && drawFigures();
   keepDoing(refresh, () => 4000);
   keepDoing(showNext, () => 15000);
-  const counting = countFigures().catch(showStale);
+  const counting = countFigures();
   const [parts, shop, sales] = await Promise.all([
     findFaults(),
     read("/shop"),
@@ -138,7 +145,7 @@ run(async () => {
     showLive(),
     showNext(),
   ]);
-  showChecklist(shop, sales.items.length > 0, parts.some(isMailFolder));
+  showChecklist(shop, sales.items.length > 0, parts);
   await counting;
   keepDoing(countFigures, () => Math.max(10000, countingTookMs / SHARE_OF_TIME));
 });

@@ -172,7 +172,7 @@ export function orderDetails(order, sale, onChange) {
         isUnpaid && tickDeadline(el("strong", { "data-pay-by": order.pay_by, role: "timer" })),
       ],
       [t("product"), order.item_name !== title && (order.item_name || null)],
-      [sale.variant_label ?? t("option"), order.variant_name || null],
+      [sale?.variant_label ?? t("option"), order.variant_name || null],
       [t("quantity"), (!isGift(order) || order.quantity > 1) && count(order.quantity)],
       ...(hasAmounts ? amountFacts(order, order.currency) : []),
       ...refunds,

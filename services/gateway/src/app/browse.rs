@@ -13,7 +13,7 @@ use super::{
 };
 use crate::{backends::order_client::CallError, sale::CachedSnapshot};
 
-pub(super) fn period_of(terms: &Terms, now_ms: i64) -> SalePeriod {
+fn period_of(terms: &Terms, now_ms: i64) -> SalePeriod {
     if now_ms >= terms.ends_at_ms {
         SalePeriod::Ended
     } else if now_ms >= terms.starts_at_ms {

@@ -48,9 +48,9 @@ async fn insert_all(
 ) -> Result<Vec<Sale>> {
     let (mut transaction, mut sales) = (database.transaction().await?, Vec::new());
     // Sales that start together are listed by id, and so keep the order that they were given in.
-let mut ids: Vec<_> = new.iter().map(|_| SaleId(new_id())).collect();
-ids.sort();
-for (index, (new, id)) in new.iter().zip(ids).enumerate() {
+    let mut ids: Vec<_> = new.iter().map(|_| SaleId(new_id())).collect();
+    ids.sort();
+    for (index, (new, id)) in new.iter().zip(ids).enumerate() {
         let inserted = insert_one(transaction, operator, id, new.clone()).await;
         let sale;
         (transaction, sale) =
@@ -66,7 +66,8 @@ for (index, (new, id)) in new.iter().zip(ids).enumerate() {
 async fn insert_one(
     mut transaction: Connection,
     operator: &str,
-    sale_id: SaleId, mut new: NewSale,
+    sale_id: SaleId,
+    mut new: NewSale,
 ) -> Result<(Connection, Sale)> {
     new.terms.currency.make_ascii_uppercase();
     new.terms.rules = validation::tidy_rules(new.terms.rules);
@@ -93,7 +94,7 @@ async fn insert_one(
     }
     let item_id = find_or_create_item(&mut transaction, operator, new.item).await?;
     new.variants.iter_mut().for_each(|variant| variant.id = VariantId(new_id()));
-    
+
     sales::insert(&mut transaction, sale_id, item_id, &new.terms, &new.variants).await?;
     if new.terms.rules.is_raffle() {
         let seed = secret::generate();

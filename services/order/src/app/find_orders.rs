@@ -42,6 +42,10 @@ pub async fn find(
     filter: &OrderFilter,
 ) -> Result<Vec<Order>> {
     require_page_limit(filter.limit)?;
+    if let Some(words) = &filter.words {
+        // Outside a transaction: one that lasted as long would hold up the database's clean-up.
+        return super::find_orders_by_name::find(&mut primary.read().await?, words, filter).await;
+    }
     if let Some(replica) = replica {
         if let Some(snapshot) = recent_snapshot(&replica.database).await
             && let Ok(Ok(orders)) = timeout(QUERY_PATIENCE, find_in(snapshot, filter)).await
@@ -61,9 +65,7 @@ pub async fn account_names(database: &Database, ids: &[String]) -> Result<HashMa
 
 async fn find_in(snapshot: Connection, filter: &OrderFilter) -> Result<Vec<Order>> {
     let mut snapshot = snapshot.for_scans();
-    if let Some(words) = &filter.words {
-        return super::find_orders_by_name::find(&mut snapshot, words, filter).await;
-    }
+
     let mut orders = across::orders::matching(&mut snapshot, filter).await?;
     payments::attach(&mut snapshot, &mut orders).await?;
     Ok(orders)

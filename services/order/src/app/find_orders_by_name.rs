@@ -18,13 +18,13 @@ use crate::{
 
 /// Oldest first, with their payments.
 pub async fn find(
-    snapshot: &mut Connection,
+    connection: &mut Connection,
     words: &str,
     filter: &OrderFilter,
 ) -> Result<Vec<Order>> {
     let sale_ids = match filter.sale_id {
         Some(id) => vec![id],
-        None => across::sales::real(snapshot, i64::MIN).await?,
+        None => across::sales::real(connection, i64::MIN).await?,
     };
     let (mut found, limit): (Vec<Order>, _) = (Vec::new(), filter.limit as usize);
     for sale_id in sale_ids {
@@ -33,7 +33,7 @@ pub async fn find(
             after.filter(|id| found.get(limit - 1).is_none_or(|last| *id < last.id))
         {
             let page;
-            (page, after) = page_after(snapshot, sale_id, after_id, words).await?;
+            (page, after) = page_after(connection, sale_id, after_id, words).await?;
             found.extend(page.into_iter().filter(|order| passes(order, filter)));
             found.sort_by_key(|order| order.id);
             found.truncate(limit);
@@ -44,24 +44,24 @@ pub async fn find(
 
 /// Those of a page that the words find, and where the next page starts.
 async fn page_after(
-    snapshot: &mut Connection,
+    connection: &mut Connection,
     sale_id: SaleId,
     after_id: OrderId,
     words: &str,
 ) -> Result<(Vec<Order>, Option<OrderId>)> {
-    let page = orders::personal_data(snapshot, sale_id, after_id, MAX_PAGE as i64).await?;
-    let mut named = accounts::names(snapshot, page.iter().map(|it| &*it.buyer)).await?;
+    let page = orders::personal_data(connection, sale_id, after_id, MAX_PAGE as i64).await?;
+    let mut named = accounts::names(connection, page.iter().map(|it| &*it.buyer)).await?;
     named.retain(|_, name| has_each_word(name, words));
     let likely =
         page.iter().filter(|it| named.contains_key(&it.buyer) || has_each_word(&it.text, words));
     let (ids, mut found): (Vec<_>, _) = (likely.map(|it| it.id).collect(), Vec::new());
     if !ids.is_empty() {
-        found = orders::by_ids(snapshot, sale_id, &ids).await?;
+        found = orders::by_ids(connection, sale_id, &ids).await?;
         found.retain(|order| {
             finds_order(words, order)
                 || order.buyer.as_ref().is_some_and(|buyer| named.contains_key(&buyer.id))
         });
-        payments::attach(snapshot, &mut found).await?;
+        payments::attach(connection, &mut found).await?;
     }
     Ok((found, page.get(MAX_PAGE - 1).map(|it| it.id)))
 }

@@ -19,6 +19,8 @@ pub struct OrdersService {
     pub for_buyers: Database,
     /// A search without a sale may read every order.
     pub for_scans: Database,
+    /// A search by name reads longer still.
+    pub for_names: Database,
     pub replica: Option<Replica>,
 }
 
@@ -55,7 +57,8 @@ impl Orders for OrdersService {
             limit: request.limit,
         };
         let replica = self.replica.as_ref().filter(|_| request.may_lag);
-        let orders = find_orders::find(&self.for_scans, replica, &filter).await?;
+        let database = if filter.words.is_some() { &self.for_names } else { &self.for_scans };
+        let orders = find_orders::find(database, replica, &filter).await?;
         reply(OrderList { orders: into_all(orders) })
     }
 

@@ -77,6 +77,7 @@ pub fn services(
             database: database.clone(),
             for_buyers: share(),
             for_scans: share(),
+            for_names: database.share(1),
             replica,
         }))
 }

@@ -68,14 +68,19 @@ async fn the_overview_and_a_sales_report_count_what_is_paid_less_refunds(setup: 
     app.act(&sale, &orders[0], "refund", json!({ "quantity": 1 })).await.expect(200);
     app.act(&sale, &orders[1], "refund", json!({})).await.expect(200);
     let euros = app.sale(json!({ "currency": "EUR", "checkout": { "address": true } })).await;
-    app.act(&euros, &app.buyer(1).win(&euros).await, "mark-paid", json!({})).await.expect(200);
+    let (addressed, other) = (app.buyer(1).win(&euros).await, app.buyer(2).win(&euros).await);
+    let address = json!({ "name": "Eva", "line1": "Kai 4", "postal_code": "01067", "city": "Dresden", "country": "DE" });
+    app.buyer(1).give_details(&euros, &addressed, &json!({ "address": address })).await.expect(200);
+    for order in [addressed, other] {
+        app.act(&euros, &order, "mark-paid", json!({})).await.expect(200);
+    }
 
     let tomorrow = time_in(86_400).replace('+', "%2B");
     let overview =
         app.admin.get(&format!("/admin/overview?day_start={tomorrow}")).await.expect(200);
     let figures = |period: &Value| json!([period["orders"], period["units"], period["revenue"]]);
     assert_eq!(figures(&overview["periods"][0]), json!([0, 0, {}]));
-    assert_eq!(figures(&overview["periods"][2]), json!([3, 4, { "EUR": 1999, "USD": 4000 }]));
+    assert_eq!(figures(&overview["periods"][2]), json!([4, 5, { "EUR": 3998, "USD": 4000 }]));
     assert_eq!(
         overview["to_send"],
         json!([{ "sale_id": euros.id, "item": "Sneaker", "orders": 1 }])
@@ -103,7 +108,7 @@ async fn sales_and_orders_are_found_by_parts_of_their_names(setup: Setup) {
     assert_eq!(found("/admin/sales?state=open&limit=1", "id").await, [&*second.id]);
 
     app.crowd(&first, 100..1_110).await;
-app.books(&first).await;
+    app.books(&first).await;
     let account = json!({ "email": "j@example.com", "password": "correct horse" });
     let mut named = account.clone();
     named["name"] = json!("Jürgen Müller");

@@ -85,6 +85,7 @@ admin-add-it = Add it
 admin-why = Why
 admin-when = When
 admin-who = Who
+admin-who-may-buy = Who may buy
 admin-remove = Remove
 admin-actions = Actions
 admin-buyer = Buyer

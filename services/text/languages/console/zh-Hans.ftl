@@ -67,6 +67,7 @@ admin-add-it = 添加
 admin-why = 原因
 admin-when = 时间
 admin-who = 人员
+admin-who-may-buy = 谁可以购买
 admin-remove = 移除
 admin-actions = 操作
 admin-buyer = 买家

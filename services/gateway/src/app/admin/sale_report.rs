@@ -37,7 +37,9 @@ pub async fn of(app: &App, runtime: &SaleRuntime) -> Result<SaleReport> {
             Some(if raffle.drawn_at_ms.is_some() { raffle.placed } else { sale.open_entries });
     } else if sale.terms.rules.waiting_room.is_some() {
         let count = runtime.room.headcount().await.ok();
-        report.queued = count.map(|it| it.arrived).filter(|arrived| *arrived > 0);
+        // A room forgets its people when it loses its memory, and a part would mislead.
+        report.queued =
+            count.map(|it| it.arrived).filter(|arrived| *arrived >= report.bought.max(1));
     }
     Ok(report)
 }

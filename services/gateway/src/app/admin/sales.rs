@@ -9,7 +9,7 @@ use seckill_domain::{
 use seckill_platform::clock;
 
 use crate::{
-    app::{browse::period_of, error::Result, find_sale, providers::amounts, state::App},
+    app::{error::Result, find_sale, providers::amounts, state::App},
     backends::room::Headcount,
     sale::SaleRuntime,
 };
@@ -29,6 +29,15 @@ pub struct SaleFilter {
     pub words: Option<String>,
 }
 
+/// To its seller, a sale is open from the start of its presale.
+fn period_of(Sale { terms, .. }: &Sale, now_ms: i64) -> SalePeriod {
+    match now_ms {
+        _ if now_ms >= terms.ends_at_ms => SalePeriod::Ended,
+        _ if now_ms >= terms.opens_at_ms() => SalePeriod::Open,
+        _ => SalePeriod::Upcoming,
+    }
+}
+
 /// Latest start first, as the database has them, each with its backlog.
 pub async fn list(
     app: &App,
@@ -38,7 +47,7 @@ pub async fn list(
 ) -> Result<Vec<(Sale, i64)>> {
     let (SaleFilter { rehearsals, period, campaign_id, words }, now_ms) = (filter, clock::now_ms());
     let is_wanted = |sale: &Sale| {
-        period.is_none_or(|period| period == period_of(&sale.terms, now_ms))
+        period.is_none_or(|period| period == period_of(sale, now_ms))
             && campaign_id.is_none_or(|id| sale.terms.campaign_id == Some(id))
             && words.as_ref().is_none_or(|words| finds_sale(words, sale))
     };

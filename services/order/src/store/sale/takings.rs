@@ -11,6 +11,7 @@ pub struct Group {
     /// The latest start of a period that they were paid in.
     pub since_ms: Option<i64>,
     pub takings: Takings,
+    /// With the details that a parcel needs.
     pub unfulfilled: i64,
     pub refunds_due: i64,
 }
@@ -29,11 +30,14 @@ pub async fn by_period(
         " END AS SIGNED) AS since_ms, COUNT(*) AS orders,
         CAST(SUM(o.quantity) AS SIGNED) AS units,
         CAST(SUM(o.amount - COALESCE(p.granted, 0)) AS SIGNED) AS revenue,
-        COUNT(CASE WHEN o.status = 'paid' THEN 1 END) AS unfulfilled,
-        COUNT(CASE WHEN o.refund_due > 0 THEN 1 END) AS refunds_due
+        COUNT(CASE WHEN o.status = 'paid' AND o.details IS NOT NULL THEN 1 END) AS unfulfilled,
+        COUNT(CASE WHEN o.refund_due > 0 OR owed.order_id IS NOT NULL THEN 1 END) AS refunds_due
         FROM orders o
         LEFT JOIN payments p ON p.sale_id = o.sale_id AND p.order_id = o.id AND p.state = 'applied'
-        WHERE o.sale_id = ? AND (o.paid_at_ms IS NOT NULL OR o.refund_due > 0) GROUP BY since_ms",
+        LEFT JOIN (SELECT DISTINCT order_id FROM payments WHERE sale_id = ? AND state = 'refund_due') owed
+            ON owed.order_id = o.id
+        WHERE o.sale_id = ? AND (o.paid_at_ms IS NOT NULL OR o.refund_due > 0 OR owed.order_id IS NOT NULL)
+        GROUP BY since_ms",
     );
     let read = |row: &Row| {
         Ok(Group {
@@ -47,5 +51,5 @@ pub async fn by_period(
             refunds_due: row.get("refunds_due")?,
         })
     };
-    connection.fetch_as(query.bind(sale_id.0), read).await
+    connection.fetch_as(query.bind(sale_id.0).bind(sale_id.0), read).await
 }

@@ -58,9 +58,13 @@ impl Browser {
     }
 
     pub(super) async fn look_at_mail(&self, app: &App, name: &str, subject: &str, text: &str) {
-        let html = json!(app.mailbox.html_of(&app.mailbox.titled(subject).await).await);
-        self.devtools("Page.navigate", json!({ "url": "about:blank" })).await;
-        self.eval(&format!("document.write({html}) ?? document.close()")).await;
+        let html = app.mailbox.html_of(&app.mailbox.titled(subject).await).await;
+        // From loopback, because a blank page may not load the mail's pictures from there.
+        let listener = tokio::net::TcpListener::bind("127.0.0.1:0").await.unwrap();
+        let url = format!("http://{}", listener.local_addr().unwrap());
+        let page = axum::Router::new().fallback(async move || axum::response::Html(html));
+        tokio::spawn(axum::serve(listener, page).into_future());
+        self.devtools("Page.navigate", json!({ "url": url })).await;
         self.looks_right(name, text).await;
     }
 }
@@ -168,6 +172,7 @@ async fn a_buyer_who_has_filled_in_the_form_early_only_has_to_choose_alipay() {
     browser.live_in("zh-CN", "Asia/Shanghai").await;
     browser.reload().await;
     browser.looks_right("receipt-chinese", "收据编号").await;
+    browser.live_in("en-US", "UTC").await;
 
     let order = app.orders(&sale).await.remove(0);
     browser.open(&format!("/admin{}", sale.order_path(&order))).await;

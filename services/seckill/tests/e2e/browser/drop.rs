@@ -133,7 +133,8 @@ async fn buy(browser: &Browser, app: &App, sale: &Sale, buyer: usize, shoe: &str
     browser.fill_in_address().await;
     browser.fill("Postal code", "01067").await;
     browser.tick_the_terms().await;
-    browser.press_all(&["Continue", "Pay now", "Pay"]).await;
+    browser.press_all(&["Continue", "Pay now"]).await;
+    browser.press_untranslated("Pay").await;
     browser.shows(&german("this-order-is-paid", &[])).await;
 }
 

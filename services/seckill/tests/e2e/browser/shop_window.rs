@@ -126,7 +126,11 @@ async fn links_mails_and_a_frame_on_another_site_show_the_shop_and_its_product()
         .to_owned();
     let own_site = Router::new()
         .route(&picture, axum::routing::get(async || std::fs::read(PICTURE).unwrap()))
-        .fallback(async move || Html(format!("<!doctype html><h1>Our site</h1>{snippet}")));
+        .fallback(async move || {
+            Html(format!(
+                "<!doctype html><html lang=en><title>Our site</title><h1>Our site</h1>{snippet}"
+            ))
+        });
     tokio::spawn(
         axum::serve(tokio::net::TcpListener::bind(("127.0.0.1", port)).await.unwrap(), own_site)
             .into_future(),

@@ -59,7 +59,9 @@ async fn a_campaign_is_imported_rehearsed_and_watched_and_its_webhooks_catch_up(
     browser.looks_right("console-rounds", &round("0")).await;
     let rounds = "[...document.querySelectorAll('.round')].map(({ open }) => +open).join('')";
     assert_eq!(browser.eval(rounds).await, "010000000000000");
-browser.until("/商品20号.*商品21号.*商品22号.*商品23号.*商品39号/s.test(document.body.innerText)").await;
+    browser
+        .until("/商品20号.*商品21号.*商品22号.*商品23号.*商品39号/s.test(document.body.innerText)")
+        .await;
     let campaign = browser.eval("location.pathname").await;
 
     app.cli_json(&["loadtest", "journey", "--buyers", "20"]).await;

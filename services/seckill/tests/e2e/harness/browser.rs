@@ -246,6 +246,16 @@ impl Browser {
         self.keep_trying(text, click).await;
     }
 
+    /// On a page that is not ours.
+    pub async fn press_untranslated(&self, text: &str) {
+        let button = format!(
+            "[...document.querySelectorAll('button')].find((it) => it.innerText === {})",
+            json!(text)
+        );
+        self.until(&button).await;
+        self.eval(&format!("{button}.click()")).await;
+    }
+
     /// Types into a field, or gives a file field the path of its file.
     pub async fn fill(&self, label: &str, text: &str) {
         let retype = async || {
