@@ -4,7 +4,7 @@ use std::{env, error::Error, fs, path::PathBuf};
 
 use prost::Message;
 
-const FILES: [&str; 17] = [
+const FILES: [&str; 19] = [
     "seckill/v1/accounts.proto",
     "seckill/v1/announcements.proto",
     "seckill/v1/campaigns.proto",
@@ -21,7 +21,9 @@ const FILES: [&str; 17] = [
     "seckill/v1/orders.proto",
     "seckill/v1/provider_tasks.proto",
     "seckill/v1/rules.proto",
+    "seckill/v1/screening.proto",
     "seckill/v1/shop.proto",
+    "seckill/v1/sign_ins.proto",
 ];
 
 fn main() -> Result<(), Box<dyn Error>> {

@@ -1,7 +1,9 @@
 //! The sales that a run makes for itself.
 
 use chrono::{DateTime, TimeDelta, Utc};
-use seckill_api::{NewItem, NewSale, NewVariant, RehearsalView, RoomView, VisibilityView};
+use seckill_api::{
+    EligibilityView, NewItem, NewSale, NewVariant, RehearsalView, RoomView, VisibilityView,
+};
 
 use crate::plan::{Plan, Scenario};
 
@@ -16,6 +18,7 @@ pub fn new_sales(
     plan: &Plan,
     starts_at: DateTime<Utc>,
     rehearsal: Option<RehearsalView>,
+    one_per_mailbox: bool,
 ) -> Vec<NewSale> {
     let Plan { scenario, sales, stock, mail, .. } = *plan;
     let common = NewSale {
@@ -26,6 +29,8 @@ pub fn new_sales(
         ends_at: (starts_at + SALE_LASTS).into(),
         pay_within_secs: Some(PAY_WITHIN.num_seconds()),
         send_mail: Some(mail),
+        eligibility: one_per_mailbox
+            .then(|| EligibilityView { one_per_mailbox, ..Default::default() }),
         rehearsal,
         ..NewSale::default()
     };

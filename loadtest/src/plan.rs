@@ -37,6 +37,8 @@ pub struct Options {
     pub real_webhooks: bool,
     /// Make ordinary sales, for a deployment whose release has no rehearsals.
     pub unmarked: bool,
+    /// Make sales that admit one buyer for each mailbox.
+    pub one_per_mailbox: bool,
 }
 
 #[derive(Clone)]

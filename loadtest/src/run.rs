@@ -88,7 +88,12 @@ impl Run {
             let sale_ids = match &self.sale_id {
                 Some(id) => vec![id.clone()],
                 None => {
-                    self.create_sales(starts_at, (!options.unmarked).then_some(rehearsal)).await?
+                    self.create_sales(
+                        starts_at,
+                        (!options.unmarked).then_some(rehearsal),
+                        options.one_per_mailbox,
+                    )
+                    .await?
                 }
             };
             let sequel = options.sequel.as_ref();
@@ -104,9 +109,13 @@ impl Run {
         &self,
         starts_at: DateTime<Utc>,
         rehearsal: Option<RehearsalView>,
+        one_per_mailbox: bool,
     ) -> anyhow::Result<Vec<String>> {
         let is_marked = rehearsal.is_some();
-        let import = Import { sales: new_sales(&self.plan, starts_at, rehearsal), dry_run: false };
+        let import = Import {
+            sales: new_sales(&self.plan, starts_at, rehearsal, one_per_mailbox),
+            dry_run: false,
+        };
         let created = self.api.post("/admin/sales/import", &to_value(import)?).await?;
         let Imported { items } = from_value(created).context("the answer has no sales")?;
         ensure!(

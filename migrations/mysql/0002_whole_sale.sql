@@ -50,6 +50,63 @@ ALTER TABLE variants
 
 -- The only sale whose codes a door may see.
 ALTER TABLE operators ADD COLUMN sale_id BIGINT;
+-- For 200 characters.
+ALTER TABLE operators MODIFY name VARBINARY(800) NOT NULL;
+
+ALTER TABLE raffles ADD COLUMN needs_beacon BOOLEAN NOT NULL DEFAULT FALSE;
+
+-- The shop's own block list is that of sale 0.
+ALTER TABLE list_members
+    -- In a block list: a hash of the id, or of the address's mailbox. A job fills in older rows.
+    ADD COLUMN mailbox BINARY(16),
+    ADD INDEX list_members_by_mailbox (list, mailbox, sale_id);
+
+-- One row. The version rises with each change to the shop's block list.
+CREATE TABLE shop_blocks (
+    id      BIGINT NOT NULL PRIMARY KEY,
+    version BIGINT NOT NULL
+) ENGINE = InnoDB;
+
+INSERT INTO shop_blocks (id, version) VALUES (1, 0);
+
+-- Which buyer has each mailbox and each invitation, as hashes.
+CREATE TABLE mailboxes (
+    sale_id BIGINT NOT NULL,
+    mailbox BINARY(16) NOT NULL,
+    holder  BINARY(16) NOT NULL,
+    PRIMARY KEY (sale_id, mailbox)
+) ENGINE = InnoDB;
+
+-- `who` is a hash of an OpenID Connect issuer and a subject.
+CREATE TABLE identities (
+    who           BINARY(32) NOT NULL PRIMARY KEY,
+    account_id    CHAR(36) CHARACTER SET ascii NOT NULL,
+    provider      VARCHAR(40) NOT NULL,
+    created_at_ms BIGINT NOT NULL,
+    FOREIGN KEY (account_id) REFERENCES accounts (id) ON DELETE CASCADE
+) ENGINE = InnoDB, CHARACTER SET utf8mb4;
+
+-- The code itself is derived from the nonce and the secret.
+CREATE TABLE sign_in_codes (
+    account_id    CHAR(36) CHARACTER SET ascii NOT NULL PRIMARY KEY,
+    nonce         BIGINT NOT NULL,
+    expires_at_ms BIGINT NOT NULL,
+    tries         BIGINT NOT NULL,
+    FOREIGN KEY (account_id) REFERENCES accounts (id) ON DELETE CASCADE
+) ENGINE = InnoDB;
+
+-- seckill.v1.SignIn explains them.
+CREATE TABLE sign_ins (
+    holder    BINARY(16) NOT NULL,
+    at_ms     BIGINT NOT NULL,
+    address   VARCHAR(45) NOT NULL,
+    device    VARCHAR(300) NOT NULL,
+    method    VARCHAR(48) NOT NULL,
+    email_key BINARY(16),
+    PRIMARY KEY (holder, at_ms),
+    INDEX sign_ins_by_time (at_ms),
+    INDEX sign_ins_by_email (email_key)
+) ENGINE = InnoDB, CHARACTER SET utf8mb4;
 
 CREATE TABLE campaigns (
     id          BIGINT NOT NULL PRIMARY KEY,

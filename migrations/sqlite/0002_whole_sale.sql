@@ -32,6 +32,56 @@ CREATE INDEX variants_by_item ON variants (item_id);
 
 ALTER TABLE operators ADD COLUMN sale_id INTEGER;
 
+ALTER TABLE raffles ADD COLUMN needs_beacon INTEGER NOT NULL DEFAULT 0;
+
+ALTER TABLE list_members ADD COLUMN mailbox BLOB;
+CREATE INDEX list_members_by_mailbox ON list_members (list, mailbox, sale_id);
+
+CREATE TABLE shop_blocks (
+    id      INTEGER NOT NULL PRIMARY KEY,
+    version INTEGER NOT NULL
+) STRICT;
+
+INSERT INTO shop_blocks (id, version) VALUES (1, 0);
+
+CREATE TABLE mailboxes (
+    sale_id INTEGER NOT NULL,
+    mailbox BLOB NOT NULL,
+    holder  BLOB NOT NULL,
+    PRIMARY KEY (sale_id, mailbox)
+) STRICT, WITHOUT ROWID;
+
+CREATE TABLE identities (
+    who           BLOB NOT NULL PRIMARY KEY,
+    account_id    TEXT NOT NULL,
+    provider      TEXT NOT NULL,
+    created_at_ms INTEGER NOT NULL,
+    FOREIGN KEY (account_id) REFERENCES accounts (id) ON DELETE CASCADE
+) STRICT;
+
+CREATE INDEX identities_by_account ON identities (account_id);
+
+CREATE TABLE sign_in_codes (
+    account_id    TEXT NOT NULL PRIMARY KEY,
+    nonce         INTEGER NOT NULL,
+    expires_at_ms INTEGER NOT NULL,
+    tries         INTEGER NOT NULL,
+    FOREIGN KEY (account_id) REFERENCES accounts (id) ON DELETE CASCADE
+) STRICT;
+
+CREATE TABLE sign_ins (
+    holder    BLOB NOT NULL,
+    at_ms     INTEGER NOT NULL,
+    address   TEXT NOT NULL,
+    device    TEXT NOT NULL,
+    method    TEXT NOT NULL,
+    email_key BLOB,
+    PRIMARY KEY (holder, at_ms)
+) STRICT, WITHOUT ROWID;
+
+CREATE INDEX sign_ins_by_time ON sign_ins (at_ms);
+CREATE INDEX sign_ins_by_email ON sign_ins (email_key);
+
 ALTER TABLE sales ADD COLUMN campaign_id INTEGER;
 CREATE INDEX sales_by_campaign ON sales (campaign_id);
 

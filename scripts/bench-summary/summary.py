@@ -101,6 +101,12 @@ def targets(runs: Runs) -> Iterator[Row]:
             0.6,
             lambda: callbacks("callbacks", "rush", "committed"),
         ),
+        (
+            "passes to commits with one_per_mailbox, against without",
+            "≥",
+            0.7,
+            lambda: runs.against("mailbox", "passes"),
+        ),
         ("rush: p99 to the 202", "≤", 50, lambda: (runs.p99("rush"), " ms")),
         ("rush: last commit after the last 202", "≤", 1, lambda: (runs.lag("rush"), " s")),
         ("refusals against bare", "≥", 0.8, lambda: runs.against_bare("stampede", "refused")),

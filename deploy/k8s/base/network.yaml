@@ -30,7 +30,7 @@ spec:
       ports: [{port: 50051}]
     - ports: [{port: 6379}, {port: 6380}, {port: 26379}] # Redis, Sentinel
     - ports: [{port: 5671}, {port: 5672}] # RabbitMQ
-    - ports: [{port: 443}] # the shop's JWKS
+    - ports: [{port: 443}] # the shop's JWKS, and providers of payments and sign-ins
 ---
 apiVersion: networking.k8s.io/v1
 kind: NetworkPolicy

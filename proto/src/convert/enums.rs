@@ -52,7 +52,7 @@ both_ways!(EntryState("state"): Entered, Waiting, Ordered, Withdrawn, PassedOver
 both_ways!(Event("event"):
     Created, Rejected, Paid, Cancelled, Expired, Fulfilled, RefundDue, Refunded, VerifyEmail, ResetPassword,
     PartlyRefunded, RefundFailed, Disputed, Updated,
-    Exchanged, Shipped, CalledOff, CheckedIn, CheckInUndone, Announcement);
+    Exchanged, Shipped, CalledOff, CheckedIn, CheckInUndone, Announcement, SignInCode);
 both_ways!(ListKind("list"): Invited, Blocked, Codes, Access);
 both_ways!(AnnouncementKind = Message: Reminder, CallOff);
 both_ways!(Audience = Buyers: WaitingList, Entrants, Reminders);

@@ -11,5 +11,6 @@ mod orders;
 mod rules;
 mod sale_edits;
 mod sales;
+mod screening;
 
 pub use malformed::{Malformed, convert_all, into_all, required};

@@ -20,6 +20,8 @@ impl From<domain::Rules> for proto::Rules {
             call_off: rules.call_off.map(Into::into),
             has_markdown: rules.has_markdown,
             variant_label: rules.variant_label,
+            has_captcha: rules.has_captcha,
+            draws_from_beacon: rules.draws_from_beacon,
         }
     }
 }
@@ -41,14 +43,17 @@ impl From<proto::Rules> for domain::Rules {
             call_off: rules.call_off.map(Into::into),
             has_markdown: rules.has_markdown,
             variant_label: rules.variant_label,
+            has_captcha: rules.has_captcha,
+            draws_from_beacon: rules.draws_from_beacon,
         }
     }
 }
 
 mirror!(WaitingRoom { passes_per_sec, turn_secs });
 mirror!(RequiredClaim { name, value });
-mirror!(Eligibility { verified_email, account_before_ms, invited, max_lapses } optional { claim });
-mirror!(RulesEdit { challenge_work, waiting_list, has_markdown, variant_label } optional { waiting_room, eligibility, checkout, presale, event });
+mirror!(Eligibility { verified_email, account_before_ms, invited, max_lapses, one_per_mailbox } optional { claim });
+mirror!(RulesEdit { challenge_work, waiting_list, has_markdown, variant_label, has_captcha } optional { waiting_room, eligibility, checkout, presale, event });
+mirror!(Beacon { round, signature });
 mirror!(Presale { starts_at_ms });
 mirror!(EventDetails { starts_at_ms, ends_at_ms, venue });
 mirror!(CallOff { at_ms, message, refunds_fulfilled });
@@ -65,6 +70,7 @@ impl From<domain::Raffle> for proto::Raffle {
             placed: raffle.placed,
             entries_hash: raffle.entries_hash,
             drawn_at_ms: raffle.drawn_at_ms,
+            beacon: raffle.beacon.map(Into::into),
         }
     }
 }
@@ -83,6 +89,7 @@ impl From<proto::Raffle> for domain::Raffle {
             placed: raffle.placed,
             entries_hash: raffle.entries_hash,
             drawn_at_ms: raffle.drawn_at_ms,
+            beacon: raffle.beacon.map(Into::into),
         }
     }
 }

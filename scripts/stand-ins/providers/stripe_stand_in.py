@@ -26,6 +26,7 @@ PARAMETERS = {
     "POST refunds": params.RefundCreateParams,
     "GET refunds": params.RefundListParams,
     "GET refunds/ID": params.RefundRetrieveParams,
+    "GET charges": params.ChargeListParams,
     "GET disputes": params.DisputeListParams,
 }
 
@@ -205,6 +206,12 @@ class Stripe(StandIn):
             amount=session["amount_total"],
             currency=session["currency"],
             status="processing" if is_delayed else "succeeded",
+        )
+        number = fields.get("card", payment["id"])
+        card = {"brand": "visa", "last4": number[-4:], "fingerprint": f"fp_{number}"}
+        details = {"type": "card", "card": card}
+        self.add(
+            "ch", "charge", payment_intent=payment["id"], paid=True, payment_method_details=details
         )
         session.update(status="complete", url=None, payment_intent=payment["id"])
         session["payment_status"] = "unpaid" if is_delayed else "paid"

@@ -21,6 +21,7 @@ mod event;
 mod health;
 mod item;
 mod list;
+mod look_alikes;
 mod message;
 mod new_sale;
 mod operator;
@@ -48,7 +49,10 @@ mod tolerant;
 mod traffic;
 mod webhook;
 
-pub use account::{AccountView, Address, Credentials, Registration, Reset, Session, Token};
+pub use account::{
+    AccountView, Address, CodeRequest, CodeSignIn, Credentials, PageCodeSignIn, Registration,
+    Reset, Session, SignInView, SignIns, Token,
+};
 pub use action::ActionView;
 pub use audit::{Audit, CodeTotals, PacketTotals, PaymentTotals};
 pub use buyer::{Erased, Whom};
@@ -71,6 +75,7 @@ pub use item::{
     ItemPatch, ItemView, NewItem, PictureNames, UnusedPicture, UnusedPictures, Uploaded,
 };
 pub use list::{ListChange, ListPage};
+pub use look_alikes::{Expelled, Expulsion, LookAlike, LookAlikeGroup, LookAlikes};
 pub use message::{AudienceView, MessageView, Messages, NewMessage, Reminder};
 pub use new_sale::{Duplicate, Import, Imported, NewSale, NewVariant};
 pub use operator::{NewOperator, OperatorPatch, OperatorView, Operators, RoleView};
@@ -79,16 +84,16 @@ pub use order::{CodeView, CurrentOrder, OrderPatch, OrderView, PurchaseRequest};
 pub use order_change::{Changed, ExchangeRequest, Extension, Nothing, PaidBack, Refund};
 pub use page::Page;
 pub use page_session::{Arrival, OperatorSession, OperatorSignIn, PageBuyer, PageSession};
-pub use pass::{Pass, PassRequest, PlaceInLine, RoomCounts};
+pub use pass::{Captcha, Pass, PassRequest, PlaceInLine, RoomCounts};
 pub use payment::{Callback, CallbackType, OrderCheckout, PaymentChoice, PaymentView, WayToPay};
 pub use problem::ProblemBody;
-pub use raffle::{PrizeView, RaffleView, TicketView};
+pub use raffle::{BeaconView, PrizeView, RaffleView, TicketView};
 pub use refund::{DisputeView, GrantedRefund, TransferView};
 pub use rehearsal::RehearsalView;
 pub use report::{Difference, Reconciliation, Report, ReportRow, SaleReport, VariantReport};
 pub use rules::{
-    ChallengeRule, ClaimView, CodesView, DescriptionFormat, EligibilityView, KindView, RoomView,
-    RulesView,
+    ChallengeKind, ChallengeRule, ClaimView, CodesView, DescriptionFormat, EligibilityView,
+    KindView, Randomness, RoomView, RulesView,
 };
 pub use sale::{SaleOrder, SalePeriod, SaleState, SaleView, VariantView, VisibilityView};
 pub use sale_patch::{NewStock, SalePatch, VariantPatch};

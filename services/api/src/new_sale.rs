@@ -48,6 +48,9 @@ pub struct NewSale {
     /// Unique. The same request sent again gives the same sale.
     pub reference: Option<String>,
     pub kind: Option<KindView>,
+    /// Of a raffle.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub randomness: Option<crate::Randomness>,
     /// The sum in a red packet, whose `stock` is the number of shares. It needs no `price`.
     pub packet_total: Option<i64>,
     /// With `uploaded`, each code that is uploaded adds a unit, so there is no `stock`.
@@ -121,7 +124,9 @@ impl TryFrom<NewSale> for domain::NewSale {
             kind: kind.into(),
             packet_total: new.packet_total.unwrap_or(0),
             codes: new.codes.map(Into::into),
-            challenge_work: new.challenge.map_or(0, |challenge| challenge.work),
+            challenge_work: new.challenge.map_or(0, ChallengeRule::work),
+            has_captcha: new.challenge.is_some_and(ChallengeRule::is_image),
+            draws_from_beacon: new.randomness == Some(crate::Randomness::Drand),
             waiting_room: new.waiting_room.map(Into::into),
             waiting_list: new.waiting_list.unwrap_or(kind == KindView::Raffle),
             eligibility: new.eligibility.map(Into::into),

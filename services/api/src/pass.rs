@@ -7,7 +7,8 @@ use crate::scalars::{Id, Time};
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize, ToSchema)]
 pub struct PassRequest {
-    /// A solved challenge: ALTCHA's payload, in base64. A waiting room needs it only for the first request.
+    /// A solved challenge: ALTCHA's payload in base64, or a picture's `token`, a colon and its letters.
+    /// A waiting room needs it only for the first request.
     pub proof: Option<String>,
     /// With it, a waiting room keeps a unit of this variant for the turn, and says when it is gone.
     pub variant_id: Option<Id>,
@@ -40,4 +41,14 @@ pub struct RoomCounts {
     pub arrived: i64,
     /// Those who are still to be called.
     pub in_line: i64,
+}
+
+/// A picture with letters to type. It is good for one answer.
+#[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
+pub struct Captcha {
+    pub kind: crate::ChallengeKind,
+    /// A PNG, as a `data:` URL.
+    pub image: String,
+    pub token: String,
+    pub expires_at: Time,
 }

@@ -12,6 +12,8 @@ use crate::{
 };
 
 const DEFAULT_WORK: i64 = 2_000;
+/// Or a program would always take this way round the picture.
+const DEFAULT_WORK_FOR_PICTURE: i64 = 20_000;
 const DEFAULT_PASSES_PER_SEC: i64 = 200;
 const DEFAULT_PURCHASE_WINDOW_SECS: i64 = 30;
 
@@ -82,18 +84,44 @@ impl From<CodeSource> for CodesView {
     }
 }
 
-/// A proof of work before the pass.
-#[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
-#[serde(default, deny_unknown_fields)]
-pub struct ChallengeRule {
-    /// How many keys a browser derives, on average. 0 is no challenge.
-    pub work: i64,
+/// A proof of work, or a picture with letters to type.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum ChallengeKind {
+    Work,
+    Image,
 }
 
-impl Default for ChallengeRule {
-    fn default() -> Self {
-        Self { work: DEFAULT_WORK }
+/// What a buyer solves before the pass.
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize, ToSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct ChallengeRule {
+    /// Absent for a proof of work.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub kind: Option<ChallengeKind>,
+    /// How many keys a browser derives, on average: by default 2,000, or 20,000 for a buyer who
+    /// cannot see the picture. 0 is no challenge.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(nullable = false)]
+    pub work: Option<i64>,
+}
+
+impl ChallengeRule {
+    pub fn is_image(self) -> bool {
+        self.kind == Some(ChallengeKind::Image)
     }
+
+    pub fn work(self) -> i64 {
+        self.work.unwrap_or(if self.is_image() { DEFAULT_WORK_FOR_PICTURE } else { DEFAULT_WORK })
+    }
+}
+
+/// What a raffle is drawn from: its own seed, or also a round of drand after its end.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Randomness {
+    Seed,
+    Drand,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
@@ -144,12 +172,16 @@ pub struct EligibilityView {
     pub claim: Option<ClaimView>,
     /// A buyer with this many expired orders in the sale gets no other.
     pub max_lapses: Option<i64>,
+    /// Plus-tags, and Gmail's dots and second domain, do not make another buyer.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub one_per_mailbox: bool,
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 #[schema(as = RequiredClaim)]
 pub struct ClaimView {
+    /// Dots lead into a nested claim, as in `realm_access.roles`.
     pub name: String,
     /// Also matches a number or `true` that is written so, and one element of a list.
     pub value: String,
@@ -163,6 +195,7 @@ impl From<EligibilityView> for Eligibility {
             invited: view.invited,
             claim: view.claim.map(|ClaimView { name, value }| RequiredClaim { name, value }),
             max_lapses: view.max_lapses,
+            one_per_mailbox: view.one_per_mailbox,
         }
     }
 }
@@ -175,6 +208,7 @@ impl From<Eligibility> for EligibilityView {
             invited: rules.invited,
             claim: rules.claim.map(|RequiredClaim { name, value }| ClaimView { name, value }),
             max_lapses: rules.max_lapses,
+            one_per_mailbox: rules.one_per_mailbox,
         }
     }
 }
@@ -216,8 +250,10 @@ impl From<&Rules> for RulesView {
             kind: rules.kind.into(),
             packet_total: rules.is_red_packet().then_some(rules.packet_total),
             codes: rules.codes.map(Into::into),
-            challenge: (rules.challenge_work > 0)
-                .then_some(ChallengeRule { work: rules.challenge_work }),
+            challenge: (rules.challenge_work > 0).then_some(ChallengeRule {
+                kind: rules.has_captcha.then_some(ChallengeKind::Image),
+                work: Some(rules.challenge_work),
+            }),
             waiting_room: rules.waiting_room.map(Into::into),
             waiting_list: rules.waiting_list,
             eligibility: rules.eligibility.clone().map(Into::into),

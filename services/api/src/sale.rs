@@ -212,7 +212,7 @@ impl SaleView {
             state: snapshot.state(now_ms).into(),
             rules: snapshot.rules().into(),
             entries: sale.open_entries,
-            raffle: sale.raffle.as_ref().map(Into::into),
+            raffle: sale.raffle.as_ref().map(|it| RaffleView::new(it, sale.terms.ends_at_ms)),
             unclaimed: None,
             sold: None,
             sold_out_at: None,

@@ -100,7 +100,8 @@ impl From<SalePatch> for SaleEdit {
             send_mail: patch.send_mail,
             campaign_id: patch.campaign_id.map(|id| id.map(Into::into).unwrap_or_default()),
             rules: Some(RulesEdit {
-                challenge_work: patch.challenge.map(|rule| rule.map_or(0, |rule| rule.work)),
+                challenge_work: patch.challenge.map(|rule| rule.map_or(0, ChallengeRule::work)),
+                has_captcha: patch.challenge.map(|rule| rule.is_some_and(ChallengeRule::is_image)),
                 waiting_room: patch
                     .waiting_room
                     .map(|room| room.map(Into::into).unwrap_or_default()),

@@ -14,12 +14,14 @@ use crate::{
     sale::variant_id,
 };
 
+const SHOP: &str = "shop";
+
 #[derive(clap::Subcommand)]
 pub enum Verb {
     /// Add a file's values, all of them or none; each code adds a unit to the stock
     #[command(after_help = "Examples:\n  \
         seckill lists add 482113907154420377 invited guests.csv\n  \
-        echo ann@example.com | seckill lists add 482113907154420377 blocked -")]
+        echo ann@example.com | seckill lists add shop blocked -")]
     Add(Change),
 
     /// Take a file's values off
@@ -33,8 +35,8 @@ pub enum Verb {
 
 #[derive(clap::Args)]
 pub struct List {
-    /// The sale's id
-    #[arg(value_parser = parse_id)]
+    /// The sale's id, or shop for the block list of all sales
+    #[arg(value_parser = |text: &str| if text == SHOP { Ok(text.to_owned()) } else { parse_id(text) })]
     sale: String,
     /// Which of its lists
     #[arg(value_parser = ["invited", "blocked", "codes", "access"])]
@@ -53,8 +55,12 @@ pub struct Change {
 }
 
 impl List {
-    fn path(&self) -> String {
-        format!("/admin/sales/{}/lists/{}", self.sale, self.list)
+    fn path(&self) -> anyhow::Result<String> {
+        if self.sale == SHOP {
+            anyhow::ensure!(self.list == "blocked", "the shop has only a block list");
+            return Ok("/admin/shop/lists/blocked".into());
+        }
+        Ok(format!("/admin/sales/{}/lists/{}", self.sale, self.list))
     }
 }
 
@@ -68,10 +74,13 @@ impl Change {
             }
         };
         read.with_context(|| format!("cannot read {}", self.file.display()))?;
-        let sale = api.get(&format!("/admin/sales/{}", self.list.sale)).await?;
-        let variant = variant_id(&sale, self.variant.as_deref())?.map(|id| id.to_string());
+        let mut variant = None;
+        if self.list.sale != SHOP {
+            let sale = api.get(&format!("/admin/sales/{}", self.list.sale)).await?;
+            variant = variant_id(&sale, self.variant.as_deref())?.map(|id| id.to_string());
+        }
         api.upload(
-            &with_query(&format!("{}{action}", self.list.path()), [("variant_id", variant)]),
+            &with_query(&format!("{}{action}", self.list.path()?), [("variant_id", variant)]),
             content,
         )
         .await
@@ -88,7 +97,7 @@ impl Command for Lists {
             Verb::Add(change) => (change.send(api, "").await?, "added"),
             Verb::Remove(change) => (change.send(api, "/remove").await?, "removed"),
             Verb::Show(list) => {
-                let values = api.list(&list.path()).await?;
+                let values = api.list(&list.path()?).await?;
                 return if json {
                     print_json(&values)
                 } else {

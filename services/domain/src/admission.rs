@@ -9,8 +9,9 @@ use crate::{
     billing,
     buyer::{Buyer, BuyerKey},
     checkout::CheckoutTerms,
-    ids::SaleId,
+    ids::{OrderId, SaleId},
     limits::{MAX_BUYER_ID_BYTES, MAX_EMAIL_BYTES, MAX_LOCALE_BYTES, MAX_QUANTITY},
+    mailbox,
     order::{Order, OrderStatus, Reservation},
     red_packet,
     refusal::Refusal,
@@ -43,6 +44,8 @@ pub struct Admission<'a> {
     pub stocks: &'a mut Stocks,
     /// Those who have a live order in the sale.
     pub live_buyers: HashSet<BuyerKey>,
+    /// The reservations whose mailbox another buyer has.
+    pub without_mailbox: HashSet<OrderId>,
     /// What is left in a red packet.
     pub unclaimed: Option<i64>,
     pub checkout: Option<&'a CheckoutTerms>,
@@ -64,6 +67,9 @@ impl Admission<'_> {
         } else if self.live_buyers.contains(&order.buyer_key) {
             order.status = OrderStatus::Rejected;
             order.reason = Some("already_ordered".into());
+        } else if self.without_mailbox.contains(&order.id) {
+            order.status = OrderStatus::Rejected;
+            order.reason = Some(mailbox::TAKEN.into());
         } else if !self.stocks.covers(order.variant_id, order.quantity) {
             order.status = OrderStatus::Rejected;
             order.reason = Some("sold_out".into());
@@ -111,6 +117,7 @@ mod tests {
             pay_within_secs: 60,
             stocks,
             live_buyers: HashSet::new(),
+            without_mailbox: HashSet::new(),
             unclaimed: None,
             checkout: None,
             is_called_off: false,

@@ -4,6 +4,7 @@ use serde_json::Value;
 
 use crate::{
     buyer::{Buyer, BuyerKind},
+    claims,
     ids::OrderId,
     refusal::Refusal,
     rules::{Eligibility, RequiredClaim},
@@ -115,7 +116,11 @@ pub fn check(
 
     if rules.invited && !is_invited {
         Err(if facts.invited_by_email { Ineligible::Unverified } else { Ineligible::NotInvited })
-    } else if rules.claim.as_ref().is_some_and(|required| !has_claim(claims, required)) {
+    } else if rules
+        .claim
+        .as_ref()
+        .is_some_and(|RequiredClaim { name, value }| !claims::has(claims, name, value))
+    {
         Err(Ineligible::MissingClaim)
     } else if rules.account_before_ms.is_some_and(is_too_new) {
         Err(Ineligible::AccountTooNew)
@@ -130,7 +135,7 @@ pub fn check(
 fn is_verified(buyer: &Buyer, claims: &Value, facts: &EligibilityFacts) -> Option<bool> {
     match buyer.kind {
         BuyerKind::Account => Some(facts.verified),
-        BuyerKind::Shop => claims.get("email_verified").map(|claim| is_value(claim, "true")),
+        BuyerKind::Shop => claims::is_email_verified(claims),
     }
 }
 
@@ -140,20 +145,21 @@ pub fn is_invited(buyer: &Buyer, claims: &Value, facts: &EligibilityFacts) -> bo
         || (facts.invited_by_email && is_verified(buyer, claims, facts) != Some(false))
 }
 
-/// A list, such as of groups, has the claim if one of its elements is the value.
-fn has_claim(claims: &Value, RequiredClaim { name, value }: &RequiredClaim) -> bool {
-    match &claims[name] {
-        Value::Array(elements) => elements.iter().any(|each| is_value(each, value)),
-        one => is_value(one, value),
-    }
+/// Whether [`check`] reads the token's claims. Otherwise null will do.
+pub fn needs_claims(sale: &Sale) -> bool {
+    sale.terms.rules.eligibility.as_ref().is_some_and(|rules| {
+        rules.invited
+            || rules.verified_email
+            || rules.claim.is_some()
+            || rules.account_before_ms.is_some()
+    })
 }
 
-fn is_value(claim: &Value, value: &str) -> bool {
-    match claim {
-        Value::String(text) => text == value,
-        Value::Bool(flag) => flag.to_string() == value,
-        Value::Number(number) => number.to_string() == value,
-        _ => false,
+/// The address under which an invited buyer is on the list. Another buyer could have it too.
+pub fn invited_address<'a>(buyer: &'a Buyer, facts: &EligibilityFacts) -> Option<&'a str> {
+    match facts.invited_by_id {
+        true => Some(&*buyer.id).filter(|id| id.contains('@')),
+        false => buyer.email.as_deref().filter(|_| facts.invited_by_email),
     }
 }
 

@@ -38,3 +38,8 @@ id!(
     /// Random. It stands for an entry in a raffle's public list.
     TicketId
 );
+
+impl SaleId {
+    /// Where a sale's id names a block list: the list for all sales.
+    pub const WHOLE_SHOP: Self = Self(0);
+}

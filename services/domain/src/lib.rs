@@ -5,6 +5,7 @@
 
 pub mod admission;
 pub mod announcement;
+pub mod beacon;
 mod bill;
 pub mod billing;
 mod buyer;
@@ -13,6 +14,7 @@ mod change;
 pub mod checkout;
 #[cfg(test)]
 mod checkout_tests;
+pub mod claims;
 pub mod codes;
 mod details;
 pub mod door;
@@ -25,6 +27,8 @@ pub mod fulfilment;
 pub mod grants;
 mod ids;
 pub mod limits;
+pub mod look_alikes;
+pub mod mailbox;
 pub mod money;
 mod names;
 pub mod naming;
@@ -52,6 +56,7 @@ pub mod uptime;
 pub mod validation;
 
 pub use announcement::{Announcement, AnnouncementKind, Audience};
+pub use beacon::Beacon;
 pub use bill::{
     Bill, Dispute, DisputeState, PaymentSession, ProviderKind, Refund, SessionState, Shipment,
     Transfer, TransferState,

@@ -16,4 +16,4 @@ pub(crate) const MAX_PRICE: i64 = 9_000_000_000_000;
 pub(crate) const MAX_AMOUNT: i64 = MAX_PRICE * MAX_QUANTITY;
 pub(crate) const MAX_PAY_WITHIN_SECS: i64 = 90 * 24 * 3600;
 /// The end of the year 9999, the last that RFC 3339 can write.
-pub(crate) const LAST_TIME_MS: i64 = 253_402_300_799_999;
+pub const LAST_TIME_MS: i64 = 253_402_300_799_999;

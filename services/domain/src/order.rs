@@ -68,9 +68,10 @@ named_enum!(
         CheckInUndone => "check_in_undone",
         /// A mail to one of many. Its "order" is the recipient, and its "version" the announcement.
         Announcement => "announcement",
-        /// Of an account, like the next. Neither is ever in a sale's log.
+        /// Of an account, like the next two. None is ever in a sale's log.
         VerifyEmail => "verify_email",
         ResetPassword => "reset_password",
+        SignInCode => "sign_in_code",
     }
 );
 

@@ -1,6 +1,8 @@
 //! Who may take part in a sale, in what order, and for what.
 
-use crate::{checkout::CheckoutTerms, ids::VariantId, names::named_enum, order::OrderStatus};
+use crate::{
+    beacon::Beacon, checkout::CheckoutTerms, ids::VariantId, names::named_enum, order::OrderStatus,
+};
 
 /// A plain sale has the default.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -11,6 +13,10 @@ pub struct Rules {
     pub codes: Option<CodeSource>,
     /// How many keys a browser derives, on average, before it gets a pass. 0 is no challenge.
     pub challenge_work: i64,
+    /// The challenge is a picture. The work is then for those who cannot see it.
+    pub has_captcha: bool,
+    /// A raffle's draw also depends on a round of drand.
+    pub draws_from_beacon: bool,
     pub waiting_room: Option<WaitingRoom>,
     pub waiting_list: bool,
     pub eligibility: Option<Eligibility>,
@@ -29,6 +35,10 @@ pub struct Rules {
 impl Rules {
     pub fn own_variant_label(&self) -> Option<&str> {
         Some(&*self.variant_label).filter(|label| !label.is_empty())
+    }
+
+    pub fn is_one_per_mailbox(&self) -> bool {
+        self.eligibility.as_ref().is_some_and(|rules| rules.one_per_mailbox)
     }
 
     pub fn is_plain(&self) -> bool {
@@ -113,6 +123,7 @@ pub struct Eligibility {
     pub claim: Option<RequiredClaim>,
     /// A buyer with this many expired orders in the sale gets no other.
     pub max_lapses: Option<i64>,
+    pub one_per_mailbox: bool,
 }
 
 /// In the shop's JWT.
@@ -135,6 +146,7 @@ pub struct Raffle {
     pub placed: i64,
     pub entries_hash: String,
     pub drawn_at_ms: Option<i64>,
+    pub beacon: Option<Beacon>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

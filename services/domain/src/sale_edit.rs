@@ -83,6 +83,7 @@ pub struct VariantEdit {
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct RulesEdit {
     pub challenge_work: Option<i64>,
+    pub has_captcha: Option<bool>,
     pub waiting_room: Option<WaitingRoom>,
     pub waiting_list: Option<bool>,
     pub eligibility: Option<Eligibility>,

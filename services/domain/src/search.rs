@@ -4,11 +4,12 @@ use unicode_normalization::{UnicodeNormalization, char::is_combining_mark};
 
 use crate::{order::Order, sale::Sale};
 
-/// Whatever their capitals and accents.
+/// Without capitals and accents.
+pub(crate) fn plain(text: &str) -> String {
+    text.nfkd().filter(|each| !is_combining_mark(*each)).collect::<String>().to_lowercase()
+}
+
 pub fn has_each_word(text: &str, words: &str) -> bool {
-    let plain = |text: &str| {
-        text.nfd().filter(|each| !is_combining_mark(*each)).collect::<String>().to_lowercase()
-    };
     let text = plain(text);
     plain(words).split_whitespace().all(|word| text.contains(word))
 }

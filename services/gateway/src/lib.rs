@@ -11,7 +11,7 @@ mod sale;
 /// How buyers are signed in.
 pub mod identity {
     pub use crate::{
-        app::identity::{KeySet, SharedKey, ShopTokens},
+        app::identity::{KeySet, OidcProvider, OidcSettings, SharedKey, ShopTokens},
         backends::sessions,
     };
 }
@@ -31,8 +31,8 @@ use tokio::net::TcpListener;
 
 use crate::{
     app::{
-        App, Challenges, Passes, Shop,
-        identity::{Identity, Roster, ShopTokens},
+        App, Challenges, Passes, Shop, ShopBlocks, SignInHistory,
+        identity::{Identity, Oidc, OidcProvider, Roster, ShopTokens},
         limits::{LimitSettings, Limits},
     },
     backends::{
@@ -40,7 +40,7 @@ use crate::{
         order_client::OrderClient, redis_link::RedisLink, room::Room, sessions::Sessions,
         submit::Submitter,
     },
-    sale::{Registry, SaleDeps},
+    sale::{Registry, SaleDeps, Stores},
 };
 
 pub struct Settings {
@@ -58,6 +58,18 @@ pub struct Settings {
     pub payment_key: Option<SigningKey>,
     pub max_connections: usize,
     pub limits: LimitSettings,
+}
+
+/// What [`Settings`] has no field for.
+#[derive(Default)]
+#[non_exhaustive]
+pub struct Options {
+    pub payments: Payments,
+    /// What settings give. Operators can save the rest.
+    pub profile: ShopProfile,
+    pub oidc_providers: Vec<OidcProvider>,
+    /// Whether a JWT for a visitor who has not signed in at the shop names a buyer.
+    pub allows_anonymous: bool,
 }
 
 pub struct Gateway {
@@ -82,6 +94,7 @@ pub struct Started {
     sales: Arc<Registry>,
     ids: Arc<OrderIds>,
     shop: Arc<Shop>,
+    blocks: Arc<ShopBlocks>,
 }
 
 impl Gateway {
@@ -92,35 +105,27 @@ impl Gateway {
             (ProfileField::Name, Some(name.clone())),
             (ProfileField::AccentColor, Some(accent.to_string())),
         ]);
-        self.start_with(Payments::default(), profile, lifecycle, metrics)
+        self.start_with(Options { profile, ..Options::default() }, lifecycle, metrics)
     }
 
-    /// `profile` is what settings give. Operators can save the rest.
     #[inline]
-    pub fn start_with(
-        self,
-        payments: Payments,
-        profile: ShopProfile,
-        lifecycle: &Lifecycle,
-        metrics: &Metrics,
-    ) -> Started {
-        self.wire(http::table, payments, profile, lifecycle, metrics)
+    pub fn start_with(self, options: Options, lifecycle: &Lifecycle, metrics: &Metrics) -> Started {
+        self.wire(http::table, options, lifecycle, metrics)
     }
 
     fn wire(
         self,
         table: http::Table,
-        payments: Payments,
-        profile: ShopProfile,
+        options: Options,
         lifecycle: &Lifecycle,
         metrics: &Metrics,
     ) -> Started {
+        let Options { payments, profile, oidc_providers, allows_anonymous } = options;
         let (settings, order_client) = (self.settings, OrderClient::new(self.order_service));
         let ids = Arc::new(OrderIds::default());
         ids::keep_leased(&ids, &order_client, lifecycle);
         let sales = Arc::new(Registry::new(SaleDeps::new(
-            self.gate,
-            self.room,
+            Stores { gate: self.gate, room: self.room, counts: self.counts.clone() },
             self.submitter,
             order_client.clone(),
             ids.clone(),
@@ -140,6 +145,8 @@ impl Gateway {
 
         let shop = Arc::new(Shop::new(profile.over(settings.brand.links()), order_client.clone()));
         lifecycle.spawn_worker("shop profile", shop.clone().keep_fresh());
+        let blocks = Arc::new(ShopBlocks::new(order_client.clone()));
+        lifecycle.spawn_worker("shop blocks", blocks.clone().keep_fresh());
         let app = App {
             limits,
             challenges: Challenges::new(&settings.secret, self.counts),
@@ -152,6 +159,9 @@ impl Gateway {
             pictures: Default::default(),
             shop: shop.clone(),
             roster: Roster::new(&order_client, &settings.admin_tokens, &settings.secret),
+            blocks: blocks.clone(),
+            history: SignInHistory::new(order_client.clone()),
+            oidc: Oidc::new(oidc_providers, &settings.secret),
             public_url: settings.public_url,
             checkout: settings.checkout,
             payments,
@@ -159,7 +169,7 @@ impl Gateway {
             order_keys: OrderKeys::new(&settings.secret),
             sales: sales.clone(),
             order_client,
-            identity: Identity::new(self.sessions, settings.shop_tokens),
+            identity: Identity::new(self.sessions, settings.shop_tokens, allows_anonymous),
             passes: Passes::new(&settings.secret),
             lifecycle: lifecycle.clone(),
             long_polls: app::long_poll_limit(settings.max_connections),
@@ -176,6 +186,7 @@ impl Gateway {
             sales,
             ids,
             shop,
+            blocks,
         }
     }
 }
@@ -192,9 +203,10 @@ impl Started {
         lifecycle.spawn_intake("HTTP server", serve);
     }
 
-    /// Resolves once the gateway has the catalog, the shop's profile and a worker number.
+    /// Resolves once the gateway has the catalog, the shop's profile and block list, and a worker number.
     pub async fn ready(&self) {
         let profile = retry::until_ok("the shop's profile", || self.shop.refresh());
-        tokio::join!(self.sales.loaded(), self.ids.leased(), profile);
+        let blocks = retry::until_ok("the shop's block list", || self.blocks.refresh());
+        tokio::join!(self.sales.loaded(), self.ids.leased(), profile, blocks);
     }
 }

@@ -12,7 +12,10 @@ use tokio::time::sleep;
 use tokio_util::task::AbortOnDropHandle;
 
 use crate::{
-    app::{announce, clean_up, draw_raffle, expire_holds, remove_sale, serve_waiting_lists},
+    app::{
+        announce, await_beacons, clean_up, draw_raffle, expire_holds, remove_sale, screening,
+        serve_waiting_lists, sign_in_history,
+    },
     error::{Error, Result},
     ledger::Ledger,
 };
@@ -22,14 +25,19 @@ const LOOK_FOR_WORK_EVERY: Duration = Duration::from_millis(500);
 const LOOK_FOR_REMOVALS_EVERY: Duration = Duration::from_secs(2);
 /// Each has a connection most of the time, and its tickets in memory.
 const DRAWS_AT_ONCE: usize = 4;
+const LOOK_FOR_BEACONS_EVERY: Duration = Duration::from_secs(1);
+/// An order service of release 0.1.0 may still be writing them.
+const LOOK_FOR_OLD_BLOCKS_EVERY: Duration = Duration::from_secs(10);
 const CLEAN_EVERY: Duration = Duration::from_secs(3600);
 
-pub fn start(ledger: &Ledger, lifecycle: &Lifecycle) {
+pub fn start(ledger: &Ledger, drand_url: String, lifecycle: &Lifecycle) {
     lifecycle.spawn_worker("expiry", keep_expiring(ledger.clone()));
     lifecycle.spawn_worker("waiting lists", keep_serving_lists(ledger.clone()));
     lifecycle.spawn_worker("announcements", keep_announcing(ledger.clone()));
     lifecycle.spawn_worker("removal", keep_removing(ledger.database.clone()));
     lifecycle.spawn_worker("raffles", keep_drawing(ledger.clone()));
+    lifecycle.spawn_worker("beacons", keep_awaiting_beacons(ledger.clone(), drand_url));
+    lifecycle.spawn_worker("old blocks", keep_updating_blocks(ledger.database.clone()));
     lifecycle.spawn_worker("clean-up", keep_cleaning(ledger.database.clone()));
 }
 
@@ -71,6 +79,22 @@ async fn keep_drawing(ledger: Ledger) {
     }
 }
 
+async fn keep_awaiting_beacons(ledger: Ledger, relay_url: String) {
+    tokio::join!(
+        retry::keep_working("the raffles' lists", LOOK_FOR_BEACONS_EVERY, || {
+            await_beacons::seal_lists(&ledger)
+        }),
+        retry::keep_working("drand", LOOK_FOR_BEACONS_EVERY, || await_beacons::fetch_rounds(
+            &ledger, &relay_url
+        )),
+    );
+}
+
+async fn keep_updating_blocks(database: Database) {
+    let step = || screening::give_old_blocks_mailboxes(&database);
+    retry::keep_working("the block lists", LOOK_FOR_OLD_BLOCKS_EVERY, step).await;
+}
+
 async fn keep_removing(database: Database) {
     let mut outage = Outage::of("the removal of sales");
     loop {
@@ -84,6 +108,7 @@ async fn keep_cleaning(database: Database) {
         retry::until_ok("the clean-up", || clean_up::delete_served_mail_requests(&database)).await;
         retry::until_ok("the clean-up", || clean_up::delete_old_traffic(&database)).await;
         retry::until_ok("the clean-up", || clean_up::delete_old_erasures(&database)).await;
+        retry::until_ok("the clean-up", || sign_in_history::delete_old(&database)).await;
         sleep(CLEAN_EVERY).await;
     }
 }

@@ -51,12 +51,31 @@ impl OrderService {
     pub fn start(
         database: Database,
         events: Arc<dyn EventSink>,
+        settings: Settings,
+        lifecycle: &Lifecycle,
+        metrics: &Metrics,
+    ) -> Self {
+        Self::start_with(
+            database,
+            events,
+            settings,
+            raffle::drand::DEFAULT_URL.into(),
+            lifecycle,
+            metrics,
+        )
+    }
+
+    /// `drand_url` is called only for a raffle that is drawn from drand.
+    pub fn start_with(
+        database: Database,
+        events: Arc<dyn EventSink>,
         Settings { secret, lease_lasts, replica }: Settings,
+        drand_url: String,
         lifecycle: &Lifecycle,
         metrics: &Metrics,
     ) -> Self {
         let ledger = Ledger::new(database, events, metrics);
-        jobs::start(&ledger, lifecycle);
+        jobs::start(&ledger, drand_url, lifecycle);
         let reads = metrics.counters(
             "replica_reads",
             "Reads that were meant for the replica",

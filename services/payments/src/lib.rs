@@ -7,5 +7,5 @@ mod provider;
 mod stripe;
 
 pub use alipay::{Alipay, AlipayKeys};
-pub use provider::{About, Error, Notice, Provider, SessionOf, SessionPage};
+pub use provider::{About, Card, Error, Notice, Provider, SessionOf, SessionPage};
 pub use stripe::Stripe;

@@ -74,6 +74,15 @@ pub struct Notice {
     pub change: Change,
 }
 
+/// What a payment was made with.
+pub struct Card {
+    pub payment_id: String,
+    /// The same for every payment with this number.
+    pub fingerprint: String,
+    /// Such as `visa 4242`.
+    pub name: String,
+}
+
 /// Every call is safe to repeat, also from two gateways at once.
 #[async_trait]
 pub trait Provider: Send + Sync {
@@ -123,6 +132,15 @@ pub trait Provider: Send + Sync {
         _from_ms: i64,
         _after: Option<&str>,
     ) -> Result<(Vec<Notice>, Option<String>)> {
+        Ok((Vec::new(), None))
+    }
+
+    /// A page of the cards that have paid between two times, if the provider tells, and where to go on.
+    async fn cards(
+        &self,
+        _within_ms: (i64, i64),
+        _after: Option<String>,
+    ) -> Result<(Vec<Card>, Option<String>)> {
         Ok((Vec::new(), None))
     }
 

@@ -18,3 +18,15 @@ pub fn builder(url: &str) -> ClientBuilder {
 pub fn cause(error: reqwest::Error) -> String {
     anyhow::Error::new(error.without_url()).root_cause().to_string()
 }
+
+pub async fn read_at_most(
+    mut response: reqwest::Response,
+    max_bytes: usize,
+) -> anyhow::Result<Vec<u8>> {
+    let mut body = Vec::new();
+    while let Some(chunk) = response.chunk().await.map_err(|error| anyhow::anyhow!(cause(error)))? {
+        body.extend(chunk);
+        anyhow::ensure!(body.len() <= max_bytes, "the answer is too large");
+    }
+    Ok(body)
+}

@@ -109,6 +109,13 @@ pub enum Command {
     #[command(after_help = "Example:\n  seckill log --sale 482113907154420377")]
     Log(Client<seckill_cli::Log>),
 
+    /// Find a sale's buyers who may be one person, and cancel and block them
+    LookAlikes(Client<seckill_cli::LookAlikes>),
+
+    /// Show when, from where and how a buyer has signed in
+    #[command(after_help = "Example:\n  seckill sign-ins --email ann@example.com")]
+    SignIns(Client<seckill_cli::SignIns>),
+
     /// Erase a buyer's personal data for good; the books stay whole
     #[command(after_help = "Example:\n  seckill erase --email ann@example.com")]
     Erase(Client<seckill_cli::Erase>),
@@ -156,6 +163,8 @@ impl Command {
             Self::Operators(args) => args.run().await,
             Self::Probe(args) => probe::run(args).await,
             Self::Log(args) => args.run().await,
+            Self::LookAlikes(args) => args.run().await,
+            Self::SignIns(args) => args.run().await,
             Self::Erase(args) => args.run().await,
             Self::Audit(args) => args.run().await,
             Self::Loadtest(verb) => loadtest::run(verb).await,

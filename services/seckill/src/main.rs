@@ -7,7 +7,7 @@ fn main() -> ExitCode {
     match seckill::run() {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
-            eprintln!("error: {error:#}");
+            eprintln!("error: {}", seckill_cli::output::harmless(&format!("{error:#}")));
             ExitCode::FAILURE
         }
     }

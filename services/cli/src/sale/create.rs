@@ -94,6 +94,10 @@ pub struct Args {
     #[arg(long)]
     raffle: bool,
 
+    /// Draw the raffle from a round of drand after its end, so that nobody can steer it
+    #[arg(long, requires = "raffle")]
+    drand: bool,
+
     /// Split this sum at random into --stock free shares
     #[arg(long, value_name = "AMOUNT", conflicts_with_all = ["raffle", "price", "variant"])]
     red_packet: Option<String>,
@@ -164,6 +168,9 @@ impl Args {
             self.red_packet.as_ref().map(|_| "red_packet").or(self.raffle.then_some("raffle"))
         );
         sale["codes"] = json!(self.codes);
+        if self.drand {
+            sale["randomness"] = json!("drand");
+        }
         for (name, rule) in self
             .rules
             .fields(&Value::Null, self.tz)?

@@ -15,6 +15,11 @@ pub struct RuleArgs {
     #[arg(long, value_name = "WORK")]
     challenge: Option<Option<u32>>,
 
+    /// Make the challenge a picture; its work is then for buyers who cannot see it [default work: 20000]
+    #[arg(long, value_name = "true|false", num_args = 0..=1)]
+    #[arg(default_missing_value = "true", hide_possible_values = true)]
+    captcha: Option<bool>,
+
     /// A waiting room that gives out this many passes a second; 0 is off [default rate: 200]
     #[arg(long, value_name = "RATE")]
     waiting_room: Option<Option<u32>>,
@@ -32,6 +37,11 @@ pub struct RuleArgs {
     #[arg(long, value_name = "true|false", num_args = 0..=1)]
     #[arg(default_missing_value = "true", hide_possible_values = true)]
     verified_only: Option<bool>,
+
+    /// One buyer for each mailbox, whatever its plus-tags and Gmail's dots
+    #[arg(long, value_name = "true|false", num_args = 0..=1)]
+    #[arg(default_missing_value = "true", hide_possible_values = true)]
+    one_per_mailbox: Option<bool>,
 
     /// Only buyers on the invitation list; `seckill lists add` fills it
     #[arg(long, value_name = "true|false", num_args = 0..=1)]
@@ -67,11 +77,16 @@ impl RuleArgs {
         if self.waiting_room.is_some() || self.turn.is_some() {
             fields.insert("waiting_room".into(), room);
         }
-        fields.extend(
-            self.challenge.map(|work| {
-                ("challenge".into(), switched(sale["challenge"].clone(), "work", work))
-            }),
-        );
+        let mut challenge = sale["challenge"].clone();
+        if let Some(is_on) = self.captcha.filter(|is_on| *is_on != (challenge["kind"] == "image")) {
+            challenge = if is_on { json!({ "kind": "image" }) } else { Value::Null };
+        }
+        if let Some(work) = self.challenge {
+            challenge = switched(challenge, "work", work);
+        }
+        if self.challenge.is_some() || self.captcha.is_some() {
+            fields.insert("challenge".into(), challenge);
+        }
         fields.extend(self.waiting_list.map(|is_on| ("waiting_list".into(), json!(is_on))));
 
         let changes = self.eligibility(zone)?;
@@ -98,6 +113,7 @@ impl RuleArgs {
         });
         let changes = [
             ("verified_email", self.verified_only.map(Value::from)),
+            ("one_per_mailbox", self.one_per_mailbox.map(Value::from)),
             ("invited", self.invited_only.map(Value::from)),
             ("account_before", before.transpose()?),
             ("claim", claim.transpose()?),

@@ -108,9 +108,25 @@ fn rule_facts(sale: &SaleView) -> impl Iterator<Item = (&'static str, String)> {
                 .map(|it| format!("{}, {}", time(sale, it.starts_at), cell(&it.venue))),
         ),
         ("raffle", sale.raffle.as_ref().map(raffle)),
+        (
+            "drand",
+            sale.raffle
+                .as_ref()
+                .and_then(|it| it.beacon.as_ref())
+                .map(|it| format!("round {}, at {}", it.round, cell(&it.published_at))),
+        ),
         ("red packet", rules.packet_total.map(packet)),
         ("codes", rules.codes.as_ref().map(cell)),
-        ("challenge", rules.challenge.as_ref().map(|rule| format!("work of {}", rule.work))),
+        (
+            "challenge",
+            rules.challenge.as_ref().map(|rule| {
+                format!(
+                    "{}work of {}",
+                    if rule.is_image() { "a picture, or " } else { "" },
+                    rule.work()
+                )
+            }),
+        ),
         ("waiting room", room),
         ("waiting list", rules.waiting_list.then_some(list)),
         ("eligibility", rules.eligibility.as_ref().map(eligibility)),

@@ -23,6 +23,7 @@ const MAX_CODES_PER_ORDER: i64 = 100;
 
 /// One form for "off", so that terms can be compared and a plain sale stores nothing.
 pub fn tidy_rules(mut rules: Rules) -> Rules {
+    rules.has_captcha &= rules.challenge_work > 0;
     rules.waiting_room.take_if(|room| *room == Default::default());
     rules.eligibility.take_if(|eligibility| *eligibility == Eligibility::default());
     rules.presale.take_if(|presale| *presale == Default::default());
@@ -34,6 +35,7 @@ pub fn tidy_rules(mut rules: Rules) -> Rules {
 pub fn edited_rules(rules: Rules, edit: RulesEdit) -> Rules {
     tidy_rules(Rules {
         challenge_work: edit.challenge_work.unwrap_or(rules.challenge_work),
+        has_captcha: edit.has_captcha.unwrap_or(rules.has_captcha),
         waiting_room: edit.waiting_room.or(rules.waiting_room),
         waiting_list: edit.waiting_list.unwrap_or(rules.waiting_list),
         eligibility: edit.eligibility.or(rules.eligibility),
@@ -94,6 +96,9 @@ pub fn check_rules(terms: &Terms, variants: &[Variant]) -> Result<(), Refusal> {
 pub fn check_new_rules(terms: &Terms, variants: &[Variant]) -> Result<(), Refusal> {
     check_rules(terms, variants)?;
     let rules = &terms.rules;
+    require(rules.is_raffle() || !rules.draws_from_beacon, || {
+        "randomness: only a raffle is drawn".into()
+    })?;
     let stock: i64 = variants.iter().map(|variant| variant.stock).sum();
     require(!rules.has_uploaded_codes() || stock == 0, || {
         "stock: must be 0 with uploaded codes, since each code that is uploaded adds a unit".into()

@@ -18,7 +18,11 @@ export function showChecklist({ profile, checkout }, hasSale, parts) {
       t("admin-step-payments"),
       checkout === "sandbox" ? t("admin-step-payments-sandbox") : t("admin-step-payments-by-hand"),
     ],
-    [parts.some(({ name }) => name === "Mail server"), t("admin-step-mail"), t("admin-mail-folder")],
+    [
+      parts.some(({ name }) => name === "Mail server"),
+      t("admin-step-mail"),
+      t("admin-mail-folder"),
+    ],
     [hasSale, t("admin-step-sale"), t("admin-step-sale-hint"), "/admin/sales/new"],
   ];
   const line = ([isDone, title, hint, href]) =>

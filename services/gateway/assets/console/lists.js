@@ -1,4 +1,4 @@
-// A sale's invitation list, block list, access codes and uploaded codes.
+// A sale's invitation list, block list, access codes and uploaded codes, or the shop's block list.
 
 import { withQuery } from "../common/api.js";
 import { byId, el, fill, notify, onSubmit } from "../common/dom.js";
@@ -8,7 +8,8 @@ import { variantTitle } from "../common/products.js";
 import { explain, read, run, send } from "./frame.js";
 import { showList, showSaleLink } from "./parts.js";
 
-const path = `/sales/${location.pathname.split("/")[3]}`;
+const isShop = location.pathname.startsWith("/admin/shop/");
+const path = isShop ? "/shop" : `/sales/${location.pathname.split("/")[3]}`;
 const form = byId("upload");
 const TITLES = {
   invited: (size) => t("admin-invited-count", { size }),
@@ -38,8 +39,9 @@ async function panel(sale, list) {
 }
 
 run(async () => {
-  const sale = await showSaleLink(path);
+  const sale = isShop ? { variants: [] } : await showSaleLink(path);
   const fields = form.elements;
+  if (isShop) fields.list.querySelector("[value=invited]").remove();
   if (sale.codes === "uploaded") fields.list.value = "codes";
   else fields.list.querySelector("[value=codes]").remove();
   if (!sale.presale) fields.list.querySelector("[value=access]").remove();

@@ -36,6 +36,7 @@ function showSale(next) {
   const hasNewActions =
     sale?.state !== next.state ||
     sale.paused !== next.paused ||
+    sale.visibility !== next.visibility ||
     !sale.called_off !== !next.called_off;
   sale = next;
   document.title = t("admin-tab-title", { name: sale.item.name });
@@ -45,11 +46,11 @@ function showSale(next) {
   byId("shop-link").hidden = sale.visibility === "draft";
   byId("preview-link").hidden = sale.visibility !== "draft";
   setText(byId("called-off"), sale.called_off?.message ?? "");
-  if (hasNewActions)
-    fill(
-      byId("actions"),
-      saleActions(() => sale, showSale),
-    );
+  if (hasNewActions) {
+    const { usual, rare } = saleActions(() => sale, showSale);
+    fill(byId("actions"), usual);
+    fill(byId("rare-actions"), rare);
+  }
 
   const figures = {
     available: sale.remaining,

@@ -116,6 +116,7 @@ export const eventName = namer({
   announcement: t("admin-on-announcement"),
   verify_email: t("admin-on-verify-email"),
   reset_password: t("admin-on-reset-password"),
+  sign_in_code: t("admin-on-sign-in-code"),
 });
 
 export const reasonName = namer({
@@ -205,6 +206,7 @@ export const logActionName = namer({
   "item.create": t("admin-log-item-create"),
   "item.edit": t("admin-log-item-edit"),
   "shop.edit": t("admin-log-shop-edit"),
+  "shop.list": t("admin-log-shop-list"),
   "picture.delete": t("admin-log-picture-delete"),
   "picture.upload": t("admin-log-picture-upload"),
   "code.redeem": t("admin-log-code-redeem"),

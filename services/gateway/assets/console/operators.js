@@ -80,7 +80,7 @@ run(async () => {
   events = (await read("/codes/sales")).items;
   byId("add").onclick = () => {
     const fields = [
-      field(t("admin-name"), el("input", { name: "name", required: true, maxlength: 100 })),
+      field(t("admin-name"), el("input", { name: "name", required: true, maxlength: 200 })),
       roleFields({ role: "support" }),
     ];
     confirmThen({

@@ -24,6 +24,7 @@ import {
   refundRequest,
   returnsOf,
 } from "./refund.js";
+import { showSignIns } from "./sign-in-history.js";
 
 const path = location.pathname.replace("/admin", "");
 
@@ -235,6 +236,9 @@ async function show() {
   fill(byId("history"), table(HISTORY, order.history));
   const noLog = (error) => fill(byId("deliveries"), el("p.empty", {}, explain(error)));
   showDeliveries(byId("deliveries"), { sale_id: sale.id, order_id: order.id }).catch(noLog);
+  showSignIns(byId("sign-ins"), order.buyer).catch((error) =>
+    fill(byId("sign-ins"), el("p.empty", {}, explain(error))),
+  );
 }
 
 run(async () => {

@@ -39,7 +39,7 @@ const COLUMNS = [
   ],
   [t("admin-item"), boughtAs],
   [t("admin-quantity"), (order) => count(order.quantity)],
-  [t("admin-total"), (order) => money(order.amount, order.currency)],
+  [t("admin-total"), (order) => el("span.amount", {}, money(order.amount, order.currency))],
   [t("admin-placed"), (order) => when(order.created_at)],
 ];
 

@@ -17,6 +17,7 @@ export function adaptFields() {
   fields.has_room.checked &&= !fields.has_room.disabled;
   byId("room-fields").hidden = !fields.has_room.checked;
   byId("challenge-fields").hidden = !fields.has_challenge.checked;
+  byId("drand-field").hidden = fields.kind.value !== "raffle";
   if (fields.kind.disabled) return;
   const fixed = { price: isPacket, stock: fields.codes.value === "uploaded" };
   for (const [name, isFixed] of Object.entries(fixed)) {
@@ -31,12 +32,18 @@ fields.kind.addEventListener("input", () => {
   fields.waiting_list.checked = fields.kind.value === "raffle";
 });
 
+fields.challenge_kind.addEventListener("input", () => {
+  // With a picture, the work is the way round it, and must be harder.
+  fields.work.value = fields.challenge_kind.value === "image" ? 20000 : 2000;
+});
+
 /** @param {any} sale One that exists, whose kind and codes cannot change. @param {string} zone */
 export function showRules(sale, zone) {
   const { verified_email, invited, account_before, claim, max_lapses } = sale.eligibility ?? {};
   const values = {
     ...sale.waiting_room,
     ...sale.challenge,
+    challenge_kind: sale.challenge?.kind ?? "work",
     kind: sale.kind,
     codes: sale.codes,
     packet_total: sale.packet_total && toDecimal(sale.packet_total, sale.currency),
@@ -49,11 +56,13 @@ export function showRules(sale, zone) {
     has_room: sale.waiting_room,
     has_challenge: sale.challenge,
     waiting_list: sale.waiting_list,
+    one_per_mailbox: sale.eligibility?.one_per_mailbox,
+    drand: sale.raffle?.beacon,
     verified_email,
     invited,
   };
   for (const [name, value] of Object.entries(switches)) fields[name].checked = Boolean(value);
-  for (const name of ["kind", "codes", "packet_total"]) fields[name].disabled = true;
+  for (const name of ["kind", "codes", "packet_total", "drand"]) fields[name].disabled = true;
 }
 
 /** @param {string} currency */
@@ -62,6 +71,7 @@ export function readKind(currency) {
   return {
     kind,
     codes: fields.codes.value || null,
+    randomness: kind === "raffle" && fields.drand.checked ? "drand" : null,
     packet_total:
       kind === "red_packet"
         ? toMinorUnits(fields.packet_total.value, currency, t("admin-packet-total"))
@@ -78,11 +88,14 @@ export function readRules(zone) {
     waiting_room: fields.has_room.checked
       ? { passes_per_sec: number("passes_per_sec"), turn_secs: number("turn_secs") }
       : null,
-    challenge: fields.has_challenge.checked ? { work: number("work") } : null,
+    challenge: fields.has_challenge.checked
+      ? { kind: fields.challenge_kind.value, work: number("work") }
+      : null,
     waiting_list: fields.waiting_list.checked,
     eligibility: {
       verified_email: fields.verified_email.checked,
       invited: fields.invited.checked,
+      one_per_mailbox: fields.one_per_mailbox.checked,
       account_before: before ? toInstant(before, zone) : null,
       claim: name ? { name, value } : null,
       max_lapses: number("max_lapses") || null,

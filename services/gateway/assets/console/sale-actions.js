@@ -128,6 +128,14 @@ function showSnippet({ id, item }) {
   });
 }
 
+const publish = (sale, onChange) =>
+  confirmThen({
+    title: t("admin-publish-title", { name: sale.item.name }),
+    text: t("admin-publish-hint"),
+    yes: t("admin-publish-yes"),
+    action: () => send("PATCH", `/sales/${sale.id}`, { visibility: "public" }).then(onChange),
+  });
+
 const duplicate = (sale) =>
   confirmThen({
     title: t("admin-duplicate-title", { name: sale.item.name }),
@@ -159,16 +167,20 @@ export function saleActions(current, onChange) {
   };
   const { state, paused, called_off } = current();
   const button = (label, ask) => adminButton(label, () => ask(current(), onChange));
-  if (called_off)
-    return [button(t("admin-duplicate"), duplicate), button(t("admin-delete"), remove)];
-  return [
-    button(t("admin-restock"), restock),
-    current().kind !== "red_packet" && button(t("admin-add-variant"), addVariant),
-    (paused || state !== "ended") && switchButton(paused ? "resume" : "pause"),
-    state !== "ended" && switchButton("end"),
-    button(t("admin-embed"), showSnippet),
-    button(t("admin-call-off"), callOff),
-    button(t("admin-duplicate"), duplicate),
-    button(t("admin-delete"), remove),
-  ];
+  const last = [button(t("admin-duplicate"), duplicate), button(t("admin-delete"), remove)];
+  if (called_off) return { usual: [], rare: last };
+  return {
+    usual: [
+      current().visibility === "draft" && button(t("admin-publish"), publish),
+      button(t("admin-restock"), restock),
+      (paused || state !== "ended") && switchButton(paused ? "resume" : "pause"),
+      state !== "ended" && switchButton("end"),
+    ],
+    rare: [
+      current().kind !== "red_packet" && button(t("admin-add-variant"), addVariant),
+      button(t("admin-embed"), showSnippet),
+      button(t("admin-call-off"), callOff),
+      ...last,
+    ],
+  };
 }

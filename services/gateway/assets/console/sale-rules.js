@@ -12,6 +12,7 @@ const listOf = (all) =>
 function conditions(sale) {
   const { verified_email, invited, account_before, claim, max_lapses } = sale.eligibility ?? {};
   const all = [
+    sale.eligibility?.one_per_mailbox && t("admin-for-one-per-mailbox"),
     verified_email && t("admin-for-verified"),
     invited && t("admin-for-invited"),
     account_before && t("admin-for-older-accounts", { time: when(account_before, sale.time_zone) }),
@@ -48,6 +49,11 @@ export function ruleFacts(sale, room) {
     [t("admin-entries"), raffle && count(raffle.tickets ?? sale.entries)],
     [t("admin-drawn"), raffle && (when(raffle.drawn_at, sale.time_zone) ?? t("admin-at-the-end"))],
     [t("admin-seed-hash"), raffle?.seed_hash],
+    [
+      t("admin-drand-round"),
+      raffle?.beacon &&
+        `${raffle.beacon.round}, ${when(raffle.beacon.published_at, sale.time_zone)}`,
+    ],
     [t("admin-red-packet"), packet_total && money(packet_total, currency)],
     [t("admin-unclaimed"), packet_total && money(sale.unclaimed, currency)],
     [t("admin-codes"), sale.codes && codesName(sale.codes)],
@@ -68,7 +74,10 @@ export function ruleFacts(sale, room) {
     [t("admin-on-waiting-list"), sale.waiting_list && !isUndrawn && count(sale.entries)],
     [
       t("admin-challenge"),
-      sale.challenge && t("admin-challenge-keys", { keys: count(sale.challenge.work) }),
+      sale.challenge &&
+        (sale.challenge.kind
+          ? t("admin-captcha")
+          : t("admin-challenge-keys", { keys: count(sale.challenge.work) })),
     ],
     [t("admin-only-for"), conditions(sale)],
     [t("admin-asks-for"), asked(sale.checkout ?? {})],

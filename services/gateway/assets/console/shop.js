@@ -51,5 +51,11 @@ run(async () => {
     await fetch("/admin/shop?saved", { cache: "reload" });
     return leaveFor("/admin/shop?saved");
   };
-  onSubmit(form, save, explain);
+  onSubmit(form, save, (error) => {
+    // The server names the field as the API does.
+    const [, name, words] = error.message.match(/^(\w+): (.*)/s) ?? [];
+    if (!fields[name]) return explain(error);
+    fields[name].focus();
+    return `${fields[name].labels[0].firstElementChild.textContent}: ${words}`;
+  });
 });

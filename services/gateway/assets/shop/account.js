@@ -3,7 +3,9 @@
 import { call, patiently } from "../common/api.js";
 import { byId, leaveFor, nextPage, notify, onSubmit } from "../common/dom.js";
 import { t } from "../common/language.js";
+import { linkProviders } from "../common/sign-ins.js";
 import { firstBuyer } from "./frame.js";
+import { isJoining, offerCode } from "./mail-code.js";
 import { explain } from "./refusals.js";
 
 const form = byId("account");
@@ -40,4 +42,6 @@ onSubmit(form, submit, (error) =>
 );
 
 for (const link of form.querySelectorAll("a")) link.search = location.search;
-if (submit !== askForReset) firstBuyer.then((buyer) => buyer && goOn());
+linkProviders((provider) => t("continue-with-provider", { provider }), "/");
+if (submit === signIn) offerCode();
+if (submit !== askForReset && !isJoining) firstBuyer.then((buyer) => buyer && goOn());

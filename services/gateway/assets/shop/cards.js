@@ -1,7 +1,7 @@
 // A sale in a list.
 
 import { el, fill, setText } from "../common/dom.js";
-import { count } from "../common/format.js";
+import { count, dateTime } from "../common/format.js";
 import { t } from "../common/language.js";
 import { pictureOf } from "../common/products.js";
 import { stateAt } from "../common/states.js";
@@ -16,6 +16,9 @@ export function detailOf({ starts_at, remaining }, state) {
   return state === "open" ? t("units-left", { units: count(remaining) }) : "";
 }
 
+const eventLine = ({ event, time_zone }) =>
+  [dateTime(event.starts_at, time_zone), event.venue].filter(Boolean).join(" · ");
+
 /** By sale. Cards are kept and only rewritten, so that none loses the keyboard's focus. */
 const cards = new Map();
 
@@ -23,7 +26,13 @@ const cards = new Map();
 export function cardOf(sale) {
   const state = stateAt(sale, now());
   const amounts = el("p.price", {}, offerPrice(sale));
-  const drawnFrom = JSON.stringify([sale.item, amounts.textContent, state, sale.called_off]);
+  const drawnFrom = JSON.stringify([
+    sale.item,
+    sale.event,
+    amounts.textContent,
+    state,
+    sale.called_off,
+  ]);
   const card = cards.get(sale.id) ?? el("a.card.offer", { href: `/sales/${sale.id}` });
   cards.set(sale.id, card);
   if (card.drawnFrom !== drawnFrom) {
@@ -31,7 +40,14 @@ export function cardOf(sale) {
     fill(
       card,
       picture(pictureOf(sale)),
-      el("div.stack", {}, el("strong.title", {}, sale.item.name), amounts, status),
+      el(
+        "div.stack",
+        {},
+        el("strong.title", {}, sale.item.name),
+        sale.event && el("p.muted", {}, eventLine(sale)),
+        amounts,
+        status,
+      ),
     );
     Object.assign(card, { drawnFrom }).dataset.state = state;
     card.dataset.kind = sale.kind;

@@ -21,7 +21,7 @@ async function derive({ nonce, salt, cost, keyLength }, counter) {
 async function solve(saleId) {
   // Browsers have it only on HTTPS and on localhost.
   if (!crypto.subtle) throw Object.assign(new Error(), { code: "insecure_page" });
-  const challenge = await get(`/sales/${saleId}/challenge`);
+  const challenge = await get(`/sales/${saleId}/challenge?kind=work`);
   for (let first = 0; ; first += KEYS_AT_ONCE) {
     const tries = Array.from({ length: KEYS_AT_ONCE }, (_, at) =>
       derive(challenge.parameters, first + at),
@@ -41,8 +41,13 @@ export function prepareProof(saleId) {
   ready = { proof: solve(saleId).catch(() => null), atMs: now() };
 }
 
-/** @param {string} saleId @returns {Promise<string>} One that has not been used. */
-export async function takeProof(saleId) {
+/** @param {any} sale @param {boolean} wasWrong The last one. @returns {Promise<string>} One that has not been used. */
+export async function takeProof({ id: saleId, challenge }, wasWrong) {
+  // The page may be older than the rule.
+  if ((challenge ?? (await get(`/sales/${saleId}`)).challenge)?.kind === "image") {
+    const { askForLetters } = await import("./captcha.js");
+    return askForLetters(saleId, wasWrong, () => solve(saleId));
+  }
   const prepared = ready && now() - ready.atMs < FRESH_FOR_MS && ready.proof;
   ready = null;
   return (await prepared) || solve(saleId);

@@ -78,9 +78,13 @@ export function drawRaffle({ id, raffle, entries, ends_at }) {
   fill(
     byId("raffle-details"),
     facts([
-      [raffle.drawn_at ? t("drawn") : t("the-draw"), dateTime(raffle.drawn_at ?? ends_at)],
+      [
+        raffle.drawn_at ? t("drawn") : t("the-draw"),
+        dateTime(raffle.drawn_at ?? raffle.beacon?.published_at ?? ends_at),
+      ],
       [t("entries"), count(raffle.tickets ?? entries)],
       [t("hash-of-the-seed"), code(raffle.seed_hash)],
+      [t("drand-round"), code(raffle.beacon && `${raffle.beacon.round}`)],
       [t("seed"), code(raffle.seed)],
       [t("hash-of-the-list"), code(raffle.entries_hash)],
     ]),

@@ -33,7 +33,7 @@ async function getPass(sale, { variant_id, access_code }, { onRetry, onWait }) {
   let proof;
   let place;
   for (let refusals = 0; ; ) {
-    if (needsProof) proof = await takeProof(sale.id);
+    if (needsProof) proof = await takeProof(sale, Boolean(proof));
     needsProof = false;
     try {
       const answer = await poster(sale, onRetry)("passes", { variant_id, proof, access_code });

@@ -216,7 +216,8 @@ async function refresh() {
 
 function solveAhead() {
   const isSoon = isBeforeStart() && Date.parse(sale.starts_at) - now() < SOLVE_AHEAD_MS;
-  if (sale.challenge && !sale.waiting_room && isSoon && isSignedIn()) prepareProof(saleId);
+  if (sale.challenge && !sale.challenge.kind && !sale.waiting_room && isSoon && isSignedIn())
+    prepareProof(saleId);
 }
 
 async function start() {

@@ -1,12 +1,14 @@
-//! Local accounts: registering, verifying the address, and resetting the password.
+//! Local accounts: registering, verifying the address, resetting the password, and leaving.
 
-use seckill_api::{AccountView, Registration};
-use seckill_domain::{BuyerKind, Event, Refusal};
+use seckill_api::{AccountView, Registration, SignIns, Whom};
+use seckill_domain::{BuyerKind, Event, Order, OrderStatus, Refusal, limits::MAX_PAGE};
 
 use super::{
+    admin::buyers,
     error::Result,
     identity::SignedIn,
     limits::{Attempt, Origin},
+    orders,
     state::App,
 };
 use crate::backends::order_client::Account;
@@ -59,4 +61,29 @@ pub async fn reset_password(app: &App, origin: Origin, token: &str, password: &s
     app.identity.end_sessions_below(&account.id, account.generation).await?;
     reset(false).await?;
     Ok(())
+}
+
+pub async fn sign_ins(app: &App, who: SignedIn) -> Result<SignIns> {
+    Ok(SignIns { items: app.order_client.list_sign_ins(&[who.key], None).await? })
+}
+
+pub async fn sign_out_everywhere(app: &App, who: SignedIn) -> Result<()> {
+    let account = app.order_client.end_sessions(of(app, who).await?.id).await?;
+    Ok(app.identity.end_sessions_below(&account.id, account.generation).await?)
+}
+
+/// As an operator's erasure, but not while the shop still has to reach the buyer.
+pub async fn delete(app: &App, who: SignedIn) -> Result<()> {
+    let is_open = |order: &Order| {
+        let has_parcel = order.details.as_ref().is_some_and(|details| details.address.is_some());
+        order.refund_due > 0
+            || matches!(order.status, OrderStatus::Queued | OrderStatus::Unpaid)
+            || (order.status == OrderStatus::Paid && has_parcel)
+    };
+    if orders::list(app, who.key, None, MAX_PAGE).await?.iter().any(is_open) {
+        let detail = "an order is still to be paid, sent or paid back";
+        return Err(Refusal::conflict("open_orders", detail).into());
+    }
+    let whom = Whom { buyer: Some(of(app, who).await?.id), email: None };
+    buyers::erase(app, "system", whom).await.map(drop)
 }

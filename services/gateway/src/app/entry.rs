@@ -6,6 +6,7 @@ use seckill_api::PurchaseRequest;
 use seckill_domain::{
     BuyerKey, Entry, EntryChange, Refusal, SaleSnapshot, TicketId, eligibility,
     entering::{self, NOT_SOLD_OUT},
+    mailbox,
     purchase::{self, PurchaseIntent},
 };
 use seckill_platform::clock;
@@ -44,6 +45,7 @@ pub async fn enter(
             entering::check_takes_entries(&snapshot)?;
         }
         Entrant {
+            is_blocked: app.blocks.has(&who.buyer),
             who,
             sale,
             snapshot: &snapshot,
@@ -89,6 +91,8 @@ pub fn check_list_is_public(sale: &SaleRuntime) -> Result<()> {
 }
 
 struct Entrant<'a> {
+    /// In the whole shop.
+    is_blocked: bool,
     who: &'a SignedIn,
     sale: &'a SaleRuntime,
     snapshot: &'a SaleSnapshot,
@@ -127,6 +131,9 @@ impl Entrant<'_> {
             return Err(state.refusal().into());
         }
         purchase::check_price(self.intent, self.expected_price)?;
+        if self.is_blocked {
+            return Err(Refusal::from(eligibility::Ineligible::Blocked).into());
+        }
         if eligibility::watches_conduct(&snapshot.sale) {
             let facts = sale.lookups.facts(&who.buyer).await?;
             eligibility::check_conduct(&snapshot.sale, &facts).map_err(Refusal::from)?;
@@ -161,9 +168,20 @@ impl Entrant<'_> {
 
     async fn record(&self) -> Result<Entered> {
         let Self { who, sale, intent, now_ms, .. } = *self;
+        if let Some(claim) = mailbox::claim(self.snapshot.rules(), &who.buyer, who.key)
+            && !sale.mailboxes.claim(claim).await?
+        {
+            return Err(mailbox::taken().into());
+        }
         let reservation = sale.new_reservation(who.buyer.clone(), who.key, intent, now_ms)?;
         let id = reservation.order_id;
-        let entry = sale.entries.change(EntryChange::Enter(reservation)).await?;
+        let entry =
+            match sale.entries.change(EntryChange::Enter(reservation)).await.map_err(Error::from) {
+                Err(Error::Refused(refusal)) if refusal.code() == mailbox::TAKEN => {
+                    return Err(mailbox::taken().into());
+                }
+                entry => entry?,
+            };
         Ok(Entered { is_new: entry.reservation.order_id == id, entry })
     }
 }

@@ -3,6 +3,7 @@
 pub mod account;
 pub mod admin;
 pub mod browse;
+mod captcha;
 mod challenge;
 mod checkout;
 pub mod entry;
@@ -23,6 +24,9 @@ pub mod purchase;
 pub mod reminder;
 pub mod session;
 mod shop;
+mod shop_blocks;
+mod sign_in_history;
+pub mod sign_in_with_provider;
 mod state;
 
 pub use challenge::Challenges;
@@ -31,4 +35,6 @@ pub use error::Error;
 pub use page_cache::SharedBody;
 pub use pass_signer::Passes;
 pub use shop::Shop;
+pub use shop_blocks::ShopBlocks;
+pub use sign_in_history::{SignInHistory, Visitor};
 pub use state::{App, campaign_cache, long_poll_limit};

@@ -1,9 +1,10 @@
 //! Getting a pass. The rules are in `seckill_domain::pass` and `seckill_domain::eligibility`.
 
-use seckill_api::{Pass, PassRequest, PlaceInLine, Time};
+use seckill_api::{Captcha, Pass, PassRequest, PlaceInLine, Time};
 use seckill_domain::{
     EligibilityFacts, Refusal, SaleSnapshot, SaleState, eligibility,
     limits::MAX_CODE_BYTES,
+    mailbox,
     pass::{self, Purpose, RoomVisit, Way},
 };
 use seckill_platform::clock;
@@ -19,15 +20,32 @@ use crate::{
     sale::SaleRuntime,
 };
 
+const INVITATION_USED: Refusal =
+    Refusal::forbidden("not_invited", "another buyer has used the invitation for this address");
+
 pub enum PassAnswer {
     Issued(Pass),
     InLine(PlaceInLine),
 }
 
-pub fn issue_challenge(app: &App, who: &SignedIn, sale: &SaleRuntime) -> Result<altcha::Challenge> {
-    let now_ms = clock::now_ms();
-    let work = pass::challenge_work(&sale.snapshot(), now_ms)?;
-    Ok(app.challenges.issue(sale.id(), &who.key, work, now_ms)?)
+pub enum Challenge {
+    Work(Box<altcha::Challenge>),
+    Picture(Captcha),
+}
+
+/// `wants_work` is for a buyer who cannot see a picture.
+pub fn issue_challenge(
+    app: &App,
+    who: &SignedIn,
+    sale: &SaleRuntime,
+    wants_work: bool,
+) -> Result<Challenge> {
+    let (snapshot, now_ms) = (sale.snapshot(), clock::now_ms());
+    let work = pass::challenge_work(&snapshot, now_ms)?;
+    Ok(match snapshot.rules().has_captcha && !wants_work {
+        true => Challenge::Picture(app.challenges.issue_picture(sale.id(), &who.key, now_ms)?),
+        false => Challenge::Work(app.challenges.issue(sale.id(), &who.key, work, now_ms)?.into()),
+    })
 }
 
 /// Gives what the buyer signed in with. Only a sale that screens buyers reads a JWT's claims.
@@ -46,6 +64,9 @@ pub async fn ask(
     let applicant = Applicant { app, sale, snapshot: &snapshot, who, token, proof };
     // Boxed, or every plain pass would carry these large futures.
     let place = match pass::way(&snapshot, variant_id, proof.is_some(), now_ms) {
+        Ok(_) if app.blocks.has(&who.buyer) => {
+            Box::pin(applicant.refuse(eligibility::Ineligible::Blocked.into())).await.map(|()| None)
+        }
         Ok(Way::AtOnce) => Ok(None),
         Ok(Way::AfterScreening) => Box::pin(applicant.screen()).await.map(|()| None),
         Ok(Way::ThroughRoom(visit)) => Box::pin(applicant.visit_room(visit)).await,
@@ -81,12 +102,14 @@ impl Applicant<'_, '_> {
         let buyer = &self.who.buyer;
         let (facts, claims) =
             (self.sale.lookups.facts(buyer).await?, claims_of((self.token)()).unwrap_or_default());
-        if !eligibility::is_invited(buyer, &claims, &facts) {
+        let is_listed = eligibility::is_invited(buyer, &claims, &facts);
+        if !is_listed || !self.claim_invitation(&facts).await? {
             match (code.filter(|code| !code.trim().is_empty()), visit) {
                 (Some(code), _) => self.check_access_code(origin, code).await?,
                 // Whoever has an order needs a pass to find it.
                 _ if self.has_order().await? => return Ok(None),
                 (None, Some(visit)) => return self.visit_room(visit).await,
+                (None, None) if is_listed => return Err(INVITATION_USED.into()),
                 (None, None) if facts.invited_by_email => {
                     return Err(Refusal::from(eligibility::Ineligible::Unverified).into());
                 }
@@ -118,6 +141,12 @@ impl Applicant<'_, '_> {
         };
         if place == Place::Unknown && purpose != Purpose::StandAside {
             self.screen().await?;
+            // So that nobody stands in line in vain.
+            if let Some(claim) = mailbox::claim(self.snapshot.rules(), &self.who.buyer, key)
+                && !self.sale.mailboxes.claim(claim).await?
+            {
+                self.refuse(mailbox::taken()).await?;
+            }
             place = room.join(key, variant_id).await?;
         } else if place == Place::Admitted {
             // The rules or the lists may have changed while the guest was waiting.
@@ -142,15 +171,34 @@ impl Applicant<'_, '_> {
             facts = self.sale.lookups.facts(buyer).await?;
         }
         let mut claims = Default::default();
-        if sale.terms.rules.eligibility.is_some() {
+        if eligibility::needs_claims(sale) {
             claims = claims_of((self.token)()).unwrap_or_default();
         }
-        let Err(reason) = eligibility::check(sale, buyer, &claims, &facts) else { return Ok(()) };
+        let Err(reason) = eligibility::check(sale, buyer, &claims, &facts) else {
+            let needs_invitation =
+                sale.terms.rules.eligibility.as_ref().is_some_and(|rules| rules.invited);
+            if needs_invitation && !self.claim_invitation(&facts).await? {
+                return self.refuse(INVITATION_USED).await;
+            }
+            return Ok(());
+        };
         // Whoever has an order needs a pass to find it, and these facts have not looked for one.
         if needs_facts && !eligibility::needs_orders(sale) && self.has_order().await? {
             return Ok(());
         }
         Err(Refusal::from(reason).into())
+    }
+
+    async fn claim_invitation(&self, facts: &EligibilityFacts) -> Result<bool> {
+        let Some(address) = eligibility::invited_address(&self.who.buyer, facts) else {
+            return Ok(true);
+        };
+        Ok(self.sale.mailboxes.claim_invitation(mailbox::invitation(address, self.who.key)).await?)
+    }
+
+    /// Whoever has an order needs a pass to find it by buying again.
+    async fn refuse(&self, refusal: Refusal) -> Result<()> {
+        if self.has_order().await? { Ok(()) } else { Err(refusal.into()) }
     }
 
     async fn has_order(&self) -> Result<bool> {
@@ -161,6 +209,13 @@ impl Applicant<'_, '_> {
     async fn screen(&self) -> Result<()> {
         self.check_eligibility().await?;
         match pass::required_proof(self.snapshot, self.proof)? {
+            // No base64 has a colon.
+            Some(proof) if self.snapshot.rules().has_captcha && proof.contains(':') => {
+                self.app
+                    .challenges
+                    .spend_picture(self.sale.id(), &self.who.key, proof, clock::now_ms())
+                    .await
+            }
             Some(proof) => self.app.challenges.spend(self.sale.id(), &self.who.key, proof).await,
             None => Ok(()),
         }

@@ -3,6 +3,8 @@
 use seckill_api::PurchaseRequest;
 use seckill_domain::{
     Order, OrderId, Refusal, SaleSnapshot,
+    eligibility::Ineligible,
+    mailbox,
     purchase::{self, Attempt, PurchaseIntent, Purchased, Step},
 };
 use seckill_platform::clock;
@@ -58,7 +60,8 @@ async fn try_to_buy(
 ) -> Result<Purchased> {
     let (snapshot, buyer_key) = (sale.snapshot(), who.key);
     let intent = intent_of(app, &who, &snapshot, &request, now_ms)?;
-    let attempt = take_steps(who, sale, &snapshot, intent, request.expected_price, now_ms).await;
+    let attempt =
+        take_steps(app, who, sale, &snapshot, intent, request.expected_price, now_ms).await;
     // A buyer who is to try again keeps their purchase window.
     let is_final = match &attempt {
         Err(Error::Refused(refusal)) => refusal.code() != purchase::PRICE_CHANGED,
@@ -72,6 +75,7 @@ async fn try_to_buy(
 
 /// The rare steps are boxed, or every purchase would carry their large futures.
 async fn take_steps(
+    app: &App,
     who: SignedIn,
     sale: &SaleRuntime,
     snapshot: &SaleSnapshot,
@@ -85,6 +89,9 @@ async fn take_steps(
     {
         step = Step::ShowOrderOr(refusal);
     }
+    if matches!(step, Step::Reserve | Step::LookUpBuyer) && app.blocks.has(&who.buyer) {
+        step = Step::ShowOrderOr(Ineligible::Blocked.into());
+    }
     let existing = loop {
         match step {
             Step::Reserve => {
@@ -92,6 +99,12 @@ async fn take_steps(
                     && sale.reserver.is_sold_out(who.key, intent.variant_id).await?
                 {
                     return Ok(Attempt::SoldOut);
+                }
+                if let Some(claim) = mailbox::claim(snapshot.rules(), &who.buyer, who.key)
+                    && !sale.mailboxes.claim(claim).await?
+                {
+                    step = Step::ShowOrderOr(mailbox::taken());
+                    continue;
                 }
                 let reservation = sale.new_reservation(who.buyer, who.key, intent, now_ms)?;
                 return Ok(sale.reserver.reserve(snapshot, reservation).await?);

@@ -13,12 +13,14 @@ use tokio::sync::Semaphore;
 use super::{
     challenge::Challenges,
     checkout::{Checkout, Payments},
-    identity::{Identity, Roster},
+    identity::{Identity, Oidc, Roster},
     limits::Limits,
     page_cache::PageCache,
     pass_signer::Passes,
     picture_cache::PictureCache,
     shop::Shop,
+    shop_blocks::ShopBlocks,
+    sign_in_history::SignInHistory,
 };
 use crate::{
     backends::{
@@ -57,6 +59,9 @@ pub struct App {
 
     pub identity: Identity,
     pub roster: Roster,
+    pub oidc: Oidc,
+    pub history: SignInHistory,
+    pub blocks: Arc<ShopBlocks>,
     pub registration_is_open: bool,
     pub limits: Arc<Limits>,
     pub passes: Passes,

@@ -1,6 +1,8 @@
 //! The limits of a route, and the check that a request passes before its handler runs.
 
-use std::sync::Arc;
+use std::{collections::HashMap, net::Ipv6Addr, sync::Arc};
+
+use parking_lot::Mutex;
 
 use seckill_platform::metrics::{Counters, Metrics};
 use tokio::sync::{Semaphore, SemaphorePermit};
@@ -53,9 +55,56 @@ impl RouteLimits {
     }
 }
 
+/// The requests of one class that are in flight. The first half of the places are anybody's, and cost
+/// no counting. Of the others, one address gets a quarter.
+struct Places {
+    most: usize,
+    free: Semaphore,
+    by_address: Mutex<HashMap<Ipv6Addr, usize>>,
+}
+
+pub struct Place<'a> {
+    _permit: SemaphorePermit<'a>,
+    counted: Option<(&'a Places, Ipv6Addr)>,
+}
+
+#[derive(Debug, PartialEq, Eq)]
+enum Full {
+    ForAll,
+    ForAddress,
+}
+
+impl Places {
+    fn new(most: usize) -> Self {
+        Self { most, free: Semaphore::new(most), by_address: Mutex::default() }
+    }
+
+    fn take(&self, address: Option<Ipv6Addr>) -> Result<Place<'_>, Full> {
+        let _permit = self.free.try_acquire().map_err(|_| Full::ForAll)?;
+        let address = address.filter(|_| self.free.available_permits() < self.most / 2);
+        if let Some(address) = address {
+            match self.by_address.lock().entry(address).or_default() {
+                taken if *taken >= self.most / 8 => return Err(Full::ForAddress),
+                taken => *taken += 1,
+            }
+        }
+        Ok(Place { _permit, counted: address.map(|address| (self, address)) })
+    }
+}
+
+impl Drop for Place<'_> {
+    fn drop(&mut self) {
+        let Some((places, address)) = self.counted else { return };
+        let mut by_address = places.by_address.lock();
+        if let Some(taken @ 2..) = by_address.remove(&address) {
+            by_address.insert(address, taken - 1);
+        }
+    }
+}
+
 pub struct Admission {
     rate_limits: Arc<Limits>,
-    permits: [Semaphore; CONCURRENCY_LIMITS.len()],
+    places: [Places; CONCURRENCY_LIMITS.len()],
     shed: Counters,
 }
 
@@ -63,25 +112,45 @@ impl Admission {
     pub fn new(rate_limits: Arc<Limits>, metrics: &Metrics) -> Self {
         Self {
             rate_limits,
-            permits: CONCURRENCY_LIMITS.map(|(_, most)| Semaphore::new(most)),
+            places: CONCURRENCY_LIMITS.map(|(_, most)| Places::new(most)),
             shed: metrics.counters("requests_shed", "Refused by a concurrency limit", "kind"),
         }
     }
 
     /// The caller keeps the permit until the request has its answer.
-    pub fn admit(
-        &self,
-        limits: RouteLimits,
-        origin: Origin,
-    ) -> Answer<Option<SemaphorePermit<'_>>> {
+    pub fn admit(&self, limits: RouteLimits, origin: Origin) -> Answer<Option<Place<'_>>> {
         if limits.is_rate_limited {
             self.rate_limits.check_address(origin)?;
         }
-        let Some(permits) = self.permits.get(limits.class as usize) else { return Ok(None) };
-        permits.try_acquire().map(Some).map_err(|_| {
+        let Some(places) = self.places.get(limits.class as usize) else { return Ok(None) };
+        places.take(origin.subscriber).map(Some).map_err(|full| {
+            if full == Full::ForAddress {
+                return self.rate_limits.past_share().into();
+            }
             let (label, _) = CONCURRENCY_LIMITS[limits.class as usize];
             self.shed.add(label, 1);
             Unavailable::busy(label).into()
         })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn one_address_leaves_places_for_the_others_and_gets_its_own_back() {
+        let places = Places::new(80);
+        let flood = |address: u128| {
+            std::iter::from_fn(|| places.take(Some(address.into())).ok()).collect::<Vec<_>>()
+        };
+        let first = flood(1);
+        assert_eq!((first.len(), places.take(Some(1.into())).err()), (50, Some(Full::ForAddress)));
+        let others = [2, 3, 4].map(flood);
+        assert_eq!(others.each_ref().map(Vec::len), [10; 3]);
+        assert_eq!(places.take(None).err(), Some(Full::ForAll));
+        drop((first, others));
+        assert!(places.by_address.lock().is_empty());
+        assert_eq!(flood(1).len(), 50);
     }
 }

@@ -6,7 +6,7 @@ use seckill_domain::billing;
 
 use super::{
     AppState,
-    extract::{AnySale, Body, LinkKey, Operator, OrderInPath},
+    extract::{AnySale, Body, LinkKey, Operator, OrderInPath, OwnSale},
     problem::Answer,
 };
 use crate::app::{
@@ -22,7 +22,7 @@ use crate::app::{
 pub async fn get_checkout(
     State(app): AppState,
     proof: Proof,
-    AnySale(sale): AnySale,
+    OwnSale(sale): OwnSale,
     OrderInPath(order_id): OrderInPath,
 ) -> Answer<Json<OrderCheckout>> {
     let order = orders::own(&app, &sale, order_id, proof).await?;
@@ -54,7 +54,7 @@ pub async fn get_checkout(
 pub async fn give_details(
     State(app): AppState,
     proof: Proof,
-    AnySale(sale): AnySale,
+    OwnSale(sale): OwnSale,
     OrderInPath(order_id): OrderInPath,
     Body(details): Body<OrderDetails>,
 ) -> Answer<Json<OrderView>> {
@@ -70,7 +70,7 @@ pub async fn give_details(
 pub async fn get_receipt(
     State(app): AppState,
     proof: Proof,
-    AnySale(sale): AnySale,
+    OwnSale(sale): OwnSale,
     OrderInPath(order_id): OrderInPath,
 ) -> Answer<Redirect> {
     let order = orders::own(&app, &sale, order_id, proof).await?;

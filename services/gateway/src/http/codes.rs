@@ -6,7 +6,7 @@ use qrcode::{QrCode, render::svg};
 use seckill_api::{Id, PicturedCode, PicturedCodes};
 
 use super::{
-    extract::{AnySale, AppState, OrderInPath},
+    extract::{AppState, OrderInPath, OwnSale},
     problem::Answer,
 };
 use crate::app::{identity::SignedIn, orders};
@@ -25,7 +25,7 @@ pub fn qr_picture(code: &str) -> String {
 )]
 pub async fn list_codes(
     who: SignedIn,
-    AnySale(sale): AnySale,
+    OwnSale(sale): OwnSale,
     OrderInPath(order_id): OrderInPath,
 ) -> Answer<Json<PicturedCodes>> {
     let codes = orders::committed(&sale, who.key, order_id).await?.codes.into_iter();
@@ -42,7 +42,7 @@ pub async fn list_codes(
 pub async fn go_to_tickets(
     State(app): AppState,
     who: SignedIn,
-    AnySale(sale): AnySale,
+    OwnSale(sale): OwnSale,
     OrderInPath(order_id): OrderInPath,
 ) -> Answer<Redirect> {
     let order = orders::committed(&sale, who.key, order_id).await?;

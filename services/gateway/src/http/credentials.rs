@@ -20,6 +20,13 @@ pub const BUYER: Cookie =
 pub const OPERATOR: Cookie =
     Cookie { name: "seckill_operator", attributes: "Path=/api/v1; HttpOnly; SameSite=Strict" };
 
+/// While the browser is at an OpenID Connect provider.
+pub const FLOW: Cookie =
+    Cookie { name: "seckill_flow", attributes: "Path=/sign-in; HttpOnly; SameSite=Lax" };
+/// An identity that waits for a code from a mail.
+pub const UNCONFIRMED: Cookie =
+    Cookie { name: "seckill_identity", attributes: "Path=/api/v1; HttpOnly; SameSite=Strict" };
+
 pub type SetCookie = [(HeaderName, String); 1];
 
 fn text<'a>(headers: &'a HeaderMap, name: &str) -> Option<&'a str> {

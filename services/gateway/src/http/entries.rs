@@ -7,7 +7,7 @@ use seckill_platform::clock;
 
 use super::{
     AppState,
-    extract::{AnySale, Body, VisibleSale},
+    extract::{Body, OwnSale, VisibleSale},
     problem::Answer,
 };
 use crate::{
@@ -31,7 +31,7 @@ fn view(entry: Entry, sale: &SaleRuntime) -> EntryView {
     responses(
         (status = 201, body = EntryView),
         (status = 200, body = EntryView, description = "The entry that the buyer already has."),
-        (status = 403, description = "`invalid_pass`, `blocked` or `too_many_lapses`"),
+        (status = 403, description = "`invalid_pass`, `blocked`, `mailbox_taken` or `too_many_lapses`"),
         (status = 409, description = "`no_waiting_list`, `not_sold_out`, `already_entered`, \
             `already_ordered`, `full`, `not_started`, `ended` or `paused`"),
     ),
@@ -54,7 +54,7 @@ pub async fn enter(
 )]
 pub async fn get_current_entry(
     who: SignedIn,
-    AnySale(sale): AnySale,
+    OwnSale(sale): OwnSale,
 ) -> Answer<Json<CurrentEntry>> {
     let entry = entry::current(&sale, who.key).await?;
     Ok(Json(CurrentEntry { entry: entry.map(|entry| view(entry, &sale)) }))
@@ -66,6 +66,6 @@ pub async fn get_current_entry(
     params(("sale" = Id, Path)),
     responses((status = 200, body = EntryView), (status = 409, description = "`wrong_status` or `drawing`")),
 )]
-pub async fn withdraw(who: SignedIn, AnySale(sale): AnySale) -> Answer<Json<EntryView>> {
+pub async fn withdraw(who: SignedIn, OwnSale(sale): OwnSale) -> Answer<Json<EntryView>> {
     Ok(Json(view(entry::withdraw(&sale, who.key).await?, &sale)))
 }

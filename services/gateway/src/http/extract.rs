@@ -23,8 +23,9 @@ use super::{
 };
 use crate::{
     app::{
-        App, find_sale,
+        App, Visitor, find_sale,
         identity::SignedIn,
+        limits::Origin,
         operator_session::{self, Access},
         orders::Proof,
         session,
@@ -130,9 +131,10 @@ in_path! {
     ActionInPath(String) = text of "action", or no such "action";
     OperatorInPath(String) = text of "name", or no such "operator";
     PictureInPath(String) = text of "name", or no such "picture";
+    ProviderInPath(String) = text of "provider", or no such "provider";
 }
 
-/// The sale in the path, drafts included.
+/// For operators: the sale in the path, drafts included.
 pub struct AnySale(pub Arc<SaleRuntime>);
 
 impl FromRequestParts<Arc<App>> for AnySale {
@@ -153,6 +155,42 @@ impl FromRequestParts<Arc<App>> for VisibleSale {
     async fn from_request_parts(parts: &mut Parts, app: &Arc<App>) -> Answer<Self> {
         let SaleInPath(id) = SaleInPath::from_request_parts(parts, app).await?;
         Ok(Self(find_sale::visible(app, id).await?))
+    }
+}
+
+/// The sale in the path, if buyers may see it or this one has a part in it.
+pub struct OwnSale(pub Arc<SaleRuntime>);
+
+impl FromRequestParts<Arc<App>> for OwnSale {
+    type Rejection = Problem;
+
+    async fn from_request_parts(parts: &mut Parts, app: &Arc<App>) -> Answer<Self> {
+        let AnySale(sale) = AnySale::from_request_parts(parts, app).await?;
+        if find_sale::is_draft(&sale) {
+            let order_id =
+                path_part(parts, "order", |text| Some(id(text).unwrap_or(OrderId(0)))).await;
+            let proof = Proof::from_request_parts(parts, app)
+                .await
+                .map_err(|_| Problem::not_found("sale"))?;
+            find_sale::require_part_in(app, &sale, proof, order_id).await?;
+        }
+        Ok(Self(sale))
+    }
+}
+
+impl<S: Send + Sync> FromRequestParts<S> for Visitor {
+    type Rejection = Response;
+
+    async fn from_request_parts(parts: &mut Parts, state: &S) -> Result<Self, Response> {
+        let origin = axum::Extension::<Origin>::from_request_parts(parts, state).await;
+        let device = parts
+            .headers
+            .get(header::USER_AGENT)
+            .map(|text| String::from_utf8_lossy(text.as_bytes()));
+        Ok(Self {
+            origin: origin.map_err(IntoResponse::into_response)?.0,
+            device: device.unwrap_or_default().into(),
+        })
     }
 }
 

@@ -17,7 +17,7 @@ use super::{
     admission::RouteLimits,
     body::{LimitedBody, read_body},
     credentials::buyer_token,
-    extract::{AnySale, Body, OrderInPath, Params, RawBody, VisibleSale, parse_json},
+    extract::{Body, OrderInPath, OwnSale, Params, RawBody, VisibleSale, parse_json},
     orders, passes, payments,
     problem::Answer,
     purchases, sales,
@@ -118,7 +118,11 @@ async fn poll(
     uri: Box<Uri>,
 ) -> Answer<Response> {
     let who = session::buyer(app, buyer_token(&Method::GET, &headers)?).await?;
-    let sale = AnySale(find_sale::any(app, sale_id.into()).await?);
+    let sale = OwnSale(find_sale::any(app, sale_id.into()).await?);
+    if find_sale::is_draft(&sale.0) {
+        let proof = crate::app::orders::Proof::Buyer(who.key);
+        Box::pin(find_sale::require_part_in(app, &sale.0, proof, Some(order_id.into()))).await?;
+    }
     let polling = Params::of(&uri)?;
     drop((headers, uri));
     orders::get_order(State(app.clone()), who, sale, OrderInPath(order_id.into()), polling).await

@@ -8,7 +8,7 @@ use utoipa::IntoParams;
 
 use super::{
     AppState,
-    extract::{AnySale, Body, OrderInPath, Paging, Params},
+    extract::{Body, OrderInPath, OwnSale, Paging, Params},
     json::json_response,
     problem::Answer,
 };
@@ -31,7 +31,7 @@ pub struct Polling {
 pub async fn get_order(
     State(app): AppState,
     who: SignedIn,
-    AnySale(sale): AnySale,
+    OwnSale(sale): OwnSale,
     OrderInPath(order_id): OrderInPath,
     Params(polling): Params<Polling>,
 ) -> Answer<Response> {
@@ -47,7 +47,7 @@ pub async fn get_order(
 pub async fn get_current_order(
     State(app): AppState,
     who: SignedIn,
-    AnySale(sale): AnySale,
+    OwnSale(sale): OwnSale,
 ) -> Answer<Json<CurrentOrder>> {
     let order = orders::current(&app, &sale, who.key).await?;
     Ok(Json(CurrentOrder { order: order.map(Into::into) }))
@@ -61,7 +61,7 @@ pub async fn get_current_order(
 )]
 pub async fn cancel_order(
     who: SignedIn,
-    AnySale(sale): AnySale,
+    OwnSale(sale): OwnSale,
     OrderInPath(order_id): OrderInPath,
 ) -> Answer<Json<OrderView>> {
     Ok(Json(orders::change(&sale, who.key, order_id, Change::Cancel).await?.into()))
@@ -75,7 +75,7 @@ pub async fn cancel_order(
 )]
 pub async fn set_metadata(
     who: SignedIn,
-    AnySale(sale): AnySale,
+    OwnSale(sale): OwnSale,
     OrderInPath(order_id): OrderInPath,
     Body(patch): Body<OrderPatch>,
 ) -> Answer<Json<OrderView>> {

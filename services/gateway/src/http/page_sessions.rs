@@ -1,21 +1,23 @@
 //! Signing in and out with a cookie, for our own pages. Each change needs `X-Seckill-Page`.
 
 use axum::{
-    Extension, Json,
+    Json,
     extract::State,
     http::{HeaderMap, StatusCode},
 };
-use seckill_api::{Arrival, Credentials, OperatorSession, OperatorSignIn, PageSession};
+use seckill_api::{
+    Arrival, CodeSignIn, Credentials, OperatorSession, OperatorSignIn, PageCodeSignIn, PageSession,
+};
 
 use super::{
-    credentials::{BUYER, OPERATOR, SetCookie, require_our_page},
+    credentials::{BUYER, OPERATOR, SetCookie, UNCONFIRMED, require_our_page},
     extract::{AppState, Body},
-    problem::Answer,
+    problem::{Answer, Problem},
 };
 use crate::app::{
+    Visitor,
     identity::{CONSOLE_SESSION_LASTS, PAGE_SESSION_LASTS},
-    limits::Origin,
-    operator_session, session,
+    operator_session, session, sign_in_with_provider,
 };
 
 type Done = Answer<(StatusCode, SetCookie)>;
@@ -40,13 +42,50 @@ pub async fn get_page_session(
 )]
 pub async fn open_page_session(
     State(app): AppState,
-    Extension(origin): Extension<Origin>,
+    visitor: Visitor,
     headers: HeaderMap,
     Body(credentials): Body<Credentials>,
 ) -> Done {
     require_our_page(&headers)?;
-    let token = session::sign_in(&app, origin, credentials, PAGE_SESSION_LASTS).await?.token;
+    let token = session::sign_in(&app, &visitor, credentials, PAGE_SESSION_LASTS).await?.token;
     Ok((StatusCode::NO_CONTENT, BUYER.set(&token, PAGE_SESSION_LASTS, &app, &headers)))
+}
+
+/// Sign in to the storefront with the code from a mail, for a day.
+#[utoipa::path(
+    post, path = "/api/v1/page-session/with-code", tag = "pages", request_body = PageCodeSignIn,
+    params(("x-seckill-page" = String, Header)),
+    responses(
+        (status = 204, description = "The cookie is set."),
+        (status = 403, description = "`cross_site`, or `nothing_to_join`"),
+    ),
+)]
+pub async fn open_page_session_with_code(
+    State(app): AppState,
+    visitor: Visitor,
+    headers: HeaderMap,
+    Body(PageCodeSignIn { email, code, join }): Body<PageCodeSignIn>,
+) -> Done {
+    require_our_page(&headers)?;
+    let identity =
+        sign_in_with_provider::unconfirmed(&app, UNCONFIRMED.value(&headers)).filter(|_| join);
+    if join && identity.is_none() {
+        return Err(Problem::forbidden(
+            "nothing_to_join",
+            "join: the sign-in at the provider is too old; begin again",
+        ));
+    }
+    let session = session::sign_in_with_code(
+        &app,
+        &visitor,
+        CodeSignIn { email, code },
+        identity,
+        PAGE_SESSION_LASTS,
+    );
+    Ok((
+        StatusCode::NO_CONTENT,
+        BUYER.set(&session.await?.token, PAGE_SESSION_LASTS, &app, &headers),
+    ))
 }
 
 /// Sign in to the storefront with the shop's JWT.
@@ -64,10 +103,11 @@ pub async fn open_page_session(
 pub async fn arrive_from_shop(
     State(app): AppState,
     headers: HeaderMap,
+    visitor: Visitor,
     Body(arrival): Body<Arrival>,
 ) -> Done {
     require_our_page(&headers)?;
-    session::check_arrival(&app, &arrival, BUYER.value(&headers)).await?;
+    session::check_arrival(&app, &visitor, &arrival, BUYER.value(&headers)).await?;
     Ok((StatusCode::NO_CONTENT, BUYER.set(&arrival.token, PAGE_SESSION_LASTS, &app, &headers)))
 }
 

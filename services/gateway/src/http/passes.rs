@@ -6,14 +6,15 @@ use axum::{
     http::{HeaderMap, Method, StatusCode, header},
     response::Response,
 };
-use seckill_api::{Id, Pass, PassRequest, PlaceInLine};
-use serde::Serialize;
-use utoipa::ToSchema;
+use seckill_api::{ChallengeKind, Id, Pass, PassRequest, PlaceInLine};
+use serde::{Deserialize, Serialize};
+use serde_json::json;
+use utoipa::{IntoParams, ToSchema};
 
 use super::{
     AppState,
     credentials::buyer_token,
-    extract::{Body, VisibleSale},
+    extract::{Body, Params, VisibleSale},
     json::json_response,
     problem::Answer,
 };
@@ -21,29 +22,43 @@ use crate::{
     app::limits::Origin,
     app::{
         identity::SignedIn,
-        pass::{self, PassAnswer},
+        pass::{self, Challenge, PassAnswer},
     },
 };
 
-/// In ALTCHA's format, version 2.
+/// In ALTCHA's format, version 2. A picture has `kind`, `image` (a `data:` URL), `token` and `expires_at`.
 #[derive(Serialize, ToSchema)]
 #[schema(as = Challenge, value_type = Object)]
-pub struct ChallengeView(altcha::Challenge);
+pub struct ChallengeView(serde_json::Value);
+
+#[derive(Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
+pub struct Wanted {
+    /// `work` gives a proof of work in place of a picture, for a buyer who cannot see it.
+    #[param(inline)]
+    kind: Option<ChallengeKind>,
+}
 
 /// Get a challenge to solve, also before the start.
 ///
 /// It is good for 10 minutes, once, for this buyer and this sale.
 #[utoipa::path(
     get, path = "/api/v1/sales/{sale}/challenge", tag = "orders", security(("buyer" = [])),
-    params(("sale" = Id, Path)),
+    params(("sale" = Id, Path), Wanted),
     responses((status = 200, body = ChallengeView), (status = 409, description = "`no_challenge` or `ended`")),
 )]
 pub async fn issue_challenge(
     State(app): AppState,
     who: SignedIn,
     VisibleSale(sale): VisibleSale,
+    Params(Wanted { kind }): Params<Wanted>,
 ) -> Answer<Json<ChallengeView>> {
-    Ok(Json(ChallengeView(pass::issue_challenge(&app, &who, &sale)?)))
+    Ok(Json(ChallengeView(
+        match pass::issue_challenge(&app, &who, &sale, kind == Some(ChallengeKind::Work))? {
+            Challenge::Work(challenge) => json!(challenge),
+            Challenge::Picture(captcha) => json!(captcha),
+        },
+    )))
 }
 
 /// Get a pass.
@@ -57,7 +72,7 @@ pub async fn issue_challenge(
         (status = 201, body = Pass),
         (status = 202, body = PlaceInLine, description = "From a waiting room, which opens before the sale."),
         (status = 403, description = "`challenge_required`, `invalid_proof`, `blocked`, `too_many_lapses`, \
-            `unverified_email`, `account_too_new`, `not_invited` or `missing_claim`"),
+            `unverified_email`, `account_too_new`, `mailbox_taken`, `not_invited` or `missing_claim`"),
         (status = 409, description = "`not_started`, `ended`, `paused`, or `sold_out` from a waiting room"),
     ),
 )]

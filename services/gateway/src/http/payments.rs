@@ -12,7 +12,7 @@ use seckill_domain::ProviderKind;
 use super::{
     AppState,
     credentials::is_behind_tls,
-    extract::{AnySale, LinkKey, OrderInPath, RawBody, parse_json},
+    extract::{LinkKey, OrderInPath, OwnSale, RawBody, parse_json},
     json::json_response,
     problem::{Answer, Problem},
 };
@@ -45,7 +45,7 @@ pub fn origin_of(app: &App, request: &HeaderMap) -> String {
 pub async fn start_payment(
     State(app): AppState,
     proof: Proof,
-    AnySale(sale): AnySale,
+    OwnSale(sale): OwnSale,
     OrderInPath(order_id): OrderInPath,
     headers: HeaderMap,
     RawBody(body): RawBody,

@@ -26,7 +26,7 @@ use crate::app::{self, identity::SignedIn};
         (status = 202, body = OrderView, description = "A new order, queued.",
             headers(("Location" = String, description = "Where to poll it."))),
         (status = 200, body = OrderView, description = "The order that the buyer already has."),
-        (status = 403, description = "`invalid_pass`, `blocked` or `too_many_lapses`"),
+        (status = 403, description = "`invalid_pass`, `blocked`, `mailbox_taken` or `too_many_lapses`"),
         (status = 409, description = "`sold_out`, `insufficient_stock`, `not_started`, `ended`, \
             `paused`, `price_changed`, `raffle`, `on_waiting_list`, or `already_ordered` with `order`"),
     ),

@@ -15,6 +15,7 @@ use seckill_platform::{
 
 use super::submissions::Submissions;
 use crate::backends::{
+    counts::Counts,
     gate::Gate,
     ids::OrderIds,
     order_client::OrderClient,
@@ -22,9 +23,17 @@ use crate::backends::{
     submit::Submitter,
 };
 
+/// In Redis, or in memory.
+pub struct Stores {
+    pub gate: Arc<dyn Gate>,
+    pub room: Arc<dyn Room>,
+    pub counts: Arc<dyn Counts>,
+}
+
 pub struct SaleDeps {
     pub(super) gate: Arc<dyn Gate>,
     pub(super) room: Arc<dyn Room>,
+    pub(super) counts: Arc<dyn Counts>,
     pub(super) shuffle_key: ShuffleKey,
     pub(super) submissions: Arc<Submissions>,
     pub(super) order_client: OrderClient,
@@ -62,8 +71,7 @@ impl SaleMetrics {
 
 impl SaleDeps {
     pub fn new(
-        gate: Arc<dyn Gate>,
-        room: Arc<dyn Room>,
+        Stores { gate, room, counts }: Stores,
         submitter: Arc<dyn Submitter>,
         order_client: OrderClient,
         ids: Arc<OrderIds>,
@@ -74,6 +82,7 @@ impl SaleDeps {
             submissions: Arc::new(Submissions::new(submitter, gate.is_durable(), metrics)),
             gate,
             room,
+            counts,
             shuffle_key: ShuffleKey::new(secret),
             order_client,
             ids,

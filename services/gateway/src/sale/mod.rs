@@ -11,6 +11,7 @@ mod follower;
 mod heartbeat;
 mod log_reader;
 mod lookups;
+mod mailboxes;
 mod progress;
 mod registry;
 mod repairer;
@@ -27,7 +28,7 @@ mod traffic;
 mod waiting_room;
 
 pub use audit::audit;
-pub use deps::SaleDeps;
+pub use deps::{SaleDeps, Stores};
 pub use heartbeat::keep_beating;
 pub use registry::Registry;
 pub use runtime::SaleRuntime;

@@ -67,8 +67,11 @@ async fn a_wrong_stock_row_causes_one_rebuild_even_if_its_replay_fails() {
     let channel =
         RpcChannel::in_process(Services::default().with(LedgerServer::from_arc(log.clone())));
     let deps = SaleDeps::new(
-        Arc::new(MemoryGate::new(10)),
-        Arc::new(MemoryRoom::default()),
+        super::Stores {
+            gate: Arc::new(MemoryGate::new(10)),
+            room: Arc::new(MemoryRoom::default()),
+            counts: Arc::new(crate::counts::MemoryCounts::default()),
+        },
         Arc::new(CommitSubmitter::new(channel.clone()).unwrap()),
         OrderClient::new(channel),
         Arc::default(),

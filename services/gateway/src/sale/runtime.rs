@@ -7,8 +7,9 @@ use tokio::time::Instant;
 
 use super::{
     audience::Audience, changes::Changes, context::SaleContext, deps::SaleDeps, entries::Entries,
-    follower::Follower, log_reader::LogReader, lookups::Lookups, repairer::Repairer,
-    reserver::Reserver, snapshot::CachedSnapshot, sweeper, tally::Tally, waiting_room::WaitingRoom,
+    follower::Follower, log_reader::LogReader, lookups::Lookups, mailboxes::Mailboxes,
+    repairer::Repairer, reserver::Reserver, snapshot::CachedSnapshot, sweeper, tally::Tally,
+    waiting_room::WaitingRoom,
 };
 use crate::backends::Unavailable;
 
@@ -18,6 +19,7 @@ pub struct SaleRuntime {
     pub changes: Changes,
     pub entries: Entries,
     pub audience: Audience,
+    pub mailboxes: Mailboxes,
     pub room: WaitingRoom,
     pub follower: Arc<Follower>,
     pub repairer: Arc<Repairer>,
@@ -38,6 +40,7 @@ impl SaleRuntime {
             changes: Changes::new(follower.clone(), lookups.clone()),
             entries: Entries::new(context.clone()),
             audience: Audience::new(context.clone()),
+            mailboxes: Mailboxes::new(context.clone()),
             room: WaitingRoom::new(context.clone()),
             tally: Tally::default(),
             created: Instant::now(),

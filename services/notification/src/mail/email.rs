@@ -11,7 +11,7 @@ pub struct Email {
     pub language: &'static str,
     pub subject: String,
     pub photo_url: Option<String>,
-    /// Shown large: a red packet's share, with its label.
+    /// Shown large: a red packet's share or a code, with its label.
     pub figure: Option<(&'static str, String)>,
     pub paragraphs: Vec<String>,
     pub facts: Vec<(String, String)>,
@@ -184,6 +184,17 @@ pub fn about_account(
 ) -> Email {
     let language = Language::of(locale);
     let say = |id| language.say(id);
+    if event == Event::SignInCode {
+        return Email {
+            language: language.tag(),
+            subject: say("your-sign-in-code").to_owned(),
+            figure: Some((say("code"), token.to_owned())),
+            paragraphs: ["type-code-within-ten-minutes", "if-did-not-ask"]
+                .map(|id| say(id).to_owned())
+                .into(),
+            ..Email::default()
+        };
+    }
     let (subject, lead, path) = if event == Event::ResetPassword {
         let lead = say("can-choose-new-password-within");
         (say("reset-your-password"), lead, links::RESET_PASSWORD_PATH)

@@ -37,6 +37,8 @@ pub fn build(
     let domain = sender.address.rsplit('@').next().unwrap_or_default();
     let message = match name.as_str() {
         "" => MessageBuilder::new().from(sender.address.as_str()),
+        name if looks_encoded(name) => MessageBuilder::new()
+            .header("From", Raw::new(format!("{} <{}>", encoded_words(name), sender.address))),
         name => MessageBuilder::new().from((name, sender.address.as_str())),
     };
     let message = email.unsubscribe_url.iter().fold(message, |message, url| {
@@ -44,15 +46,35 @@ pub fn build(
             .header("List-Unsubscribe", Raw::new(format!("<{url}>")))
             .header("List-Unsubscribe-Post", Raw::new("List-Unsubscribe=One-Click"))
     });
+    let message = match email.subject.as_str() {
+        subject if looks_encoded(subject) => {
+            message.header("Subject", Raw::new(encoded_words(subject)))
+        }
+        subject => message.subject(subject),
+    };
     let content = message
         .to(to.as_str())
-        .subject(email.subject.as_str())
         .message_id(format!("{id}@{domain}"))
         .date(notice.event_at_ms / 1000)
         .header("Auto-Submitted", Raw::new("auto-generated"))
         .body(body(settings, shop, email)?)
         .write_to_vec()?;
     Ok(Mail { id, from: sender.address.clone(), to, content })
+}
+
+/// A mail program would decode it (RFC 2047), and the builder leaves it as it is.
+fn looks_encoded(text: &str) -> bool {
+    text.contains("=?")
+}
+
+fn encoded_words(text: &str) -> String {
+    // Four characters of four bytes each stay within a word's 75.
+    let word = |chars: &[char]| {
+        let bytes: String =
+            String::from_iter(chars).bytes().map(|byte| format!("={byte:02X}")).collect();
+        format!("=?utf-8?Q?{bytes}?=")
+    };
+    Vec::from_iter(text.chars()).chunks(4).map(word).collect::<Vec<_>>().join(" ")
 }
 
 fn body<'a>(

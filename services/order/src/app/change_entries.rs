@@ -5,12 +5,13 @@ use std::collections::{HashMap, hash_map};
 use seckill_domain::{
     BuyerKey, Entry, EntryChange, Refusal, SaleId, TicketId, VariantId,
     entry_changes::{self, Entries, SaleFacts},
+    mailbox,
 };
 
 use super::new_id::new_id;
 use crate::{
     error::Result,
-    ledger::{Ledger, LockedSale},
+    ledger::{Ledger, LockedSale, mailboxes},
     store::sale::{entries, orders},
 };
 
@@ -23,6 +24,11 @@ pub async fn change(
     let mut sale = ledger.lock(sale_id).await?;
     let buyer_keys: Vec<BuyerKey> = changes.iter().map(buyer_key).collect();
     let last_places = last_places(&mut sale, &changes).await?;
+    let entering = changes.iter().filter_map(|change| match change {
+        EntryChange::Enter(reservation) => Some(reservation),
+        EntryChange::Withdraw(_) => None,
+    });
+    let without_mailbox = mailboxes::claim(&mut sale, &entering.collect::<Vec<_>>()).await?;
     let live_buyers = orders::live_buyers(&mut sale.transaction, sale_id, &buyer_keys).await?;
     let stored = entries::of_buyers(&mut sale.transaction, sale_id, &buyer_keys).await?;
     let mut concerned = Entries {
@@ -39,6 +45,7 @@ pub async fn change(
         live_buyers: &live_buyers,
     };
     let decide = |change| match change {
+        EntryChange::Enter(it) if without_mailbox.contains(&it.order_id) => Err(mailbox::taken()),
         EntryChange::Enter(reservation) => {
             entry_changes::enter(&mut concerned, facts, reservation, TicketId(new_id()))
         }

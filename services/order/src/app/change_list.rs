@@ -7,7 +7,7 @@ use seckill_domain::{
     require::{require_each_within, require_in},
 };
 
-use super::spare_codes;
+use super::{screening, spare_codes};
 use crate::{
     error::Result,
     ledger::Ledger,
@@ -36,6 +36,9 @@ pub async fn change(
     sale_id: SaleId,
     edit: ListEdit,
 ) -> Result<ChangedList> {
+    if sale_id == SaleId::WHOLE_SHOP {
+        return screening::change_shop_blocks(&ledger.database, operator, edit).await;
+    }
     let ListEdit { list, mut values, remove, variant_id } = edit;
     if list == ListKind::Access {
         values.iter_mut().for_each(|code| *code = as_access_code(code));

@@ -10,7 +10,7 @@ use seckill_domain::{
 use super::{call_off, campaigns, create_sales, edits, new_id::new_id};
 use crate::{
     error::Result,
-    ledger::{Ledger, LockedSale},
+    ledger::{Ledger, LockedSale, mailboxes},
     store::{
         global::operator_log,
         sale::{codes, sales, variants},
@@ -41,6 +41,14 @@ pub async fn change(
                 new.campaign_id.filter(|_| new.campaign_id != old.campaign_id),
             )
             .await?;
+            let is_round_known = old.ends_at_ms.min(new.ends_at_ms) <= locked.now_ms;
+            if new.rules.draws_from_beacon && old.ends_at_ms != new.ends_at_ms && is_round_known {
+                let detail = "ends_at: it names the raffle's drand round, so it can only move within the future";
+                return Err(Refusal::conflict("drawn", detail).into());
+            }
+            if new.rules.is_one_per_mailbox() && !old.rules.is_one_per_mailbox() {
+                mailboxes::claim_for_earlier_buyers(&mut locked, &new.rules).await?;
+            }
             // What was freed while a variant was off sale is for its waiting list first.
             for id in old.rules.off_sale.iter().filter(|id| !new.rules.off_sale.contains(id)) {
                 locked.stocks.free_available(*id);

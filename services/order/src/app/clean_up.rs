@@ -8,7 +8,7 @@ use crate::{
     error::Result,
     store::{
         across::traffic,
-        global::{account_mails, erasures},
+        global::{account_mails, erasures, sign_in_codes},
     },
 };
 
@@ -19,6 +19,7 @@ const KEEP_ERASURES_FOR: Duration = Duration::from_secs(7 * 24 * 3600);
 pub async fn delete_served_mail_requests(database: &Database) -> Result<()> {
     let mut transaction = database.transaction().await?.for_scans();
     account_mails::delete_served(&mut transaction, clock::now_ms()).await?;
+    sign_in_codes::delete_expired(&mut transaction, clock::now_ms()).await?;
     Ok(transaction.commit().await?)
 }
 

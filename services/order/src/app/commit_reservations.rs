@@ -7,10 +7,14 @@ use seckill_platform::database::DatabaseError;
 
 use crate::{
     error::Result,
-    ledger::{Ledger, LockedSale, new_orders},
+    ledger::{
+        Ledger, LockedSale,
+        mailboxes::{self, claim_of},
+        new_orders,
+    },
     store::{
         global::erasures,
-        sale::{order_updates, orders},
+        sale::{mailboxes::insert as insert_mailboxes, order_updates, orders},
     },
 };
 
@@ -52,12 +56,22 @@ async fn commit_as_new(ledger: &Ledger, sale_id: SaleId, batch: &[&Reservation])
         return Ok(false);
     }
     let mut sale = ledger.lock(sale_id).await?;
-    let orders = new_orders::admit(&mut sale, batch.iter().copied().cloned(), HashSet::new())?;
+    let orders = new_orders::admit(
+        &mut sale,
+        batch.iter().copied().cloned(),
+        HashSet::new(),
+        HashSet::new(),
+    )?;
     // A rejected order is in no index on buyers, and might be given the wrong reason.
     if orders.iter().any(|order| !order.status.is_live()) {
         return Ok(false);
     }
-    match insert(&mut sale, orders).await {
+    let claims: Vec<_> = batch.iter().filter_map(|it| claim_of(&sale.header.rules, it)).collect();
+    let insert_all = async {
+        insert_mailboxes(&mut sale.transaction, sale_id, &claims).await?;
+        insert(&mut sale, orders).await
+    };
+    match insert_all.await {
         Err(DatabaseError::Duplicate) => return Ok(false),
         inserted => inserted?,
     }
@@ -95,7 +109,9 @@ async fn commit_with_look_ups(
 
     let buyer_keys: Vec<_> = batch.iter().map(|reservation| reservation.buyer_key).collect();
     let live_buyers = orders::live_buyers(&mut sale.transaction, sale_id, &buyer_keys).await?;
-    let orders = new_orders::admit(&mut sale, batch.into_iter().cloned(), live_buyers)?;
+    let without_mailbox = mailboxes::claim(&mut sale, &batch).await?;
+    let orders =
+        new_orders::admit(&mut sale, batch.into_iter().cloned(), live_buyers, without_mailbox)?;
     insert(&mut sale, orders).await?;
     ledger.finish(sale).await
 }

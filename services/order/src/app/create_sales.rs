@@ -98,7 +98,9 @@ async fn insert_one(
     sales::insert(&mut transaction, sale_id, item_id, &new.terms, &new.variants).await?;
     if new.terms.rules.is_raffle() {
         let seed = secret::generate();
-        let raffle = Raffle { seed_hash: recipe::seed_hash(&seed), seed, ..Raffle::default() };
+        let beacon = new.terms.rules.draws_from_beacon.then(Default::default);
+        let raffle =
+            Raffle { seed_hash: recipe::seed_hash(&seed), seed, beacon, ..Raffle::default() };
         raffles::save(&mut transaction, sale_id, &raffle).await?;
     }
     let action = operator_log::action(operator, "sale.create", Some(sale_id), "");

@@ -5,14 +5,17 @@
 use std::collections::HashMap;
 
 use seckill_domain::{
-    EntryState, OrderSource, Prize, Raffle, Refusal, SaleId, TicketId, limits::MAX_PAGE,
+    EntryState, OrderSource, Prize, Raffle, Refusal, SaleId, TicketId, beacon, limits::MAX_PAGE,
 };
 use seckill_platform::clock;
 
 use crate::{
     error::{Error, Result},
     ledger::{Ledger, LockedSale, grants},
-    raffle::recipe::{self, Draw, Ticket},
+    raffle::{
+        drand,
+        recipe::{self, Draw, Ticket},
+    },
     store::{
         across,
         sale::{entries, raffles},
@@ -31,25 +34,36 @@ pub async fn draw(ledger: &Ledger, sale_id: SaleId) -> Result<()> {
     let tickets = read_tickets(ledger, sale_id).await?;
     let prizes = seckill_proto::Raffle::from(raffle.clone()).prizes;
     let work = move || {
-        let draw = recipe::draw(&raffle.seed, tickets, &prizes);
+        let seed = match &raffle.beacon {
+            Some(beacon) => recipe::with_beacon(&raffle.seed, &drand::randomness(beacon).ok()?),
+            None => raffle.seed,
+        };
+        let draw = recipe::draw(&seed, tickets, &prizes);
         let places = places_in_line(&draw);
-        (draw, places)
+        Some((draw, places))
     };
+    let drawn = tokio::task::spawn_blocking(work).await.map_err(|_| Error::Busy("draws"))?;
     let (draw, places) =
-        tokio::task::spawn_blocking(work).await.map_err(|_| Error::Busy("draws"))?;
+        drawn.ok_or(Refusal::invalid("beacon: the stored round is not drand's"))?;
     while write_page(ledger, sale_id, &draw, &places).await? {}
     Ok(())
 }
 
 /// `None` if the sale has been extended, paused or called off meanwhile.
-async fn close(ledger: &Ledger, sale_id: SaleId) -> Result<Option<Raffle>> {
+pub(super) async fn close(ledger: &Ledger, sale_id: SaleId) -> Result<Option<Raffle>> {
     let mut sale = ledger.lock(sale_id).await?;
     let mut raffle = sale.raffle().await?.ok_or(Refusal::not_found("raffle"))?;
     if raffle.closed_at_ms.is_none() {
-        if sale.header.paused || sale.is_called_off() || sale.now_ms < sale.header.ends_at_ms {
+        // A pause must not keep the entries open until the round is known.
+        let is_put_off = sale.header.paused && raffle.beacon.is_none();
+        if is_put_off || sale.is_called_off() || sale.now_ms < sale.header.ends_at_ms {
             return Ok(None);
         }
         raffle.closed_at_ms = Some(sale.now_ms);
+        raffle
+            .beacon
+            .iter_mut()
+            .for_each(|it| it.round = beacon::round_after(sale.header.ends_at_ms));
         let is_off = |id| sale.header.rules.off_sale.contains(id);
         let stocks = sale.stocks.by_variant.iter();
         raffle.prizes = stocks
@@ -64,7 +78,7 @@ async fn close(ledger: &Ledger, sale_id: SaleId) -> Result<Option<Raffle>> {
     Ok(Some(raffle))
 }
 
-async fn read_tickets(ledger: &Ledger, sale_id: SaleId) -> Result<Vec<Ticket>> {
+pub(super) async fn read_tickets(ledger: &Ledger, sale_id: SaleId) -> Result<Vec<Ticket>> {
     let mut tickets: Vec<Ticket> = Vec::new();
     loop {
         let after = TicketId(tickets.last().map_or(0, |ticket| ticket.number));

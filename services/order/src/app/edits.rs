@@ -102,6 +102,8 @@ fn describe(rules: &Rules) -> String {
     let eligibility = eligibility.unwrap_or_default();
     let parts = [
         (challenge_work > 0).then(|| format!("challenge of {challenge_work}")),
+        rules.has_captcha.then(|| "picture".into()),
+        eligibility.one_per_mailbox.then(|| "one per mailbox".into()),
         waiting_room.map(|room| {
             format!("waiting room at {}/s and {} s", room.passes_per_sec, room.turn_secs)
         }),

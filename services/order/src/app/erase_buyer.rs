@@ -10,7 +10,7 @@ use crate::{
     ledger::Ledger,
     store::{
         across::buyers::{self, Traces},
-        global::{accounts, erasures, operator_log},
+        global::{accounts, erasures, operator_log, sign_ins},
         sale::{entries, order_updates, reminders},
     },
 };
@@ -56,6 +56,7 @@ pub async fn erase(ledger: &Ledger, operator: &str, who: Who, dry_run: bool) -> 
     let mut connection = ledger.database.read().await?.for_scans();
     if let Who::Email(address) = &who {
         buyer_keys.extend(buyers::with_address(&mut connection, address).await?);
+        buyer_keys.extend(sign_ins::holders_with(&mut connection, address).await?);
     }
     let Traces { sale_ids, mut names } = buyers::traces(&mut connection, &buyer_keys).await?;
     drop(connection);
@@ -75,6 +76,7 @@ pub async fn erase(ledger: &Ledger, operator: &str, who: Who, dry_run: bool) -> 
 
     // Last, so that a request that failed halfway finds the same buyer when it is sent again.
     let mut transaction = ledger.database.transaction().await?;
+    sign_ins::delete_of(&mut transaction, &buyer_keys).await?;
     accounts::delete(&mut transaction, &account_ids).await?;
     let detail = format!("{orders} orders, {} accounts", account_ids.len());
     let action = operator_log::action(operator, "buyer.erase", None, &detail);

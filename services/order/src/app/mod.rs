@@ -2,6 +2,7 @@
 
 pub mod accounts;
 pub mod announce;
+pub mod await_beacons;
 mod call_off;
 pub mod campaigns;
 pub mod change_all_orders;
@@ -43,6 +44,8 @@ pub mod read_log;
 pub mod read_orders;
 pub mod redeem_code;
 pub mod remove_sale;
+pub mod screening;
 pub mod serve_waiting_lists;
+pub mod sign_in_history;
 mod spare_codes;
 pub mod traffic;

@@ -16,7 +16,7 @@ use crate::{
     store::global::{operator_log, operators},
 };
 
-const MAX_NAME_CHARS: usize = 100;
+const MAX_NAME_CHARS: usize = 200;
 
 pub async fn list(database: &Database) -> Result<Vec<Operator>> {
     Ok(operators::all(&mut database.read().await?).await?)

@@ -15,7 +15,9 @@ mod operators;
 mod orders;
 mod provider_tasks;
 mod reply;
+mod screening;
 mod services;
 mod shop;
+mod sign_ins;
 
 pub use services::services;

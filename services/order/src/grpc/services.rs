@@ -12,7 +12,7 @@ use seckill_proto::{
     entries_server::EntriesServer, ledger_server::LedgerServer, lists_server::ListsServer,
     monitor_server::MonitorServer, operators_server::OperatorsServer, orders_server::OrdersServer,
     provider_tasks_server::ProviderTasksServer, removals_server::RemovalsServer,
-    shop_server::ShopServer,
+    screening_server::ScreeningServer, shop_server::ShopServer, sign_ins_server::SignInsServer,
 };
 use tokio::sync::Semaphore;
 
@@ -20,7 +20,8 @@ use super::{
     accounts::AccountsService, announcements::AnnouncementsService, campaigns::CampaignsService,
     catalog::CatalogService, doors::DoorsService, entries::EntriesService, ledger::LedgerService,
     lists::ListsService, monitor::MonitorService, operators::OperatorsService,
-    orders::OrdersService, provider_tasks::ProviderTasksService, shop::ShopService,
+    orders::OrdersService, provider_tasks::ProviderTasksService, screening::ScreeningService,
+    shop::ShopService, sign_ins::SignInsService,
 };
 use crate::{
     app::{accounts::AccountDeps, find_orders::Replica},
@@ -72,6 +73,11 @@ pub fn services(
         .with(OperatorsServer::new(OperatorsService { ledger: ledger.clone() }))
         .with(ProviderTasksServer::new(ProviderTasksService { database: share() }))
         .with(RemovalsServer::new(CatalogService { ledger: ledger.clone() }))
+        .with(ScreeningServer::new(ScreeningService { database: share() }))
+        .with(SignInsServer::new(SignInsService {
+            deps: AccountDeps::new(database.share(2), secret),
+            for_history: database.share(2),
+        }))
         .with(ShopServer::new(ShopService { database: share(), for_scans: database.share(2) }))
         .with(OrdersServer::new(OrdersService {
             database: database.clone(),

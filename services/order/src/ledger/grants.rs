@@ -15,13 +15,11 @@ pub async fn among(sale: &mut LockedSale, entries: &[Entry]) -> Result<Grants> {
     let reservations = || entries.iter().map(|entry| &entry.reservation);
     let buyer_keys: Vec<_> = reservations().map(|each| each.buyer_key).collect();
     let mut barred = orders::live_buyers(&mut sale.transaction, sale.id, &buyer_keys).await?;
-    if sale.header.blocked > 0 {
-        let buyers = reservations().flat_map(|each| &each.buyer);
-        let members = Members::among(&mut sale.transaction, sale.id, buyers).await?;
-        let blocked =
-            reservations().filter(|each| each.buyer.iter().any(|buyer| members.blocks(buyer)));
-        barred.extend(blocked.map(|each| each.buyer_key));
-    }
+    let buyers = reservations().flat_map(|each| &each.buyer);
+    let members = Members::among(&mut sale.transaction, sale.id, buyers).await?;
+    let blocked =
+        reservations().filter(|each| each.buyer.iter().any(|buyer| members.blocks(buyer)));
+    barred.extend(blocked.map(|each| each.buyer_key));
     Ok(Grants::new(barred))
 }
 
@@ -32,7 +30,7 @@ pub async fn write(sale: &mut LockedSale, grants: Grants, source: OrderSource) -
     let created_at_ms = sale.now_ms;
     let reservations =
         grants.reservations.into_iter().map(|each| Reservation { created_at_ms, ..each });
-    let mut orders = new_orders::admit(sale, reservations, HashSet::new())?;
+    let mut orders = new_orders::admit(sale, reservations, HashSet::new(), HashSet::new())?;
     orders.iter_mut().for_each(|order| order.source = source);
     Ok(orders::insert(&mut sale.transaction, orders).await?)
 }

@@ -77,7 +77,10 @@ impl LockedSale {
 
     /// Whether the sale is a raffle whose entries are fixed.
     pub async fn is_closed_raffle(&mut self) -> Result<bool> {
-        Ok(self.raffle().await?.is_some_and(|raffle| raffle.closed_at_ms.is_some()))
+        let awaits_beacon =
+            self.header.rules.draws_from_beacon && self.now_ms >= self.header.ends_at_ms;
+        Ok(awaits_beacon
+            || self.raffle().await?.is_some_and(|raffle| raffle.closed_at_ms.is_some()))
     }
 
     pub fn set_stock(&mut self, variant_id: VariantId, stock: i64) -> Result<(), Refusal> {

@@ -4,6 +4,7 @@
 mod codes;
 pub mod grants;
 mod locked_sale;
+pub mod mailboxes;
 pub mod new_orders;
 pub mod order_changes;
 mod transaction;

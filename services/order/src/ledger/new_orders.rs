@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use seckill_domain::{
-    BuyerKey, Event, Order, OrderStatus, Refusal, Reservation, admission::Admission,
+    BuyerKey, Event, Order, OrderId, OrderStatus, Refusal, Reservation, admission::Admission,
 };
 
 use super::locked_sale::LockedSale;
@@ -13,6 +13,7 @@ pub fn admit(
     sale: &mut LockedSale,
     reservations: impl Iterator<Item = Reservation>,
     live_buyers: HashSet<BuyerKey>,
+    without_mailbox: HashSet<OrderId>,
 ) -> Result<Vec<Order>, Refusal> {
     let rules = &sale.header.rules;
     let mut admission = Admission {
@@ -21,6 +22,7 @@ pub fn admit(
         pay_within_secs: sale.header.pay_within_secs,
         stocks: &mut sale.stocks,
         live_buyers,
+        without_mailbox,
         unclaimed: rules.is_red_packet().then(|| rules.packet_total - sale.header.claimed),
         checkout: rules.checkout.as_ref(),
         is_called_off: rules.call_off.is_some(),

@@ -24,14 +24,24 @@ pub fn seed_hash(seed: &str) -> String {
     hex::encode(Sha256::digest(seed))
 }
 
-/// Every rank depends on the whole list, so no entry can be changed without changing the draw.
-pub fn draw(seed: &str, mut tickets: Vec<Ticket>, prizes: &[Prize]) -> Draw {
+/// What takes the seed's place in a raffle that is drawn from a beacon.
+pub fn with_beacon(seed: &str, randomness: &str) -> String {
+    format!("{seed}:{randomness}")
+}
+
+/// Sorts them by number.
+pub fn entries_hash(tickets: &mut [Ticket]) -> String {
     tickets.sort_unstable_by_key(|ticket| ticket.number);
     let mut list = Sha256::new();
-    for Ticket { number, variant_id, quantity } in &tickets {
+    for Ticket { number, variant_id, quantity } in tickets {
         list.update(format!("{number},{variant_id},{quantity}\n"));
     }
-    let entries_hash = hex::encode(list.finalize());
+    hex::encode(list.finalize())
+}
+
+/// Every rank depends on the whole list, so no entry can be changed without changing the draw.
+pub fn draw(seed: &str, mut tickets: Vec<Ticket>, prizes: &[Prize]) -> Draw {
+    let entries_hash = entries_hash(&mut tickets);
     tickets.sort_by_cached_key(|ticket| {
         Sha256::digest(format!("{seed}:{entries_hash}:{}", ticket.number))
     });

@@ -17,8 +17,12 @@ pub fn by_email_hash(query: Sql, connection: &Connection, email: &str) -> Sql {
     query.push_if("email_hash = CRC32(LOWER(?)) AND ", (!connection.is_sqlite()).then_some(email))
 }
 
+pub fn read_hash(row: &Row, column: &'static str) -> Result<[u8; 16]> {
+    row.get::<&[u8]>(column)?.try_into().map_err(|_| DatabaseError::Unreadable(column))
+}
+
 pub fn read_buyer_key(row: &Row) -> Result<BuyerKey> {
-    row.get::<&[u8]>("holder")?.try_into().map_err(|_| DatabaseError::Unreadable("holder"))
+    read_hash(row, "holder")
 }
 
 /// `buyer_kind`, `buyer`, `email` and `locale`. Only a revival has no buyer, and it is never

@@ -270,6 +270,33 @@ impl Provider for Stripe {
         Ok((notices.filter(|notice| notice.change.payment().is_some()).collect(), next))
     }
 
+    async fn cards(
+        &self,
+        (from_ms, to_ms): (i64, i64),
+        after: Option<String>,
+    ) -> Result<(Vec<crate::Card>, Option<String>)> {
+        // The two clocks differ.
+        let filter = [
+            ("created[gte]", (from_ms / 1000 - 60).to_string()),
+            ("created[lte]", (to_ms / 1000 + 60).to_string()),
+        ];
+        let (page, next) = self.page("charges", &filter, after).await?;
+        let read = |charge: &Value| {
+            let card = &charge["payment_method_details"]["card"];
+            Some(crate::Card {
+                payment_id: charge["payment_intent"]
+                    .as_str()
+                    .filter(|_| charge["paid"] == true)?
+                    .into(),
+                fingerprint: card["fingerprint"].as_str()?.into(),
+                name: ["brand", "last4"]
+                    .map(|part| card[part].as_str().unwrap_or_default())
+                    .join(" "),
+            })
+        };
+        Ok((page.iter().filter_map(read).collect(), next))
+    }
+
     fn verify(
         &self,
         headers: &HeaderMap,

@@ -139,6 +139,8 @@ async fn serve_connection(
     let connection = http1::Builder::new()
         .header_read_timeout(None)
         .max_buf_size(MAX_HEAD_BYTES)
+        // The buffer alone may grow past its limit in one read.
+        .max_header_size(MAX_HEAD_BYTES)
         // Answers are small, and copying one costs less than a vectored write.
         .writev(false)
         .serve_connection(TokioIo::new(Watched { stream, watchdog: watchdog.clone() }), service);

@@ -49,6 +49,10 @@ pub struct Args {
     /// Make ordinary sales, which send to your receivers and cannot be removed; for release 0.1.0
     #[arg(long)]
     unmarked: bool,
+    /// Make sales that admit one buyer for each mailbox
+    #[arg(long)]
+    one_per_mailbox: bool,
+
     /// Another gateway, over which the connections are spread too; repeat it for each
     #[arg(long, value_name = "URL")]
     gateway: Vec<String>,
@@ -162,7 +166,12 @@ pub async fn run(scenario: Scenario, sequel: Option<Sequel>, args: Args) -> anyh
         sale_id: None,
         against_bare: args.against_bare,
     };
-    let options = Options { sequel, real_webhooks: args.webhooks, unmarked: args.unmarked };
+    let options = Options {
+        sequel,
+        real_webhooks: args.webhooks,
+        unmarked: args.unmarked,
+        one_per_mailbox: args.one_per_mailbox,
+    };
     print_report(&run.go_with(&options).await?, &args.output)?;
     if !args.output.json && !args.unmarked {
         print("\nTo remove this rehearsal and its orders: seckill loadtest clean")?;

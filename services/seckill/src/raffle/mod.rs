@@ -45,6 +45,14 @@ pub struct VerifyArgs {
     /// The seed's hash, as you saw it before the draw
     #[arg(long, value_name = "HASH")]
     seed_hash: Option<String>,
+    /// The drand round, as you saw it before the end
+    #[arg(long)]
+    round: Option<u64>,
+
+    /// The list's hash, as you saw it before that round
+    #[arg(long, value_name = "HASH")]
+    entries_hash: Option<String>,
+
     /// Your ticket, which must be in the list
     #[arg(long, value_parser = parse_id)]
     ticket: Option<String>,
@@ -88,6 +96,16 @@ async fn verify(args: VerifyArgs) -> anyhow::Result<()> {
         "NOT VERIFIED: the record's seed hash is {}, and not the one that you saw",
         record.seed_hash.escape_default()
     );
+    let round = record.beacon.as_ref().map(|beacon| beacon.round);
+    ensure!(
+        args.round.is_none() || args.round == round,
+        "NOT VERIFIED: the record is not drawn from the drand round that you saw"
+    );
+    ensure!(
+        args.entries_hash
+            .is_none_or(|noted| noted.trim().eq_ignore_ascii_case(&record.entries_hash)),
+        "NOT VERIFIED: the record's list does not have the hash that you saw"
+    );
     let draw = record.verify().context("NOT VERIFIED")?;
     let own = args.ticket.map(|ticket| {
         let place = draw.results.iter().position(|(each, _)| each.number.to_string() == ticket);
@@ -100,6 +118,13 @@ async fn verify(args: VerifyArgs) -> anyhow::Result<()> {
         "Verified: the seed and the {} tickets give the {winners} published winners.",
         draw.results.len()
     ))?;
+    if let Some(round) = round {
+        let at =
+            seckill_platform::clock::to_datetime(seckill_domain::beacon::published_at_ms(round));
+        print(format_args!(
+            "The draw depends on round {round} of drand, published at {at}. Its signature is drand's."
+        ))?;
+    }
     if noted.is_none() {
         print(format_args!(
             "The seed's hash is {}. Compare it with the one shown before the draw.",

@@ -4,7 +4,10 @@ use std::{collections::HashMap, path::Path};
 
 use anyhow::{Context, bail, ensure};
 use encoding_rs::UTF_8;
-use seckill_order::raffle::recipe::{self, Draw, Ticket};
+use seckill_order::raffle::{
+    drand,
+    recipe::{self, Draw, Ticket},
+};
 use serde::{Deserialize, Serialize};
 
 /// Ids are strings, as in the API.
@@ -13,9 +16,17 @@ pub struct Record {
     sale_id: String,
     pub seed_hash: String,
     seed: String,
-    entries_hash: String,
+    pub entries_hash: String,
     prizes: Vec<Prize>,
     tickets: Vec<Listed>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub beacon: Option<Beacon>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Beacon {
+    pub round: u64,
+    signature: String,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -65,7 +76,12 @@ impl Record {
                 units: prize.units.into(),
             })
         });
-        let draw = recipe::draw(&self.seed, tickets, &prizes.collect::<anyhow::Result<Vec<_>>>()?);
+        let mut seed = self.seed.clone();
+        if let Some(Beacon { round, signature }) = &self.beacon {
+            let beacon = seckill_domain::Beacon { round: *round, signature: signature.clone() };
+            seed = recipe::with_beacon(&seed, &drand::randomness(&beacon)?);
+        }
+        let draw = recipe::draw(&seed, tickets, &prizes.collect::<anyhow::Result<Vec<_>>>()?);
         ensure!(
             draw.entries_hash == self.entries_hash,
             "the list of tickets does not have the published hash"

@@ -54,7 +54,7 @@ pub async fn run(args: Args) -> anyhow::Result<()> {
         .flatten();
     let shop = args.shop.check(&mut check);
     let settings = args.gateway.check(&mut check, secret, &shop);
-    let payments = args.gateway.check_payments(&mut check);
+    let options = args.gateway.check_options(&mut check, &shop);
     let redis = check.required("SECKILL_REDIS_URL", &args.redis_url, RedisServer::new);
     let broker = args.broker.check(&mut check);
     let (settings, order_service, redis, broker) =
@@ -79,7 +79,7 @@ pub async fn run(args: Args) -> anyhow::Result<()> {
             sessions: Arc::new(RedisSessions(redis.clone())),
             submitter: Arc::new(QueueSubmitter(publisher.clone())),
         };
-        let gateway = gateway.start_with(payments, shop.profile, lifecycle, &process.metrics);
+        let gateway = gateway.start_with(options, lifecycle, &process.metrics);
         gateway.serve(listener, lifecycle);
         let broker_is_up = tokio::time::timeout(WAIT_FOR_BROKER, publisher.connected());
         let _ = tokio::join!(gateway.ready(), redis.connected(), broker_is_up);

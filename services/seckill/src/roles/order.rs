@@ -8,7 +8,7 @@ use super::{
     process::{Process, listen},
 };
 use crate::settings::{
-    BrokerArgs, Check, DatabaseArgs, GrpcTlsArgs, LogArgs, SecretArgs, mysql_url,
+    BrokerArgs, Check, DatabaseArgs, DrandArgs, GrpcTlsArgs, LogArgs, SecretArgs, mysql_url,
 };
 
 #[derive(clap::Args)]
@@ -27,6 +27,9 @@ pub struct Args {
     /// A MySQL replica, for operators' lists and exports
     #[arg(long, env = "SECKILL_REPLICA_URL", hide_env_values = true)]
     replica_url: Option<String>,
+
+    #[command(flatten)]
+    drand: DrandArgs,
 
     #[command(flatten)]
     tls: GrpcTlsArgs,
@@ -48,6 +51,7 @@ pub async fn run(args: Args) -> anyhow::Result<()> {
     let replica = check.optional("SECKILL_REPLICA_URL", &args.replica_url, |url| {
         Ok(Database::mysql_replica(&mysql_url(url)?)?)
     });
+    let drand_url = args.drand.check(&mut check);
     let broker = args.broker.check(&mut check);
     let (secret, database_url, broker) =
         check.finish(|| Some((secret?, database_url?, broker?)))?;
@@ -64,8 +68,14 @@ pub async fn run(args: Args) -> anyhow::Result<()> {
         let events = QueuedEvents::start(broker.publisher(Topic::Events, lifecycle), lifecycle);
         let lease_lasts = Duration::from_secs(args.worker_lease_secs.into());
         let settings = Settings { secret: secret.clone(), lease_lasts, replica };
-        let service =
-            OrderService::start(database, Arc::new(events), settings, lifecycle, &process.metrics);
+        let service = OrderService::start_with(
+            database,
+            Arc::new(events),
+            settings,
+            drand_url,
+            lifecycle,
+            &process.metrics,
+        );
         grpc::serve(listener, service.services(), seckill_proto::DESCRIPTORS, &secret, lifecycle)?;
         // Not waited for: without RabbitMQ the gateways' sweepers bring the reservations.
         broker.consume(Topic::Kills, service.kill_handler(), lifecycle, &process.metrics);

@@ -2,6 +2,7 @@
 //! at a time and repeat the value, which may be a secret.
 
 mod check;
+mod drand;
 pub mod env_file;
 mod letterhead;
 mod limits;
@@ -13,9 +14,11 @@ mod restart;
 mod secret;
 mod servers;
 mod services;
+mod sign_in;
 mod variables;
 
 pub use check::{Check, WEB, given, url_with};
+pub use drand::DrandArgs;
 pub use logs::LogArgs;
 pub use payments::ProviderArgs;
 pub use secret::SecretArgs;

@@ -8,7 +8,7 @@ use std::{
 use anyhow::{anyhow, ensure};
 use clap::{Args, builder::BoolishValueParser};
 use seckill_gateway::{
-    Checkout, Payments,
+    Checkout, Options, Payments,
     identity::{KeySet, SharedKey, ShopTokens},
 };
 use seckill_notification::{
@@ -23,6 +23,7 @@ use super::{
     limits::LimitArgs,
     pages::PageArgs,
     payments::ProviderArgs,
+    sign_in::SignInArgs,
 };
 
 const MIN_TOKEN_BYTES: usize = 16;
@@ -148,6 +149,9 @@ pub struct GatewayArgs {
     #[arg(long, env = "SECKILL_MAX_CONNECTIONS", default_value = "100000")]
     max_connections: NonZeroUsize,
     #[command(flatten)]
+    sign_in: SignInArgs,
+
+    #[command(flatten)]
     providers: ProviderArgs,
 
     #[command(flatten)]
@@ -202,8 +206,13 @@ impl GatewayArgs {
         })
     }
 
-    pub fn check_payments(&self, check: &mut Check) -> Payments {
-        Payments::new(self.providers.check(check))
+    pub fn check_options(&self, check: &mut Check, shop: &Shop) -> Options {
+        let mut options = Options::default();
+        options.payments = Payments::new(self.providers.check(check));
+        options.profile = shop.profile.clone();
+        options.oidc_providers = self.sign_in.check(check, shop.public_url.as_deref());
+        options.allows_anonymous = self.sign_in.jwt_anonymous == Some(true);
+        options
     }
 
     fn check_tokens(&self, check: &mut Check) -> ShopTokens {

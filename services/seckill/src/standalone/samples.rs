@@ -75,9 +75,9 @@ async fn create_drop(api: &ApiClient) -> anyhow::Result<()> {
         - **Sole:** 5 mm lugs for wet rock\n\
         - **Fit:** true to size, 265 g in EU 42";
     let shoes: [(&str, &[&[u8]]); 3] = [
-        ("Ember", pictures!("shoe-ember", "shoe-ember-2")),
-        ("Glacier", pictures!("shoe-glacier", "shoe-glacier-2")),
-        ("Moss", pictures!("shoe-moss", "shoe-moss-2")),
+        ("Ridge Runner Ember", pictures!("shoe-ember", "shoe-ember-2")),
+        ("Ridge Runner Glacier", pictures!("shoe-glacier", "shoe-glacier-2")),
+        ("Ridge Runner Moss", pictures!("shoe-moss", "shoe-moss-2")),
     ];
     let mut variants = Vec::new();
     for (name, pictures) in shoes {

@@ -21,7 +21,9 @@ use tokio::sync::Notify;
 use crate::{
     data_folder::{DataFolder, LockedFolder},
     roles::{Process, listen, migrate::pause_restored},
-    settings::{Check, GatewayArgs, LogArgs, NotificationArgs, SecretArgs, ShopArgs, given},
+    settings::{
+        Check, DrandArgs, GatewayArgs, LogArgs, NotificationArgs, SecretArgs, ShopArgs, given,
+    },
 };
 
 #[derive(clap::Args)]
@@ -32,6 +34,9 @@ pub struct ServiceArgs {
     pub notification: NotificationArgs,
     #[command(flatten)]
     shop: ShopArgs,
+    #[command(flatten)]
+    drand: DrandArgs,
+
     #[command(flatten)]
     secret: SecretArgs,
 
@@ -50,10 +55,10 @@ pub struct Standalone {
 
 pub struct Services {
     gateway: seckill_gateway::Settings,
-    payments: seckill_gateway::Payments,
+    options: seckill_gateway::Options,
+    drand_url: String,
     notification: seckill_notification::Settings,
     concurrency: Concurrency,
-    profile: seckill_domain::ShopProfile,
 }
 
 impl Standalone {
@@ -78,15 +83,16 @@ impl Standalone {
         };
         let notification = args.notification.check(&mut check, mailer, secret.as_ref(), &shop);
         let gateway = args.gateway.check(&mut check, secret, &shop);
-        let payments = args.gateway.check_payments(&mut check);
+        let options = args.gateway.check_options(&mut check, &shop);
+        let drand_url = args.drand.check(&mut check);
         let concurrency = args.notification.check_concurrency(&mut check);
         let services = check.finish(|| {
             Some(Services {
                 gateway: gateway?,
-                payments,
+                options,
+                drand_url,
                 notification: notification?,
                 concurrency,
-                profile: shop.profile,
             })
         })?;
         Ok(Self { folder, services })
@@ -122,10 +128,11 @@ impl Services {
         }
 
         let news = Arc::new(Notify::new());
-        let order_service = OrderService::start(
+        let order_service = OrderService::start_with(
             database.clone(),
             news.clone(),
             seckill_order::Settings::new(self.gateway.secret.clone()),
+            self.drand_url,
             lifecycle,
             metrics,
         );
@@ -138,7 +145,7 @@ impl Services {
         };
         let notification_service = RpcChannel::in_process(
             notification
-                .start_with(self.concurrency, self.profile.clone(), lifecycle, metrics)
+                .start_with(self.concurrency, self.options.profile.clone(), lifecycle, metrics)
                 .services,
         );
         let gateway = Gateway {
@@ -153,7 +160,7 @@ impl Services {
             submitter: Arc::new(CommitSubmitter::new(order_service.clone())?),
             order_service,
         };
-        let gateway = gateway.start_with(self.payments, self.profile, lifecycle, metrics);
+        let gateway = gateway.start_with(self.options, lifecycle, metrics);
         gateway.ready().await;
         gateway.serve(listener, lifecycle);
         Ok(address)

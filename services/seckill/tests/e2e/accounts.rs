@@ -11,7 +11,7 @@ in_every_mode!(
     a_session_works_on_every_gateway_until_it_is_ended,
 );
 
-const PASSWORD: &str = "correct horse battery";
+pub const PASSWORD: &str = "correct horse battery";
 
 /// The account's id, and its owner, signed in.
 pub async fn register_and_sign_in(app: &App, email: &str) -> (String, Client) {

@@ -21,10 +21,10 @@ in_every_mode!(
     a_password_reset_works_once_and_ends_every_session,
 );
 
-struct ShopKey(Header, EncodingKey);
+pub struct ShopKey(Header, EncodingKey);
 
 impl ShopKey {
-    fn new(id: &str, algorithm: Algorithm) -> Self {
+    pub fn new(id: &str, algorithm: Algorithm) -> Self {
         let key = if algorithm == Algorithm::RS256 {
             // The PKCS#1 key follows a PKCS#8 header of fixed length.
             EncodingKey::from_rsa_der(
@@ -40,13 +40,13 @@ impl ShopKey {
         Self(Header { kid: Some(id.into()), ..Header::new(algorithm) }, key)
     }
 
-    fn public(&self) -> Value {
+    pub fn public(&self) -> Value {
         let mut jwk = json!(Jwk::from_encoding_key(&self.1, self.0.alg).unwrap());
         jwk["kid"] = json!(self.0.kid);
         jwk
     }
 
-    fn sign(&self, claims: &Value) -> String {
+    pub fn sign(&self, claims: &Value) -> String {
         jsonwebtoken::encode(&self.0, claims, &self.1).unwrap()
     }
 }

@@ -44,7 +44,12 @@ async fn a_head_that_is_too_large_or_too_slow_and_a_body_that_is_too_slow_are_re
     let padded =
         |bytes| TIME.replace("\r\n\r\n", &format!("\r\ncookie: {}\r\n\r\n", "x".repeat(bytes)));
     assert!(rest(send(&app, &padded(30_000)).await).await.starts_with("HTTP/1.1 200"));
-    assert!(rest(send(&app, &padded(100_000)).await).await.starts_with("HTTP/1.1 431"));
+    for bytes in [32_768, 40_000, 100_000] {
+        assert!(
+            rest(send(&app, &padded(bytes)).await).await.starts_with("HTTP/1.1 431"),
+            "{bytes}"
+        );
+    }
 
     let mut idle = send(&app, "GET /healthz HTTP/1.1\r\n\r\n").await;
     let half_a_head = send(&app, "GET /api/v1/time HTTP/1.1\r\nhost:").await;

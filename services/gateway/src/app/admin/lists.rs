@@ -27,8 +27,20 @@ pub async fn change(
     file: &[u8],
 ) -> Result<ListChange> {
     let values = list_file::read(file, edit.list).map_err(Refusal::invalid)?;
+    change_values(app, operator, edit, values).await
+}
+
+pub(super) async fn change_values(
+    app: &App,
+    operator: String,
+    edit: ListEdit,
+    values: Vec<String>,
+) -> Result<ListChange> {
     let read = values.len();
     let counts = app.order_client.change_list(operator, edit, values).await?;
+    if edit.sale_id == SaleId::WHOLE_SHOP {
+        app.blocks.refresh().await?;
+    }
     // Codes are stock, and a block list switches a check on.
     for sale in app.order_client.sales(&[edit.sale_id]).await? {
         sales::take_in(app, sale).await;

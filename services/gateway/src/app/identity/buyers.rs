@@ -36,6 +36,15 @@ impl SignedIn {
     fn new(buyer: Buyer) -> Self {
         Self { key: buyer.key(), buyer }
     }
+
+    pub fn of(Account { id, email, locale, .. }: &Account) -> Self {
+        Self::new(Buyer {
+            kind: BuyerKind::Account,
+            id: id.clone(),
+            email: Some(email.clone()),
+            locale: locale.clone(),
+        })
+    }
 }
 
 pub struct Identity {
@@ -43,20 +52,35 @@ pub struct Identity {
     lookups: Batcher<TokenHash, Option<Session>>,
     recent: Cache<TokenHash, SignedIn>,
     shop_tokens: ShopTokens,
+    allows_anonymous: bool,
 }
 
 impl Identity {
-    pub fn new(sessions: Arc<dyn Sessions>, shop_tokens: ShopTokens) -> Self {
+    pub fn new(
+        sessions: Arc<dyn Sessions>,
+        shop_tokens: ShopTokens,
+        allows_anonymous: bool,
+    ) -> Self {
         let recent = Cache::builder()
             .max_capacity(MAX_CACHED_SESSIONS)
             .time_to_live(TRUST_SESSION_FOR)
             .build();
-        Self { sessions, lookups: Batcher::new("find sessions"), recent, shop_tokens }
+        Self {
+            sessions,
+            lookups: Batcher::new("find sessions"),
+            recent,
+            shop_tokens,
+            allows_anonymous,
+        }
     }
 
     pub async fn authenticate(&self, token: &str) -> Result<SignedIn, Error> {
         let Some(hash) = session_hash(token) else {
-            return self.shop_tokens.verify(token, clock::now_ms()).await.map(SignedIn::new);
+            return self
+                .shop_tokens
+                .verify(token, self.allows_anonymous, clock::now_ms())
+                .await
+                .map(SignedIn::new);
         };
         if let Some(signed_in) = self.recent.get(&hash) {
             return Ok(signed_in);
@@ -75,15 +99,10 @@ impl Identity {
     /// The token, and when it expires.
     pub async fn open_session(
         &self,
-        account: Account,
+        account: &Account,
         lasts: Duration,
     ) -> Result<(String, i64), Error> {
-        let buyer = Buyer {
-            kind: BuyerKind::Account,
-            id: account.id,
-            email: Some(account.email),
-            locale: account.locale,
-        };
+        let buyer = SignedIn::of(account).buyer;
         let (token, now_ms) = (Uuid::new_v4(), clock::now_ms());
         let session = Session { buyer: Some(buyer.into()), generation: account.generation };
         self.sessions.put(&hash(token), &session, lasts).await?;

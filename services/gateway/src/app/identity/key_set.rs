@@ -2,8 +2,9 @@
 
 use std::{sync::Arc, time::Duration};
 
-use anyhow::{Context, ensure};
+use anyhow::Context;
 use arc_swap::ArcSwapOption;
+use base64::{Engine, engine::general_purpose::URL_SAFE_NO_PAD};
 use jsonwebtoken::{
     DecodingKey,
     jwk::{AlgorithmParameters, Jwk, PublicKeyUse},
@@ -36,6 +37,20 @@ pub struct KeySet {
 #[derive(Deserialize)]
 struct Document {
     keys: Vec<serde_json::Value>,
+}
+
+/// Providers pad their numbers, or lead them with Java's sign byte. The crate takes neither.
+fn with_plain_numbers(mut key: serde_json::Value) -> Option<serde_json::Value> {
+    for (name, least_bytes) in [("n", 0_usize), ("e", 0), ("x", 32), ("y", 32)] {
+        let Some(text) = key.get(name).and_then(|number| number.as_str()) else { continue };
+        let bytes = URL_SAFE_NO_PAD
+            .decode(text.trim_end_matches('=').replace('+', "-").replace('/', "_"))
+            .ok()?;
+        let digits: Vec<u8> = bytes.into_iter().skip_while(|byte| *byte == 0).collect();
+        let zeros = vec![0; least_bytes.saturating_sub(digits.len())];
+        key[name] = URL_SAFE_NO_PAD.encode([zeros, digits].concat()).into();
+    }
+    Some(key)
 }
 
 impl KeySet {
@@ -105,16 +120,12 @@ impl KeySet {
         let failed = |error| anyhow::anyhow!(http_client::cause(error));
         let response =
             self.http.get(&self.url).send().await.and_then(reqwest::Response::error_for_status);
-        let (mut response, mut body) = (response.map_err(failed)?, Vec::new());
-        while let Some(chunk) = response.chunk().await.map_err(failed)? {
-            body.extend(chunk);
-            ensure!(body.len() <= MAX_DOCUMENT_BYTES, "the document is too large");
-        }
+        let body = http_client::read_at_most(response.map_err(failed)?, MAX_DOCUMENT_BYTES).await?;
         let document: Document =
             serde_json::from_slice(&body).context("the document is not a JWKS")?;
         // A key of a kind that we do not use must not spoil the others.
         let usable = document.keys.into_iter().filter_map(|key| {
-            let jwk: Jwk = serde_json::from_value(key).ok()?;
+            let jwk: Jwk = serde_json::from_value(with_plain_numbers(key)?).ok()?;
             let is_public = matches!(
                 jwk.algorithm,
                 AlgorithmParameters::RSA(_) | AlgorithmParameters::EllipticCurve(_)

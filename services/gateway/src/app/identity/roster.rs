@@ -91,9 +91,40 @@ impl Roster {
 
     pub async fn cookie_for(&self, token: &str) -> Result<String, Error> {
         self.by_token(token).await?;
+        self.cookie_for_hash(blake3::hash(token.as_bytes())).await
+    }
+
+    /// For somebody whom a provider vouches for. Their identity's key stands where a token's hash
+    /// would, and no token has it. Without a role they are an operator no more.
+    pub async fn cookie_for_identity(
+        &self,
+        key: blake3::Hash,
+        name: String,
+        role: Option<RoleView>,
+    ) -> Result<Option<String>, Error> {
+        let operators = self.order_client.list_operators().await?;
+        let known = operators.into_iter().find(|operator| key == *operator.token_hash);
+        let change = match (&known, role) {
+            (None, Some(role)) => {
+                Some(OperatorChange::Add { role, sale_id: None, token_hash: key.as_bytes().into() })
+            }
+            (Some(known), Some(role)) => {
+                (known.role != role).then_some(OperatorChange::SetRole(role))
+            }
+            (known, None) => known.as_ref().map(|_| OperatorChange::Remove),
+        };
+        if let Some(change) = change {
+            self.change("system".into(), known.map_or(name, |known| known.name), change).await?;
+        }
+        match role {
+            Some(_) => self.cookie_for_hash(key).await.map(Some),
+            None => Ok(None),
+        }
+    }
+
+    async fn cookie_for_hash(&self, hash: blake3::Hash) -> Result<String, Error> {
         // Afresh, or the cookie might be of a generation that has just been signed out.
         self.expire().await;
-        let hash = blake3::hash(token.as_bytes());
         let operator = self
             .find("the token has just been replaced", |operator| hash == *operator.token_hash)
             .await?;

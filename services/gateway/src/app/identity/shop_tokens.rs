@@ -78,6 +78,12 @@ struct Claims {
     aud: Value,
     email: Value,
     locale: Value,
+    /// Supabase's.
+    is_anonymous: Value,
+    firebase: Value,
+    /// Cognito's access tokens have these two, and no `aud`.
+    client_id: Value,
+    token_use: Value,
 }
 
 /// Without a look at the signature.
@@ -95,7 +101,12 @@ impl ShopTokens {
         self.shared_key.iter().chain(&self.previous_shared_key)
     }
 
-    pub(super) async fn verify(&self, token: &str, now_ms: i64) -> Result<Buyer, Error> {
+    pub(super) async fn verify(
+        &self,
+        token: &str,
+        allows_anonymous: bool,
+        now_ms: i64,
+    ) -> Result<Buyer, Error> {
         let claims = match self.shared_keys().find_map(|key| key.plain_claims(token)) {
             Some(claims) => claims,
             None => Box::pin(self.signed_claims(token)).await?,
@@ -103,8 +114,19 @@ impl ShopTokens {
         if self.issuer.as_ref().is_some_and(|issuer| claims.iss != **issuer) {
             return Err(Error::Unauthenticated("the JWT's `iss` is not the shop's"));
         }
-        let audiences =
-            claims.aud.as_array().map_or(std::slice::from_ref(&claims.aud), Vec::as_slice);
+        if !allows_anonymous
+            && (claims.is_anonymous == true || claims.firebase["sign_in_provider"] == "anonymous")
+        {
+            return Err(Error::Unauthenticated(
+                "the JWT is an anonymous visitor's; sign in at the shop",
+            ));
+        }
+        let aud = if claims.aud.is_null() && claims.token_use == "access" {
+            &claims.client_id
+        } else {
+            &claims.aud
+        };
+        let audiences = aud.as_array().map_or(std::slice::from_ref(aud), Vec::as_slice);
         if self.audience.as_ref().is_some_and(|ours| !audiences.iter().any(|each| *each == **ours))
         {
             return Err(Error::Unauthenticated("the JWT's `aud` does not name this service"));

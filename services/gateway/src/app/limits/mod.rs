@@ -14,7 +14,7 @@ use std::{
 pub use address::Ranges;
 use axum::http::HeaderMap;
 use governor::{DefaultKeyedRateLimiter, Quota};
-use seckill_domain::BuyerKey;
+use seckill_domain::{BuyerKey, mailbox};
 use seckill_platform::{
     email,
     metrics::{Counters, Metrics},
@@ -30,6 +30,9 @@ const FORGET_EVERY: Duration = Duration::from_secs(2);
 /// In a minute.
 const GUESSES_PER_BUYER: u64 = 10;
 const MINUTE: Duration = Duration::from_secs(60);
+/// In an hour.
+const CODES_PER_MAILBOX: u64 = 10;
+const HOUR: Duration = Duration::from_secs(3600);
 /// An account's limit is for one address. All of them together get this many times as much, so that
 /// a stranger at one address cannot lock its owner out.
 const ADDRESSES_PER_ACCOUNT: u64 = 5;
@@ -46,14 +49,19 @@ pub struct LimitSettings {
     pub unlimited_addresses: Ranges,
 }
 
-/// Where a request comes from, unless that has no limits.
+/// Where a request comes from.
 #[derive(Clone, Copy)]
-pub(crate) struct Origin(Option<Ipv6Addr>);
+pub(crate) struct Origin {
+    pub client: IpAddr,
+    /// What the limits count it under, unless it has none.
+    pub subscriber: Option<Ipv6Addr>,
+}
 
 pub(crate) enum Attempt<'a> {
     SignIn { email: &'a str },
     Registration,
     Reset,
+    Code,
 }
 
 pub(crate) struct Limits {
@@ -98,13 +106,31 @@ impl Limits {
 
     pub fn origin(&self, peer: IpAddr, headers: &HeaderMap) -> Origin {
         let client = address::client_of(peer, headers, &self.settings.trusted_proxies);
-        Origin(
-            (!self.settings.unlimited_addresses.contain(client))
-                .then(|| address::subscriber_of(client)),
-        )
+        let is_limited = !self.settings.unlimited_addresses.contain(client);
+        Origin { client, subscriber: is_limited.then(|| address::subscriber_of(client)) }
     }
 
-    pub fn check_address(&self, Origin(address): Origin) -> Result<(), Error> {
+    /// For an address that has more than its share of requests in flight.
+    pub fn past_share(&self) -> Error {
+        self.exceeded("in_flight", "too many requests at once from this address", Duration::ZERO)
+    }
+
+    /// Of all spellings and from everywhere, so that nobody can flood a mailbox or guess for long.
+    pub async fn check_code_request(&self, origin: Origin, email: &str) -> Result<(), Error> {
+        self.check_attempt(origin, Attempt::Code).await?;
+        let key = self.keys.sign(&[&b"codes for "[..], &mailbox::key_of(email)].concat());
+        let count = self.counts.add(key.as_bytes(), HOUR).await?;
+        if count.times > CODES_PER_MAILBOX {
+            return Err(self.exceeded(
+                "code",
+                "too many codes for this address in an hour",
+                count.ends_in,
+            ));
+        }
+        Ok(())
+    }
+
+    pub fn check_address(&self, Origin { subscriber: address, .. }: Origin) -> Result<(), Error> {
         match self
             .addresses
             .as_ref()
@@ -130,13 +156,14 @@ impl Limits {
     /// Counted before the outcome is known, or many guesses at once would all get through.
     pub async fn check_attempt(
         &self,
-        Origin(address): Origin,
+        Origin { subscriber: address, .. }: Origin,
         attempt: Attempt<'_>,
     ) -> Result<(), Error> {
         let kind = match attempt {
             Attempt::SignIn { .. } => "sign_in",
             Attempt::Registration => "registration",
             Attempt::Reset => "reset",
+            Attempt::Code => "code",
         };
         if let Some((most, address)) = self.settings.passwords_per_address.zip(address) {
             self.count(kind, format!("{kind} {address}"), most.get().into()).await?;
@@ -161,7 +188,7 @@ impl Limits {
     /// For an access code. It is counted before the outcome is known, as a password is.
     pub async fn check_guess(
         &self,
-        Origin(address): Origin,
+        Origin { subscriber: address, .. }: Origin,
         buyer: &BuyerKey,
     ) -> Result<(), Error> {
         self.count("access_code", format!("access code by {buyer:?}"), GUESSES_PER_BUYER).await?;

@@ -6,8 +6,12 @@ use std::{
 use async_trait::async_trait;
 use parking_lot::Mutex;
 
-use super::{Count, CountKey, Counts};
+use super::{Count, CountKey, Counts, KEEP_MAILBOXES_FOR};
 use crate::backends::Unavailable;
+use seckill_domain::{
+    BuyerKey,
+    mailbox::{Claim, MailboxKey},
+};
 
 /// Past this, new keys are refused. Dropping old ones instead would let a flood reset any count.
 const MAX_COUNTS: usize = 2_000_000;
@@ -21,6 +25,24 @@ struct Table {
     /// Each with its end.
     counts: HashMap<CountKey, (u64, Instant)>,
     cleaned_at: Option<Instant>,
+    /// By sale.
+    mailboxes: HashMap<i64, Mailboxes>,
+}
+
+#[derive(Default)]
+struct Mailboxes {
+    holders: HashMap<MailboxKey, BuyerKey>,
+    /// `None` until it has all that the database has.
+    used_at: Option<Instant>,
+}
+
+impl Mailboxes {
+    fn claim(&mut self, claims: &[Claim]) -> Vec<bool> {
+        claims
+            .iter()
+            .map(|it| *self.holders.entry(it.mailbox).or_insert(it.holder) == it.holder)
+            .collect()
+    }
 }
 
 #[async_trait]
@@ -40,5 +62,31 @@ impl Counts for MemoryCounts {
         }
         *times += 1;
         Ok(Count { times: *times, ends_in: *ends - now })
+    }
+
+    async fn claim_mailboxes(
+        &self,
+        sale_id: i64,
+        claims: &[Claim],
+    ) -> Result<Option<Vec<bool>>, Unavailable> {
+        let mut table = self.0.lock();
+        Ok(table.mailboxes.get_mut(&sale_id).filter(|it| it.used_at.is_some()).map(|it| {
+            it.used_at = Some(Instant::now());
+            it.claim(claims)
+        }))
+    }
+
+    async fn restore_mailboxes(
+        &self,
+        sale_id: i64,
+        page: &[Claim],
+        is_last: bool,
+    ) -> Result<(), Unavailable> {
+        let sales = &mut self.0.lock().mailboxes;
+        sales.retain(|_, it| it.used_at.is_none_or(|at| at.elapsed() < KEEP_MAILBOXES_FOR));
+        let mailboxes = sales.entry(sale_id).or_default();
+        mailboxes.claim(page);
+        mailboxes.used_at = is_last.then(Instant::now);
+        Ok(())
     }
 }

@@ -9,7 +9,7 @@ use seckill_proto::{
     entries_client::EntriesClient, ledger_client::LedgerClient, lists_client::ListsClient,
     monitor_client::MonitorClient, operators_client::OperatorsClient, orders_client::OrdersClient,
     provider_tasks_client::ProviderTasksClient, removals_client::RemovalsClient,
-    shop_client::ShopClient,
+    screening_client::ScreeningClient, shop_client::ShopClient, sign_ins_client::SignInsClient,
 };
 
 /// Password hashes wait in a queue.
@@ -71,6 +71,14 @@ impl OrderClient {
 
     pub(super) fn removals(&self) -> RemovalsClient<RpcChannel> {
         RemovalsClient::new(self.0.clone())
+    }
+
+    pub(super) fn screening(&self) -> ScreeningClient<RpcChannel> {
+        ScreeningClient::new(self.0.clone()).max_decoding_message_size(MAX_MESSAGE_BYTES)
+    }
+
+    pub(super) fn sign_ins(&self) -> SignInsClient<RpcChannel> {
+        SignInsClient::new(self.0.clone())
     }
 
     pub(super) fn shop(&self) -> ShopClient<RpcChannel> {

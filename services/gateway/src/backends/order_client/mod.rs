@@ -14,8 +14,10 @@ mod operators;
 mod orders;
 mod provider_tasks;
 mod sales;
+mod screening;
 mod search;
 mod shop;
+mod sign_ins;
 
 pub use accounts::Account;
 pub use announcements::ReminderChange;
@@ -25,3 +27,4 @@ pub use lists::{CodeAction, CodeUse, ListEdit};
 pub use monitor::{StepCount, TrafficWindow};
 pub use operators::{BuyerToErase, Operator, OperatorChange};
 pub use search::OrderFilter;
+pub use sign_ins::{Proven, ProviderIdentity, SignIn};

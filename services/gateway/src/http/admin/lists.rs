@@ -1,4 +1,4 @@
-//! A sale's invitation list, block list and uploaded codes.
+//! A sale's invitation list, block list and uploaded codes, and the shop's block list.
 
 use axum::{
     Json,
@@ -6,7 +6,7 @@ use axum::{
     http::request::Parts,
 };
 use seckill_api::{Id, ListChange, ListPage};
-use seckill_domain::ListKind;
+use seckill_domain::{ListKind, SaleId};
 use serde::Deserialize;
 use utoipa::{IntoParams, ToSchema};
 
@@ -98,4 +98,48 @@ upload! {
     add_to_list, "/api/v1/admin/sales/{sale}/lists/{list}", false;
     /// Take values off a list. A code that an order has stays.
     remove_from_list, "/api/v1/admin/sales/{sale}/lists/{list}/remove", true;
+}
+
+/// The buyers who are blocked in every sale.
+#[utoipa::path(
+    get, path = "/api/v1/admin/shop/lists/blocked", tag = "operators: catalog", security(("operator" = [])),
+    params(ListPaging), responses((status = 200, body = ListPage)),
+)]
+pub async fn read_shop_blocks(
+    State(app): AppState,
+    _: Operator,
+    Params(paging): Params<ListPaging>,
+) -> Answer<Json<ListPage>> {
+    let (limit, after) = (page_limit(paging.limit)?, paging.after.unwrap_or_default());
+    Ok(Json(lists::read(&app, SaleId::WHOLE_SHOP, ListKind::Blocked, after, limit).await?))
+}
+
+fn of_shop(remove: bool) -> ListEdit {
+    ListEdit { sale_id: SaleId::WHOLE_SHOP, list: ListKind::Blocked, variant_id: None, remove }
+}
+
+/// Block buyers in every sale. The body is as for a sale's list. Every gateway knows within a second.
+#[utoipa::path(
+    post, path = "/api/v1/admin/shop/lists/blocked", tag = "operators: catalog", security(("operator" = [])),
+    request_body(content = String, content_type = "text/csv"), responses((status = 200, body = ListChange)),
+)]
+pub async fn block_in_shop(
+    State(app): AppState,
+    Operator(operator): Operator,
+    RawBody(file): RawBody,
+) -> Answer<Json<ListChange>> {
+    Ok(Json(lists::change(&app, operator, of_shop(false), &file).await?))
+}
+
+/// Take buyers off the shop's block list.
+#[utoipa::path(
+    post, path = "/api/v1/admin/shop/lists/blocked/remove", tag = "operators: catalog", security(("operator" = [])),
+    request_body(content = String, content_type = "text/csv"), responses((status = 200, body = ListChange)),
+)]
+pub async fn unblock_in_shop(
+    State(app): AppState,
+    Operator(operator): Operator,
+    RawBody(file): RawBody,
+) -> Answer<Json<ListChange>> {
+    Ok(Json(lists::change(&app, operator, of_shop(true), &file).await?))
 }

@@ -12,6 +12,7 @@ pub mod health;
 pub mod items;
 pub mod lists;
 pub mod log;
+pub mod look_alikes;
 pub mod messages;
 pub mod new_sales;
 pub mod operators;

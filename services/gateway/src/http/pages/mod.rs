@@ -8,6 +8,7 @@ pub mod console;
 mod file;
 mod message;
 pub mod order_links;
+pub mod providers;
 pub mod receipt;
 mod site;
 mod state;

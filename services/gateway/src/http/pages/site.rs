@@ -40,6 +40,9 @@ pub struct Site {
     pub(super) sale_pages: Cache<SaleId, Arc<(SaleTexts, Arc<File>)>>,
     pub assets: Arc<Assets>,
     pub(super) registration_is_open: bool,
+    /// Each with its id and its name.
+    pub(super) buyers_providers: Vec<(String, String)>,
+    pub(super) operators_providers: Vec<(String, String)>,
     /// The currencies that do not have two, as `BHD3 JPY0`.
     pub(super) decimals: String,
     /// Those that an address can be in, as `AD AE`.
@@ -128,6 +131,9 @@ impl Site {
         let header_of = |policy: String| {
             policy.try_into().unwrap_or(HeaderValue::from_static("default-src 'self'"))
         };
+        let signing_in = |operators| {
+            app.oidc.serving(operators).map(|it| (it.id().into(), it.name().into())).collect()
+        };
         let unusual = money::currencies().filter(|(_, decimals)| *decimals != 2);
         Self {
             theme_url: assets.theme_url(brand.accent),
@@ -140,6 +146,8 @@ impl Site {
             policy_in_frames: header_of(policy),
             brand,
             registration_is_open: app.registration_is_open,
+            buyers_providers: signing_in(false),
+            operators_providers: signing_in(true),
             countries: seckill_domain::checkout::countries().collect::<Vec<_>>().join(" "),
             has_providers: !providers.is_empty(),
             providers_in_test_mode: in_test_mode.join(", "),

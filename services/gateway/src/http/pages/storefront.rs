@@ -53,6 +53,7 @@ pages! {
     campaign => "Sales", "shop/campaign.html", "shop/campaign.js";
     orders => "My orders", "shop/orders.html", "shop/orders.js";
     sign_in => "Sign in", "shop/sign-in.html", "shop/account.js";
+    profile => "My account", "shop/profile.html", "shop/profile.js";
     forgot_password => "Forgot your password?", "shop/forgot-password.html", "shop/account.js";
     register => "Create an account", "shop/register.html", "shop/account.js";
 }

@@ -72,11 +72,10 @@ pub async fn show(
     order_id: Answer<OrderInPath>,
 ) -> Response {
     let find = async {
+        // The link first, so that a draft fails as a sale does that does not exist.
+        let key = link?.0.key;
         let sale = find_sale::any(&app, sale?.0).await?;
-        Answer::Ok((
-            orders::for_tickets(&app, &sale, order_id?.0, &link?.0.key).await?,
-            sale.snapshot(),
-        ))
+        Answer::Ok((orders::for_tickets(&app, &sale, order_id?.0, &key).await?, sale.snapshot()))
     };
     let (order, snapshot) = match find.await {
         Ok(found) => found,

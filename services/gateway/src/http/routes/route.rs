@@ -59,6 +59,11 @@ impl Route {
         self
     }
 
+    pub fn with_rate_limit(mut self) -> Self {
+        self.limits.is_rate_limited = true;
+        self
+    }
+
     pub fn without_rate_limit(mut self) -> Self {
         self.limits.is_rate_limited = false;
         self

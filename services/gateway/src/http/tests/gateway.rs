@@ -85,8 +85,11 @@ pub fn gateway(requests_per_sec: Option<NonZeroU32>) -> Edge {
     let (order_client, counts) =
         (OrderClient::new(channel.clone()), Arc::new(MemoryCounts::default()));
     let sales = Arc::new(Registry::new(SaleDeps::new(
-        Arc::new(MemoryGate::new(1)),
-        Arc::new(MemoryRoom::default()),
+        crate::sale::Stores {
+            gate: Arc::new(MemoryGate::new(1)),
+            room: Arc::new(MemoryRoom::default()),
+            counts: counts.clone(),
+        },
         Arc::new(CommitSubmitter::new(channel).unwrap()),
         order_client.clone(),
         Arc::default(),
@@ -111,7 +114,10 @@ pub fn gateway(requests_per_sec: Option<NonZeroU32>) -> Edge {
         notification_client: None,
         broker: None,
         redis: None,
-        identity: Identity::new(Arc::new(EveryoneSignedIn), ShopTokens::default()),
+        identity: Identity::new(Arc::new(EveryoneSignedIn), ShopTokens::default(), false),
+        blocks: crate::app::ShopBlocks::new(order_client.clone()).into(),
+        history: crate::app::SignInHistory::new(order_client.clone()),
+        oidc: crate::app::identity::Oidc::new(Vec::new(), &secret),
         roster: Roster::new(&order_client, &[OPERATOR_TOKEN.into()], &secret),
         order_client,
         registration_is_open: true,

@@ -1,9 +1,9 @@
-//! The mails that verify an address and reset a password, on their way to the notification service.
+//! The mails that verify an address, reset a password or bring a code, on their way to the notification service.
 
 use seckill_platform::clock;
 use seckill_proto::{AccountMail, Event, PreparedMail};
 
-use super::deps::AccountDeps;
+use super::{codes, deps::AccountDeps};
 use crate::{
     error::Result,
     store::global::{
@@ -35,6 +35,15 @@ pub async fn take(deps: &AccountDeps, stored: Vec<AccountMail>) -> Result<Vec<Ac
 
 /// The token's time runs from now, so a mail that was held up still works.
 pub async fn prepare(deps: &AccountDeps, mail: AccountMail) -> Result<PreparedMail> {
+    if mail.event() == Event::SignInCode {
+        let Some(token) = codes::current(deps, &mail.account_id).await? else {
+            return Ok(PreparedMail::default());
+        };
+        return Ok(PreparedMail {
+            account: deps.find(&mail.account_id).await?.map(|it| it.account),
+            token,
+        });
+    }
     let is_open = |stored: &StoredAccount| match mail.event() {
         Event::VerifyEmail => !stored.account.verified,
         _ => stored.account.generation == 1 || stored.password_set_at_ms <= mail.requested_at_ms,

@@ -6,24 +6,30 @@ use seckill_domain::{
     require::{require, require_line},
     validation,
 };
-use seckill_platform::{database::DatabaseError, email};
+use seckill_platform::{
+    database::{Connection, DatabaseError},
+    email,
+};
 use seckill_proto::{Account, Event, RegisterRequest};
 use uuid::Uuid;
 
 use super::deps::AccountDeps;
 use crate::{
-    error::Result,
-    store::global::{account_mails, accounts},
+    error::{Error, Result},
+    store::global::{
+        account_mails,
+        accounts::{self, StoredAccount},
+    },
 };
 
 const MAX_NAME_CHARS: usize = 200;
 
-pub async fn register(deps: &AccountDeps, request: RegisterRequest) -> Result<Account> {
+pub(super) fn new_account(email: &str, name: &str, locale: Option<String>) -> Result<Account> {
     let account = Account {
         id: Uuid::new_v4().to_string(),
-        email: request.email.trim().to_owned(),
-        name: request.name.trim().to_owned(),
-        locale: request.locale,
+        email: email.trim().to_owned(),
+        name: name.trim().to_owned(),
+        locale,
         verified: false,
         generation: 1,
     };
@@ -32,9 +38,36 @@ pub async fn register(deps: &AccountDeps, request: RegisterRequest) -> Result<Ac
     require(account.locale().len() <= MAX_LOCALE_BYTES, || {
         "locale: write a tag such as en or zh-CN".into()
     })?;
+    Ok(account)
+}
+
+/// Gives the address's account, locked. One that is made here has no password.
+pub(super) async fn find_or_add(
+    transaction: &mut Connection,
+    new: &Account,
+) -> Result<StoredAccount> {
+    if accounts::by_email(transaction, &new.email).await?.is_none() {
+        match accounts::insert(transaction, new, "").await {
+            Err(DatabaseError::Duplicate) => {}
+            inserted => inserted?,
+        }
+    }
+    accounts::lock_by_email(transaction, &new.email).await?.ok_or(Error::Busy("sign-ins"))
+}
+
+pub async fn register(deps: &AccountDeps, request: RegisterRequest) -> Result<Account> {
+    let account = new_account(&request.email, &request.name, request.locale)?;
     validation::check_password(&request.password)?;
     let hash = deps.hasher.queue_slot()?.hash(request.password).await?;
     let mut transaction = deps.database.transaction().await?;
+    // Asking for a code makes an account, which must not keep its owner from registering.
+    let is_unused = |it: &StoredAccount| !it.account.verified && it.password_hash.is_empty();
+    if accounts::by_email(&mut transaction, &account.email).await?.is_some_and(|it| is_unused(&it))
+        && let Some(unused) =
+            accounts::lock_by_email(&mut transaction, &account.email).await?.filter(is_unused)
+    {
+        accounts::delete(&mut transaction, &[unused.account.id]).await?;
+    }
     match accounts::insert(&mut transaction, &account, &hash).await {
         Err(DatabaseError::Duplicate) => {
             let detail = "email: an account with this address exists";

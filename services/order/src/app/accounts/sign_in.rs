@@ -1,4 +1,4 @@
-//! Checking a password.
+//! Checking a password, and signing out everywhere.
 
 use seckill_proto::Account;
 
@@ -17,4 +17,13 @@ pub async fn check_password(
     let (account, hash) = stored.map(|stored| (stored.account, stored.password_hash)).unzip();
     let matches = slot.verify(password, hash).await?;
     Ok(account.filter(|_| matches))
+}
+
+/// Gives the account with its new generation. The sessions of earlier ones are the gateway's to end.
+pub async fn end_sessions(deps: &AccountDeps, id: &str) -> Result<Account> {
+    let id = deps.account(id).await?.id;
+    let mut transaction = deps.database.transaction().await?;
+    accounts::raise_generation(&mut transaction, &id).await?;
+    transaction.commit().await?;
+    deps.account(&id).await
 }

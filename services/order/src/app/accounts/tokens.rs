@@ -36,6 +36,13 @@ impl Tokens {
         )
     }
 
+    /// Eight digits, to be typed.
+    pub fn code(&self, account_id: &str, nonce: i64) -> String {
+        let hash = self.0.sign(format!("code.{account_id}.{nonce}").as_bytes());
+        let number = u64::from_be_bytes(hash.as_bytes().first_chunk().copied().unwrap_or_default());
+        format!("{:08}", number % 100_000_000)
+    }
+
     pub fn account_id(token: &str) -> &str {
         token.split('.').next().unwrap_or_default()
     }

@@ -119,8 +119,14 @@ pub async fn with_removal_due(connection: &mut Connection, now_ms: i64) -> Resul
 pub async fn with_draw_due(connection: &mut Connection, now_ms: i64) -> Result<Vec<SaleId>> {
     let query = sql(
         "SELECT s.id FROM raffles r JOIN sales s ON s.id = r.sale_id
-        WHERE r.drawn = 0 AND s.ends_at_ms <= ? AND s.paused_at_ms IS NULL ORDER BY s.open_entries",
+        WHERE r.drawn = 0 AND r.needs_beacon = 0 AND s.ends_at_ms <= ? AND s.paused_at_ms IS NULL ORDER BY s.open_entries",
     );
+    connection.fetch_as(query.bind(now_ms), read_id).await
+}
+
+pub async fn with_beacon_due(connection: &mut Connection, now_ms: i64) -> Result<Vec<SaleId>> {
+    let query = sql("SELECT s.id FROM raffles r JOIN sales s ON s.id = r.sale_id
+        WHERE r.drawn = 0 AND r.needs_beacon = 1 AND s.ends_at_ms <= ? AND s.remove_at_ms IS NULL ORDER BY s.open_entries");
     connection.fetch_as(query.bind(now_ms), read_id).await
 }
 

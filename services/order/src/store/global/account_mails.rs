@@ -14,7 +14,8 @@ use crate::store::columns::Result;
 const AT_MOST_EVERY: Duration = Duration::from_secs(60);
 const MAILS_PER_TAKE: i64 = 256;
 
-pub async fn request(transaction: &mut Connection, account_id: &str, event: Event) -> Result<()> {
+/// Says whether a mail will go out for this request.
+pub async fn request(transaction: &mut Connection, account_id: &str, event: Event) -> Result<bool> {
     let now_ms = clock::now_ms();
     transaction
         .fetch_all(sql("SELECT id FROM accounts WHERE id = ?").bind(account_id).for_update())
@@ -24,7 +25,9 @@ pub async fn request(transaction: &mut Connection, account_id: &str, event: Even
     };
     let delete_old = this("DELETE FROM account_mails").push(" AND requested_at_ms <= ?");
     transaction.execute(delete_old.bind(now_ms - clock::millis(AT_MOST_EVERY))).await?;
-    if transaction.fetch_optional(this("SELECT event FROM account_mails")).await?.is_none() {
+    let is_due =
+        transaction.fetch_optional(this("SELECT event FROM account_mails")).await?.is_none();
+    if is_due {
         let row = [account_id.into(), event.name().into(), now_ms.into(), false.into()];
         transaction
             .insert(
@@ -33,7 +36,7 @@ pub async fn request(transaction: &mut Connection, account_id: &str, event: Even
             )
             .await?;
     }
-    Ok(())
+    Ok(is_due)
 }
 
 pub async fn mark_taken(transaction: &mut Connection, mail: AccountMail) -> Result<()> {

@@ -18,6 +18,7 @@ const SELECT: &str =
 
 pub struct StoredAccount {
     pub account: Account,
+    /// Empty for an account that has no password.
     pub password_hash: String,
     pub password_set_at_ms: i64,
 }
@@ -54,6 +55,18 @@ pub async fn by_email(connection: &mut Connection, address: &str) -> Result<Opti
     load(connection, sql(SELECT).push("WHERE a.email_key = ?").bind(email::key(address))).await
 }
 
+/// Nothing else changes the account, or its password, until the transaction ends.
+pub async fn lock_by_email(
+    transaction: &mut Connection,
+    address: &str,
+) -> Result<Option<StoredAccount>> {
+    load(
+        transaction,
+        sql(SELECT).push("WHERE a.email_key = ?").bind(email::key(address)).for_update(),
+    )
+    .await
+}
+
 pub async fn by_id(connection: &mut Connection, id: &str) -> Result<Option<StoredAccount>> {
     // MySQL cannot compare its ASCII column with anything else.
     if uuid::Uuid::try_parse(id).is_err() {
@@ -83,6 +96,11 @@ pub async fn set_password(
         .bind(account.id.as_str())
         .bind(account.generation - 1);
     Ok(transaction.execute(update).await? == 1)
+}
+
+pub async fn raise_generation(transaction: &mut Connection, id: &str) -> Result<()> {
+    let update = sql("UPDATE passwords SET generation = generation + 1 WHERE account_id = ?");
+    transaction.execute(update.bind(id)).await.map(drop)
 }
 
 /// Whether each is verified, and when it was made.

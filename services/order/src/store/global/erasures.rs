@@ -4,11 +4,11 @@ use std::collections::HashMap;
 
 use seckill_domain::{Buyer, BuyerKey};
 use seckill_platform::{
-    database::{Connection, DatabaseError, Row, sql},
+    database::{Connection, Row, sql},
     email,
 };
 
-use crate::store::columns::Result;
+use crate::store::columns::{Result, read_hash};
 
 pub fn key_of_email(address: &str) -> BuyerKey {
     Buyer::key_of("email", &email::key(address))
@@ -32,11 +32,7 @@ pub async fn since(transaction: &mut Connection, from_ms: i64) -> Result<HashMap
     if last.get::<i64>("at_ms")? < from_ms {
         return Ok(HashMap::new());
     }
-    let read = |row: &Row| {
-        let key =
-            row.get::<&[u8]>("who")?.try_into().map_err(|_| DatabaseError::Unreadable("who"))?;
-        Ok((key, row.get("at_ms")?))
-    };
+    let read = |row: &Row| Ok((read_hash(row, "who")?, row.get("at_ms")?));
     let query = sql("SELECT who, at_ms FROM erasures WHERE at_ms >= ?").bind(from_ms);
     Ok(transaction.fetch_as(query, read).await?.into_iter().collect())
 }

@@ -2,23 +2,29 @@
 
 use std::collections::{BTreeSet, HashSet};
 
-use seckill_domain::{Buyer, ListKind, SaleId, codes::as_access_code, limits::MAX_PAGE};
+use seckill_domain::{
+    Buyer, ListKind, SaleId,
+    codes::as_access_code,
+    limits::MAX_PAGE,
+    mailbox::{self, MailboxKey},
+};
 use seckill_platform::{
     database::{Connection, Row, Sql, sql},
     email,
 };
 
-use crate::store::columns::Result;
+use crate::store::columns::{Result, read_hash};
 
 /// Addresses are compared without case, and ids exactly.
 pub(in crate::store) fn member_key(text: &str) -> String {
     if email::is_valid(text) { email::key(text) } else { text.to_owned() }
 }
 
-/// The part of a sale's lists that concerns some buyers.
+/// The part of a sale's lists, and of the shop's block list, that concerns some buyers.
 pub struct Members {
     invited: HashSet<String>,
     blocked: HashSet<String>,
+    blocked_mailboxes: HashSet<MailboxKey>,
 }
 
 fn keys_of(buyer: &Buyer) -> impl Iterator<Item = String> {
@@ -29,13 +35,21 @@ impl Members {
     pub async fn among(
         connection: &mut Connection,
         sale_id: SaleId,
-        buyers: impl Iterator<Item = &Buyer>,
+        buyers: impl Iterator<Item = &Buyer> + Clone,
     ) -> Result<Self> {
         let query = sql("SELECT list, who FROM list_members /*! FORCE INDEX (PRIMARY) */
             WHERE sale_id = ? AND list IN ('invited', 'blocked') AND who IN ");
-        let query = query.bind(sale_id.0).list(buyers.flat_map(keys_of));
+        let query = query.bind(sale_id.0).list(buyers.clone().flat_map(keys_of));
         let read = |row: &Row| Ok((row.parse("list", ListKind::from_name)?, row.get("who")?));
-        let mut members = Self { invited: HashSet::new(), blocked: HashSet::new() };
+        let by_mailbox =
+            sql("SELECT mailbox FROM list_members /*! FORCE INDEX (list_members_by_mailbox) */
+            WHERE list = 'blocked' AND sale_id IN (0, ?) AND mailbox IN ");
+        let by_mailbox =
+            by_mailbox.bind(sale_id.0).list(buyers.flat_map(mailbox::keys_of).map(Vec::from));
+        let blocked_mailboxes =
+            connection.fetch_as(by_mailbox, read_mailbox).await?.into_iter().collect();
+        let mut members =
+            Self { invited: HashSet::new(), blocked: HashSet::new(), blocked_mailboxes };
         for (list, who) in connection.fetch_as(query, read).await? {
             let set =
                 if list == ListKind::Invited { &mut members.invited } else { &mut members.blocked };
@@ -46,6 +60,7 @@ impl Members {
 
     pub fn blocks(&self, buyer: &Buyer) -> bool {
         keys_of(buyer).any(|key| self.blocked.contains(&key))
+            || mailbox::keys_of(buyer).any(|key| self.blocked_mailboxes.contains(&key))
     }
 
     pub fn invites(&self, id_or_address: &str) -> bool {
@@ -59,12 +74,15 @@ pub async fn add(
     list: ListKind,
     names: &[String],
 ) -> Result<()> {
-    let rows = distinct_keys(names)
-        .into_iter()
-        .map(|who| [sale_id.0.into(), list.name().into(), who.into()]);
-    transaction.insert("REPLACE INTO list_members (sale_id, list, who)", rows.collect()).await
+    let row = |who: String| {
+        let mailbox = (list == ListKind::Blocked).then(|| mailbox::key_of(&who).to_vec());
+        [sale_id.0.into(), list.name().into(), who.into(), mailbox.into()]
+    };
+    let rows = distinct_keys(names).into_iter().map(row).collect();
+    transaction.insert("REPLACE INTO list_members (sale_id, list, who, mailbox)", rows).await
 }
 
+/// From a block list, every spelling of an address goes.
 pub async fn remove(
     transaction: &mut Connection,
     sale_id: SaleId,
@@ -75,6 +93,13 @@ pub async fn remove(
         let delete = sql("DELETE /*+ INDEX(list_members PRIMARY) */ FROM list_members
             WHERE sale_id = ? AND list = ? AND who IN ");
         transaction.execute(delete.bind(sale_id.0).bind(list.name()).list(page.to_vec())).await?;
+        if list == ListKind::Blocked {
+            let delete =
+                sql("DELETE /*+ INDEX(list_members list_members_by_mailbox) */ FROM list_members
+                WHERE list = 'blocked' AND sale_id = ? AND mailbox IN ");
+            let mailboxes = page.iter().map(|who| mailbox::key_of(who).to_vec());
+            transaction.execute(delete.bind(sale_id.0).list(mailboxes)).await?;
+        }
     }
     Ok(())
 }
@@ -122,4 +147,35 @@ pub async fn access_codes(
     );
     let query = query.bind(sale_id.0).list(distinct_keys(&codes));
     connection.fetch_as(query, |row| Ok(as_access_code(row.get("who")?))).await
+}
+
+fn read_mailbox(row: &Row) -> Result<MailboxKey> {
+    read_hash(row, "mailbox")
+}
+
+pub async fn blocked_mailboxes(
+    connection: &mut Connection,
+    sale_id: SaleId,
+) -> Result<Vec<MailboxKey>> {
+    let query = sql("SELECT mailbox FROM list_members WHERE sale_id = ? AND list = 'blocked'");
+    connection.fetch_as(query.bind(sale_id.0), read_mailbox).await
+}
+
+/// A page of the blocks that release 0.1.0 has written.
+pub async fn without_mailbox(connection: &mut Connection) -> Result<Vec<(SaleId, String)>> {
+    let query = sql(
+        "SELECT sale_id, who FROM list_members WHERE list = 'blocked' AND mailbox IS NULL LIMIT ?",
+    );
+    let read = |row: &Row| Ok((SaleId(row.get("sale_id")?), row.get("who")?));
+    connection.fetch_as(query.bind(MAX_PAGE as i64), read).await
+}
+
+pub async fn set_mailbox(transaction: &mut Connection, sale_id: SaleId, who: String) -> Result<()> {
+    let update = sql(
+        "UPDATE list_members SET mailbox = ? WHERE sale_id = ? AND list = 'blocked' AND who = ?",
+    );
+    transaction
+        .execute(update.bind(&mailbox::key_of(&who)[..]).bind(sale_id.0).bind(who))
+        .await
+        .map(drop)
 }

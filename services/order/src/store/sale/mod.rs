@@ -9,6 +9,7 @@ pub mod header;
 pub mod history;
 pub mod list_members;
 pub mod log;
+pub mod mailboxes;
 pub mod order_updates;
 pub mod orders;
 pub mod payments;

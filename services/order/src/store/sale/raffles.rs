@@ -8,8 +8,12 @@ use crate::store::columns::Result;
 
 pub async fn save(transaction: &mut Connection, sale_id: SaleId, raffle: &Raffle) -> Result<()> {
     let record = seckill_proto::Raffle::from(raffle.clone()).encode_to_vec();
-    let row = [sale_id.0.into(), raffle.drawn_at_ms.is_some().into(), record.into()];
-    transaction.insert("REPLACE INTO raffles (sale_id, drawn, record)", vec![row]).await
+    let needs_beacon = raffle.beacon.as_ref().is_some_and(|beacon| beacon.signature.is_empty());
+    let row =
+        [sale_id.0.into(), raffle.drawn_at_ms.is_some().into(), needs_beacon.into(), record.into()];
+    transaction
+        .insert("REPLACE INTO raffles (sale_id, drawn, needs_beacon, record)", vec![row])
+        .await
 }
 
 pub async fn find(connection: &mut Connection, sale_id: SaleId) -> Result<Option<Raffle>> {

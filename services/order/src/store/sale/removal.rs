@@ -6,7 +6,7 @@ use seckill_platform::database::{Connection, Sql, sql};
 use crate::store::columns::Result;
 
 /// Each with a column by which SQLite, whose `DELETE` takes no `LIMIT`, can pick some of the rows.
-const TABLES: [(&str, &str); 13] = [
+const TABLES: [(&str, &str); 14] = [
     ("announcements", "id"),
     ("reminders", "id"),
     ("order_history", "order_id"),
@@ -15,6 +15,7 @@ const TABLES: [(&str, &str); 13] = [
     ("orders", "id"),
     ("entries", "ticket"),
     ("list_members", "who"),
+    ("mailboxes", "mailbox"),
     ("raffles", "sale_id"),
     ("traffic", "at_secs"),
     ("sale_log", "number"),

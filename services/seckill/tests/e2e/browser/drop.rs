@@ -244,7 +244,7 @@ async fn a_drop_goes_from_the_announcement_to_the_parcels_and_the_figures() {
     }
     browser.has_no_errors_but(&[]).await;
 
-    let subject = german("subject-on-its-way", &[("item", "Trail, 42")]);
+    let subject = german("subject-on-its-way", &[("item", "Trail")]);
     browser
         .look_at_mail(
             &app,
@@ -258,7 +258,7 @@ async fn a_drop_goes_from_the_announcement_to_the_parcels_and_the_figures() {
         .look_at_mail(
             &app,
             "mail-exchanged",
-            &german("subject-order-exchanged", &[("item", "Trail, 47")]),
+            &german("subject-order-exchanged", &[("item", "Trail")]),
             "47",
         )
         .await;

@@ -13,6 +13,7 @@ mod looks;
 mod other_ways;
 mod shop_keeping;
 mod shop_window;
+mod sign_in;
 mod singles_day;
 mod storefront;
 

@@ -1,10 +1,13 @@
 //! Bot defence, the waiting room and list, and the kinds of sale.
 
+mod beacon;
 mod challenge;
 mod codes;
 mod commands;
 mod eligibility;
 mod limits;
+mod look_alikes;
+mod mailboxes;
 mod raffle;
 mod red_packet;
 mod room;
