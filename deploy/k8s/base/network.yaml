@@ -47,6 +47,7 @@ spec:
   egress:
     - ports: [{port: 3306}] # MySQL
     - ports: [{port: 5671}, {port: 5672}] # RabbitMQ
+    - ports: [{port: 443}] # drand
 ---
 apiVersion: networking.k8s.io/v1
 kind: NetworkPolicy
