@@ -35,7 +35,7 @@ ALTER TABLE operators ADD COLUMN sale_id INTEGER;
 ALTER TABLE raffles ADD COLUMN needs_beacon INTEGER NOT NULL DEFAULT 0;
 
 ALTER TABLE list_members ADD COLUMN mailbox BLOB;
-CREATE INDEX list_members_by_mailbox ON list_members (list, mailbox, sale_id);
+CREATE INDEX list_members_by_mailbox ON list_members (mailbox, list, sale_id);
 
 CREATE TABLE shop_blocks (
     id      INTEGER NOT NULL PRIMARY KEY,

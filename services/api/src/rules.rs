@@ -94,7 +94,7 @@ pub enum ChallengeKind {
 
 /// What a buyer solves before the pass.
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize, ToSchema)]
-#[serde(default, deny_unknown_fields)]
+#[serde(deny_unknown_fields)]
 pub struct ChallengeRule {
     /// Absent for a proof of work.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -102,7 +102,7 @@ pub struct ChallengeRule {
     /// How many keys a browser derives, on average: by default 2,000, or 20,000 for a buyer who
     /// cannot see the picture. 0 is no challenge.
     #[serde(skip_serializing_if = "Option::is_none")]
-    #[schema(nullable = false)]
+    #[schema(nullable = false, default = 2000)]
     pub work: Option<i64>,
 }
 

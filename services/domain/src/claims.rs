@@ -34,9 +34,10 @@ pub fn is_email_verified(claims: &Value) -> Option<bool> {
         .iter()
         .any(|host| issuer.contains(host))
         || (claims.get("tid").is_some() && claims.get("oid").is_some());
-    match claims.get("xms_edov").or(claims.get("email_verified")) {
-        Some(claim) => Some(is_value(claim, "true") || is_value(claim, "1")),
-        None => is_entra.then_some(false),
+    match (claims.get("xms_edov"), claims.get("email_verified")) {
+        (Some(claim), _) => Some(is_value(claim, "true") || is_value(claim, "1")),
+        (None, Some(claim)) => Some(is_value(claim, "true")),
+        (None, None) => is_entra.then_some(false),
     }
 }
 

@@ -1,9 +1,9 @@
 //! Buyers in one sale who may be one person. It only suggests: families share addresses.
 
+use core::net::{IpAddr, Ipv6Addr};
 use std::{
     cmp::Reverse,
     collections::{HashMap, HashSet},
-    net::{IpAddr, Ipv6Addr},
 };
 
 use crate::{buyer::BuyerKey, details::PostalAddress, names::named_enum, search::plain};

@@ -110,6 +110,7 @@ pub enum Command {
     Log(Client<seckill_cli::Log>),
 
     /// Find a sale's buyers who may be one person, and cancel and block them
+    #[command(after_help = "Example:\n  seckill look-alikes list 482113907154420377")]
     LookAlikes(Client<seckill_cli::LookAlikes>),
 
     /// Show when, from where and how a buyer has signed in

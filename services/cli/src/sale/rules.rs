@@ -7,6 +7,7 @@ use seckill_text::when;
 use serde_json::{Map, Value, json};
 
 const OFF: &str = "off";
+const DEFAULT_CAPTCHA_WORK: u32 = 20_000;
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Fairness")]
@@ -79,7 +80,11 @@ impl RuleArgs {
         }
         let mut challenge = sale["challenge"].clone();
         if let Some(is_on) = self.captcha.filter(|is_on| *is_on != (challenge["kind"] == "image")) {
-            challenge = if is_on { json!({ "kind": "image" }) } else { Value::Null };
+            // Neither way may weaken the proof of work.
+            let work =
+                challenge["work"].as_i64().filter(|work| *work > i64::from(DEFAULT_CAPTCHA_WORK));
+            challenge = if is_on { json!({ "kind": "image" }) } else { json!({}) };
+            work.into_iter().for_each(|work| challenge["work"] = work.into());
         }
         if let Some(work) = self.challenge {
             challenge = switched(challenge, "work", work);

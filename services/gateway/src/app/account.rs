@@ -2,6 +2,7 @@
 
 use seckill_api::{AccountView, Registration, SignIns, Whom};
 use seckill_domain::{BuyerKind, Event, Order, OrderStatus, Refusal, limits::MAX_PAGE};
+use seckill_platform::clock;
 
 use super::{
     admin::buyers,
@@ -80,8 +81,17 @@ pub async fn delete(app: &App, who: SignedIn) -> Result<()> {
             || matches!(order.status, OrderStatus::Queued | OrderStatus::Unpaid)
             || (order.status == OrderStatus::Paid && has_parcel)
     };
-    if orders::list(app, who.key, None, MAX_PAGE).await?.iter().any(is_open) {
-        let detail = "an order is still to be paid, sent or paid back";
+    let orders = orders::list(app, who.key, None, MAX_PAGE).await?;
+    let mut has_open = orders.iter().any(is_open);
+    // A reseller must not keep their tickets and vanish from the report of look-alikes.
+    for order in orders.iter().filter(|order| order.status.is_live() && !order.codes.is_empty()) {
+        let Some(sale) = app.sales.get(order.sale_id).await? else { continue };
+        let event_ms = sale.snapshot().terms().rules.event.as_ref().map(|event| event.starts_at_ms);
+        has_open |= event_ms.is_some_and(|at_ms| clock::now_ms() < at_ms);
+    }
+    if has_open {
+        let detail =
+            "an order is still to be paid, sent or paid back, or its event is still to come";
         return Err(Refusal::conflict("open_orders", detail).into());
     }
     let whom = Whom { buyer: Some(of(app, who).await?.id), email: None };

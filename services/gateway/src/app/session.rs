@@ -56,7 +56,8 @@ pub async fn sign_in_with_code(
     lasts: Duration,
 ) -> Result<Session> {
     app.limits.check_attempt(visitor.origin, Attempt::SignIn { email: &email }).await?;
-    let proven = app.order_client.use_sign_in_code(email, code, join).await?;
+    let proven =
+        app.order_client.use_sign_in_code(email, code, join, app.registration_is_open).await?;
     let proven = proven.ok_or(Error::Unauthenticated("the code is wrong, used or too old"))?;
     open(app, proven, visitor, "code", lasts).await
 }

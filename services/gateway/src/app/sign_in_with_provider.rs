@@ -12,7 +12,7 @@ use super::{
     sign_in_history::Visitor,
     state::App,
 };
-use crate::backends::order_client::ProviderIdentity;
+use crate::backends::order_client::{Operator, ProviderIdentity};
 
 const MAX_NAME_CHARS: usize = 150;
 
@@ -114,4 +114,9 @@ async fn as_operator(app: &App, provider: &OidcProvider, token: &Value) -> Resul
     let name = format!("{name} ({} {})", provider.id(), &key.to_hex()[..4]);
     let cookie = app.roster.cookie_for_identity(key, name, provider.role_of(token)).await?;
     Ok(cookie.map_or(Outcome::NoRole, Outcome::Operator))
+}
+
+/// Only such an operator's name ends with the start of their key.
+pub fn is_from_provider(operator: &Operator) -> bool {
+    matches!(operator.token_hash[..], [a, b, ..] if operator.name.ends_with(&format!(" {a:02x}{b:02x})")))
 }

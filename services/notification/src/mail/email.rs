@@ -189,8 +189,8 @@ pub fn about_account(
             language: language.tag(),
             subject: say("your-sign-in-code").to_owned(),
             figure: Some((say("code"), token.to_owned())),
-            paragraphs: ["type-code-within-ten-minutes", "if-did-not-ask"]
-                .map(|id| say(id).to_owned())
+            paragraphs: [say("type-code-within-ten-minutes"), say("if-did-not-ask")]
+                .map(str::to_owned)
                 .into(),
             ..Email::default()
         };

@@ -4,15 +4,22 @@ use seckill_domain::{
     ListKind, SaleId, VariantId,
     codes::as_access_code,
     limits::{MAX_BUYER_ID_BYTES, MAX_LIST_CHANGE},
-    require::{require_each_within, require_in},
+    require::{require, require_each_within, require_in},
 };
+use seckill_platform::{clock, database::Database};
 
-use super::{screening, spare_codes};
+use super::spare_codes;
 use crate::{
     error::Result,
     ledger::Ledger,
-    store::{global::operator_log, sale::list_members},
+    store::{
+        global::{operator_log, shop_blocks},
+        sale::list_members,
+    },
 };
+
+/// Each gateway has the list in memory, and gets it in one message.
+const MAX_SHOP_BLOCKS: i64 = 200_000;
 
 pub struct ListEdit {
     pub list: ListKind,
@@ -37,7 +44,7 @@ pub async fn change(
     edit: ListEdit,
 ) -> Result<ChangedList> {
     if sale_id == SaleId::WHOLE_SHOP {
-        return screening::change_shop_blocks(&ledger.database, operator, edit).await;
+        return change_shop_blocks(&ledger.database, operator, edit).await;
     }
     let ListEdit { list, mut values, remove, variant_id } = edit;
     if list == ListKind::Access {
@@ -65,5 +72,39 @@ pub async fn change(
     let action = operator_log::action(operator, "sale.list", Some(sale_id), &detail);
     operator_log::add(&mut sale.transaction, vec![action]).await?;
     ledger.finish(sale).await?;
+    Ok(ChangedList { changed, size })
+}
+
+async fn change_shop_blocks(
+    database: &Database,
+    operator: &str,
+    edit: ListEdit,
+) -> Result<ChangedList> {
+    let (ListEdit { list, values, remove, .. }, shop) = (edit, SaleId::WHOLE_SHOP);
+    require(list == ListKind::Blocked, || "list: the shop has only a block list".into())?;
+    require_in("values", values.len() as i64, 1..=MAX_LIST_CHANGE as i64)?;
+    require_each_within("values", &values, MAX_BUYER_ID_BYTES)?;
+    let mut transaction = database.transaction().await?;
+    shop_blocks::raise_version(&mut transaction, clock::now_ms()).await?;
+    let before = list_members::size(&mut transaction, shop, list).await?;
+    if remove {
+        list_members::remove(&mut transaction, shop, list, &values).await?;
+    } else {
+        list_members::add(&mut transaction, shop, list, &values).await?;
+    }
+    let size = list_members::size(&mut transaction, shop, list).await?;
+    require(size <= MAX_SHOP_BLOCKS, || {
+        format!(
+            "values: the shop's block list would have {size}, and holds at most {MAX_SHOP_BLOCKS}"
+        )
+    })?;
+    let changed = (size - before).abs();
+    let detail = format!("blocked: {changed} {}", if remove { "removed" } else { "added" });
+    operator_log::add(
+        &mut transaction,
+        vec![operator_log::action(operator, "shop.list", None, &detail)],
+    )
+    .await?;
+    transaction.commit().await?;
     Ok(ChangedList { changed, size })
 }

@@ -15,6 +15,9 @@ use crate::{
     },
 };
 
+/// No operator can have this name.
+const BY_THE_BUYER: &str = "system";
+
 pub enum Who {
     /// The subject of the shop's JWT, or a local account's id.
     Id(String),
@@ -62,7 +65,11 @@ pub async fn erase(ledger: &Ledger, operator: &str, who: Who, dry_run: bool) -> 
     drop(connection);
     let (Who::Id(given) | Who::Email(given)) = &who;
     names.push(given.trim().to_owned());
-    names.extend(account.into_iter().flat_map(|account| [account.id, account.email]));
+    names.extend(account.iter().flat_map(|account| [account.id.clone(), account.email.clone()]));
+    // Anybody can register a stranger's address and leave again. That must not cost the stranger an invitation.
+    if let Some(account) = account.filter(|account| operator == BY_THE_BUYER && !account.verified) {
+        names = vec![account.id];
+    }
 
     // First, while the orders still tell which names are the buyer's.
     let mut transaction = ledger.database.transaction().await?.for_scans();

@@ -27,7 +27,9 @@ pub async fn change(database: &Database, by: &str, name: String, kind: Kind) -> 
     let mut transaction = database.transaction().await?;
     let mut operator = if let Kind::Add(new) = &kind {
         check_new_name(&mut transaction, &name).await?;
-        Operator { name, created_at_ms: Some(clock::now_ms()), ..new.clone() }
+        // A provider's operator comes back with the same key, and their old cookies must stay void.
+        let now_ms = clock::now_ms();
+        Operator { name, created_at_ms: Some(now_ms), generation: now_ms, ..new.clone() }
     } else {
         require(name != FIRST_ADMIN || matches!(kind, Kind::SignOut(_)), || {
             format!("name: {FIRST_ADMIN} is always an admin, and its token is SECKILL_ADMIN_TOKEN")

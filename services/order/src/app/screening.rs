@@ -1,25 +1,16 @@
 //! Mailboxes and invitations that a buyer has taken, and the shop's block list.
 
-use seckill_domain::{
-    ListKind, SaleId,
-    limits::{MAX_BUYER_ID_BYTES, MAX_LIST_CHANGE},
-    mailbox::Claim,
-    require::{require, require_each_within, require_in, require_page_of_ids},
-};
-use seckill_platform::{clock, database::Database};
+use seckill_domain::{SaleId, mailbox::Claim, require::require_page_of_ids};
+use seckill_platform::database::Database;
 use seckill_proto::ShopBlocks;
 
-use super::change_list::{ChangedList, ListEdit};
 use crate::{
     error::Result,
     store::{
-        global::{operator_log, shop_blocks},
+        global::shop_blocks,
         sale::{list_members, mailboxes},
     },
 };
-
-/// Each gateway has the list in memory, and gets it in one message.
-const MAX_SHOP_BLOCKS: i64 = 200_000;
 
 pub async fn mailboxes(database: &Database, sale_id: SaleId, after: &[u8]) -> Result<Vec<Claim>> {
     Ok(mailboxes::page(&mut database.read().await?, sale_id, after).await?)
@@ -49,41 +40,6 @@ pub async fn shop_blocks(database: &Database, known_version: i64) -> Result<Shop
         keys = list_members::blocked_mailboxes(&mut connection, SaleId::WHOLE_SHOP).await?.concat();
     }
     Ok(ShopBlocks { version, keys })
-}
-
-/// All or nothing, and safe to repeat.
-pub async fn change_shop_blocks(
-    database: &Database,
-    operator: &str,
-    edit: ListEdit,
-) -> Result<ChangedList> {
-    let (ListEdit { list, values, remove, .. }, shop) = (edit, SaleId::WHOLE_SHOP);
-    require(list == ListKind::Blocked, || "list: the shop has only a block list".into())?;
-    require_in("values", values.len() as i64, 1..=MAX_LIST_CHANGE as i64)?;
-    require_each_within("values", &values, MAX_BUYER_ID_BYTES)?;
-    let mut transaction = database.transaction().await?;
-    shop_blocks::raise_version(&mut transaction, clock::now_ms()).await?;
-    let before = list_members::size(&mut transaction, shop, list).await?;
-    if remove {
-        list_members::remove(&mut transaction, shop, list, &values).await?;
-    } else {
-        list_members::add(&mut transaction, shop, list, &values).await?;
-    }
-    let size = list_members::size(&mut transaction, shop, list).await?;
-    require(size <= MAX_SHOP_BLOCKS, || {
-        format!(
-            "values: the shop's block list would have {size}, and holds at most {MAX_SHOP_BLOCKS}"
-        )
-    })?;
-    let changed = (size - before).abs();
-    let detail = format!("blocked: {changed} {}", if remove { "removed" } else { "added" });
-    operator_log::add(
-        &mut transaction,
-        vec![operator_log::action(operator, "shop.list", None, &detail)],
-    )
-    .await?;
-    transaction.commit().await?;
-    Ok(ChangedList { changed, size })
 }
 
 /// Until it has come to a block, that holds only for its own spelling. Says whether more may be left.

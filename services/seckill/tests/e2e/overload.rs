@@ -83,7 +83,7 @@ async fn a_large_answer_arrives_whole_and_is_not_kept_for_each_connection() {
 
 #[tokio::test]
 async fn a_flood_of_sign_ins_is_refused_and_purchases_go_on() {
-    let app = Setup::servers().start().await;
+    let app = Setup::servers().env("SECKILL_UNLIMITED_ADDRESSES", "127.0.0.1").start().await;
     let (sale, credentials) = (
         app.sale(json!({})).await,
         json!({ "email": "a@example.com", "password": "wrong" }).to_string(),

@@ -4,7 +4,9 @@ use seckill_api::{Id, NewOperator, OperatorPatch, OperatorView, RoleView, Time};
 use seckill_domain::{Refusal, SaleId, require::require};
 
 use crate::{
-    app::{error::Result, identity::new_token, state::App},
+    app::{
+        error::Result, identity::new_token, sign_in_with_provider::is_from_provider, state::App,
+    },
     backends::order_client::{Operator, OperatorChange},
 };
 
@@ -64,6 +66,10 @@ pub async fn set_role(
 }
 
 pub async fn replace_token(app: &App, by: String, name: String) -> Result<OperatorView> {
+    let operators = app.order_client.list_operators().await?;
+    require(!operators.iter().any(|it| it.name == name && is_from_provider(it)), || {
+        "name: this operator signs in through a provider, and has no token".into()
+    })?;
     let (token, hash) = new_token();
     let changed = app.roster.change(by, name, OperatorChange::SetTokenHash(hash)).await?;
     Ok(OperatorView { token: Some(token), ..view(changed) })

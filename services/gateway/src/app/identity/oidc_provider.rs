@@ -17,7 +17,7 @@ use serde::Deserialize;
 use serde_json::Value;
 use tokio::{sync::Mutex, time::Instant};
 
-use super::{oidc::Flow, shop_tokens::claims_of};
+use super::{oidc_flow::Flow, shop_tokens::claims_of};
 
 /// How long a key that the provider has withdrawn may still be accepted.
 const TRUST_FOR: Duration = Duration::from_secs(300);
@@ -115,9 +115,12 @@ impl OidcProvider {
         }
     }
 
-    /// The highest that the claim gives.
+    /// The highest that the claim gives. Users choose their own address, so it counts only if it is verified.
     pub(crate) fn role_of(&self, token: &Value) -> Option<RoleView> {
         let OperatorRoles { claim, roles } = self.settings.operators.as_ref()?;
+        if claim == "email" && claims::is_email_verified(token) != Some(true) {
+            return None;
+        }
         let is_given = |role: &RoleView| {
             roles.iter().any(|(value, it)| it == role && claims::has(token, claim, value))
         };

@@ -30,7 +30,7 @@ const FORGET_EVERY: Duration = Duration::from_secs(2);
 /// In a minute.
 const GUESSES_PER_BUYER: u64 = 10;
 const MINUTE: Duration = Duration::from_secs(60);
-/// In an hour.
+/// In an hour, from one address.
 const CODES_PER_MAILBOX: u64 = 10;
 const HOUR: Duration = Duration::from_secs(3600);
 /// An account's limit is for one address. All of them together get this many times as much, so that
@@ -115,17 +115,24 @@ impl Limits {
         self.exceeded("in_flight", "too many requests at once from this address", Duration::ZERO)
     }
 
-    /// Of all spellings and from everywhere, so that nobody can flood a mailbox or guess for long.
+    /// Of all spellings, so that nobody can flood a mailbox or guess for long.
     pub async fn check_code_request(&self, origin: Origin, email: &str) -> Result<(), Error> {
         self.check_attempt(origin, Attempt::Code).await?;
-        let key = self.keys.sign(&[&b"codes for "[..], &mailbox::key_of(email)].concat());
-        let count = self.counts.add(key.as_bytes(), HOUR).await?;
-        if count.times > CODES_PER_MAILBOX {
-            return Err(self.exceeded(
-                "code",
-                "too many codes for this address in an hour",
-                count.ends_in,
-            ));
+        let here = address::subscriber_of(origin.client).to_string();
+        for (from, most) in
+            [(&*here, CODES_PER_MAILBOX), ("anywhere", CODES_PER_MAILBOX * ADDRESSES_PER_ACCOUNT)]
+        {
+            let key = self
+                .keys
+                .sign(&[b"codes from ", from.as_bytes(), &mailbox::key_of(email)].concat());
+            let count = self.counts.add(key.as_bytes(), HOUR).await?;
+            if count.times > most {
+                return Err(self.exceeded(
+                    "code",
+                    "too many codes for this address in an hour",
+                    count.ends_in,
+                ));
+            }
         }
         Ok(())
     }

@@ -41,10 +41,11 @@ impl OrderClient {
         email: String,
         code: String,
         join: Option<ProviderIdentity>,
+        may_register: bool,
     ) -> Result<Option<Proven>> {
         Ok(proven(
             self.sign_ins()
-                .use_code(UseSignInCodeRequest { email, code, join })
+                .use_code(UseSignInCodeRequest { email, code, join, may_register })
                 .await?
                 .into_inner(),
         ))

@@ -7,7 +7,7 @@
 //! of the last release, and a page asks again if it reached a gateway that is older than itself.
 
 use std::{
-    collections::{BTreeSet, HashMap},
+    collections::{BTreeSet, HashMap, HashSet},
     sync::Arc,
 };
 
@@ -82,6 +82,15 @@ fn source(name: &str) -> Option<String> {
     text_of::<Sources>(name)
 }
 
+/// They would be a tenth of what a buyer's phone loads.
+fn without_comments(name: &str) -> Option<String> {
+    let is_comment = |line: &str| {
+        name.ends_with(".js")
+            && ["// ", "/**", "* ", "*/"].iter().any(|mark| line.trim_start().starts_with(mark))
+    };
+    Some(source(name)?.split_inclusive('\n').filter(|line| !is_comment(line)).collect())
+}
+
 fn released_source(name: &str) -> Option<String> {
     text_of::<ReleasedSources>(name).or_else(|| source(name))
 }
@@ -127,16 +136,18 @@ impl Assets {
         released.add("theme.css", brand.released_theme(), BTreeSet::new());
         Sources::iter().chain(ReleasedSources::iter()).for_each(|name| _ = released.link(&name));
 
-        let mut linker = Linker { source, links: HashMap::new(), files: &mut files };
+        let mut linker =
+            Linker { source: without_comments, links: HashMap::new(), files: &mut files };
         Sources::iter().for_each(|name| _ = linker.link(&name));
         // A buyer downloads neither the mails' words nor the console's.
         let shop_sources = shop_sources();
+        let named_in_shop: HashSet<&str> = shop_sources.split('"').collect();
         for for_console in [false, true] {
             let is_used = |message: &str| {
                 if for_console {
                     message.starts_with(CONSOLE)
                 } else {
-                    shop_sources.contains(&format!("\"{message}\""))
+                    named_in_shop.contains(message)
                 }
             };
             for language in languages(for_console) {

@@ -40,6 +40,12 @@ pub async fn spend(deps: &AccountDeps, request: UseSignInCodeRequest) -> Result<
     let Some(locked) = accounts::lock_by_email(&mut transaction, &request.email).await? else {
         return Ok(proven);
     };
+    if !request.may_register && register::is_unused(&locked) {
+        let Some(identity) = &request.join else { return Ok(proven) };
+        if identities::account_id(&mut transaction, identity).await?.is_some() {
+            return Ok(proven);
+        }
+    }
     let id = locked.account.id.clone();
     let nonce = sign_in_codes::nonce(&mut transaction, &id, clock::now_ms()).await?;
     let typed = request.code.replace(|each: char| each.is_whitespace() || each == '-', "");

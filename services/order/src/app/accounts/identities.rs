@@ -4,7 +4,10 @@ use seckill_domain::Refusal;
 use seckill_proto::{ProvenAccount, UseIdentityRequest};
 
 use super::{deps::AccountDeps, ownership, register};
-use crate::{error::Result, store::global::identities};
+use crate::{
+    error::Result,
+    store::global::{accounts, identities},
+};
 
 /// An identity stays with its account, whatever address the provider gives later.
 pub async fn sign_in(deps: &AccountDeps, request: UseIdentityRequest) -> Result<ProvenAccount> {
@@ -12,7 +15,8 @@ pub async fn sign_in(deps: &AccountDeps, request: UseIdentityRequest) -> Result<
     let identity = identity.ok_or(Refusal::invalid("identity: it is missing"))?;
     let known = identities::account_id(&mut deps.database.read().await?, &identity).await?;
     if let Some(id) = known {
-        return Ok(ProvenAccount { account: Some(deps.account(&id).await?), is_taken_over: false });
+        let stored = accounts::by_id(&mut deps.database.read().await?, &id).await?;
+        return Ok(ownership::proven(stored.ok_or(Refusal::not_found("account"))?));
     }
     let Some(email) = verified_email else { return Ok(ProvenAccount::default()) };
     // A flaw in a claim that only serves the mail must not cost the buyer the sign-in.

@@ -55,13 +55,16 @@ pub(super) async fn find_or_add(
     accounts::lock_by_email(transaction, &new.email).await?.ok_or(Error::Busy("sign-ins"))
 }
 
+/// Asking for a code makes such an account, which must not keep its owner from registering.
+pub(super) fn is_unused(stored: &StoredAccount) -> bool {
+    !stored.account.verified && stored.password_hash.is_empty()
+}
+
 pub async fn register(deps: &AccountDeps, request: RegisterRequest) -> Result<Account> {
     let account = new_account(&request.email, &request.name, request.locale)?;
     validation::check_password(&request.password)?;
     let hash = deps.hasher.queue_slot()?.hash(request.password).await?;
     let mut transaction = deps.database.transaction().await?;
-    // Asking for a code makes an account, which must not keep its owner from registering.
-    let is_unused = |it: &StoredAccount| !it.account.verified && it.password_hash.is_empty();
     if accounts::by_email(&mut transaction, &account.email).await?.is_some_and(|it| is_unused(&it))
         && let Some(unused) =
             accounts::lock_by_email(&mut transaction, &account.email).await?.filter(is_unused)

@@ -4,7 +4,10 @@ use seckill_domain::validation;
 use seckill_proto::{Account, Event};
 
 use super::{deps::AccountDeps, tokens::bad_token};
-use crate::{error::Result, store::global::accounts};
+use crate::{
+    error::Result,
+    store::global::{accounts, identities},
+};
 
 /// A dry run gives the account as it would be, and changes nothing.
 pub async fn reset(
@@ -25,6 +28,8 @@ pub async fn reset(
     if !accounts::set_password(&mut transaction, &account, &hash).await? {
         return Err(bad_token().into());
     }
+    // A reset shuts everybody else out. The owner's identities join again, with the same proof as before.
+    identities::delete_of(&mut transaction, &account.id).await?;
     transaction.commit().await?;
     Ok(account)
 }

@@ -35,3 +35,8 @@ pub async fn join(
         .insert("INSERT INTO identities (who, account_id, provider, created_at_ms)", vec![row])
         .await
 }
+
+pub async fn delete_of(transaction: &mut Connection, account_id: &str) -> Result<()> {
+    let delete = sql("DELETE FROM identities WHERE account_id = ?").bind(account_id);
+    transaction.execute(delete).await.map(drop)
+}

@@ -13,12 +13,12 @@ async fn a_buyer_is_refused_invited_and_solves_a_challenge() {
     for (label, text) in [("Price", "5"), ("Stock", "3")] {
         browser.fill(label, text).await;
     }
-    browser.press("Challenge: a proof of work before the pass").await;
+    browser.press("Challenge: a check before the pass").await;
     browser.fill("Work, in keys to derive", "40").await;
     browser.press("Only the invitation list").await;
     browser.looks_right("console-rules", "Fairness").await;
     let sale = browser.save_sale(&app).await;
-    browser.shows("Challenge 40 keys Only for invited buyers").await;
+    browser.shows("Challenge 40 keys Only for one buyer for each mailbox, invited buyers").await;
 
     browser.arrive(&app, 1, &sale).await;
     browser.press("Buy now").await;

@@ -72,7 +72,7 @@ async fn a_buyer_and_an_operator_sign_in_through_glewlwyd() {
     browser.open(&format!("/admin{}", sale.order_path(&app.orders(&sale).await[0]))).await;
     sign_in_at_glewlwyd(&browser, "olga").await;
     browser.shows("olga@example.com (club").await;
-    browser.looks_right("console-sign-ins", "127.0.0.1 Chrome, Linux club").await;
+    browser.looks_right("console-sign-ins", "127.0.0.1 Chromium club").await;
     browser.has_no_errors_but(&NOT_OURS).await;
 }
 

@@ -61,7 +61,10 @@ async fn only_eligible_buyers_get_a_pass(setup: Setup) {
     let mail = app.mailbox.titled("Confirm").await;
     let token = mail["Text"].as_str().unwrap().split_whitespace().last().unwrap();
     ann.post("/email-verifications/confirm", &json!({ "token": token })).await.expect(200);
-    assert_eq!([verdict(&ann, &verified).await, verdict(&ann, &invited).await], ["pass"; 2]);
+    // In the first, the shop's Ann has used the invitation.
+    let second = only(json!({ "invited": true })).await;
+    app.upload(&second, "invited", "ann@example.com").await.expect(200);
+    assert_eq!([verdict(&ann, &verified).await, verdict(&ann, &second).await], ["pass"; 2]);
 
     app.admin.post("/admin/buyers/erase", &json!({ "email": "ann@example.com" })).await.expect(200);
     let left = app.admin.get(&format!("{}/lists/invited", invited.admin_path)).await.expect(200);

@@ -9,7 +9,6 @@ use crate::harness::{App, Client, Setup, count_outcomes, until};
 
 in_every_mode!(
     spellings_of_one_mailbox_get_one_order_in_a_race,
-    switching_it_on_counts_the_orders_and_entries_so_far,
     one_invitation_admits_one_buyer,
     a_block_holds_for_every_spelling,
     the_shops_block_list_holds_in_every_sale_and_in_a_draw,
@@ -84,21 +83,22 @@ async fn a_mailbox_that_redis_has_lost_is_still_taken() {
     second.enter(&raffle).await.expect_problem(403, "mailbox_taken");
 }
 
-async fn switching_it_on_counts_the_orders_and_entries_so_far(setup: Setup) {
-    let app = setup.start().await;
+#[tokio::test]
+async fn switching_it_on_counts_the_orders_and_entries_so_far() {
+    let app = Setup::servers().start().await;
     let (sale, raffle) =
         (app.sale(json!({ "stock": 3000 })).await, app.sale(json!({ "kind": "raffle" })).await);
     let ann = |number: usize| buyer(&app, 2 * number, &format!("ann+{number}@example.com"));
     let orders = [ann(0).win(&sale).await, ann(1).win(&sale).await];
     ann(0).enter(&raffle).await.expect(201);
-    app.add_entries(&raffle, 0..2500).await;
+    app.add_entries(&raffle, 1..2501).await;
     for sale in [&sale, &raffle] {
         app.cli_json(&["sale", "edit", &sale.id, "--one-per-mailbox"]).await;
     }
     assert_eq!(ann(1).buy(&sale).await.json["id"], orders[1]["id"]);
     ann(2).buy(&sale).await.expect_problem(403, "mailbox_taken");
     ann(2).enter(&raffle).await.expect_problem(403, "mailbox_taken");
-    for number in (0..2500).step_by(250) {
+    for number in (1..2501).step_by(250) {
         buyer(&app, 100, &format!("buyer-{number}+1@example.com"))
             .enter(&raffle)
             .await

@@ -108,7 +108,7 @@ impl App {
             "currency": "USD", "price": 1999, "stock": 10,
             "starts_at": time_in(-60), "ends_at": time_in(3600),
         });
-        if terms.get("item_id").is_none() {
+        if terms.get("item_id").or(terms.get("item")).is_none() {
             let item =
                 self.admin.post("/admin/items", &json!({ "name": "Sneaker" })).await.expect(201);
             sale["item_id"] = item["id"].clone();

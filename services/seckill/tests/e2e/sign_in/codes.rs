@@ -37,7 +37,7 @@ async fn a_code_makes_an_account_and_works_once(setup: Setup) {
 }
 
 async fn a_code_ends_after_five_guesses_or_ten_minutes(setup: Setup) {
-    let app = setup.two_of_each().start().await;
+    let app = setup.two_of_each().env("SECKILL_TRUSTED_PROXIES", "127.0.0.1").start().await;
     let code = ask_for_code(&app, ANN).await;
     for guess in 0..5 {
         use_code(&app, ANN, &guess.to_string()).await.expect(401);
@@ -59,6 +59,11 @@ async fn a_code_ends_after_five_guesses_or_ten_minutes(setup: Setup) {
         ask(tag).await.expect(202);
     }
     ask(10).await.expect_problem(429, "rate_limited");
+    let elsewhere = app
+        .gateway(0)
+        .request(reqwest::Method::POST, "/sign-in-codes")
+        .header("x-forwarded-for", "192.0.2.7");
+    crate::harness::Client::send(elsewhere.json(&json!({ "email": ANN }))).await.expect(202);
 }
 
 async fn the_owner_of_an_address_takes_it_from_whoever_registered_it(setup: Setup) {

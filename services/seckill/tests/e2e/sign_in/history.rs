@@ -58,7 +58,7 @@ async fn an_arrival_from_the_shop_is_kept_for_90_days_or_until_it_is_erased(setu
         let request = app.gateway(0).request(Method::POST, "/page-session/from-shop");
         let request = request.header("x-seckill-page", "1").header("x-forwarded-for", "192.0.2.7");
         let arrival = json!({ "token": app.buyer(buyer).token });
-        Client::send(request.header("user-agent", "é".repeat(400)).json(&arrival))
+        Client::send(request.header("user-agent", "é".repeat(400).as_bytes()).json(&arrival))
             .await
             .expect(204);
     }
@@ -80,4 +80,22 @@ async fn an_arrival_from_the_shop_is_kept_for_90_days_or_until_it_is_erased(setu
     app.execute(age(2).push(" WHERE holder = ?").bind(&holder[..])).await;
     app.restart_all().await;
     until("the older one is deleted", async || kept(&app).await == 1).await;
+}
+
+#[tokio::test]
+async fn leaving_takes_no_strangers_invitation_and_waits_for_the_event() {
+    let app = Setup::standalone().start().await;
+    let event = json!({ "codes": "generated", "event": { "starts_at": "2090-01-01T20:00:00Z", "venue": "Hall" } });
+    let sale = app.sale(event).await;
+    let invited = format!("/admin/sales/{}/lists/invited", sale.id);
+    Client::send(app.admin.request(Method::POST, &invited).body("ann@example.com"))
+        .await
+        .expect(200);
+    let (_, stranger) = register_and_sign_in(&app, "ann@example.com").await;
+    stranger.call(Method::DELETE, "/accounts/current", None).await.expect(204);
+    assert_eq!(app.admin.get(&invited).await.expect(200)["size"], 1);
+
+    let (_, guest) = register_and_sign_in(&app, "bo@example.com").await;
+    app.pay("p", &guest.win(&sale).await).await;
+    guest.call(Method::DELETE, "/accounts/current", None).await.expect_problem(409, "open_orders");
 }

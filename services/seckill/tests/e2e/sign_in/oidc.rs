@@ -80,6 +80,7 @@ impl Shop {
         let providers = json!([
             { "id": "one", "issuer": issuer, "client_id": "ours", "client_secret": "s", "operators": roles },
             { "id": "two", "issuer": issuer, "client_id": "ours" },
+            { "id": "mail", "issuer": issuer, "client_id": "ours", "operators": { "claim": "email", "roles": { "ann@example.com": "admin" } } },
             { "id": "away", "issuer": format!("{issuer}/away"), "client_id": "ours" },
         ]);
         let app = setup
@@ -98,10 +99,14 @@ impl Shop {
     }
 
     async fn visit(&self, query: &str) -> Visit {
-        let reply = self.leave(&format!("one?next=/orders&{query}")).await;
+        self.visit_at("one", query).await
+    }
+
+    async fn visit_at(&self, provider: &'static str, query: &str) -> Visit {
+        let reply = self.leave(&format!("{provider}?next=/orders&{query}")).await;
         let asked =
             Url::parse(reply.header("location")).unwrap().query_pairs().into_owned().collect();
-        Visit { cookie: cookie(&reply, "seckill_flow").unwrap(), provider: "one", asked }
+        Visit { cookie: cookie(&reply, "seckill_flow").unwrap(), provider, asked }
     }
 
     /// To another gateway, as a load balancer may have it.
@@ -249,4 +254,43 @@ async fn an_operators_role_follows_the_claim() {
             && cookie(&refused, "seckill_").is_none()
     );
     assert_eq!(operator(&first).await, json!(null));
+
+    let again = cookie(&sign_in(json!(["boss"])).await, "seckill_operator").unwrap();
+    assert_eq!(operator(&first).await, json!(null));
+    let name = operator(&again).await["name"].as_str().unwrap().to_owned();
+    shop.app.admin.post(&format!("/admin/operators/{name}/token"), &json!({})).await.expect(422);
+}
+
+#[tokio::test]
+async fn an_address_gives_a_role_only_if_it_is_verified() {
+    let shop = Shop::start(Setup::standalone()).await;
+    for is_verified in [false, true] {
+        let visit = shop.visit_at("mail", "operator=true").await;
+        let reply =
+            shop.come_back(visit, &shop.key, json!({ "email_verified": is_verified })).await;
+        assert_eq!(cookie(&reply, "seckill_operator").is_some(), is_verified);
+    }
+}
+
+#[tokio::test]
+async fn without_registration_an_identity_makes_one_account() {
+    let shop = Shop::start(Setup::standalone().env("SECKILL_REGISTRATION", "off")).await;
+    let waiting =
+        cookie(&shop.sign_in("", json!({ "email_verified": false })).await, "seckill_identity")
+            .unwrap();
+    for (email, joins) in [
+        ("a@example.com", [(false, 401), (true, 204)]),
+        ("b@example.com", [(false, 401), (true, 401)]),
+    ] {
+        shop.as_page(&waiting, Method::POST, "/sign-in-codes", json!({ "email": email }))
+            .await
+            .expect(202);
+        let code = mailed_code(&shop.app, "Your code").await;
+        for (join, status) in joins {
+            let body = json!({ "email": email, "code": code, "join": join });
+            shop.as_page(&waiting, Method::POST, "/page-session/with-code", body)
+                .await
+                .expect(status);
+        }
+    }
 }

@@ -20,6 +20,7 @@ pub type Facts = BTreeSet<String>;
 /// With these, every route and metric can be made to appear. Nothing listens on port 1.
 pub fn setup() -> Setup {
     Setup::servers()
+        .env("SECKILL_UNLIMITED_ADDRESSES", "127.0.0.1")
         .webhooks_to("http://127.0.0.1:1/")
         .env("SECKILL_REPLICA_URL", "mysql://127.0.0.1:1/replica")
         .env("SECKILL_RATE_LIMIT_PER_BUYER", "5")
