@@ -111,8 +111,7 @@ async fn a_name_that_looks_encoded_stays_as_it_is_in_a_mails_headers() {
         .await;
     app.buyer(1).win(&app.sale(json!({ "item": { "name": name } })).await).await;
     let mail = app.mailbox.at_least(1).await.remove(0);
-    assert_eq!(
-        json!([mail["Subject"], mail["From"]["Name"]]),
-        json!([format!("You got it: {name}"), name])
-    );
+    assert_eq!(mail["Subject"], format!("You got it: {name}"));
+    // Mailpit decodes a sender's name twice.
+    assert!(!app.mailbox.source(&mail).await.split("\r\n\r\n").next().unwrap().contains(name));
 }
