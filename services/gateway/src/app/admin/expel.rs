@@ -2,7 +2,10 @@
 
 use futures_util::future::try_join_all;
 use seckill_api::{Expelled, Expulsion};
-use seckill_domain::{Change, Entry, ListKind, Order, OrderStatus, SaleId, require::require_in};
+use seckill_domain::{
+    Change, Entry, ListKind, Order, OrderStatus, SaleId,
+    require::{require, require_in},
+};
 
 use super::{
     buyers::keys_of,
@@ -42,6 +45,13 @@ pub async fn expel(
     Expulsion { buyers, whole_shop }: Expulsion,
 ) -> Result<Expelled> {
     require_in("buyers", buyers.len() as i64, 1..=MAX_MEMBERS as i64)?;
+    // An address would be blocked, and its order left standing.
+    for id in buyers.iter().filter(|id| id.contains('@')) {
+        let (live, entries) = parts_of(app, sale, std::slice::from_ref(id)).await?;
+        require(!live.is_empty() || !entries.is_empty(), || {
+            "buyers: name each by its id, which the report shows, and not by its e-mail".into()
+        })?;
+    }
     let (live, entries) = parts_of(app, sale, &buyers).await?;
     let named =
         live.iter().map(|it| &it.buyer).chain(entries.iter().map(|it| &it.reservation.buyer));

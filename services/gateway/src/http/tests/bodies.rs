@@ -136,12 +136,12 @@ async fn a_larger_body_is_read_only_from_an_operator() {
     let expected = [
         "5 MiB /api/v1/admin/pictures",
         "4 MiB /api/v1/admin/sales/import",
-"4 MiB /api/v1/admin/sales/import-file",
+        "4 MiB /api/v1/admin/sales/import-file",
         "5 MiB /api/v1/admin/sales/{sale}/lists/{list}",
         "5 MiB /api/v1/admin/sales/{sale}/lists/{list}/remove",
         "5 MiB /api/v1/admin/sales/{sale}/shipments",
-"5 MiB /api/v1/admin/shop/lists/blocked",
-"5 MiB /api/v1/admin/shop/lists/blocked/remove",
+        "5 MiB /api/v1/admin/shop/lists/blocked",
+        "5 MiB /api/v1/admin/shop/lists/blocked/remove",
     ];
     assert_eq!(uploads, expected);
 }
@@ -154,7 +154,12 @@ async fn half_sent_resets_give_their_permits_back() {
         send(&edge, request).await.1.contains("at its limit")
     };
     // Each from its own address, since one gets only a share.
-    let reset = |number| edge.route(anonymous(&Method::POST, RESET_PASSWORD_PATH, half_sent().0), Ipv4Addr::from_bits(number).into());
+    let reset = |number| {
+        edge.route(
+            anonymous(&Method::POST, RESET_PASSWORD_PATH, half_sent().0),
+            Ipv4Addr::from_bits(number).into(),
+        )
+    };
     let mut resets: Vec<_> = (0..512).map(|number| Box::pin(maybe_done(reset(number)))).collect();
     for reset in &mut resets {
         reset.now_or_never();

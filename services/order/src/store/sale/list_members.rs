@@ -44,9 +44,12 @@ impl Members {
         let mut blocked_mailboxes = HashSet::new();
         // One at a time: with both in one statement, MySQL prefers to read the whole index.
         for list_of in [SaleId::WHOLE_SHOP, sale_id] {
-            let query = sql("SELECT mailbox FROM list_members /*! FORCE INDEX (list_members_by_mailbox) */
+            let query =
+                sql("SELECT mailbox FROM list_members /*! FORCE INDEX (list_members_by_mailbox) */
                 WHERE list = 'blocked' AND sale_id = ? AND mailbox IN ");
-            let query = query.bind(list_of.0).list(buyers.clone().flat_map(mailbox::keys_of).map(Vec::from));
+            let query = query
+                .bind(list_of.0)
+                .list(buyers.clone().flat_map(mailbox::keys_of).map(Vec::from));
             blocked_mailboxes.extend(connection.fetch_as(query, read_mailbox).await?);
         }
         let mut members =
