@@ -115,9 +115,10 @@ impl Run {
         let import = Import {
             sales: new_sales(&self.plan, starts_at, rehearsal, one_per_mailbox),
             dry_run: false,
+            update: false,
         };
         let created = self.api.post("/admin/sales/import", &to_value(import)?).await?;
-        let Imported { items } = from_value(created).context("the answer has no sales")?;
+        let Imported { items, .. } = from_value(created).context("the answer has no sales")?;
         ensure!(
             items.iter().all(|sale| sale.rehearsal.is_some() == is_marked),
             "the order service has made an ordinary sale; finish its upgrade before a rehearsal"

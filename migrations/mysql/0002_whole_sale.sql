@@ -35,6 +35,9 @@ ALTER TABLE payments
 ALTER TABLE codes
     ADD COLUMN refunded_at_ms BIGINT,
     ADD COLUMN redeemed_by VARCHAR(200) CHARACTER SET utf8mb4;
+-- To find a code that is typed in another letter case.
+ALTER TABLE codes ADD COLUMN folded VARBINARY(600) AS (UPPER(CONVERT(code USING utf8mb4))) VIRTUAL;
+ALTER TABLE codes ADD INDEX codes_by_folded (folded);
 
 ALTER TABLE items
     -- A seckill.v1.Photos and a seckill.v1.FormerNames.

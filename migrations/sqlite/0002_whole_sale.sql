@@ -21,6 +21,7 @@ ALTER TABLE payments ADD COLUMN returned INTEGER NOT NULL DEFAULT 0;
 
 ALTER TABLE codes ADD COLUMN refunded_at_ms INTEGER;
 ALTER TABLE codes ADD COLUMN redeemed_by TEXT;
+CREATE INDEX codes_by_folded ON codes (UPPER(code));
 
 ALTER TABLE items ADD COLUMN photos BLOB;
 ALTER TABLE items ADD COLUMN former_names BLOB;

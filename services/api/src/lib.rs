@@ -47,6 +47,7 @@ mod shipment;
 mod shop;
 mod tolerant;
 mod traffic;
+mod understood;
 mod webhook;
 
 pub use account::{
@@ -77,7 +78,7 @@ pub use item::{
 pub use list::{ListChange, ListPage};
 pub use look_alikes::{Expelled, Expulsion, LookAlike, LookAlikeGroup, LookAlikes};
 pub use message::{AudienceView, MessageView, Messages, NewMessage, Reminder};
-pub use new_sale::{Duplicate, Import, Imported, NewSale, NewVariant};
+pub use new_sale::{Duplicate, Import, ImportChange, Imported, NewSale, NewVariant};
 pub use operator::{NewOperator, OperatorPatch, OperatorView, Operators, RoleView};
 pub use operator_order::{HistoryView, OperatorOrderView, OrderWithHistory};
 pub use order::{CodeView, CurrentOrder, OrderPatch, OrderView, PurchaseRequest};
@@ -102,4 +103,5 @@ pub use server_time::ServerTime;
 pub use shipment::{Fulfilment, ShipmentView, ShipmentsRead};
 pub use shop::{OrdersOfSale, Overview, Period, ProfileView, ShopView};
 pub use traffic::Traffic;
+pub use understood::{ReadValue, ReadValues, TypedValue, TypedValues, UnderstoodView, ValueKind};
 pub use webhook::OrderWebhook;

@@ -11,6 +11,8 @@ pub struct ListChange {
     pub changed: i64,
     /// Of the list, now.
     pub size: i64,
+    #[serde(default)]
+    pub understood: crate::UnderstoodView,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]

@@ -100,11 +100,38 @@ pub struct Import {
     /// Check them and show them, and keep nothing.
     #[serde(default)]
     pub dry_run: bool,
+    /// Change a sale that has the same `reference` or, without one, the same item's name and start. Its rules stay as they are.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub update: bool,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
 pub struct Imported {
     pub items: Vec<SaleView>,
+    /// How many of them are new, have changed, or are the same as before.
+    #[serde(default)]
+    pub new: usize,
+    #[serde(default)]
+    pub changed: usize,
+    #[serde(default)]
+    pub same: usize,
+    #[serde(default)]
+    pub changes: Vec<ImportChange>,
+    /// For a file.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub understood: Option<crate::UnderstoodView>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+pub struct ImportChange {
+    /// The sale's place in `items`, from 0.
+    pub index: usize,
+    /// Its name, or empty.
+    pub variant: String,
+    pub field: String,
+    /// For people to read.
+    pub from: String,
+    pub to: String,
 }
 
 impl TryFrom<NewSale> for domain::NewSale {

@@ -51,4 +51,6 @@ pub struct ShipmentsRead {
     pub unchanged: usize,
     /// Rows without a tracking number.
     pub skipped: usize,
+    #[serde(default)]
+    pub understood: crate::UnderstoodView,
 }

@@ -5,11 +5,10 @@ use std::path::PathBuf;
 use anyhow::Context;
 use async_trait::async_trait;
 use chrono::Utc;
-use chrono_tz::Tz;
 
 use seckill_api::{CampaignFigures, CampaignWithSales};
 use seckill_platform::api_client::{ApiClient, Method, text};
-use seckill_text::when;
+use seckill_text::{values, zone::Zone};
 use serde_json::json;
 
 use crate::{
@@ -90,8 +89,8 @@ pub enum Verb {
         #[arg(long, value_name = "WHEN")]
         starts: String,
         /// The zone of a local time
-        #[arg(long, value_name = "ZONE", value_parser = when::parse_zone)]
-        tz: Option<Tz>,
+        #[arg(long, value_name = "ZONE", value_parser = Zone::parse)]
+        tz: Option<Zone>,
     },
 
     /// Write the orders of all its sales as CSV
@@ -134,7 +133,7 @@ impl Command for Campaign {
             Verb::Resume(which) => switch(which, "/resume").await?,
             Verb::End(which) => switch(which, "/end").await?,
             Verb::Move { which, starts, tz } => {
-                let starts_at = when::parse_time(&starts, tz, Utc::now()).context("--starts")?;
+                let starts_at = values::time(&starts, tz, Utc::now()).context("--starts")?;
                 api.post(&which.path("/move"), &json!({ "starts_at": starts_at })).await?
             }
             Verb::Export { which, output } => {

@@ -18,6 +18,7 @@ mod payments;
 mod sale;
 mod shop;
 mod sign_ins;
+mod upload;
 
 pub use audit::{Audit, print_audits};
 pub use campaign::Campaign;

@@ -1,8 +1,7 @@
 //! `seckill lists`.
 
-use std::{io::Read, path::PathBuf};
+use std::path::PathBuf;
 
-use anyhow::Context;
 use async_trait::async_trait;
 use seckill_api::ListChange;
 use seckill_platform::api_client::ApiClient;
@@ -10,8 +9,9 @@ use seckill_platform::api_client::ApiClient;
 use crate::{
     command::{Command, WithVerb},
     output::{cell, print, print_answer, print_json},
-    paths::{parse_id, with_query},
+    paths::parse_id,
     sale::variant_id,
+    upload::{self, UploadArgs},
 };
 
 const SHOP: &str = "shop";
@@ -47,11 +47,16 @@ pub struct List {
 pub struct Change {
     #[command(flatten)]
     list: List,
-    /// Buyers' ids or addresses, or codes: one on each line, or CSV with a heading; - is standard input
+    /// Buyers' ids or addresses, or codes: one on each line, or a table in CSV, xlsx or ods; - is standard input
     file: PathBuf,
     /// The variant that the codes are for, by name or id, if the sale has several
     #[arg(long)]
     variant: Option<String>,
+    /// The one to read, by its heading or its letter [default: as its heading and its content tell]
+    #[arg(long)]
+    column: Option<String>,
+    #[command(flatten)]
+    upload: UploadArgs,
 }
 
 impl List {
@@ -66,24 +71,13 @@ impl List {
 
 impl Change {
     async fn send(&self, api: &ApiClient, action: &str) -> anyhow::Result<serde_json::Value> {
-        let mut content = Vec::new();
-        let read = match self.file.to_str() {
-            Some("-") => std::io::stdin().read_to_end(&mut content),
-            _ => {
-                std::fs::File::open(&self.file).and_then(|mut file| file.read_to_end(&mut content))
-            }
-        };
-        read.with_context(|| format!("cannot read {}", self.file.display()))?;
         let mut variant = None;
         if self.list.sale != SHOP {
             let sale = api.get(&format!("/admin/sales/{}", self.list.sale)).await?;
             variant = variant_id(&sale, self.variant.as_deref())?.map(|id| id.to_string());
         }
-        api.upload(
-            &with_query(&format!("{}{action}", self.list.path()?), [("variant_id", variant)]),
-            content,
-        )
-        .await
+        let query = [("variant_id", variant), ("column", self.column.clone())];
+        self.upload.send(api, &self.file, &format!("{}{action}", self.list.path()?), query).await
     }
 }
 
@@ -94,8 +88,14 @@ impl Command for Lists {
     async fn run(self, api: &ApiClient) -> anyhow::Result<()> {
         let Self { verb, json } = self;
         let (answer, done) = match verb {
-            Verb::Add(change) => (change.send(api, "").await?, "added"),
-            Verb::Remove(change) => (change.send(api, "/remove").await?, "removed"),
+            Verb::Add(change) => (
+                change.send(api, "").await?,
+                if change.upload.dry_run { "would add" } else { "added" },
+            ),
+            Verb::Remove(change) => (
+                change.send(api, "/remove").await?,
+                if change.upload.dry_run { "would remove" } else { "removed" },
+            ),
             Verb::Show(list) => {
                 let values = api.list(&list.path()?).await?;
                 return if json {
@@ -105,8 +105,10 @@ impl Command for Lists {
                 };
             }
         };
-        print_answer(&answer, json, |ListChange { read, changed, size }| {
-            print(format_args!("Read {read}, and {done} {changed}. The list has {size}."))
+        print_answer(&answer, json, |ListChange { read, changed, size, understood }| {
+            upload::explain(&understood);
+            let has = if done.starts_with("would") { "would have" } else { "has" };
+            print(format_args!("Read {read}, and {done} {changed}. The list {has} {size}."))
         })
     }
 }

@@ -7,7 +7,10 @@ pub fn parse_id(text: &str) -> Result<String, &'static str> {
 }
 
 /// Leaves out the parameters that have no value.
-pub fn with_query<const N: usize>(path: &str, parameters: [(&str, Option<String>); N]) -> String {
+pub fn with_query<'a>(
+    path: &str,
+    parameters: impl IntoIterator<Item = (&'a str, Option<String>)>,
+) -> String {
     let given = parameters.into_iter().filter_map(|(name, value)| Some((name, value?)));
     let query = url::form_urlencoded::Serializer::new(String::new()).extend_pairs(given).finish();
     if query.is_empty() { path.to_owned() } else { format!("{path}?{query}") }

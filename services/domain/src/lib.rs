@@ -52,6 +52,7 @@ pub mod state_machine;
 pub mod stocks;
 pub mod tax;
 mod transfers;
+mod understood;
 pub mod uptime;
 pub mod validation;
 
@@ -87,3 +88,4 @@ pub use sale::{Item, Rehearsal, Sale, Terms, Variant, Visibility, waiting_list_e
 pub use sale_edit::{ItemEdit, NewSale, RulesEdit, SaleChange, SaleEdit, SaleItem, VariantEdit};
 pub use snapshot::{SaleSnapshot, SaleState};
 pub use tax::Tax;
+pub use understood::Understood;

@@ -8,12 +8,11 @@ use std::{
 };
 
 use anyhow::{Context, anyhow, ensure};
-use encoding_rs::UTF_8;
 use fluent_bundle::{FluentArgs, FluentResource, concurrent::FluentBundle};
 use fluent_syntax::ast::Entry;
 use unic_langid::LanguageIdentifier;
 
-use crate::sheet::encoding;
+use crate::encoding;
 
 /// The first stands in for any message that another lacks.
 const FOR_BUYERS: [(&str, &str); 6] = [
@@ -149,13 +148,7 @@ impl Catalogs {
             let Some(tag) = name.strip_suffix(".ftl").filter(|_| !name.starts_with('.')) else {
                 continue;
             };
-            let read = || {
-                Source::parse(
-                    tag,
-                    encoding::decode(&fs::read(&path)?, Some(UTF_8), |_| false)?,
-                    false,
-                )
-            };
+            let read = || Source::parse(tag, encoding::utf8(&fs::read(&path)?)? + "\n", false);
             sources.push(read().with_context(|| name.clone())?);
             names.push(name);
         }

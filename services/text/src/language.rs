@@ -1,12 +1,12 @@
 //! The language in which somebody is addressed, with its words, amounts and dates.
 
-use chrono::DateTime;
-use chrono_tz::Tz;
+use chrono::{DateTime, FixedOffset};
 use unic_langid::LanguageIdentifier;
 
 use crate::{
     catalogs::{Catalog, Catalogs},
-    money, time,
+    money,
+    zone::Zone,
 };
 
 /// What the names of the console's messages start with.
@@ -76,25 +76,26 @@ impl Language {
     }
 
     pub fn day(self, unix_ms: i64, zone: &str) -> String {
-        self.date(time::in_zone(unix_ms, zone))
+        self.date(Zone::stored(zone).local(unix_ms))
     }
 
     /// With the zone's name, like [`Self::second`].
     pub fn minute(self, unix_ms: i64, zone: &str) -> String {
-        self.date_and_time(time::in_zone(unix_ms, zone), "%H:%M")
+        self.date_and_time(unix_ms, Zone::stored(zone), "%H:%M")
     }
 
     pub fn second(self, unix_ms: i64, zone: &str) -> String {
-        self.date_and_time(time::in_zone(unix_ms, zone), "%H:%M:%S")
+        self.date_and_time(unix_ms, Zone::stored(zone), "%H:%M:%S")
     }
 
-    fn date(self, time: DateTime<Tz>) -> String {
+    fn date(self, time: DateTime<FixedOffset>) -> String {
         let [year, month, day] = ["%Y", "%m", "%d"].map(|part| time.format(part).to_string());
         self.say_with("date-format", &[("year", &year), ("month", &month), ("day", &day)])
     }
 
-    fn date_and_time(self, time: DateTime<Tz>, clock: &str) -> String {
-        format!("{} {} ({})", self.date(time), time.format(clock), time.timezone())
+    fn date_and_time(self, unix_ms: i64, zone: Zone, clock: &str) -> String {
+        let time = zone.local(unix_ms);
+        format!("{} {} ({})", self.date(time), time.format(clock), zone.name())
     }
 }
 

@@ -3,10 +3,14 @@
 pub mod amounts;
 pub mod catalogs;
 pub mod colour;
+pub mod encoding;
 pub mod language;
+pub mod list_sheet;
 pub mod markdown;
 pub mod money;
 pub mod sale_sheet;
 pub mod sheet;
+pub mod shipment_sheet;
 pub mod time;
-pub mod when;
+pub mod values;
+pub mod zone;

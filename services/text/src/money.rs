@@ -30,7 +30,7 @@ pub enum BadAmount {
     TooLarge,
 }
 
-/// `19.99` in `USD` is `1999`. Nothing is ever rounded.
+/// `19.99` in `USD` is `1999`. Nothing is ever rounded. What people type goes through `values::amount`.
 pub fn parse(text: &str, currency: &str) -> Result<i64, BadAmount> {
     let currency = currency.to_ascii_uppercase();
     let Some(decimals) = decimals(&currency) else { return Err(BadAmount::Currency(currency)) };

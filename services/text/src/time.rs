@@ -1,22 +1,17 @@
 //! Times for people to read.
 
-use chrono::{DateTime, NaiveDate};
-use chrono_tz::Tz;
+use chrono::NaiveDate;
 
-/// A name that is not known counts as UTC.
-pub(crate) fn in_zone(unix_ms: i64, zone: &str) -> DateTime<Tz> {
-    let time = DateTime::from_timestamp_millis(unix_ms).unwrap_or_default();
-    time.with_timezone(&zone.parse().unwrap_or(Tz::UTC))
-}
+use crate::zone::Zone;
 
 /// With the zone's name.
 pub fn to_local(unix_ms: i64, zone: &str) -> String {
-    let time = in_zone(unix_ms, zone);
-    format!("{} ({})", time.format("%Y-%m-%d %H:%M:%S"), time.timezone())
+    let zone = Zone::stored(zone);
+    format!("{} ({})", zone.local(unix_ms).format("%Y-%m-%d %H:%M:%S"), zone.name())
 }
 
 pub fn local_day(unix_ms: i64, zone: &str) -> NaiveDate {
-    in_zone(unix_ms, zone).date_naive()
+    Zone::stored(zone).local(unix_ms).date_naive()
 }
 
 #[cfg(test)]

@@ -1,10 +1,9 @@
 use anyhow::Context;
 use async_trait::async_trait;
 use chrono::Utc;
-use chrono_tz::Tz;
 use seckill_api::{Changed, Extension, Fulfilment, PaidBack, Refund, ShipmentsRead};
 use seckill_platform::api_client::{ApiClient, text};
-use seckill_text::{money, when};
+use seckill_text::{values, zone::Zone};
 use serde_json::json;
 use std::path::PathBuf;
 
@@ -63,8 +62,8 @@ pub enum Verb {
         #[arg(long, value_name = "WHEN")]
         until: String,
         /// The zone of a local time
-        #[arg(long, value_name = "ZONE", value_parser = when::parse_zone)]
-        tz: Option<Tz>,
+        #[arg(long, value_name = "ZONE", value_parser = Zone::parse)]
+        tz: Option<Zone>,
     },
 
     /// Cancel an unpaid order
@@ -100,9 +99,8 @@ pub enum Verb {
         /// For the rows that name none
         #[arg(long)]
         carrier: Option<String>,
-        /// Only check the file
-        #[arg(long)]
-        dry_run: bool,
+        #[command(flatten)]
+        upload: crate::upload::UploadArgs,
     },
 
     /// Give an order another variant, such as another size
@@ -129,7 +127,7 @@ pub enum Verb {
         #[arg(long)]
         amount: Option<String>,
         /// Take back only so many units
-        #[arg(long)]
+        #[arg(long, value_parser = values::count::<i64>)]
         quantity: Option<i64>,
         /// Take back the unit that has this code; repeat it for each
         #[arg(long, conflicts_with = "all_in")]
@@ -195,25 +193,21 @@ impl Command for Orders {
             }
             Verb::MarkPaid(target) => (target, "mark-paid", json!({})),
             Verb::Extend { target, until, tz } => {
-                let pay_by = when::parse_time(&until, tz, Utc::now()).context("--until")?.into();
+                let pay_by = values::time(&until, tz, Utc::now()).context("--until")?.into();
                 (target, "extend", json!(Extension { pay_by }))
             }
             Verb::Cancel(target) => (target, "cancel", json!({})),
             Verb::Fulfil { target, tracking_number, carrier, tracking_url } => {
                 (target, "fulfil", json!(Fulfilment { carrier, tracking_number, tracking_url }))
             }
-            Verb::Ship { sale, file, carrier, dry_run } => {
-                let content = std::fs::read(&file)
-                    .with_context(|| format!("cannot read {}", file.display()))?;
-                let path = with_query(
-                    &format!("/admin/sales/{sale}/shipments"),
-                    [("carrier", carrier), ("dry_run", Some(dry_run.to_string()))],
-                );
+            Verb::Ship { sale, file, carrier, upload } => {
+                let path = format!("/admin/sales/{sale}/shipments");
                 return print_answer(
-                    &api.upload(&path, content).await?,
+                    &upload.send(api, &file, &path, [("carrier", carrier)]).await?,
                     as_json,
-                    |ShipmentsRead { changed, unchanged, skipped }| {
-                        let verb = if dry_run { "Would ship" } else { "Shipped" };
+                    |ShipmentsRead { changed, unchanged, skipped, understood }| {
+                        crate::upload::explain(&understood);
+                        let verb = if upload.dry_run { "Would ship" } else { "Shipped" };
                         print(format_args!(
                             "{verb}: {changed}. Had their number already: {unchanged}. Rows without one: {skipped}."
                         ))
@@ -230,7 +224,7 @@ impl Command for Orders {
             Verb::Refund { target, amount, quantity, code, reason, reference, restock } => {
                 let amount = match amount {
                     Some(typed) => Some(
-                        money::parse(&typed, &currency_of(api, &target).await?)
+                        values::amount(&typed, &currency_of(api, &target).await?)
                             .context("--amount")?,
                     ),
                     None => None,

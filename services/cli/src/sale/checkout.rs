@@ -1,7 +1,7 @@
 //! The flags for a sale's checkout, which `create` and `edit` share.
 
 use anyhow::{Context, bail};
-use seckill_text::money;
+use seckill_text::values;
 use serde_json::{Value, json};
 
 const OFF: &str = "off";
@@ -71,7 +71,7 @@ fn rate(text: &str, currency: &str) -> anyhow::Result<Value> {
     let (countries, price) =
         text.split_once('=').context("write COUNTRIES=PRICE, like DE,AT=4.90")?;
     let countries: Vec<_> = countries.split([',', ' ']).filter(|code| !code.is_empty()).collect();
-    Ok(json!({ "countries": countries, "price": money::parse(price, currency)? }))
+    Ok(json!({ "countries": countries, "price": values::amount(price, currency)? }))
 }
 
 fn question(text: &str) -> anyhow::Result<Value> {

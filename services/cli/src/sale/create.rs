@@ -1,8 +1,7 @@
 use anyhow::{Context, ensure};
 use chrono::{DateTime, TimeDelta, Utc};
-use chrono_tz::Tz;
 use seckill_platform::api_client::ApiClient;
-use seckill_text::{money, when};
+use seckill_text::{values, zone::Zone};
 use serde_json::{Value, json};
 
 use super::{checkout::CheckoutArgs, rules::RuleArgs, setting::SettingArgs, variants};
@@ -36,11 +35,11 @@ pub struct Args {
     list_price: Option<String>,
 
     /// An ISO 4217 code
-    #[arg(long, default_value = "USD")]
+    #[arg(long, default_value = "USD", value_parser = values::currency::parse)]
     currency: String,
 
     /// How many units are on sale
-    #[arg(long, required_unless_present_any = ["variant", "codes"], conflicts_with = "variant")]
+    #[arg(long, required_unless_present_any = ["variant", "codes"], conflicts_with = "variant", value_parser = values::count::<u64>)]
     stock: Option<u64>,
 
     /// The shop's own code for the item
@@ -59,7 +58,7 @@ pub struct Args {
     starts: String,
 
     /// How long the sale lasts
-    #[arg(long = "for", value_name = "DURATION", default_value = "1h", value_parser = when::parse_duration)]
+    #[arg(long = "for", value_name = "DURATION", default_value = "1h", value_parser = values::duration)]
     lasts: TimeDelta,
 
     /// When the sale ends, in place of --for
@@ -67,15 +66,15 @@ pub struct Args {
     ends: Option<String>,
 
     /// The zone of local times here and in mails, such as Asia/Shanghai
-    #[arg(long, value_name = "ZONE", value_parser = when::parse_zone)]
-    tz: Option<Tz>,
+    #[arg(long, value_name = "ZONE", value_parser = Zone::parse)]
+    tz: Option<Zone>,
 
     /// The most units in one order [default: 1]
-    #[arg(long)]
+    #[arg(long, value_parser = values::count::<u32>)]
     max_quantity: Option<u32>,
 
     /// How long a winner has to pay [default: 15m]
-    #[arg(long, value_name = "DURATION", value_parser = when::parse_duration)]
+    #[arg(long, value_name = "DURATION", value_parser = values::duration)]
     pay_within: Option<TimeDelta>,
 
     /// Who finds the sale: everybody, those with its id, or operators
@@ -149,16 +148,16 @@ pub async fn run(api: &ApiClient, args: &Args) -> anyhow::Result<Value> {
 
 impl Args {
     fn terms(&self, now: DateTime<Utc>) -> anyhow::Result<Value> {
-        let starts_at = when::parse_time(&self.starts, self.tz, now).context("--starts")?;
+        let starts_at = values::time(&self.starts, self.tz, now).context("--starts")?;
         let ends_at = match &self.ends {
-            Some(text) => when::parse_time(text, self.tz, now).context("--ends")?,
-            None => when::later(starts_at, self.lasts).context("--for")?,
+            Some(text) => values::time(text, self.tz, now).context("--ends")?,
+            None => values::later(starts_at, self.lasts).context("--for")?,
         };
         ensure!(starts_at < ends_at, "the sale must end after it starts");
         ensure!(now < ends_at, "the sale would have ended already, at {ends_at}");
         let mut sale = json!({
             "currency": self.currency, "starts_at": starts_at, "ends_at": ends_at,
-            "time_zone": self.tz.map(Tz::name), "max_quantity": self.max_quantity,
+            "time_zone": self.tz.map(Zone::name), "max_quantity": self.max_quantity,
             "pay_within_secs": self.pay_within.map(|time| time.num_seconds()),
             "visibility": self.visibility, "send_mail": !self.no_mail, "reference": self.reference,
         });
@@ -198,7 +197,7 @@ impl Args {
     }
 
     fn amount(&self, text: Option<&str>) -> anyhow::Result<Option<i64>> {
-        Ok(text.map(|text| money::parse(text, &self.currency)).transpose()?)
+        text.map(|text| values::amount(text, &self.currency)).transpose()
     }
 
     fn parse_variant(
@@ -211,7 +210,7 @@ impl Args {
         let (name, rest) = text.rsplit_once('=').context(form)?;
         let (stock, own_price) =
             rest.split_once('@').map_or((rest, None), |(stock, price)| (stock, Some(price)));
-        let stock: u64 = stock.trim().parse().ok().context(form)?;
+        let stock: u64 = values::count(stock).context(form)?;
         let price = self
             .amount(own_price)?
             .or(price)

@@ -1,8 +1,7 @@
 use anyhow::{Context, ensure};
 use chrono::{TimeDelta, Utc};
-use chrono_tz::Tz;
 use seckill_platform::api_client::{ApiClient, Method, text};
-use seckill_text::{money, when};
+use seckill_text::{values, zone::Zone};
 use serde_json::{Value, json};
 
 use super::{
@@ -64,15 +63,15 @@ pub struct Args {
     ends: Option<String>,
 
     /// The zone of local times here and in mails
-    #[arg(long, value_name = "ZONE", value_parser = when::parse_zone)]
-    tz: Option<Tz>,
+    #[arg(long, value_name = "ZONE", value_parser = Zone::parse)]
+    tz: Option<Zone>,
 
     /// The most units in one order
-    #[arg(long)]
+    #[arg(long, value_parser = values::count::<u32>)]
     max_quantity: Option<u32>,
 
     /// How long new winners have to pay
-    #[arg(long, value_name = "DURATION", value_parser = when::parse_duration)]
+    #[arg(long, value_name = "DURATION", value_parser = values::duration)]
     pay_within: Option<TimeDelta>,
 
     /// Who finds the sale
@@ -102,10 +101,10 @@ pub async fn run(api: &ApiClient, args: &Args) -> anyhow::Result<Value> {
     let sale = api.get(&path).await?;
     let currency = text(&sale, "currency")?;
     let amount = |typed: &Option<String>| {
-        typed.as_deref().map(|text| money::parse(text, currency)).transpose()
+        typed.as_deref().map(|text| values::amount(text, currency)).transpose()
     };
     let time = |typed: &Option<String>| {
-        typed.as_deref().map(|text| when::parse_time(text, args.tz, now)).transpose()
+        typed.as_deref().map(|text| values::time(text, args.tz, now)).transpose()
     };
 
     let mut variant = given(json!({
@@ -121,7 +120,7 @@ pub async fn run(api: &ApiClient, args: &Args) -> anyhow::Result<Value> {
     let mut terms = given(json!({
         "starts_at": time(&args.starts).context("--starts")?,
         "ends_at": time(&args.ends).context("--ends")?,
-        "time_zone": args.tz.map(Tz::name),
+        "time_zone": args.tz.map(Zone::name),
         "max_quantity": args.max_quantity,
         "pay_within_secs": args.pay_within.map(|time| time.num_seconds()),
         "visibility": args.visibility,

@@ -2,8 +2,7 @@
 
 use anyhow::{Context, ensure};
 use chrono::{TimeDelta, Utc};
-use chrono_tz::Tz;
-use seckill_text::when;
+use seckill_text::{values, zone::Zone};
 use serde_json::{Map, Value, json};
 
 const OFF: &str = "off";
@@ -13,7 +12,7 @@ const DEFAULT_CAPTCHA_WORK: u32 = 20_000;
 #[command(next_help_heading = "Fairness")]
 pub struct RuleArgs {
     /// A proof of work before the pass; 0 is off [default work: 2000]
-    #[arg(long, value_name = "WORK")]
+    #[arg(long, value_name = "WORK", value_parser = values::count::<u32>)]
     challenge: Option<Option<u32>>,
 
     /// Make the challenge a picture; its work is then for buyers who cannot see it [default work: 20000]
@@ -22,11 +21,11 @@ pub struct RuleArgs {
     captcha: Option<bool>,
 
     /// A waiting room that gives out this many passes a second; 0 is off [default rate: 200]
-    #[arg(long, value_name = "RATE")]
+    #[arg(long, value_name = "RATE", value_parser = values::count::<u32>)]
     waiting_room: Option<Option<u32>>,
 
     /// How long the room keeps a unit for a buyer who has had a pass [default: 30s]
-    #[arg(long, value_name = "DURATION", value_parser = when::parse_duration)]
+    #[arg(long, value_name = "DURATION", value_parser = values::duration)]
     turn: Option<TimeDelta>,
 
     /// Offer freed units to those who wait, in order
@@ -58,14 +57,14 @@ pub struct RuleArgs {
     require_claim: Option<String>,
 
     /// No further order for a buyer who has let this many expire; 0 is off
-    #[arg(long, value_name = "N")]
+    #[arg(long, value_name = "N", value_parser = values::count::<u32>)]
     max_lapses: Option<u32>,
 }
 
 impl RuleArgs {
     /// The fields to send. The API replaces a rule whole, so what no flag names comes from `sale`.
     /// That stays JSON, so that the fields of a newer gateway are sent back too.
-    pub fn fields(&self, sale: &Value, zone: Option<Tz>) -> anyhow::Result<Map<String, Value>> {
+    pub fn fields(&self, sale: &Value, zone: Option<Zone>) -> anyhow::Result<Map<String, Value>> {
         let mut fields = Map::new();
         let mut room = sale["waiting_room"].clone();
         if let Some(rate) = self.waiting_room {
@@ -103,10 +102,10 @@ impl RuleArgs {
         Ok(fields)
     }
 
-    fn eligibility(&self, zone: Option<Tz>) -> anyhow::Result<Map<String, Value>> {
+    fn eligibility(&self, zone: Option<Zone>) -> anyhow::Result<Map<String, Value>> {
         let before = self.accounts_before.as_deref().map(|text| match text {
             OFF => Ok(Value::Null),
-            _ => when::parse_time(text, zone, Utc::now())
+            _ => values::time(text, zone, Utc::now())
                 .map(|time| json!(time))
                 .context("--accounts-before"),
         });

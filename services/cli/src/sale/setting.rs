@@ -2,8 +2,7 @@
 
 use anyhow::{Context, ensure};
 use chrono::Utc;
-use chrono_tz::Tz;
-use seckill_text::when;
+use seckill_text::{values, zone::Zone};
 use serde_json::{Map, Value, json};
 
 const OFF: &str = "off";
@@ -36,9 +35,9 @@ pub struct SettingArgs {
 
 impl SettingArgs {
     /// The API replaces an event whole, so what no flag names comes from `sale`.
-    pub fn fields(&self, sale: &Value, zone: Option<Tz>) -> anyhow::Result<Map<String, Value>> {
+    pub fn fields(&self, sale: &Value, zone: Option<Zone>) -> anyhow::Result<Map<String, Value>> {
         let time = |flag: &'static str, text: &str| {
-            when::parse_time(text, zone, Utc::now()).map(|time| json!(time)).context(flag)
+            values::time(text, zone, Utc::now()).map(|time| json!(time)).context(flag)
         };
         let mut fields = Map::new();
         for (name, text) in [

@@ -2,17 +2,15 @@
 
 use std::time::Duration;
 
-use chrono_tz::Tz;
 use seckill_api::{CheckoutView, EligibilityView, RaffleView, SaleView, Time, VariantView};
-use seckill_platform::clock;
-use seckill_text::money;
+use seckill_text::{money, zone::Zone};
 use serde_json::json;
 
 use crate::output::{cell, print, print_table};
 
 pub fn time(sale: &SaleView, time: Time) -> String {
-    let zone = sale.time_zone.parse().unwrap_or(Tz::UTC);
-    clock::to_datetime(time.0).with_timezone(&zone).format("%Y-%m-%d %H:%M:%S %:z").to_string()
+    let zone = Zone::stored(&sale.time_zone);
+    zone.local(time.0).format("%Y-%m-%d %H:%M:%S %:z").to_string()
 }
 
 fn amount(sale: &SaleView, amount: Option<i64>) -> String {

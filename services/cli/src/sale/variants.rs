@@ -2,7 +2,7 @@
 
 use anyhow::Context;
 use seckill_platform::api_client::{ApiClient, text};
-use seckill_text::money;
+use seckill_text::values;
 use serde_json::{Value, json};
 
 use super::ids::SaleId;
@@ -43,7 +43,7 @@ pub struct Args {
     /// Its name, such as a size
     name: String,
     /// How many units it has
-    #[arg(long)]
+    #[arg(long, value_parser = values::count::<u64>)]
     stock: u64,
     /// The price of a unit, such as 19.99
     #[arg(long)]
@@ -58,7 +58,7 @@ pub struct Args {
 
 pub async fn add(api: &ApiClient, args: Args) -> anyhow::Result<Value> {
     let sale = api.get(&args.sale.path()).await?;
-    let price = money::parse(&args.price, text(&sale, "currency")?).context("--price")?;
+    let price = values::amount(&args.price, text(&sale, "currency")?).context("--price")?;
     let mut variant =
         json!({ "name": args.name, "stock": args.stock, "price": price, "sku": args.sku });
     match &args.product {

@@ -5,7 +5,7 @@ use seckill_platform::{
     api_client::text,
     api_client::{ApiClient, Method},
 };
-use seckill_text::when;
+use seckill_text::{values, zone::Zone};
 use serde_json::json;
 
 use super::{
@@ -67,6 +67,7 @@ pub enum Verb {
         #[command(flatten)]
         sale: SaleId,
         /// The new total, held and sold units included
+        #[arg(value_parser = values::count::<u64>)]
         total: u64,
         /// By name or id, if the sale has several
         #[arg(long)]
@@ -170,9 +171,9 @@ impl Command for Sale {
                 api.post(&format!("{}/call-off", sale.path()), &request).await?
             }
             Verb::Duplicate { sale, starts } => {
-                let zone = when::parse_zone(text(&api.get(&sale.path()).await?, "time_zone")?).ok();
+                let zone = Some(Zone::stored(text(&api.get(&sale.path()).await?, "time_zone")?));
                 let starts_at = starts
-                    .map(|typed| when::parse_time(&typed, zone, Utc::now()))
+                    .map(|typed| values::time(&typed, zone, Utc::now()))
                     .transpose()
                     .context("--starts")?;
                 api.post(&format!("{}/duplicate", sale.path()), &json!({ "starts_at": starts_at }))

@@ -8,8 +8,8 @@ mod rehearsal;
 mod rules;
 
 pub use catalog::{
-    check_added_variant, check_address, check_item, check_retry, check_terms, check_variants,
-    require_stock_unfrozen,
+    MAX_PHOTOS, check_added_variant, check_address, check_item, check_retry, check_terms,
+    check_variants, require_stock_unfrozen,
 };
 pub use details::check_details;
 pub use password::check_password;

@@ -24,6 +24,9 @@ const MAX_CODES_PER_ORDER: i64 = 100;
 /// One form for "off", so that terms can be compared and a plain sale stores nothing.
 pub fn tidy_rules(mut rules: Rules) -> Rules {
     rules.has_captcha &= rules.challenge_work > 0;
+    if let Some(claim) = rules.eligibility.as_mut().and_then(|it| it.claim.as_mut()) {
+        (claim.name, claim.value) = (claim.name.trim().into(), claim.value.trim().into());
+    }
     rules.waiting_room.take_if(|room| *room == Default::default());
     rules.eligibility.take_if(|eligibility| *eligibility == Eligibility::default());
     rules.presale.take_if(|presale| *presale == Default::default());

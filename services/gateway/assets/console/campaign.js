@@ -10,7 +10,7 @@ import { confirmThen, read, run, send } from "./frame.js";
 import { saleStateName } from "./names.js";
 import { adminButton, field, table } from "./parts.js";
 import { SALE_COLUMNS, START_COLUMN } from "./sale-columns.js";
-import { toInstant, toWallClock } from "./zones.js";
+import { toInstant, toWallClock, understood } from "./typed.js";
 
 const path = location.pathname.replace("/admin", "");
 const FIGURES = {
@@ -97,11 +97,11 @@ async function show() {
 
 const change = (name, body) => send("POST", `${path}/${name}`, body).then(show);
 
-function move() {
+async function move() {
   const isAhead = ({ starts_at, presale }) => Date.parse(presale?.starts_at ?? starts_at) > now();
   const next = campaign.rounds.find(({ sales }) => sales.some(isAhead));
   const zone = next?.sales[0].time_zone ?? "UTC";
-  const value = next && toWallClock(Date.parse(next.starts_at), zone);
+  const value = next && (await understood(() => toWallClock(Date.parse(next.starts_at), zone)));
   const input = el("input", {
     name: "start",
     type: "datetime-local",
@@ -114,7 +114,8 @@ function move() {
     text: t("admin-move-hint"),
     fields: field(t("admin-next-round-starts", { zone }), input),
     yes: t("admin-move-yes"),
-    action: async ({ start }) => change("move", { starts_at: toInstant(start, zone) }),
+    action: async ({ start }) =>
+      change("move", { starts_at: await understood(() => toInstant(start, zone)) }),
   });
 }
 

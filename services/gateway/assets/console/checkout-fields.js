@@ -3,7 +3,8 @@
 import { byId, el } from "../common/dom.js";
 import { toDecimal } from "../common/format.js";
 import { t } from "../common/language.js";
-import { field, select, toMinorUnits } from "./parts.js";
+import { field, select } from "./parts.js";
+import { toMinorUnits } from "./typed.js";
 
 const fields = byId("sale").elements;
 const KINDS = [

@@ -3,7 +3,7 @@
 import { byId } from "../common/dom.js";
 import { t } from "../common/language.js";
 import { offerCampaigns } from "./parts.js";
-import { toInstant, toWallClock } from "./zones.js";
+import { toInstant, toWallClock } from "./typed.js";
 
 const fields = byId("sale").elements;
 

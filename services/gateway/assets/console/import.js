@@ -1,11 +1,12 @@
 // Importing sales from a spreadsheet: first what was understood, and then the import.
 
 import { withQuery } from "../common/api.js";
-import { byId, fill, leaveFor, onSubmit, setText } from "../common/dom.js";
+import { byId, el, fill, leaveFor, onSubmit, setText } from "../common/dom.js";
 import { count, dateTime, money } from "../common/format.js";
 import { t } from "../common/language.js";
 import { explain, run, send } from "./frame.js";
 import { filterOf, offerCampaigns, table } from "./parts.js";
+import { chosenFile, showUnderstood } from "./upload.js";
 import { offerZones } from "./zones.js";
 
 const form = byId("import");
@@ -17,6 +18,13 @@ const COLUMNS = [
   [t("admin-starts"), ({ sale }) => dateTime(sale.starts_at, sale.time_zone)],
   [t("admin-ends"), ({ sale }) => dateTime(sale.ends_at, sale.time_zone)],
 ];
+const CHANGES = [
+  COLUMNS[0],
+  [t("admin-variant"), ({ variant }) => variant || null],
+  [t("admin-changed-field"), ({ field }) => field],
+  [t("admin-changed-from"), ({ from }) => from || null],
+  [t("admin-changed-to"), ({ to }) => to],
+];
 /** What the preview was made from, so that just that is imported. */
 let checked;
 
@@ -25,13 +33,8 @@ const upload = ({ file, ...options }, dry_run) =>
 
 async function check(fields) {
   byId("preview").hidden = true;
-  // A browser refuses to read a file that was saved again since it was chosen.
-  const content = await fields.file.arrayBuffer().catch(() => {
-    form.elements.file.value = "";
-    throw new Error(t("admin-choose-file-again"));
-  });
-  checked = { ...fields, file: new Blob([content]) };
-  const { items } = await upload(checked, true);
+  checked = { ...fields, file: await chosenFile(form, 16) };
+  const { items, understood, changes, ...counts } = await upload(checked, true);
   const rows = items.flatMap((sale) => sale.variants.map((variant) => ({ ...variant, sale })));
   setText(
     byId("found"),
@@ -40,7 +43,18 @@ async function check(fields) {
       units: rows.reduce((sum, { stock }) => sum + stock, 0),
     }),
   );
-  fill(byId("rows"), table(COLUMNS, rows));
+  const changed = changes.map((change) => ({ ...change, sale: items[change.index] }));
+  fill(
+    byId("rows"),
+    el(
+      "p",
+      {},
+      t("admin-import-counts", { fresh: counts.new, changed: counts.changed, same: counts.same }),
+    ),
+    showUnderstood(understood),
+    changed.length > 0 && table(CHANGES, changed),
+    table(COLUMNS, rows),
+  );
   byId("preview").hidden = false;
   byId("found").focus();
 }

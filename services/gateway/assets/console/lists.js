@@ -5,8 +5,9 @@ import { byId, el, fill, notify, onSubmit } from "../common/dom.js";
 import { count } from "../common/format.js";
 import { t } from "../common/language.js";
 import { variantTitle } from "../common/products.js";
-import { explain, read, run, send } from "./frame.js";
+import { confirmThen, explain, read, run, send } from "./frame.js";
 import { showList, showSaleLink } from "./parts.js";
+import { chosenFile, showUnderstood } from "./upload.js";
 
 const isShop = location.pathname.startsWith("/admin/shop/");
 const path = isShop ? "/shop" : `/sales/${location.pathname.split("/")[3]}`;
@@ -57,17 +58,31 @@ run(async () => {
   const lists = [...fields.list.options].map((option) => option.value);
   const show = async () =>
     fill(byId("lists"), await Promise.all(lists.map((list) => panel(sale, list))));
-  const change = async ({ list, change, variant_id, values, file }) => {
+  const change = async ({ list, change, values, file, ...options }) => {
     if (file.name && values.trim()) throw new Error(t("admin-lines-or-file"));
-    const address = withQuery(`${path}/lists/${list}${change}`, { variant_id });
-    const answer = await send("POST", address, file.name ? file : new Blob([values]));
-    fields.values.value = fields.file.value = "";
-    const [lines, changed] = [answer.read, answer.changed].map(count);
-    const done = change
-      ? t("admin-list-removed", { lines, changed })
-      : t("admin-list-added", { lines, changed });
-    await show();
-    notify(form.querySelector(".notice"), done, "good");
+    const body = file.name ? await chosenFile(form, 5) : new Blob([values]);
+    const upload = (dry_run) =>
+      send("POST", withQuery(`${path}/lists/${list}${change}`, { ...options, dry_run }), body);
+    const action = async () => {
+      const answer = await upload(false);
+      for (const name of ["values", "file", "column", "sheet", "encoding"]) fields[name].value = "";
+      const [lines, changed] = [answer.read, answer.changed].map(count);
+      const done = change
+        ? t("admin-list-removed", { lines, changed })
+        : t("admin-list-added", { lines, changed });
+      await show();
+      notify(form.querySelector(".notice"), done, "good");
+    };
+    const preview = await upload(true);
+    const changed = count(preview.changed);
+    confirmThen({
+      title: change
+        ? t("admin-list-would-remove", { changed })
+        : t("admin-list-would-add", { changed }),
+      fields: showUnderstood(preview.understood),
+      yes: t("admin-list-save"),
+      action,
+    });
   };
   onSubmit(form, change, explain);
   await show();

@@ -25,6 +25,7 @@ import {
   returnsOf,
 } from "./refund.js";
 import { showSignIns } from "./sign-in-history.js";
+import { toSeconds, understood } from "./typed.js";
 
 const path = location.pathname.replace("/admin", "");
 
@@ -50,15 +51,14 @@ const ACTIONS = [
         t("admin-more-minutes"),
         el("input", {
           name: "minutes",
-          type: "number",
-          min: 1,
-          max: 100000,
           value: 15,
           required: true,
         }),
       ),
     ({ minutes }, order) => ({
-      pay_by: new Date(Date.parse(order.pay_by) + minutes * 60000).toISOString(),
+      pay_by: new Date(
+        Date.parse(order.pay_by) + toSeconds(minutes, "minutes", t("admin-more-minutes")) * 1000,
+      ).toISOString(),
     }),
   ],
   ["cancel", t("admin-cancel"), t("admin-cancel-title"), isUnpaid, t("admin-cancel-hint")],
@@ -133,7 +133,7 @@ const HISTORY = [
 
 function actionButton(order, sale, [route, label, title, , text, fields, body]) {
   const action = async (values) =>
-    send("POST", `${path}/${route}`, body?.(values, order)).then(show);
+    send("POST", `${path}/${route}`, await understood(() => body?.(values, order))).then(show);
   const danger = route === "cancel" || route === "refund";
   return adminButton(label, () =>
     confirmThen({

@@ -6,6 +6,7 @@ import { count, locale } from "../common/format.js";
 import { t } from "../common/language.js";
 import { confirmThen, explain, read, run, send } from "./frame.js";
 import { addressLines, boughtAs, linkTo, showSaleLink, table } from "./parts.js";
+import { chosenFile, showUnderstood } from "./upload.js";
 
 const path = `/sales/${location.pathname.split("/")[3]}`;
 const form = byId("upload");
@@ -58,15 +59,17 @@ async function show() {
   fill(byId("list"), table(PARCELS, ready, t("admin-no-parcels")));
 }
 
-async function check({ file, carrier }) {
+async function check({ carrier, sheet, encoding }) {
+  const file = await chosenFile(form, 5);
   const upload = (dry_run) =>
-    send("POST", withQuery(`${path}/shipments`, { carrier, dry_run }), file);
-  const { changed, unchanged, skipped } = await upload(true);
+    send("POST", withQuery(`${path}/shipments`, { carrier, sheet, encoding, dry_run }), file);
+  const { changed, unchanged, skipped, understood } = await upload(true);
   const text = t("admin-rows-left-out", { unchanged, skipped });
   if (!changed) throw new Error(t("admin-nothing-new", { why: text }));
   confirmThen({
     title: changed === 1 ? t("admin-ship-one") : t("admin-ship-many", { orders: count(changed) }),
     text,
+    fields: showUnderstood(understood),
     yes: t("admin-ship-yes"),
     action: async () => {
       const done = await upload(false);

@@ -2,7 +2,7 @@
 
 import { withQuery } from "../common/api.js";
 import { badge, byId, el, fill } from "../common/dom.js";
-import { dateTime, decimalsOf, locale, toDecimal } from "../common/format.js";
+import { dateTime, locale } from "../common/format.js";
 import { t } from "../common/language.js";
 import { ORDER_TONES, SALE_TONES, stateAt } from "../common/states.js";
 import { now } from "../common/time.js";
@@ -143,16 +143,6 @@ export function linkTo(saleId, orderId) {
     saleId &&
     el("a", { href: `/admin/sales/${saleId}` }, t("admin-sale-by-id", { digits: saleId.slice(-6) }))
   );
-}
-
-/** Nothing is ever rounded. @param {string} text @param {string} currency @param {string} label */
-export function toMinorUnits(text, currency, label) {
-  const decimals = decimalsOf(currency);
-  const [, whole, fraction = ""] = text.trim().match(/^(\d+)(?:[.,](\d+))?$/) ?? [];
-  const mayBeThousands = text.includes(",") && fraction.length === 3;
-  if (whole && fraction.length <= decimals && !mayBeThousands)
-    return Number(whole + fraction.padEnd(decimals, "0"));
-  throw new Error(t("admin-bad-amount", { field: label, example: toDecimal(1999, currency) }));
 }
 
 /** @param {any} address @returns {string} */

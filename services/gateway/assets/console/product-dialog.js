@@ -4,7 +4,8 @@ import { byId, el } from "../common/dom.js";
 import { t } from "../common/language.js";
 import { confirmThen, read, send } from "./frame.js";
 import { itemFields } from "./item-fields.js";
-import { field, select, toMinorUnits } from "./parts.js";
+import { field, select } from "./parts.js";
+import { toCount, toMinorUnits, understood } from "./typed.js";
 
 /** @param {string} currency @param {(product: any, variants: any[]) => void} onAdd */
 export async function askForProduct(currency, onAdd) {
@@ -22,11 +23,14 @@ export async function askForProduct(currency, onAdd) {
     field(t("admin-price"), el("input", { name: "price", inputmode: "decimal", required: true })),
     field(
       t("admin-stock-of-each"),
-      el("input", { name: "stock", type: "number", min: 0, required: true }),
+      el("input", { name: "stock", inputmode: "numeric", required: true }),
     ),
   ];
   const action = async ({ item_id, sizes, price, stock }) => {
-    const each = { price: toMinorUnits(price, currency, t("admin-price")), stock };
+    const each = await understood(() => ({
+      price: toMinorUnits(price, currency, t("admin-price")),
+      stock: toCount(stock, t("admin-stock-of-each")),
+    }));
     const names = sizes
       .split("\n")
       .map((name) => name.trim())

@@ -3,7 +3,8 @@
 import { badge, el } from "../common/dom.js";
 import { money, toDecimal } from "../common/format.js";
 import { t } from "../common/language.js";
-import { field, newReference, select, toMinorUnits, when } from "./parts.js";
+import { field, newReference, select, when } from "./parts.js";
+import { toCount, toMinorUnits } from "./typed.js";
 
 const RESTOCK = [
   ["", t("admin-restock-unless-gone")],
@@ -50,10 +51,7 @@ export function refundFields(order) {
     units > 1 &&
       (codes.length
         ? el("fieldset", {}, el("legend", {}, t("admin-refund-units")), codes.map(codeTick))
-        : field(
-            t("admin-refund-units"),
-            el("input", { name: "quantity", type: "number", min: 1, max: units }),
-          )),
+        : field(t("admin-refund-units"), el("input", { name: "quantity", inputmode: "numeric" }))),
     field(
       t("admin-amount"),
       el("input", {
@@ -76,7 +74,7 @@ export function refundRequest(values, order) {
     .map((name) => name.slice(5));
   return {
     amount: amount.trim() ? toMinorUnits(amount, order.currency, t("admin-amount")) : undefined,
-    quantity: quantity ? Number(quantity) : undefined,
+    quantity: quantity ? toCount(quantity, t("admin-refund-units")) : undefined,
     codes: codes.length ? codes : undefined,
     reason: reason || undefined,
     restock: restock ? restock === "true" : undefined,

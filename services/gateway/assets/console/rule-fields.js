@@ -3,8 +3,7 @@
 import { byId } from "../common/dom.js";
 import { toDecimal } from "../common/format.js";
 import { t } from "../common/language.js";
-import { toMinorUnits } from "./parts.js";
-import { toInstant, toWallClock } from "./zones.js";
+import { toCount, toInstant, toMinorUnits, toSeconds, toWallClock } from "./typed.js";
 
 const fields = byId("sale").elements;
 
@@ -81,12 +80,16 @@ export function readKind(currency) {
 
 /** @param {string} zone */
 export function readRules(zone) {
-  const number = (name) => Number(fields[name].value);
+  const label = (name) => fields[name].previousElementSibling.textContent;
+  const number = (name) => toCount(fields[name].value.trim() || "0", label(name));
   const [, name, value] = fields.claim.value.trim().match(/^([^=]+)=(.+)$/) ?? [];
   const before = fields.account_before.value;
   return {
     waiting_room: fields.has_room.checked
-      ? { passes_per_sec: number("passes_per_sec"), turn_secs: number("turn_secs") }
+      ? {
+          passes_per_sec: number("passes_per_sec"),
+          turn_secs: toSeconds(fields.turn_secs.value, "seconds", label("turn_secs")),
+        }
       : null,
     challenge: fields.has_challenge.checked
       ? { kind: fields.challenge_kind.value, work: number("work") }

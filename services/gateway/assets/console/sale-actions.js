@@ -5,7 +5,8 @@ import { count } from "../common/format.js";
 import { t } from "../common/language.js";
 import { productsOf, variantTitle } from "../common/products.js";
 import { confirmThen, send } from "./frame.js";
-import { adminButton, field, select, tickBox, toMinorUnits } from "./parts.js";
+import { adminButton, field, select, tickBox } from "./parts.js";
+import { toCount, toMinorUnits, understood } from "./typed.js";
 
 const SWITCHES = {
   pause: {
@@ -32,8 +33,7 @@ function restock(sale, onChange) {
   const stockField = (variant) => {
     const input = el("input", {
       name: variant.id,
-      type: "number",
-      min: 0,
+      inputmode: "numeric",
       value: variant.stock,
       required: true,
     });
@@ -43,13 +43,16 @@ function restock(sale, onChange) {
       : t("admin-total-stock-now", { stock });
     return field(label, input);
   };
-  const action = async (totals) => {
-    for (const { id, stock } of sale.variants) {
-      if (Number(totals[id]) !== stock) {
+  const action = async (typed) => {
+    const totals = await understood(() =>
+      sale.variants.map(({ id }) => toCount(typed[id], t("admin-stock"))),
+    );
+    for (const [at, { id, stock }] of sale.variants.entries()) {
+      if (totals[at] !== stock) {
         onChange(
           await send("PUT", `/sales/${sale.id}/stock`, {
             variant_id: id,
-            stock: Number(totals[id]),
+            stock: totals[at],
           }),
         );
       }
@@ -72,15 +75,14 @@ function addVariant(sale, onChange) {
     sale.items && field(t("admin-product"), select("item_id", products)),
     field(t("admin-variant"), input("name", { maxlength: 200 })),
     field(t("admin-price"), input("price", { inputmode: "decimal" })),
-    sale.codes !== "uploaded" &&
-      field(t("admin-stock"), input("stock", { type: "number", min: 0 })),
+    sale.codes !== "uploaded" && field(t("admin-stock"), input("stock", { inputmode: "numeric" })),
     field(t("admin-sku"), input("sku", { maxlength: 200, required: false })),
   ];
-  const action = async ({ item_id, name, price, stock = 0, sku }) => {
-    const amounts = {
+  const action = async ({ item_id, name, price, stock = "0", sku }) => {
+    const amounts = await understood(() => ({
       price: toMinorUnits(price, sale.currency, t("admin-price")),
-      stock: Number(stock),
-    };
+      stock: toCount(stock, t("admin-stock")),
+    }));
     const variant = { item_id, name: name.trim(), sku: sku.trim() || null, ...amounts };
     onChange(await send("POST", `/sales/${sale.id}/variants`, variant));
   };

@@ -11,13 +11,14 @@ import { itemFields } from "./item-fields.js";
 import { changes, newReference, when } from "./parts.js";
 import { askForProduct } from "./product-dialog.js";
 import { adaptFields, readKind, readRules, showRules } from "./rule-fields.js";
+import { toCount, toInstant, toSeconds, toWallClock, understood } from "./typed.js";
 import {
   addVariant,
   addVariantLikeLast,
   readVariants,
   removeEmptyVariants,
 } from "./variant-fields.js";
-import { offerZones, toInstant, toWallClock } from "./zones.js";
+import { offerZones } from "./zones.js";
 
 const HOUR_MS = 3600000;
 const form = byId("sale");
@@ -29,7 +30,8 @@ function showTerms(sale) {
   for (const name of ["starts_at", "ends_at"])
     fields[name].value = toWallClock(new Date(sale[name]).getTime(), sale.time_zone);
   for (const name of ["currency", "max_quantity", "visibility"]) fields[name].value = sale[name];
-  fields.pay_within.value = sale.pay_within_secs / 60;
+  const secs = sale.pay_within_secs;
+  fields.pay_within.value = secs % 60 ? `${secs}s` : secs / 60;
   fields.send_mail.checked = sale.send_mail;
   fields.markdown.checked = sale.description_format === "markdown";
   fields.variant_label.value = sale.variant_label ?? "";
@@ -41,8 +43,8 @@ function readTerms() {
     starts_at: toInstant(fields.starts_at.value, zone),
     ends_at: toInstant(fields.ends_at.value, zone),
     time_zone: zone,
-    max_quantity: Number(fields.max_quantity.value),
-    pay_within_secs: Math.round(fields.pay_within.value * 60),
+    max_quantity: toCount(fields.max_quantity.value, t("admin-most-units")),
+    pay_within_secs: toSeconds(fields.pay_within.value, "minutes", t("admin-minutes-to-pay")),
     visibility: fields.visibility.value,
     send_mail: fields.send_mail.checked,
     description_format: fields.markdown.checked ? "markdown" : "plain",
@@ -69,13 +71,14 @@ function moveEndWithStart() {
   });
 }
 
-function spellOutStart() {
-  try {
-    const start = toInstant(fields.starts_at.value, fields.time_zone.value);
-    setText(byId("start-is"), t("admin-start-is", { utc: when(start, "UTC"), local: when(start) }));
-  } catch (error) {
-    setText(byId("start-is"), fields.starts_at.value && error.message);
-  }
+async function spellOutStart() {
+  const typed = () => [fields.starts_at.value, fields.time_zone.value];
+  const asked = typed();
+  const text = await understood(() => toInstant(...asked)).then(
+    (start) => start && t("admin-start-is", { utc: when(start, "UTC"), local: when(start) }),
+    (error) => error.message,
+  );
+  if (`${typed()}` === `${asked}`) setText(byId("start-is"), text);
 }
 
 /** @param {any} [existing] Gives a function that saves the edits to it. */
@@ -102,7 +105,7 @@ async function prepareNew() {
   const itemId = query.get("item");
   const saveItem = await editItem(itemId && (await read(`/items/${encodeURIComponent(itemId)}`)));
   const start = Math.ceil(now() / HOUR_MS) * HOUR_MS;
-  showTerms({
+  const usual = {
     starts_at: start,
     ends_at: start + HOUR_MS,
     time_zone: Intl.DateTimeFormat().resolvedOptions().timeZone,
@@ -111,7 +114,8 @@ async function prepareNew() {
     pay_within_secs: 900,
     visibility: "public",
     send_mail: true,
-  });
+  };
+  showTerms({ ...usual, time_zone: await writableZone(usual) });
   addVariant();
   await showEvent({ campaign_id: query.get("campaign") });
   byId("adding").hidden = false;
@@ -123,7 +127,12 @@ async function prepareNew() {
   const reference = newReference();
   return async () => {
     const currency = fields.currency.value.toUpperCase();
-    const terms = { ...readTerms(), ...readKind(currency), currency, reference };
+    const terms = await understood(() => ({
+      ...readTerms(),
+      ...readKind(currency),
+      currency,
+      reference,
+    }));
     if (Date.parse(terms.ends_at) <= now()) throw new Error(t("admin-already-ended"));
     if (itemId) await saveItem();
     return send("POST", "/sales", {
@@ -136,8 +145,7 @@ async function prepareNew() {
 async function prepareEdit(id) {
   const sale = await read(`/sales/${id}`);
   const saveItem = await editItem(sale.item);
-  // UTC has no time that comes twice.
-  showTerms({ ...sale, time_zone: isWritable(sale) ? sale.time_zone : "UTC" });
+  showTerms({ ...sale, time_zone: await writableZone(sale) });
   showRules(sale, fields.time_zone.value);
   showCheckout(sale);
   fields.currency.disabled = true;
@@ -149,9 +157,9 @@ async function prepareEdit(id) {
       sale.currency,
       products.find(({ id }) => id === variant.item_id),
     );
-  const before = readTerms();
+  const before = await understood(readTerms);
   return async () => {
-    const edits = changes(before, readTerms());
+    const edits = changes(before, await understood(readTerms));
     edits.variants &&= edits.variants.map((each, at) => ({
       id: each.id,
       ...changes(before.variants[at], each),
@@ -161,21 +169,28 @@ async function prepareEdit(id) {
   };
 }
 
-function isWritable({ starts_at, ends_at, time_zone, presale, event }) {
-  const times = [starts_at, ends_at, presale?.starts_at, event?.starts_at, event?.ends_at];
-  try {
-    return times
-      .filter(Boolean)
-      .every((time) => toInstant(toWallClock(Date.parse(time), time_zone), time_zone));
-  } catch {
-    return false;
-  }
+/** The sale's zone, or UTC if one of its times comes twice there. Afterwards, their wall clocks are known. */
+async function writableZone({ starts_at, ends_at, time_zone, presale, event, eligibility }) {
+  const times = [
+    starts_at,
+    ends_at,
+    presale?.starts_at,
+    event?.starts_at,
+    event?.ends_at,
+    eligibility?.account_before,
+  ];
+  const tried = async (zone) => {
+    const thereAndBack = (time) => toInstant(toWallClock(new Date(time).getTime(), zone), zone);
+    await understood(() => times.filter(Boolean).map(thereAndBack));
+    return zone;
+  };
+  return tried(time_zone).catch(() => tried("UTC"));
 }
 
 run(async () => {
   const id = location.pathname.split("/")[3];
   const save = await (id === "new" ? prepareNew() : prepareEdit(id));
-  spellOutStart();
+  await spellOutStart();
   moveEndWithStart();
   adaptFields();
   form.addEventListener("input", spellOutStart);

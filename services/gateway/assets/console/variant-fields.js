@@ -3,7 +3,8 @@
 import { byId, el } from "../common/dom.js";
 import { toDecimal } from "../common/format.js";
 import { t } from "../common/language.js";
-import { field, tickBox, toMinorUnits } from "./parts.js";
+import { field, tickBox } from "./parts.js";
+import { toCount, toMinorUnits } from "./typed.js";
 
 const rows = byId("variants");
 
@@ -41,8 +42,7 @@ export function addVariant(variant, currency, product) {
     field(
       t("admin-stock"),
       input("stock", variant?.stock, {
-        type: "number",
-        min: 0,
+        inputmode: "numeric",
         required: true,
         disabled: Boolean(variant?.id),
       }),
@@ -60,7 +60,7 @@ export function readVariants(currency) {
     return {
       ...(row.dataset.id
         ? { id: row.dataset.id, on_sale: row.querySelector("[name=on_sale]").checked }
-        : { stock: Number(value("stock")), item_id: row.dataset.item }),
+        : { stock: toCount(value("stock"), t("admin-stock")), item_id: row.dataset.item }),
       name: value("variant_name"),
       price: toMinorUnits(value("price"), currency, t("admin-price")),
       list_price: value("list_price")

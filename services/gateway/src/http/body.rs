@@ -17,6 +17,9 @@ use super::problem::Problem;
 
 /// For every route that does not name a larger size.
 pub const MAX_BODY_BYTES: usize = 256 * 1024;
+/// An operator's upload that is too large is read to its end and thrown away. A client that is still
+/// sending would otherwise see a broken pipe, and not the answer.
+const MAX_DISCARDED_BYTES: usize = 256 << 20;
 /// For the whole body, so that sending it a byte at a time gains nothing. Unit tests wait less.
 const BODY_TIMEOUT: Duration = Duration::from_millis(if cfg!(test) { 50 } else { 10_000 });
 
@@ -66,19 +69,34 @@ impl<B: HttpBody<Data = Bytes> + Unpin> HttpBody for LimitedBody<B> {
         mut self: Pin<&mut Self>,
         context: &mut Context<'_>,
     ) -> Poll<Option<Result<Frame<Bytes>, BodyError>>> {
-        let Poll::Ready(frame) = Pin::new(&mut self.body).poll_frame(context) else {
-            let deadline =
-                self.deadline.get_or_insert_with(|| Box::pin(tokio::time::sleep(BODY_TIMEOUT)));
-            return deadline.as_mut().poll(context).map(|()| Some(Err(BodyError::Incomplete)));
-        };
-        Poll::Ready(frame.map(|frame| {
-            let frame = frame.map_err(|_| BodyError::Incomplete)?;
-            self.read_bytes += frame.data_ref().map_or(0, Bytes::len);
-            if self.read_bytes > self.max_bytes {
-                return Err(BodyError::TooLarge(self.max_bytes));
+        loop {
+            let too_large =
+                (self.read_bytes > self.max_bytes).then_some(BodyError::TooLarge(self.max_bytes));
+            if too_large.is_some()
+                && (self.max_bytes <= MAX_BODY_BYTES || self.read_bytes > MAX_DISCARDED_BYTES)
+            {
+                return Poll::Ready(too_large.map(Err));
             }
-            Ok(frame)
-        }))
+            let Poll::Ready(frame) = Pin::new(&mut self.body).poll_frame(context) else {
+                let deadline =
+                    self.deadline.get_or_insert_with(|| Box::pin(tokio::time::sleep(BODY_TIMEOUT)));
+                return deadline
+                    .as_mut()
+                    .poll(context)
+                    .map(|()| Some(Err(too_large.unwrap_or(BodyError::Incomplete))));
+            };
+            let frame = match frame {
+                Some(Ok(frame)) => frame,
+                Some(Err(_)) => {
+                    return Poll::Ready(Some(Err(too_large.unwrap_or(BodyError::Incomplete))));
+                }
+                None => return Poll::Ready(too_large.map(Err)),
+            };
+            self.read_bytes += frame.data_ref().map_or(0, Bytes::len);
+            if self.read_bytes <= self.max_bytes {
+                return Poll::Ready(Some(Ok(frame)));
+            }
+        }
     }
 
     fn is_end_stream(&self) -> bool {

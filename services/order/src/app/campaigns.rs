@@ -53,12 +53,21 @@ pub(super) async fn require_room(
     transaction: &mut Connection,
     id: Option<CampaignId>,
 ) -> Result<()> {
+    require_room_beside(transaction, id, 0).await
+}
+
+/// `joining` sales are not stored yet.
+pub(super) async fn require_room_beside(
+    transaction: &mut Connection,
+    id: Option<CampaignId>,
+    joining: i64,
+) -> Result<()> {
     let Some(id) = id else { return Ok(()) };
     require(campaigns::find(transaction, id).await?.is_some(), || {
         "campaign_id: there is no such campaign".into()
     })?;
     let sales = across::sales::count_in_campaign(transaction, id).await?;
-    Ok(require(sales < MAX_SALES, || {
+    Ok(require(sales + joining < MAX_SALES, || {
         format!("campaign_id: a campaign has at most {MAX_SALES} sales")
     })?)
 }

@@ -35,6 +35,7 @@ pub mod operators;
 pub mod order_history;
 pub mod overview;
 pub mod pictures;
+pub mod preview_list;
 pub mod profile;
 pub mod provider_tasks;
 pub mod read_catalog;

@@ -109,10 +109,20 @@ async fn record(
 
 async fn find(connection: &mut Connection, presented: Presented<'_>) -> Result<IssuedCode> {
     let typed = presented.typed.trim();
-    let found = codes::issued(connection, [typed, &as_generated(typed)]).await?;
-    let found =
-        found.into_iter().filter(|issued| presented.sale_id.is_none_or(|id| id == issued.sale_id));
-    Ok(found.max_by_key(|issued| issued.code == typed).ok_or(Refusal::not_found("code"))?)
+    let is_in_sale = |sale_id| presented.sale_id.is_none_or(|id| id == sale_id);
+    let mut found = codes::issued(connection, [typed, &as_generated(typed)]).await?;
+    found.retain(|issued| is_in_sale(issued.sale_id));
+    if found.is_empty() {
+        let mut alike = codes::in_any_case(connection, typed).await?;
+        alike.retain(|(_, sale_id)| is_in_sale(*sale_id));
+        if let [(only, _)] = alike.as_slice() {
+            found = codes::issued(connection, [only, only]).await?;
+        }
+    }
+    Ok(found
+        .into_iter()
+        .max_by_key(|issued| issued.code == typed)
+        .ok_or(Refusal::not_found("code"))?)
 }
 
 async fn with_order(connection: &mut Connection, issued: &IssuedCode) -> Result<FoundCode> {

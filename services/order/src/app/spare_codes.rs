@@ -4,11 +4,12 @@
 use std::collections::BTreeSet;
 
 use seckill_domain::{
-    Refusal, VariantId,
+    Refusal, Sale, SaleId, VariantId,
     limits::{MAX_CODE_BYTES, MAX_PAGE, MAX_STOCK},
     require::{require, require_each_within, require_in},
     validation,
 };
+use seckill_platform::database::Connection;
 
 use crate::{
     error::Result,
@@ -23,14 +24,8 @@ pub async fn change(
     values: &[String],
     remove: bool,
 ) -> Result<()> {
-    require(sale.header.rules.has_uploaded_codes(), || {
-        "list: this sale was not made with uploaded codes".into()
-    })?;
     require_each_within("values", values, MAX_CODE_BYTES)?;
-    let stored = sale.as_stored().await?;
-    validation::require_stock_unfrozen(&stored)?;
-    let variant_id = stored.chosen_variant(variant_id)?.id;
-
+    let variant_id = variant_for(&sale.as_stored().await?, variant_id)?;
     let distinct: Vec<&str> =
         BTreeSet::from_iter(values.iter().map(String::as_str)).into_iter().collect();
     sale.release_withheld()?;
@@ -40,7 +35,9 @@ pub async fn change(
         if remove {
             codes::delete_spare(&mut sale.transaction, sale.id, variant_id, page).await?;
         } else {
-            added += add(sale, variant_id, page).await?;
+            let new = unknown(&mut sale.transaction, sale.id, variant_id, page).await?;
+            codes::add_spare(&mut sale.transaction, sale.id, variant_id, &new).await?;
+            added += new.len() as i64;
         }
     }
     let spare = codes::count_spare(&mut sale.transaction, sale.id, variant_id).await?;
@@ -53,17 +50,28 @@ pub async fn change(
     Ok(())
 }
 
-/// Passes over the codes that the variant has had before, and gives the number of the others.
-async fn add(sale: &mut LockedSale, variant_id: VariantId, page: &[&str]) -> Result<i64> {
-    let known = global::codes::owners(&mut sale.transaction, page).await?;
+pub(super) fn variant_for(sale: &Sale, named: Option<VariantId>) -> Result<VariantId> {
+    require(sale.terms.rules.has_uploaded_codes(), || {
+        "list: this sale was not made with uploaded codes".into()
+    })?;
+    validation::require_stock_unfrozen(sale)?;
+    Ok(sale.chosen_variant(named)?.id)
+}
+
+/// Passes over the codes that the variant has had before, and refuses another's.
+pub(super) async fn unknown<'a>(
+    connection: &mut Connection,
+    sale_id: SaleId,
+    variant_id: VariantId,
+    page: &[&'a str],
+) -> Result<Vec<&'a str>> {
+    let known = global::codes::owners(connection, page).await?;
     if let Some((code, (sale_id, other))) =
-        known.iter().find(|(_, owner)| *owner != (sale.id, variant_id))
+        known.iter().find(|(_, owner)| *owner != (sale_id, variant_id))
     {
         let detail = format!("values: {code} belongs to variant {other} of sale {sale_id}");
         return Err(Refusal::conflict("code_taken", detail).into());
     }
     let known: BTreeSet<&str> = known.iter().map(|(code, _)| code.as_str()).collect();
-    let new: Vec<&str> = page.iter().copied().filter(|code| !known.contains(code)).collect();
-    codes::add_spare(&mut sale.transaction, sale.id, variant_id, &new).await?;
-    Ok(new.len() as i64)
+    Ok(page.iter().copied().filter(|code| !known.contains(code)).collect())
 }

@@ -12,7 +12,7 @@ use super::reply::{Reply, invalid, reply};
 use crate::{
     app::{
         change_list::{self, ChangedList, ListEdit},
-        eligibility_facts, read_list,
+        eligibility_facts, preview_list, read_list,
         redeem_code::{self, Presented},
     },
     ledger::Ledger,
@@ -26,12 +26,16 @@ pub struct ListsService {
 #[tonic::async_trait]
 impl Lists for ListsService {
     async fn change_list(&self, request: Request<ChangeListRequest>) -> Reply<ListChange> {
-        let list = request.get_ref().list().try_into().map_err(invalid)?;
-        let ChangeListRequest { operator, sale_id, values, remove, variant_id, .. } =
-            request.into_inner();
-        let edit = ListEdit { list, values, remove, variant_id: variant_id.map(VariantId) };
+        let (operator, sale_id, edit) = list_edit(request.into_inner())?;
         let ChangedList { changed, size } =
-            change_list::change(&self.ledger, &operator, SaleId(sale_id), edit).await?;
+            change_list::change(&self.ledger, &operator, sale_id, edit).await?;
+        reply(ListChange { changed, size })
+    }
+
+    async fn preview_list_change(&self, request: Request<ChangeListRequest>) -> Reply<ListChange> {
+        let (_, sale_id, edit) = list_edit(request.into_inner())?;
+        let ChangedList { changed, size } =
+            preview_list::preview(&self.ledger.database, sale_id, edit).await?;
         reply(ListChange { changed, size })
     }
 
@@ -62,4 +66,14 @@ impl Lists for ListsService {
         };
         reply(CodeUse { code: found.code.map(Into::into), order: Some(found.order.into()) })
     }
+}
+
+fn list_edit(request: ChangeListRequest) -> Result<(String, SaleId, ListEdit), tonic::Status> {
+    let list = request.list().try_into().map_err(invalid)?;
+    let ChangeListRequest { operator, sale_id, values, remove, variant_id, .. } = request;
+    Ok((
+        operator,
+        SaleId(sale_id),
+        ListEdit { list, values, remove, variant_id: variant_id.map(VariantId) },
+    ))
 }

@@ -8,6 +8,7 @@ mod report;
 use std::sync::Arc;
 
 use anyhow::{Context, ensure};
+use chrono::{Datelike, Utc};
 use seckill_gateway::redis_link::RedisServer;
 use seckill_notification::{Sender, mailer::SmtpMailer};
 use seckill_payments::Provider;
@@ -123,6 +124,20 @@ async fn examine_gateway(report: &mut Report, api: ApiClient) -> anyhow::Result<
 }
 
 async fn examine_machine(report: &mut Report, (): ()) -> anyhow::Result<()> {
+    let rules = seckill_text::zone::Rules::in_use();
+    let source =
+        rules.folder.as_ref().map_or("seckill's own copy".into(), |it| it.display().to_string());
+    let is_recent = rules
+        .version
+        .get(..4)
+        .and_then(|year| year.parse::<i32>().ok())
+        .is_some_and(|year| year + 1 >= Utc::now().year());
+    report.advise(
+        "time zone rules",
+        format!("{}, from {source}", rules.version),
+        is_recent,
+        "update the package tzdata, or seckill",
+    );
     // As the services do.
     let limit = rlimit::increase_nofile_limit(u64::MAX)?;
     let fix =

@@ -3,7 +3,6 @@
 use std::{collections::HashMap, path::Path};
 
 use anyhow::{Context, bail, ensure};
-use encoding_rs::UTF_8;
 use seckill_order::raffle::{
     drand,
     recipe::{self, Draw, Ticket},
@@ -50,7 +49,7 @@ fn number(id: &str) -> anyhow::Result<i64> {
 impl Record {
     /// PowerShell's `>` writes UTF-16, with a byte order mark.
     pub fn read(path: &Path) -> anyhow::Result<Self> {
-        Ok(serde_json::from_str(&UTF_8.decode(&std::fs::read(path)?).0)?)
+        Ok(serde_json::from_str(&seckill_text::encoding::utf8(&std::fs::read(path)?)?)?)
     }
 
     pub fn verify(&self) -> anyhow::Result<Draw> {

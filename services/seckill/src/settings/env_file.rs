@@ -9,7 +9,7 @@ use std::{
 };
 
 use anyhow::{Context, anyhow, bail, ensure};
-use encoding_rs::UTF_8;
+use seckill_text::encoding;
 
 pub const VARIABLE: &str = "SECKILL_ENV_FILE";
 
@@ -33,18 +33,20 @@ impl EnvFile {
 }
 
 fn parse(bytes: &[u8]) -> anyhow::Result<Vec<(String, String)>> {
-    // A byte order mark, which Windows writes, overrides the encoding.
-    let (text, _, is_damaged) = UTF_8.decode(bytes);
-    ensure!(!is_damaged && !text.contains('\0'), "save the file as UTF-8");
+    let text = encoding::utf8(bytes)?;
     let mut settings: Vec<(String, String)> = Vec::new();
-    for (line, number) in text.replace("\r\n", "\n").split(['\n', '\r']).map(str::trim).zip(1..) {
+    for (line, number) in text.lines().map(str::trim).zip(1..) {
         if line.is_empty() || line.starts_with('#') {
             continue;
         }
         let (name, value) = parse_line(line).map_err(|error| anyhow!("line {number}: {error}"))?;
+        // Other names keep their case, which matters for such as `https_proxy`.
+        let name = Some(name.to_uppercase())
+            .filter(|it| it.starts_with("SECKILL_"))
+            .unwrap_or_else(|| name.into());
         // The last line for a name counts, as in a shell.
-        settings.retain(|(earlier, _)| earlier != name);
-        settings.push((name.to_owned(), value));
+        settings.retain(|(earlier, _)| *earlier != name);
+        settings.push((name, value));
     }
     Ok(settings)
 }
@@ -98,6 +100,16 @@ mod tests {
     }
 
     #[test]
+    fn our_names_count_in_any_case() {
+        let names: Vec<_> = parse(b"seckill_registration=off\nhttps_proxy=a")
+            .unwrap()
+            .into_iter()
+            .map(|(name, _)| name)
+            .collect();
+        assert_eq!(names, ["SECKILL_REGISTRATION", "https_proxy"]);
+    }
+
+    #[test]
     fn a_mistake_is_named_by_its_line_and_not_repeated() {
         for (file, expected) in [
             (&b"A=1\nhunter2"[..], "line 2: write NAME=value"),
@@ -105,7 +117,7 @@ mod tests {
             (b"A='hunter2", "line 1: a quote is not closed"),
             (b"A='hunter'2", "line 1: quotes must enclose the whole value"),
             ("A=“hunter2”".as_bytes(), "line 1: use straight quotes, not typographic ones"),
-            (b"A=caf\xe9", "save the file as UTF-8"),
+            (b"A=caf\xe9", "line 1 is not valid UTF-8: save the file as UTF-8"),
         ] {
             assert_eq!(parse(file).unwrap_err().to_string(), expected);
         }

@@ -21,6 +21,9 @@ pub fn parse(cli: &Command) -> anyhow::Result<ArgMatches> {
         return Ok(cli.clone().get_matches_from(words));
     };
     let mut variables = Variables::new(env::vars_os());
+    for name in variables.in_lower_case() {
+        eprintln!("warning: the variable {name} is not read: write {}", name.to_uppercase());
+    }
     if let Some(path) = env_file_path(&typed, &variables)? {
         let file = restart::read_env_file(&path)?;
         variables.add_env_file(&file.settings);

@@ -49,6 +49,14 @@ impl Variables {
         self.listed.iter().filter(|(name, _)| !name.starts_with(PREFIX)).collect()
     }
 
+    /// Those in the environment that would be settings in capitals.
+    pub fn in_lower_case(&self) -> impl Iterator<Item = &str> {
+        let names = self.environment.keys().filter_map(|name| name.to_str());
+        names.filter(|name| {
+            name.to_uppercase().starts_with(PREFIX) && name.contains(char::is_lowercase)
+        })
+    }
+
     /// The names in the env file that look like settings, and are not among the `known` ones.
     pub fn unknown(&self, known: &[String]) -> Vec<&str> {
         let is_known = |name: &str| {
@@ -60,12 +68,14 @@ impl Variables {
 }
 
 fn read_value(path: &Path) -> anyhow::Result<String> {
-    let text = fs::read_to_string(path)
-        .with_context(|| format!("cannot read {} as UTF-8 text", path.display()))?;
-    // Editors and `echo` add these.
-    let value = text.trim_start_matches('\u{feff}').trim_end();
-    ensure!(!value.contains('\0'), "save {} as UTF-8", path.display());
-    Ok(value.to_owned())
+    let text = fs::read(path)
+        .map_err(anyhow::Error::from)
+        .and_then(|bytes| seckill_text::encoding::utf8(&bytes));
+    // Editors and `echo` add a line's end.
+    Ok(text
+        .with_context(|| format!("cannot read {} as UTF-8 text", path.display()))?
+        .trim_end()
+        .to_owned())
 }
 
 #[cfg(test)]

@@ -174,7 +174,7 @@ admin-shop-saved = Saved. Pages and mails show it within a few seconds.
 admin-import = Import
 admin-import-sales = Import sales
 # The columns' names stay as they are.
-admin-import-hint = A CSV file with the columns name, price, stock, starts and ends. Add a column variant for sizes. Nothing is saved until you have seen the preview.
+admin-import-hint = A CSV, xlsx or ods file with the columns name, price, stock, starts and ends, or Shopify's or WooCommerce's product export. Add a column variant for sizes. Nothing is saved until you have seen the preview.
 admin-import-options = Where the file does not say
 admin-date-order = Order of dates
 admin-decimal-mark = Decimal mark
@@ -187,6 +187,26 @@ admin-ignore-columns = Columns to skip, one on each line
 admin-choose-file-again = The file has changed. Choose it again.
 admin-import-found = Sales: { $sales }. Units: { $units }.
 admin-import-yes = Import them
+admin-bad-count = { $field }: write a whole number, like 1000, with no separator for thousands.
+admin-bad-duration = { $field }: write a number, or a length like 90s, 15m or 2h.
+admin-file-too-large = The file is larger than { $mib } MiB. Split it.
+admin-sheet = Sheet
+admin-column = Column
+admin-length = Length
+admin-how-to-read = If the file is not understood
+admin-columns-read = Columns read
+admin-columns-not-read = Not read
+admin-first-values = Found
+admin-skipped-rows = Skipped
+admin-please-check = Please check
+admin-import-update = Update the sales that an earlier import has made
+admin-import-counts = New: { $fresh }. Changed: { $changed }. The same: { $same }.
+admin-changed-field = What changes
+admin-changed-from = Before
+admin-changed-to = After
+admin-list-would-add = Add { $changed } to the list?
+admin-list-would-remove = Take { $changed } off the list?
+admin-list-save = Save the list
 
 ## One sale's report
 

@@ -1,6 +1,7 @@
 //! A spreadsheet of sales: bytes become text, a table, and then the sales of one request.
 
 mod columns;
+mod exports;
 mod options;
 mod refusals;
 mod sales;
@@ -10,6 +11,6 @@ mod terms;
 #[cfg(test)]
 mod tests;
 
-pub use options::{Options, without_flags};
+pub use options::{Options, with_flags, without_flags};
 pub use sales::Sale;
 pub use sheet::SaleSheet;

@@ -1,20 +1,36 @@
 //! What a file may leave open.
 
-use chrono_tz::Tz;
-use encoding_rs::Encoding;
+use chrono::TimeDelta;
 
 use crate::{
-    sheet::{currency, encoding, numbers, times},
-    when,
+    sheet::FileOptions,
+    values::{self, currency, dates, numbers},
+    zone::Zone,
 };
 
 #[derive(clap::Parser)]
 #[command(no_binary_name = true)]
 #[group(skip)]
 pub struct Options {
+    /// Change the sales that an earlier import has made, where the file differs
+    #[arg(long)]
+    pub update: bool,
+
+    /// The start of rows that name none, such as "2030-11-11 20:00"
+    #[arg(long, value_name = "WHEN")]
+    pub starts: Option<String>,
+
+    /// The length of rows that name no end, such as 2h
+    #[arg(long, visible_alias = "for", value_name = "DURATION", value_parser = values::duration)]
+    pub duration: Option<TimeDelta>,
+
+    /// The stock of rows that name none
+    #[arg(long, value_name = "UNITS", value_parser = values::count::<i64>)]
+    pub stock: Option<i64>,
+
     /// The zone of rows that name none, such as Asia/Shanghai
-    #[arg(long, value_name = "ZONE", value_parser = when::parse_zone)]
-    pub tz: Option<Tz>,
+    #[arg(long, value_name = "ZONE", value_parser = Zone::parse)]
+    pub tz: Option<Zone>,
 
     /// The ISO 4217 code for rows that name none
     #[arg(long, value_name = "CODE", value_parser = currency::parse)]
@@ -22,19 +38,18 @@ pub struct Options {
 
     /// How to read a date such as 03/11/2030
     #[arg(long, value_name = "ORDER", ignore_case = true)]
-    pub date_order: Option<times::DateOrder>,
+    pub date_order: Option<dates::DateOrder>,
 
     /// How to read a number such as 1,299
     #[arg(long, value_name = "MARK", ignore_case = true)]
     pub decimal_mark: Option<numbers::Mark>,
 
-    /// Such as windows-1252, big5 or shift_jis [default: UTF-8, UTF-16 or GBK, as detected]
-    #[arg(long, value_name = "NAME", value_parser = encoding::parse)]
-    pub encoding: Option<&'static Encoding>,
-
-    /// A column to leave unread, by its heading; repeat it for each
+    /// A known column to leave unread, by its heading; repeat it for each
     #[arg(long, value_name = "HEADING")]
     pub ignore_column: Vec<String>,
+
+    #[command(flatten)]
+    pub file: FileOptions,
 }
 
 impl Options {
@@ -50,11 +65,21 @@ impl Options {
     }
 }
 
+/// Each flag, with what it is called as a parameter.
+fn names() -> Vec<(String, String)> {
+    let command = <Options as clap::CommandFactory>::command();
+    let flags = command.get_arguments().filter_map(|option| option.get_long()).chain(["column"]);
+    flags
+        .map(|flag| (format!("--{flag}"), format!("the option {}", flag.replace('-', "_"))))
+        .collect()
+}
+
 /// A message for somebody who gives the options as parameters, and not as flags.
 pub fn without_flags(message: &str) -> String {
-    let command = <Options as clap::CommandFactory>::command();
-    let flags = command.get_arguments().filter_map(|option| option.get_long());
-    flags.fold(message.to_owned(), |message, flag| {
-        message.replace(&format!("--{flag}"), &format!("the option {}", flag.replace('-', "_")))
-    })
+    names().iter().fold(message.to_owned(), |message, (flag, option)| message.replace(flag, option))
+}
+
+/// And the other way.
+pub fn with_flags(message: &str) -> String {
+    names().iter().fold(message.to_owned(), |message, (flag, option)| message.replace(option, flag))
 }

@@ -3,7 +3,7 @@
 use super::{
     columns::Column,
     sales::Sale,
-    table::Table,
+    table::SaleTable,
     terms::{SALE_FIELDS, VARIANT_FIELDS},
 };
 use crate::sheet::mistakes::Mistakes;
@@ -17,14 +17,14 @@ fn indexed<'a>(path: &'a str, list: &str) -> Option<(usize, &'a str)> {
 /// Records a refusal such as `sales[2].variants[1].stock: …`, and gives the sale's index.
 pub fn locate(
     refusal: &str,
-    table: &Table,
+    table: &SaleTable,
     sales: &[&Sale],
     mistakes: &mut Mistakes,
 ) -> Option<usize> {
     let (index, rest) = indexed(refusal, "sales")?;
     let (variant, rest) = indexed(rest, "variants").unwrap_or((0, rest));
     let number = *sales.get(index)?.rows.get(variant)?;
-    let row = table.rows.iter().find(|row| row.number == number)?;
+    let row = table.file.rows.iter().find(|row| row.number == number)?;
     let (field, why) = rest.split_once(": ").unwrap_or_default();
     let columns = SALE_FIELDS.iter().chain(&VARIANT_FIELDS).filter(|(_, name)| *name == field);
     // Where two columns can give a field, the one that did.

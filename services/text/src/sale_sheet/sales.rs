@@ -2,19 +2,20 @@
 
 use std::collections::HashMap;
 
-use crate::sheet::{mistakes::Mistakes, records::Row};
 use anyhow::ensure;
 use chrono::{DateTime, Utc};
+use seckill_domain::validation::MAX_PHOTOS;
 use serde_json::{Value, json};
 
 use super::{
-    columns::{self, Column},
+    columns::{Column, Origin},
     options::Options,
-    table::Table,
+    table::SaleTable,
     terms::{Reader, SALE_FIELDS, VARIANT_FIELDS},
 };
+use crate::sheet::{mistakes::Mistakes, rows::Row};
 
-const TOTALS: [&str; 7] = ["total", "totals", "subtotal", "sum", "合计", "总计", "小计"];
+const MAX_HANDLE_CHARS: usize = 160;
 
 pub struct Sale {
     /// The row numbers of its variants, in order.
@@ -22,8 +23,22 @@ pub struct Sale {
     pub request: Value,
 }
 
+impl Sale {
+    pub(super) fn has_ended(&self, now: DateTime<Utc>) -> bool {
+        let end =
+            self.request["ends_at"].as_str().and_then(|text| text.parse::<DateTime<Utc>>().ok());
+        end.is_some_and(|end| end <= now)
+    }
+
+    /// Says whether there were any.
+    pub(super) fn drop_surplus_photos(&mut self) -> bool {
+        let photos = self.request.pointer_mut("/item/photos").and_then(Value::as_array_mut);
+        photos.is_some_and(|photos| photos.drain(MAX_PHOTOS.min(photos.len())..).count() > 0)
+    }
+}
+
 pub fn read(
-    table: &Table,
+    table: &SaleTable,
     options: &Options,
     now: DateTime<Utc>,
     mistakes: &mut Mistakes,
@@ -39,8 +54,8 @@ fn group<'a>(reader: &Reader<'a>, mistakes: &mut Mistakes) -> Vec<Vec<&'a Row>> 
     let table = reader.table;
     let mut groups: Vec<Vec<&Row>> = Vec::new();
     let (mut by_key, mut latest) = (HashMap::new(), None::<usize>);
-    for row in &table.rows {
-        if let Err(error) = check_is_sale(table, row) {
+    for row in &table.file.rows {
+        if let Err(error) = check_is_sale(row) {
             mistakes.in_row(row.number, error);
             continue;
         }
@@ -51,11 +66,13 @@ fn group<'a>(reader: &Reader<'a>, mistakes: &mut Mistakes) -> Vec<Vec<&'a Row>> 
         let identity = [Column::Name, Column::ItemId, Column::Starts];
         let above = latest.filter(|index| {
             let first = groups[*index][0];
-            !is_empty(Column::Variant)
+            table.origin == Origin::Own
+                && !is_empty(Column::Variant)
                 && is_empty(Column::Reference)
                 && identity.iter().all(|column| agrees(reader, row, *column, first))
         });
         let key = match key(Column::Reference) {
+            Value::Null if table.origin != Origin::Own => json!([table.cell(row, Column::Handle)]),
             Value::Null => json!(identity.map(key)),
             reference => reference,
         };
@@ -69,13 +86,9 @@ fn group<'a>(reader: &Reader<'a>, mistakes: &mut Mistakes) -> Vec<Vec<&'a Row>> 
     groups
 }
 
-fn check_is_sale(table: &Table, row: &Row) -> anyhow::Result<()> {
+fn check_is_sale(row: &Row) -> anyhow::Result<()> {
     let has_number = row.filled().any(|cell| cell.contains(char::is_numeric));
     ensure!(has_number, "it has no price or stock: fill them in, or remove the row");
-    // Sums under the price and the stock would otherwise make a fine variant.
-    let is_total = table.cell(row, Column::Starts).is_empty()
-        && row.filled().any(|cell| TOTALS.contains(&columns::key(cell).as_str()));
-    ensure!(!is_total, "it looks like a row of totals: remove it");
     Ok(())
 }
 
@@ -95,14 +108,28 @@ fn sale(reader: &Reader, rows: &[&Row], mistakes: &mut Mistakes) -> Option<Sale>
         Ok(currency) => request["currency"] = json!(currency),
         // Said once, since one option mends every row.
         Err(error) if !table.has(Column::Currency) => {
-            table.blame(&table.header, Column::Currency, error, mistakes);
+            table.blame(&table.file.header, Column::Currency, error, mistakes);
         }
         Err(error) => table.blame(first, Column::Currency, error, mistakes),
     }
     if let Ok(Some(zone)) = reader.zone(first) {
         request["time_zone"] = json!(zone.name());
     }
-    check_choices(table, first, mistakes);
+    if let Some(Value::Array(mut images)) = request.pointer_mut("/item/image_url").map(Value::take)
+    {
+        request["item"]["image_url"] = images.remove(0);
+        if !images.is_empty() {
+            request["item"]["photos"] = images.into();
+        }
+    }
+    // With the start, so that the same product can go on sale again another day.
+    if table.origin != Origin::Own && request["reference"].is_null() {
+        let handle: String =
+            table.cell(first, Column::Handle).chars().take(MAX_HANDLE_CHARS).collect();
+        request["reference"] =
+            json!(format!("{handle}@{}", request["starts_at"].as_str().unwrap_or_default()));
+    }
+    check_choices(reader, first, mistakes);
     for row in others {
         check_belongs(reader, row, first, mistakes);
     }
@@ -129,12 +156,17 @@ fn sale(reader: &Reader, rows: &[&Row], mistakes: &mut Mistakes) -> Option<Sale>
 }
 
 /// A sale has a new item or an existing one, and an end or a duration.
-fn check_choices(table: &Table, first: &Row, mistakes: &mut Mistakes) {
-    let is_filled = |column| !table.cell(first, column).is_empty();
+fn check_choices(reader: &Reader, first: &Row, mistakes: &mut Mistakes) {
+    let table = reader.table;
+    let is_filled = |column| {
+        !table.cell(first, column).is_empty()
+            || (column == Column::Duration && reader.options.duration.is_some())
+    };
     for (usual, other) in [(Column::Name, Column::ItemId), (Column::Ends, Column::Duration)] {
         if !is_filled(usual) && !is_filled(other) {
             let column = if table.has(usual) { usual } else { other };
-            table.blame(first, column, "it is empty: fill it in", mistakes);
+            let option = if usual == Column::Ends { ", or add --duration" } else { "" };
+            table.blame(first, column, format!("it is empty: fill it in{option}"), mistakes);
         }
     }
     for column in [Column::Name, Column::Description, Column::ImageUrl] {

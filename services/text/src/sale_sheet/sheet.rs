@@ -2,40 +2,74 @@
 
 use anyhow::ensure;
 use chrono::{DateTime, Utc};
-use seckill_domain::limits::MAX_PAGE;
+use seckill_domain::{Understood, limits::MAX_PAGE};
 use serde_json::Value;
 
 use super::{
-    columns::Column,
+    exports,
     options::Options,
     refusals::locate,
     sales::{self, Sale},
-    table::Table,
+    table::SaleTable,
 };
-use crate::sheet::{encoding, mistakes::Mistakes};
+use crate::sheet::mistakes::Mistakes;
 
 /// Each costs a request.
 const MAX_REFUSALS: usize = 20;
+const MAX_ROWS: usize = 50_000;
 
 pub struct SaleSheet {
-    pub(super) table: Table,
+    pub(super) table: SaleTable,
+    pub understood: Understood,
     pub sales: Vec<Sale>,
 }
 
 impl SaleSheet {
     pub fn read(bytes: &[u8], options: &Options, now: DateTime<Utc>) -> anyhow::Result<Self> {
-        let text = encoding::decode(bytes, options.encoding, |word| Column::named(word).is_some())?;
         let mut mistakes = Mistakes::default();
-        let table = Table::read(&text, &options.ignore_column, &mut mistakes)?;
-        let sales = sales::read(&table, options, now, &mut mistakes);
+        let mut table = SaleTable::read(bytes, options, &mut mistakes)?;
+        let rows = table.file.rows.len();
+        ensure!(rows <= MAX_ROWS, "it has {rows} rows, and one import takes {MAX_ROWS}: split it");
+        let understood = table.file.understood(|index| table.reads(index), [].into_iter());
+        exports::rewrite(&mut table, &mut mistakes);
+        let is_complete = table.check_required(options, &mut mistakes);
+        let mut sales =
+            if is_complete { sales::read(&table, options, now, &mut mistakes) } else { Vec::new() };
+        for sale in sales.extract_if(.., |sale| sale.has_ended(now)) {
+            let row = sale.rows.first().copied().unwrap_or_default();
+            match options.update {
+                true => table.file.skipped.in_row(row, "a sale that has ended"),
+                false => mistakes
+                    .in_row(row, "the sale would have ended already: mend its times, or remove it"),
+            }
+        }
+        for sale in &mut sales {
+            if sale.drop_surplus_photos() {
+                table.file.notes.in_row(
+                    sale.rows.first().copied().unwrap_or_default(),
+                    "it has more pictures than an item takes, so the last are left out",
+                );
+            }
+        }
         ensure!(mistakes.is_empty(), mistakes);
-        ensure!(!sales.is_empty(), "there is no sale below the header");
+        ensure!(!sales.is_empty(), "there is no sale below the header that is still to end");
         let count = sales.len();
         ensure!(
             count <= MAX_PAGE,
             "it has {count} sales, and one import takes {MAX_PAGE}: split it"
         );
-        Ok(Self { table, sales })
+        let names = sales.iter().map(|sale| {
+            sale.request["item"]["name"]
+                .as_str()
+                .or(sale.request["item_id"].as_str())
+                .unwrap_or_default()
+        });
+        let understood = Understood {
+            columns: understood.columns,
+            skipped_columns: understood.skipped_columns,
+            ..table.file.understood(|_| true, names)
+        };
+        Ok(Self { table, understood, sales })
     }
 
     pub fn join_campaign(&mut self, id: &str) {

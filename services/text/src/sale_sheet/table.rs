@@ -1,138 +1,225 @@
-//! Finds the separator and the header, and checks that the rows fit under it.
+//! Which column of the table says what about a sale.
 
-use crate::sheet::{
-    mistakes::{Mistakes, quoted},
-    records::{self, Row},
+use anyhow::ensure;
+
+use super::{
+    columns::{self, Column, Origin},
+    options::Options,
 };
-use anyhow::{Context, ensure};
+use crate::{
+    sheet::{
+        FileOptions, Table,
+        headings::{is_total, key},
+        mistakes::Mistakes,
+        rows::Row,
+    },
+    values::{
+        remarks::{Doubt, quoted},
+        times,
+    },
+};
 
-use super::columns::{self, Column};
-
-/// One column of each group.
-const REQUIRED: [&[Column]; 5] = [
-    &[Column::Name, Column::ItemId],
-    &[Column::Price],
-    &[Column::Stock],
-    &[Column::Starts],
-    &[Column::Ends, Column::Duration],
-];
-
-pub struct Table {
-    pub separator: u8,
-    pub header: Row,
-    pub rows: Vec<Row>,
-    columns: Vec<Option<Column>>,
+pub struct SaleTable {
+    pub file: Table,
+    pub origin: Origin,
+    /// Each with its index. One that an export lacks may be added behind the file's own.
+    columns: Vec<(Column, usize)>,
+    /// Of the times of day that have a column beside their dates.
+    clocks: Vec<(Column, usize)>,
+    width: usize,
 }
 
-impl Table {
-    pub fn read(text: &str, ignored: &[String], mistakes: &mut Mistakes) -> anyhow::Result<Self> {
-        ensure!(!text.trim().is_empty(), "it is empty");
-        let (separator, header) = records::find_header(text, |cell| Column::named(cell).is_some())
-            .context(
-                "no row has headings such as name, price, stock, starts and ends, \
-             separated by commas, semicolons or tabs",
-            )?;
-        let mut table = Self { separator, header, rows: Vec::new(), columns: Vec::new() };
-        table.name_columns(ignored, mistakes);
-        let is_complete = table.has_required_columns(mistakes);
-        for row in records::split(text, separator) {
-            let row = row?;
-            // Files that were joined repeat their header.
-            if row.cells == table.header.cells {
-                continue;
+fn header_score(row: &Row) -> usize {
+    let origin = Origin::of(&row.cells);
+    row.filled().filter(|cell| origin.column(cell).is_some()).count().saturating_sub(1)
+}
+
+/// Where the shop sells, if its currency says so.
+fn country_of(file: &[u8], options: &Options) -> Option<&'static str> {
+    let is_named = |code: &str| {
+        options.currency.as_deref() == Some(code) || file.windows(3).any(|it| it == code.as_bytes())
+    };
+    let mut named = [("CNY", "cn"), ("JPY", "jp"), ("KRW", "kr"), ("TWD", "tw")]
+        .into_iter()
+        .filter(|(code, _)| is_named(code));
+    named.next().filter(|_| named.next().is_none()).map(|(_, country)| country)
+}
+
+impl SaleTable {
+    pub fn read(bytes: &[u8], options: &Options, mistakes: &mut Mistakes) -> anyhow::Result<Self> {
+        let mut file = Table::open(
+            bytes,
+            &FileOptions { country: country_of(bytes, options), ..options.file.clone() },
+            header_score,
+        )?;
+        ensure!(
+            !file.header.cells.is_empty(),
+            "no row has headings such as name, price, stock, starts and ends"
+        );
+        let origin = Origin::of(&file.header.cells);
+        let marks: Vec<_> = (0..file.header.cells.len())
+            .filter(|at| {
+                matches!(
+                    origin.column(file.header.cell(*at)),
+                    Some(Column::Starts | Column::Handle | Column::Kind)
+                )
+            })
+            .collect();
+        let header_number = file.header.number;
+        let is_data = |row: &Row| match row.number < header_number {
+            true => {
+                row.filled().filter(|cell| cell.contains(|it: char| it.is_ascii_digit())).count()
+                    >= 4
             }
-            match table.check(&row) {
-                Ok(()) if is_complete && row.number > table.header.number => table.rows.push(row),
-                Ok(()) => {}
-                Err(error) => mistakes.in_row(row.number, error),
-            }
-        }
+            // A product may be called Total.
+            false => marks
+                .iter()
+                .map(|at| row.cell(*at))
+                .any(|cell| !cell.is_empty() && (!is_total(cell) || cell == "total")),
+        };
+        file.sift(is_data, mistakes);
+        let width = file.used_columns().last().map_or(0, |last| last + 1);
+        let mut table = Self { file, origin, columns: Vec::new(), clocks: Vec::new(), width };
+        table.name_columns(&options.ignore_column, mistakes);
+        table.join_times();
         Ok(table)
     }
 
     fn name_columns(&mut self, ignored: &[String], mistakes: &mut Mistakes) {
-        let ignored: Vec<String> = ignored.iter().map(|heading| columns::key(heading)).collect();
-        for (index, heading) in self.header.cells.iter().enumerate() {
-            let is_read = !heading.is_empty() && !ignored.contains(&columns::key(heading));
-            let column = is_read.then(|| self.new_column(heading)).transpose();
-            self.columns.push(column.unwrap_or_else(|error| {
-                mistakes.in_cell(self.header.number, index, heading, "", error);
-                None
-            }));
+        let ignored: Vec<String> = ignored.iter().map(|heading| key(heading)).collect();
+        let first_value =
+            |at| self.file.rows.iter().map(|row| row.cell(at)).find(|cell| !cell.is_empty());
+        for (at, heading) in self.file.header.cells.iter().enumerate() {
+            let Some(column) =
+                self.origin.column(heading).filter(|_| !ignored.contains(&key(heading)))
+            else {
+                continue;
+            };
+            let Some((_, earlier)) = self.columns.iter_mut().find(|(known, _)| *known == column)
+            else {
+                self.columns.push((column, at));
+                continue;
+            };
+            let is_time = matches!(column, Column::Starts | Column::Ends)
+                && self.clocks.iter().all(|(known, _)| *known != column);
+            match [*earlier, at].map(|at| first_value(at).map(times::is_time_of_day)) {
+                [_, None] => {}
+                [None, _] => *earlier = at,
+                [Some(false), Some(true)] if is_time => self.clocks.push((column, at)),
+                [Some(true), Some(false)] if is_time => {
+                    self.clocks.push((column, std::mem::replace(earlier, at)))
+                }
+                _ => {
+                    let other = quoted(self.file.header.cell(*earlier));
+                    let why = format!(
+                        "{other} is the {} too: leave one of them out with --ignore-column",
+                        column.name()
+                    );
+                    mistakes.in_cell(self.file.header.number, at, heading, "", why);
+                }
+            }
         }
     }
 
-    fn new_column(&self, heading: &str) -> anyhow::Result<Column> {
-        let column = Column::named(heading).with_context(|| {
-            let (names, heading) = (Column::all_names(), quoted(heading));
-            format!("unknown column: add --ignore-column {heading}, or rename it to one of {names}")
-        })?;
-        ensure!(!self.has(column), "an earlier column is the {} too: remove one", column.name());
-        Ok(column)
+    /// A time of day goes with the date beside it, and a lone one at the end with the start's date.
+    fn join_times(&mut self) {
+        let clocks: Vec<_> = self
+            .clocks
+            .iter()
+            .filter_map(|(column, at)| Some((self.index(*column)?, *at)))
+            .collect();
+        let ends = self.index(Column::Starts).zip(self.index(Column::Ends));
+        for row in &mut self.file.rows {
+            for &(day, clock) in &clocks {
+                if !row.cell(clock).is_empty() {
+                    row.set(
+                        day,
+                        format!("{} {}", times::day_in(row.cell(day)), row.cell(clock))
+                            .trim()
+                            .into(),
+                    );
+                }
+            }
+            if let Some((start, end)) =
+                ends.filter(|(_, end)| times::is_time_of_day(row.cell(*end)))
+            {
+                row.set(
+                    end,
+                    format!("{} {}", times::day_in(row.cell(start)), row.cell(end)).trim().into(),
+                );
+            }
+        }
     }
 
-    fn has_required_columns(&self, mistakes: &mut Mistakes) -> bool {
-        let missing = REQUIRED.iter().filter(|group| !group.iter().any(|each| self.has(*each)));
-        let mut is_complete = true;
-        for group in missing {
-            let names: Vec<_> = group.iter().map(|column| quoted(column.name())).collect();
-            mistakes.in_row(self.header.number, format!("add a column {}", names.join(" or ")));
-            is_complete = false;
+    pub fn check_required(&self, options: &Options, mistakes: &mut Mistakes) -> bool {
+        let required: [(&[Column], _, _); 5] = [
+            (&[Column::Name, Column::ItemId], false, ""),
+            (&[Column::Price], false, ""),
+            (&[Column::Stock], options.stock.is_some(), ", or --stock"),
+            (&[Column::Starts], options.starts.is_some(), ", or --starts"),
+            (&[Column::Ends, Column::Duration], options.duration.is_some(), ", or --duration"),
+        ];
+        let missing = required
+            .iter()
+            .filter(|(group, is_given, _)| !is_given && !group.iter().any(|each| self.has(*each)));
+        let missing: Vec<_> = missing
+            .map(|(group, _, option)| {
+                let names: Vec<_> = group.iter().map(|column| quoted(column.name())).collect();
+                format!("add a column {}{option}", names.join(" or "))
+            })
+            .collect();
+        if !missing.is_empty() {
+            mistakes.in_row(self.file.header.number, missing.join("; "));
         }
-        is_complete
+        missing.is_empty()
     }
 
-    fn check(&self, row: &Row) -> anyhow::Result<()> {
-        if row.number < self.header.number {
-            // Sorting a sheet can move its header down, and a sale must not pass for a title.
-            let numbers = row.filled().filter(|cell| cell.contains(|c: char| c.is_ascii_digit()));
-            ensure!(numbers.count() < 4, "it looks like a sale: move it below the header");
-            return Ok(());
-        }
-        ensure!(
-            !row.has_stray_quote,
-            "a quotation mark is out of place: put the whole cell in quotes, and double those in it"
-        );
-        // An unquoted 19,99 moves every later cell, even if only an empty one falls off the end.
-        let (cells, width) = (row.cells.len(), self.header.cells.len());
-        ensure!(
-            cells <= width || self.separator != b',',
-            "it has {cells} cells and the header {width}: put quotes around a value with a comma"
-        );
-        for (index, cell) in row.cells.iter().enumerate() {
-            let has_heading = self.header.cells.get(index).is_some_and(|text| !text.is_empty());
-            ensure!(
-                cell.is_empty() || has_heading,
-                "{} is in a column without a heading: give it one, or remove it",
-                quoted(cell)
-            );
-        }
-        Ok(())
-    }
-
-    fn index(&self, column: Column) -> Option<usize> {
-        self.columns.iter().position(|each| *each == Some(column))
+    pub fn index(&self, column: Column) -> Option<usize> {
+        self.columns.iter().find(|(known, _)| *known == column).map(|(_, at)| *at)
     }
 
     pub fn has(&self, column: Column) -> bool {
         self.index(column).is_some()
     }
 
+    pub fn reads(&self, index: usize) -> bool {
+        self.columns.iter().chain(&self.clocks).any(|(_, at)| *at == index)
+    }
+
+    pub fn is_the_files(&self, index: usize) -> bool {
+        index < self.width
+    }
+
     /// Empty if the file has no such column.
     pub fn cell<'a>(&self, row: &'a Row, column: Column) -> &'a str {
-        self.index(column).and_then(|index| row.cells.get(index)).map_or("", String::as_str)
+        self.index(column).map_or("", |index| row.cell(index))
+    }
+
+    pub fn set(&mut self, row: &mut Row, column: Column, text: impl Into<String>) {
+        let index = self.index(column).unwrap_or(self.width + self.columns.len());
+        if !self.has(column) {
+            self.columns.push((column, index));
+        }
+        row.set(index, text.into());
     }
 
     /// The `EUR` of `Price (EUR)`.
     pub fn unit(&self, column: Column) -> String {
-        columns::split_unit(self.cell(&self.header, column)).1
+        columns::split_unit(self.cell(&self.file.header, column)).1
     }
 
     pub fn blame(&self, row: &Row, column: Column, why: impl ToString, mistakes: &mut Mistakes) {
-        let (heading, value) = (self.cell(&self.header, column), self.cell(row, column));
-        match self.index(column) {
-            Some(index) => mistakes.in_cell(row.number, index, heading, value, why),
+        match self.index(column).filter(|index| self.is_the_files(*index)) {
+            Some(index) => self.file.blame(row, index, why, mistakes),
             None => mistakes.in_row(row.number, format!("{}: {}", column.name(), why.to_string())),
         }
+    }
+}
+
+/// With the option that would settle it.
+pub fn explain(error: &anyhow::Error) -> String {
+    match error.downcast_ref::<Doubt>() {
+        Some(Doubt { text, option }) => format!("{text}, or add {option}"),
+        None => error.to_string(),
     }
 }

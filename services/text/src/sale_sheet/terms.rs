@@ -1,18 +1,23 @@
 //! The cells of one sale, as the fields of the API.
 
-use crate::{
-    sheet::{cells, currency, mistakes::Mistakes, numbers::Numbers, records::Row, times},
-    when,
-};
 use anyhow::{Context, bail, ensure};
 use chrono::{DateTime, Utc};
-use chrono_tz::Tz;
+use seckill_domain::validation;
 use serde_json::{Value, json};
 
-use super::{columns::Column, options::Options, table::Table};
+use super::{
+    columns::{Column, Origin},
+    options::Options,
+    table::{SaleTable, explain},
+};
+use crate::{
+    sheet::{mistakes::Mistakes, rows::Row},
+    values::{self, cells, currency, numbers::Numbers, times},
+    zone::Zone,
+};
 
 /// The columns that describe a sale as a whole, with their fields in the request.
-pub const SALE_FIELDS: [(Column, &str); 15] = [
+pub const SALE_FIELDS: [(Column, &str); 16] = [
     (Column::Reference, "reference"),
     (Column::Name, "item.name"),
     (Column::Description, "item.description"),
@@ -28,6 +33,7 @@ pub const SALE_FIELDS: [(Column, &str); 15] = [
     (Column::PayWithinSecs, "pay_within_secs"),
     (Column::Visibility, "visibility"),
     (Column::SendMail, "send_mail"),
+    (Column::VariantLabel, "variant_label"),
 ];
 
 pub const VARIANT_FIELDS: [(Column, &str); 5] = [
@@ -39,21 +45,34 @@ pub const VARIANT_FIELDS: [(Column, &str); 5] = [
 ];
 
 pub struct Reader<'a> {
-    pub table: &'a Table,
-    options: &'a Options,
+    pub table: &'a SaleTable,
+    pub options: &'a Options,
     numbers: Numbers,
     now: DateTime<Utc>,
 }
 
 impl<'a> Reader<'a> {
-    pub fn new(table: &'a Table, options: &'a Options, now: DateTime<Utc>) -> Self {
-        let prices = |row| [Column::Price, Column::ListPrice].map(|column| table.cell(row, column));
-        let prices = table.rows.iter().flat_map(prices);
-        Self {
-            table,
-            options,
-            numbers: Numbers::new(options.decimal_mark, table.separator, prices),
-            now,
+    pub fn new(table: &'a SaleTable, options: &'a Options, now: DateTime<Utc>) -> Self {
+        let columns = [Column::Price, Column::ListPrice].map(|column| table.index(column));
+        let typed = |row: &'a Row| {
+            columns.into_iter().flatten().filter(|at| !row.is_number(*at)).map(|at| row.cell(at))
+        };
+        let numbers = match (table.origin, options.decimal_mark) {
+            (Origin::Shopify, None) => Numbers::EXACT,
+            (_, mark) => Numbers::new(
+                mark,
+                table.file.separator == Some(b';'),
+                table.file.rows.iter().flat_map(typed),
+            ),
+        };
+        Self { table, options, numbers, now }
+    }
+
+    fn numbers(&self, row: &Row, column: Column) -> Numbers {
+        if self.table.index(column).is_some_and(|at| row.is_number(at)) {
+            Numbers::EXACT
+        } else {
+            self.numbers
         }
     }
 
@@ -68,17 +87,48 @@ impl<'a> Reader<'a> {
         }
     }
 
-    pub fn zone(&self, first: &Row) -> anyhow::Result<Option<Tz>> {
+    pub fn zone(&self, first: &Row) -> anyhow::Result<Option<Zone>> {
         match self.table.cell(first, Column::TimeZone) {
             "" => Ok(self.options.tz),
-            cell => cells::zone(cell).map(Some),
+            cell => Zone::parse(cell).map(Some),
         }
     }
 
     fn instant(&self, cell: &str, first: &Row) -> anyhow::Result<DateTime<Utc>> {
         // A wrong zone is reported in its own cell.
-        let zone = self.zone(first).unwrap_or(Some(Tz::UTC));
-        times::instant(cell, zone, self.options.date_order, self.now)
+        let zone = self.zone(first).unwrap_or(Some(Zone::UTC));
+        times::time_in_order(cell, zone, self.options.date_order, self.now)
+    }
+
+    fn start(&self, row: &Row, first: &Row) -> anyhow::Result<DateTime<Utc>> {
+        match (self.table.cell(row, Column::Starts), &self.options.starts) {
+            ("", Some(given)) => self
+                .instant(given, first)
+                .map_err(|error| anyhow::anyhow!("--starts: {}", explain(&error))),
+            ("", None) => bail!("it is empty: fill it in, or add --starts"),
+            (cell, _) => self.instant(cell, first),
+        }
+    }
+
+    /// What the options give for an empty cell.
+    fn usual(&self, row: &Row, column: Column, first: &Row) -> anyhow::Result<Value> {
+        let has_end = !self.table.cell(row, Column::Ends).is_empty();
+        Ok(match (column, self.options.duration) {
+            (Column::Price, _) => bail!("it is empty: fill it in"),
+            (Column::Stock, _) => {
+                json!(self.options.stock.context("it is empty: fill it in, or add --stock")?)
+            }
+            (Column::Starts, _) => json!(self.start(row, first)?),
+            (Column::Duration, Some(duration)) if !has_end => {
+                json!(
+                    self.start(first, first)
+                        .ok()
+                        .map(|start| values::later(start, duration))
+                        .transpose()?
+                )
+            }
+            _ => Value::Null,
+        })
     }
 
     /// A cell of the sale that starts in the row `first`. Null if it is empty, or if it depends
@@ -86,9 +136,7 @@ impl<'a> Reader<'a> {
     pub fn value(&self, row: &Row, column: Column, first: &Row) -> anyhow::Result<Value> {
         let cell = self.table.cell(row, column);
         if cell.is_empty() {
-            let is_required = matches!(column, Column::Price | Column::Stock | Column::Starts);
-            ensure!(!is_required, "it is empty: fill it in");
-            return Ok(Value::Null);
+            return self.usual(row, column, first);
         }
         cells::check_intact(cell)?;
         Ok(match column {
@@ -97,34 +145,38 @@ impl<'a> Reader<'a> {
                 ensure!(!is_id, "this looks like an id: put it in a column \"item id\"");
                 json!(cells::text(cell))
             }
-            Column::Description | Column::Variant => json!(cells::text(cell)),
-            Column::Reference | Column::Sku | Column::ImageUrl => json!(cells::code(cell)?),
+            Column::Description | Column::Variant | Column::VariantLabel => {
+                json!(cells::text(cell))
+            }
+            Column::Reference | Column::Sku => json!(cells::code(cell)?),
+            Column::ImageUrl => json!(images(cell)?),
             Column::ItemId => json!(id(cell)?),
             Column::Price | Column::ListPrice => {
                 let Ok(currency) = self.currency(first) else { return Ok(Value::Null) };
                 currency::check_sign(&self.table.unit(column), &currency)?;
-                json!(self.numbers.amount(cell, &currency)?)
+                json!(self.numbers(row, column).amount(cell, &currency)?)
             }
             Column::Currency => json!(currency::parse(cell)?),
             Column::Stock | Column::MaxQuantity | Column::PayWithinSecs => {
-                json!(self.numbers.count(cell)?)
+                json!(self.numbers(row, column).count(cell)?)
             }
             Column::Starts => json!(self.instant(cell, first)?),
             Column::Ends | Column::Duration => self.end(cell, column, first)?,
-            Column::TimeZone => json!(cells::zone(cell)?.name()),
-            Column::PayWithin => json!(times::duration(cell)?.num_seconds()),
+            Column::TimeZone => json!(Zone::parse(cell)?.name()),
+            Column::PayWithin => json!(values::duration(cell)?.num_seconds()),
             Column::Visibility => json!(visibility(cell)?),
             Column::SendMail => json!(cells::yes_or_no(cell)?),
+            _ => Value::Null,
         })
     }
 
     fn end(&self, cell: &str, column: Column, first: &Row) -> anyhow::Result<Value> {
-        let start = self.instant(self.table.cell(first, Column::Starts), first).ok();
+        let start = self.start(first, first).ok();
         let end = if column == Column::Ends {
             Some(self.instant(cell, first)?)
         } else {
-            let duration = times::duration(cell)?;
-            start.map(|start| when::later(start, duration)).transpose()?
+            let duration = values::duration(cell)?;
+            start.map(|start| values::later(start, duration)).transpose()?
         };
         let is_in_order = start.zip(end).is_none_or(|(start, end)| start < end);
         ensure!(is_in_order, "the sale must end after it starts");
@@ -143,11 +195,31 @@ impl<'a> Reader<'a> {
         for &(column, field) in fields {
             let value = self.value(row, column, first);
             if let Err(error) = value.and_then(|value| set(&mut object, field, value)) {
-                self.table.blame(row, column, error, mistakes);
+                self.table.blame(row, column, explain(&error), mistakes);
             }
         }
         object
     }
+}
+
+/// At least one. An address can have a comma in it, but none that another address follows.
+fn images(cell: &str) -> anyhow::Result<Vec<String>> {
+    let lines = [",", ", ", ";", "; ", "|", " "].iter().fold(cell.to_owned(), |text, mark| {
+        text.replace(&format!("{mark}http://"), "\nhttp://")
+            .replace(&format!("{mark}https://"), "\nhttps://")
+    });
+    let mut seen = std::collections::HashSet::new();
+    let all: Vec<_> = lines
+        .lines()
+        .map(str::trim)
+        .filter(|it| !it.is_empty() && seen.insert(*it))
+        .map(String::from)
+        .collect();
+    ensure!(
+        !all.is_empty() && all.iter().all(|it| validation::check_address("", it).is_ok()),
+        "must start with https://, http:// or /"
+    );
+    Ok(all)
 }
 
 fn id(cell: &str) -> anyhow::Result<&str> {
@@ -157,10 +229,10 @@ fn id(cell: &str) -> anyhow::Result<&str> {
 }
 
 fn visibility(cell: &str) -> anyhow::Result<&'static str> {
-    Ok(match cell.to_lowercase().as_str() {
-        "public" | "公开" => "public",
+    Ok(match cells::narrow(cell).to_lowercase().as_str() {
+        "public" | "公开" | "öffentlich" | "público" | "公開" => "public",
         "unlisted" | "仅链接" => "unlisted",
-        "draft" | "草稿" => "draft",
+        "draft" | "草稿" | "entwurf" | "borrador" | "brouillon" | "下書き" => "draft",
         _ => bail!("write public, unlisted or draft"),
     })
 }

@@ -1,20 +1,40 @@
-//! All that is wrong with a file, so that one round of editing can mend it.
+//! All that is wrong with a file, so that one round of editing can mend it. The same remark about
+//! many rows is one message.
 
-use std::{collections::BTreeSet, fmt};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    fmt,
+};
 
-const MAX_QUOTED_CHARS: usize = 60;
+use super::rows::letters;
+use crate::values::remarks::quoted;
 
-/// By row and column.
+const MAX_MESSAGES: usize = 50;
+const MAX_ROWS_NAMED: usize = 3;
+
 #[derive(Debug, Default)]
-pub struct Mistakes(BTreeSet<(usize, Option<usize>, String)>);
+pub struct Mistakes {
+    /// By the column, and by the words without their figures and quotations.
+    kinds: BTreeMap<(Option<usize>, String), Kind>,
+    /// Whether the numbers count a text file's lines.
+    pub are_lines: bool,
+}
+
+#[derive(Debug)]
+struct Kind {
+    rows: BTreeSet<usize>,
+    /// About the first of them.
+    message: String,
+    first: usize,
+}
 
 impl Mistakes {
     pub fn is_empty(&self) -> bool {
-        self.0.is_empty()
+        self.kinds.is_empty()
     }
 
     pub fn in_row(&mut self, row: usize, why: impl ToString) {
-        self.0.insert((row, None, format!("row {row}: {}", why.to_string())));
+        self.add(row, None, String::new, &why.to_string());
     }
 
     pub fn in_cell(
@@ -25,31 +45,73 @@ impl Mistakes {
         value: &str,
         why: impl ToString,
     ) {
-        let value = if value.is_empty() { String::new() } else { format!(", {}", quoted(value)) };
-        let place = format!("row {row}, column {} ({heading}){value}", letters(column));
-        self.0.insert((row, Some(column), format!("{place}: {}", why.to_string())));
+        let place = || {
+            let heading = if heading.is_empty() {
+                String::new()
+            } else {
+                format!(" ({})", quoted(heading).trim_matches('"'))
+            };
+            let value =
+                if value.is_empty() { String::new() } else { format!(", {}", quoted(value)) };
+            format!(", column {}{heading}{value}", letters(column))
+        };
+        self.add(row, Some(column), place, &why.to_string());
+    }
+
+    fn add(
+        &mut self,
+        row: usize,
+        column: Option<usize>,
+        place: impl FnOnce() -> String,
+        why: &str,
+    ) {
+        let unquoted = why.split('"').step_by(2).flat_map(str::chars);
+        let words = unquoted.filter(|it| it.is_alphabetic()).collect();
+        let kind = self.kinds.entry((column, words)).or_insert_with(|| Kind {
+            rows: BTreeSet::new(),
+            message: format!("{}: {why}", place()),
+            first: row,
+        });
+        kind.rows.insert(row);
+    }
+
+    /// Without control characters, so that a file cannot steer a terminal.
+    pub fn messages(&self) -> Vec<String> {
+        let unit = if self.are_lines { "line" } else { "row" };
+        let mut kinds: Vec<_> = self.kinds.iter().collect();
+        kinds.sort_by_key(|((column, _), kind)| (kind.first, *column));
+        let message = |Kind { rows, message, first }: &Kind| {
+            let others = rows.iter().filter(|row| *row != first);
+            let named: Vec<_> = others.take(MAX_ROWS_NAMED).map(usize::to_string).collect();
+            let (named, more) = (named.join(", "), rows.len() - 1 - named.len());
+            let also = match (rows.len(), more) {
+                (1, _) => String::new(),
+                (2, _) => format!(" (also {unit} {named})"),
+                (_, 0) => format!(" (also {unit}s {named})"),
+                _ => format!(" (also {unit}s {named} and {more} more)"),
+            };
+            format!("{unit} {first}{message}{also}").replace(char::is_control, " ")
+        };
+        let mut messages: Vec<_> =
+            kinds.iter().take(MAX_MESSAGES).map(|(_, kind)| message(kind)).collect();
+        messages.extend(
+            (kinds.len() > MAX_MESSAGES)
+                .then(|| format!("and {} more", kinds.len() - MAX_MESSAGES)),
+        );
+        messages
     }
 }
 
 impl fmt::Display for Mistakes {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        write!(out, "{} mistake{}", self.0.len(), if self.0.len() == 1 { "" } else { "s" })?;
-        // Without control characters, so that a file cannot steer a terminal.
-        let mut lines = self.0.iter().map(|(.., line)| line.replace(char::is_control, " "));
-        lines.try_for_each(|line| write!(out, "\n  {line}"))
+        write!(
+            out,
+            "{} mistake{}",
+            self.kinds.len(),
+            if self.kinds.len() == 1 { "" } else { "s" }
+        )?;
+        self.messages().iter().try_for_each(|line| write!(out, "\n  {line}"))
     }
 }
 
 impl std::error::Error for Mistakes {}
-
-pub fn quoted(value: &str) -> String {
-    let start: String = value.chars().take(MAX_QUOTED_CHARS).collect();
-    let rest = if start.len() < value.len() { "…" } else { "" };
-    format!("\"{}{rest}\"", start.replace(char::is_control, " "))
-}
-
-/// A spreadsheet's name for a column: A to Z, then AA.
-fn letters(index: usize) -> String {
-    let before = if index < 26 { String::new() } else { letters(index / 26 - 1) };
-    format!("{before}{}", char::from(b'A' + (index % 26) as u8))
-}

@@ -1,9 +1,15 @@
-//! Tables as spreadsheets save them: bytes become text, text becomes rows, and cells become values.
+//! The one reader of tables: a file becomes rows, and the rows a table under its header.
 
-pub mod cells;
-pub mod currency;
-pub mod encoding;
+mod csv_rows;
+pub mod headings;
 pub mod mistakes;
-pub mod numbers;
-pub mod records;
-pub mod times;
+mod ods;
+pub mod rows;
+mod shown;
+mod table;
+#[cfg(test)]
+pub(crate) mod tests;
+mod workbook;
+mod xlsx;
+
+pub use table::{FileOptions, Table};

@@ -5,7 +5,7 @@ use seckill_text::sale_sheet::Options;
 #[derive(clap::Args)]
 #[group(skip)]
 pub struct Args {
-    /// A CSV file with the columns name, price, stock, starts and ends, or - for standard input
+    /// CSV, xlsx or ods with the columns name, price, stock, starts and ends, or Shopify's or WooCommerce's export; - is standard input
     pub file: PathBuf,
 
     /// Check the file and show its sales, but create none

@@ -1,8 +1,4 @@
-use std::{
-    fs::File,
-    io::{self, Read},
-    path::Path,
-};
+use std::io::{self, IsTerminal};
 
 use anyhow::{Context, ensure};
 use chrono::Utc;
@@ -11,46 +7,53 @@ use seckill_text::sale_sheet::SaleSheet;
 use serde_json::{Value, json};
 
 use super::{args::Args, report};
+use crate::{output, upload};
 
 /// Room for the largest request in any encoding.
 const MAX_FILE_MIB: usize = 16;
 
 pub async fn run(api: &ApiClient, args: &Args, as_json: bool) -> anyhow::Result<()> {
     let unchanged = || format!("nothing was imported from {}", args.file.display());
-    let bytes = read(&args.file).with_context(unchanged)?;
+    let bytes = upload::read(&args.file, MAX_FILE_MIB).with_context(unchanged)?;
     let mut sheet = SaleSheet::read(&bytes, &args.options, Utc::now()).with_context(unchanged)?;
     args.campaign.iter().for_each(|id| sheet.join_campaign(id));
-    match sheet
-        .submit(args.dry_run, |sales, dry_run| send(api, sales, dry_run), ToString::to_string)
-        .await?
-    {
-        Ok(created) => report::print(&sheet.sales, created, args.dry_run, as_json),
-        Err(mistakes) => Err(mistakes).with_context(unchanged),
+    if !as_json {
+        upload::explain(&sheet.understood.clone().into());
     }
-}
-
-async fn send(api: &ApiClient, sales: Vec<Value>, dry_run: bool) -> anyhow::Result<Vec<Value>> {
-    let answer =
-        api.post("/admin/sales/import", &json!({ "sales": sales, "dry_run": dry_run })).await?;
-    answer["items"].as_array().cloned().context("the answer has no `items`")
-}
-
-fn read(path: &Path) -> anyhow::Result<Vec<u8>> {
-    let source: Box<dyn Read> =
-        if path == Path::new("-") { Box::new(io::stdin()) } else { Box::new(File::open(path)?) };
-    let (mut bytes, limit) = (Vec::new(), MAX_FILE_MIB << 20);
-    source.take(limit as u64 + 1).read_to_end(&mut bytes)?;
-    ensure!(bytes.len() <= limit, "it is larger than {MAX_FILE_MIB} MiB: split it");
-    Ok(bytes)
-}
-
-#[cfg(test)]
-mod tests {
-    #[test]
-    fn a_huge_file_is_refused_and_not_cut_short() {
-        let file = tempfile::NamedTempFile::new().unwrap();
-        file.as_file().set_len(17 << 20).unwrap();
-        let error = super::read(file.path()).err().unwrap();
-        assert!(error.to_string().contains("larger than 16 MiB"));
+    let submit = async |dry_run| {
+        let send = |sales, dry_run| send(api, sales, dry_run, args.options.update);
+        sheet.submit(dry_run, send, ToString::to_string).await?.with_context(unchanged)
+    };
+    if args.options.update && !args.dry_run && !as_json {
+        let preview = output::read(&submit(true).await?)?;
+        report::print_changes(&sheet.sales, &preview)?;
+        ensure!(preview.changed == 0 || is_confirmed()?, unchanged());
     }
+    report::print(&sheet, submit(args.dry_run).await?, args.dry_run, as_json)
+}
+
+/// A script is not asked.
+fn is_confirmed() -> io::Result<bool> {
+    if !io::stdin().is_terminal() {
+        return Ok(true);
+    }
+    eprint!("Make these changes? [y/N] ");
+    Ok(io::stdin()
+        .lines()
+        .next()
+        .transpose()?
+        .is_some_and(|answer| answer.trim_start().starts_with(['y', 'Y'])))
+}
+
+async fn send(
+    api: &ApiClient,
+    sales: Vec<Value>,
+    dry_run: bool,
+    update: bool,
+) -> anyhow::Result<Value> {
+    let mut request = json!({ "sales": sales, "dry_run": dry_run });
+    if update {
+        request["update"] = true.into();
+    }
+    api.post("/admin/sales/import", &request).await
 }

@@ -1,11 +1,15 @@
 //! A sale's invitation list, block list and uploaded codes.
 
 use seckill_api::{ListChange, ListPage};
-use seckill_domain::{ListKind, Refusal, SaleId};
+use seckill_domain::{ListKind, SaleId};
+use seckill_text::list_sheet;
 
-use super::{list_file, sales};
-use crate::app::{error::Result, state::App};
+use super::{sales, upload::Upload};
 pub use crate::backends::order_client::ListEdit;
+use crate::{
+    app::{error::Result, state::App},
+    backends::order_client::ListCounts,
+};
 
 pub async fn read(
     app: &App,
@@ -24,10 +28,19 @@ pub async fn change(
     app: &App,
     operator: String,
     edit: ListEdit,
-    file: &[u8],
+    upload: Upload,
+    column: Option<String>,
 ) -> Result<ListChange> {
-    let values = list_file::read(file, edit.list).map_err(Refusal::invalid)?;
-    change_values(app, operator, edit, values).await
+    let dry_run = upload.dry_run;
+    let (values, understood) = upload
+        .read(move |file, options| list_sheet::read(file, edit.list, &options, column.as_deref()))
+        .await?;
+    let read = values.len();
+    let ListCounts { changed, size } = match dry_run {
+        true => app.order_client.change_list(operator, edit, values, true).await?,
+        false => change_values(app, operator, edit, values).await?,
+    };
+    Ok(ListChange { read, changed, size, understood: understood.into() })
 }
 
 pub(super) async fn change_values(
@@ -35,9 +48,8 @@ pub(super) async fn change_values(
     operator: String,
     edit: ListEdit,
     values: Vec<String>,
-) -> Result<ListChange> {
-    let read = values.len();
-    let counts = app.order_client.change_list(operator, edit, values).await?;
+) -> Result<ListCounts> {
+    let counts = app.order_client.change_list(operator, edit, values, false).await?;
     if edit.sale_id == SaleId::WHOLE_SHOP {
         app.blocks.refresh().await?;
     }
@@ -45,5 +57,5 @@ pub(super) async fn change_values(
     for sale in app.order_client.sales(&[edit.sale_id]).await? {
         sales::take_in(app, sale).await;
     }
-    Ok(ListChange { read, changed: counts.changed, size: counts.size })
+    Ok(counts)
 }

@@ -6,29 +6,33 @@ use futures_util::{StreamExt, stream};
 use seckill_api::ShipmentsRead;
 use seckill_domain::{Actor, Change, Refusal, limits::MAX_PAGE, state_machine};
 use seckill_platform::clock;
-use seckill_text::sheet::mistakes::Mistakes;
+use seckill_text::{
+    sheet::mistakes::Mistakes,
+    shipment_sheet::{self, Parcel, ShipmentSheet},
+};
 
-use super::shipment_file::{self, Parcel};
+use super::upload::Upload;
 use crate::{
     app::{App, error::Result},
     sale::SaleRuntime,
 };
 
 const CHANGES_AT_ONCE: usize = 256;
-const MAX_DETAIL_LINES: usize = 50;
 
 /// Nothing is changed unless every row is right. If it is cut short, it is safe to send again.
 pub async fn fulfil(
     app: &App,
     operator: String,
     sale: &SaleRuntime,
-    file: &[u8],
-    carrier: &str,
-    dry_run: bool,
+    upload: Upload,
+    carrier: String,
 ) -> Result<ShipmentsRead> {
-    let mut mistakes = Mistakes::default();
-    let (parcels, skipped) = shipment_file::read(file, carrier, &mut mistakes)
-        .map_err(|why| Refusal::invalid(format!("file: {why:#}")))?;
+    let dry_run = upload.dry_run;
+    let read = upload.read(move |file, options| {
+        let mut mistakes = Mistakes::default();
+        Ok((shipment_sheet::read(file, &options, &carrier, &mut mistakes)?, mistakes))
+    });
+    let (ShipmentSheet { parcels, without_number, understood }, mut mistakes) = read.await?;
     let mut changes = Vec::new();
     for page in parcels.chunks(MAX_PAGE) {
         let ids: Vec<_> = page.iter().map(|parcel| parcel.order_id).collect();
@@ -47,16 +51,16 @@ pub async fn fulfil(
         }
     }
     if !mistakes.is_empty() {
-        let lines: Vec<_> =
-            mistakes.to_string().lines().take(1 + MAX_DETAIL_LINES).map(str::to_owned).collect();
-        return Err(Refusal::invalid(format!(
-            "file: nothing was changed, because of {}",
-            lines.join("\n")
-        ))
-        .into());
+        return Err(
+            Refusal::invalid(format!("file: nothing was changed, because of {mistakes}")).into()
+        );
     }
-    let read =
-        ShipmentsRead { changed: changes.len(), unchanged: parcels.len() - changes.len(), skipped };
+    let read = ShipmentsRead {
+        changed: changes.len(),
+        unchanged: parcels.len() - changes.len(),
+        skipped: without_number,
+        understood: understood.into(),
+    };
     changes.retain(|_| !dry_run);
     let apply = |(order_id, change)| {
         sale.changes.apply(order_id, change, Actor::Operator(operator.clone()))

@@ -50,6 +50,7 @@ impl OrderClient {
         operator: String,
         edit: ListEdit,
         values: Vec<String>,
+        dry_run: bool,
     ) -> Result<ListCounts> {
         let request = ChangeListRequest {
             operator,
@@ -59,7 +60,13 @@ impl OrderClient {
             remove: edit.remove,
             variant_id: edit.variant_id.map(Into::into),
         };
-        let counts = self.for_scans().lists().change_list(request).await?.into_inner();
+        let mut lists = self.for_scans().lists();
+        let counts = if dry_run {
+            lists.preview_list_change(request).await
+        } else {
+            lists.change_list(request).await
+        }?
+        .into_inner();
         Ok(ListCounts { changed: counts.changed, size: counts.size })
     }
 

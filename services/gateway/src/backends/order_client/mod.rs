@@ -23,7 +23,7 @@ pub use accounts::Account;
 pub use announcements::ReminderChange;
 pub use channel::OrderClient;
 pub use error::CallError;
-pub use lists::{CodeAction, CodeUse, ListEdit};
+pub use lists::{CodeAction, CodeUse, ListCounts, ListEdit};
 pub use monitor::{StepCount, TrafficWindow};
 pub use operators::{BuyerToErase, Operator, OperatorChange};
 pub use search::OrderFilter;

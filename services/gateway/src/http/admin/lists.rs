@@ -10,6 +10,7 @@ use seckill_domain::{ListKind, SaleId};
 use serde::Deserialize;
 use utoipa::{IntoParams, ToSchema};
 
+use super::upload::Reading;
 use crate::{
     app::admin::lists::{self, ListEdit},
     http::{
@@ -36,6 +37,13 @@ impl<S: Sync> FromRequestParts<S> for ListName {
 pub struct ForVariant {
     /// Whose codes these are, if the sale has several variants.
     variant_id: Option<Id>,
+}
+
+#[derive(Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
+pub struct InColumn {
+    /// The one to read, by its heading or its letter. By default its heading and its content tell.
+    column: Option<String>,
 }
 
 #[derive(Deserialize, IntoParams)]
@@ -69,24 +77,27 @@ macro_rules! upload {
         $(#[doc = $doc])+
         #[utoipa::path(
             post, path = $path, tag = "operators: catalog", security(("operator" = [])),
-            params(("sale" = Id, Path), ("list" = inline(ListName), Path), ForVariant),
+            params(("sale" = Id, Path), ("list" = inline(ListName), Path), ForVariant, Reading, InColumn),
             request_body(content = String, content_type = "text/csv"),
             responses(
                 (status = 200, body = ListChange),
                 (status = 409, description = "For codes: `code_taken`, `below_sold` or `drawing`"),
             ),
         )]
+        #[expect(clippy::too_many_arguments, reason = "they are extractors")]
         pub async fn $name(
             State(app): AppState,
             Operator(operator): Operator,
             AnySale(sale): AnySale,
             ListName(list): ListName,
             Params(ForVariant { variant_id }): Params<ForVariant>,
+            Params(reading): Params<Reading>,
+            Params(InColumn { column }): Params<InColumn>,
             RawBody(file): RawBody,
         ) -> Answer<Json<ListChange>> {
             let variant_id = variant_id.map(Into::into);
             let edit = ListEdit { sale_id: sale.id(), list, variant_id, remove: $remove };
-            Ok(Json(lists::change(&app, operator, edit, &file).await?))
+            Ok(Json(lists::change(&app, operator, edit, reading.of(file), column).await?))
         }
     )+};
 }
@@ -94,7 +105,7 @@ macro_rules! upload {
 upload! {
     /// Add to a list: buyers' ids or addresses, or codes, each of which adds a unit to the stock.
     ///
-    /// The body has one on each line, or is CSV with a heading. All or nothing, and safe to send again.
+    /// The body has one on each line, or is a table in CSV, xlsx or ods. All or nothing, and safe to send again.
     add_to_list, "/api/v1/admin/sales/{sale}/lists/{list}", false;
     /// Take values off a list. A code that an order has stays.
     remove_from_list, "/api/v1/admin/sales/{sale}/lists/{list}/remove", true;
@@ -121,25 +132,31 @@ fn of_shop(remove: bool) -> ListEdit {
 /// Block buyers in every sale. The body is as for a sale's list. Every gateway knows within a second.
 #[utoipa::path(
     post, path = "/api/v1/admin/shop/lists/blocked", tag = "operators: catalog", security(("operator" = [])),
+    params(Reading, InColumn),
     request_body(content = String, content_type = "text/csv"), responses((status = 200, body = ListChange)),
 )]
 pub async fn block_in_shop(
     State(app): AppState,
     Operator(operator): Operator,
+    Params(reading): Params<Reading>,
+    Params(InColumn { column }): Params<InColumn>,
     RawBody(file): RawBody,
 ) -> Answer<Json<ListChange>> {
-    Ok(Json(lists::change(&app, operator, of_shop(false), &file).await?))
+    Ok(Json(lists::change(&app, operator, of_shop(false), reading.of(file), column).await?))
 }
 
 /// Take buyers off the shop's block list.
 #[utoipa::path(
     post, path = "/api/v1/admin/shop/lists/blocked/remove", tag = "operators: catalog", security(("operator" = [])),
+    params(Reading, InColumn),
     request_body(content = String, content_type = "text/csv"), responses((status = 200, body = ListChange)),
 )]
 pub async fn unblock_in_shop(
     State(app): AppState,
     Operator(operator): Operator,
+    Params(reading): Params<Reading>,
+    Params(InColumn { column }): Params<InColumn>,
     RawBody(file): RawBody,
 ) -> Answer<Json<ListChange>> {
-    Ok(Json(lists::change(&app, operator, of_shop(true), &file).await?))
+    Ok(Json(lists::change(&app, operator, of_shop(true), reading.of(file), column).await?))
 }

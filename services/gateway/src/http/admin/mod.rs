@@ -24,3 +24,5 @@ mod sheet;
 pub mod shipments;
 pub mod shop;
 pub mod traffic;
+pub mod typed_values;
+mod upload;

@@ -1,13 +1,11 @@
 use axum::{Json, extract::State, http::StatusCode};
 use seckill_api::{Id, Import, Imported, NewSale, SaleView};
-use seckill_domain::SaleSnapshot;
-use seckill_platform::clock;
 use serde::Deserialize;
 use utoipa::IntoParams;
 
-use super::sales::live_view;
+use super::{sales::live_view, upload::Reading};
 use crate::{
-    app::admin::new_sales,
+    app::admin::{import, new_sales},
     http::{
         extract::{AppState, Body, Operator, Params, RawBody},
         problem::Answer,
@@ -40,19 +38,18 @@ pub async fn import_sales(
     Operator(operator): Operator,
     Body(import): Body<Import>,
 ) -> Answer<Json<Imported>> {
-    Ok(imported(&new_sales::import(&app, operator, import).await?))
-}
-
-fn imported(sales: &[SaleSnapshot]) -> Json<Imported> {
-    let items = sales.iter().map(|sale| SaleView::for_operators(sale, 0, clock::now_ms()));
-    Json(Imported { items: items.collect() })
+    Ok(Json(import::import(&app, operator, import).await?))
 }
 
 #[derive(Deserialize, IntoParams)]
 #[into_params(parameter_in = Query)]
 pub struct SheetOptions {
-    /// Check the sales and show them, and keep nothing.
-    dry_run: Option<bool>,
+    /// Change the sales that an earlier import has made, where the file differs.
+    update: Option<bool>,
+    /// The start, the length and the stock of rows that name none.
+    starts: Option<String>,
+    duration: Option<String>,
+    stock: Option<String>,
     campaign_id: Option<Id>,
     /// The zone of rows that name none.
     tz: Option<String>,
@@ -62,20 +59,20 @@ pub struct SheetOptions {
     date_order: Option<String>,
     /// `point` or `comma`.
     decimal_mark: Option<String>,
-    encoding: Option<String>,
     /// The headings of columns to leave unread, one on each line.
     ignore_column: Option<String>,
 }
 
-/// Create the sales in a spreadsheet of up to 4 MiB, all or nothing. A 422 names each cell that is wrong.
+/// Create the sales in a CSV, xlsx or ods file of up to 16 MiB, all or nothing. A 422 names each cell that is wrong.
 #[utoipa::path(
     post, path = "/api/v1/admin/sales/import-file", tag = "operators: catalog", security(("operator" = [])),
-    params(SheetOptions), request_body(content = String, content_type = "text/csv"),
+    params(Reading, SheetOptions), request_body(content = String, content_type = "text/csv"),
     responses((status = 200, body = Imported)),
 )]
 pub async fn import_sales_from_file(
     State(app): AppState,
     Operator(operator): Operator,
+    Params(reading): Params<Reading>,
     Params(given): Params<SheetOptions>,
     RawBody(file): RawBody,
 ) -> Answer<Json<Imported>> {
@@ -84,15 +81,15 @@ pub async fn import_sales_from_file(
         ("currency", &given.currency),
         ("date_order", &given.date_order),
         ("decimal_mark", &given.decimal_mark),
-        ("encoding", &given.encoding),
+        ("starts", &given.starts),
+        ("duration", &given.duration),
+        ("stock", &given.stock),
         ("ignore_column", &given.ignore_column),
     ];
     let mut pairs = Vec::new();
     for (name, text) in options {
         pairs.extend(text.iter().flat_map(|text| text.lines()).map(|line| (name, line)));
     }
-    let dry_run = given.dry_run == Some(true);
-    Ok(imported(
-        &new_sales::import_file(&app, operator, file, pairs, given.campaign_id, dry_run).await?,
-    ))
+    let (upload, update) = (reading.of(file), given.update == Some(true));
+    Ok(Json(import::import_file(&app, operator, upload, pairs, update, given.campaign_id).await?))
 }

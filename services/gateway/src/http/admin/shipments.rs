@@ -5,6 +5,7 @@ use seckill_api::{Id, ShipmentsRead};
 use serde::Deserialize;
 use utoipa::IntoParams;
 
+use super::upload::Reading;
 use crate::{
     app::admin::shipments,
     http::{
@@ -19,8 +20,6 @@ use crate::{
 pub struct Options {
     /// For the rows that name none.
     carrier: String,
-    /// Only check the file.
-    dry_run: bool,
 }
 
 /// Fulfil the orders in a spreadsheet, and tell their buyers.
@@ -29,7 +28,7 @@ pub struct Options {
 /// changed unless every row is right. It is safe to send again.
 #[utoipa::path(
     post, path = "/api/v1/admin/sales/{sale}/shipments", tag = "operators: orders", security(("operator" = [])),
-    params(("sale" = Id, Path), Options), request_body(content = String, content_type = "text/csv"),
+    params(("sale" = Id, Path), Options, Reading), request_body(content = String, content_type = "text/csv"),
     responses((status = 200, body = ShipmentsRead)),
 )]
 pub async fn upload_shipments(
@@ -37,7 +36,8 @@ pub async fn upload_shipments(
     Operator(by): Operator,
     AnySale(sale): AnySale,
     Params(options): Params<Options>,
+    Params(reading): Params<Reading>,
     RawBody(file): RawBody,
 ) -> Answer<Json<ShipmentsRead>> {
-    Ok(Json(shipments::fulfil(&app, by, &sale, &file, &options.carrier, options.dry_run).await?))
+    Ok(Json(shipments::fulfil(&app, by, &sale, reading.of(file), options.carrier).await?))
 }

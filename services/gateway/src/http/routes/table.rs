@@ -27,6 +27,7 @@ const MAX_PICTURE_BYTES: usize = 5 << 20;
 const MAX_LIST_BYTES: usize = 5 << 20;
 const MAX_SHIPMENTS_BYTES: usize = 5 << 20;
 const MAX_IMPORT_BYTES: usize = 4 << 20;
+const MAX_IMPORT_FILE_BYTES: usize = 16 << 20;
 
 pub type Table = fn(&PageState) -> Vec<Route>;
 
@@ -111,7 +112,8 @@ fn for_operators() -> Vec<Route> {
         api(Operator, || routes!(admin::new_sales::create_sale)),
         api(Operator, || routes!(admin::new_sales::import_sales)).with_body_of(MAX_IMPORT_BYTES),
         api(Operator, || routes!(admin::new_sales::import_sales_from_file))
-            .with_body_of(MAX_IMPORT_BYTES),
+            .with_body_of(MAX_IMPORT_FILE_BYTES),
+        api(Operator, || routes!(admin::typed_values::read_typed_values)),
         api(Operator, || routes!(admin::sales::list_all_sales)),
         api(Operator, || routes!(admin::sales::get_any_sale)),
         api(Operator, || routes!(admin::sales::edit_sale)),

@@ -32,6 +32,7 @@ use crate::http::{
 };
 
 static PIECE: [u8; 64 * 1024] = [b' '; 64 * 1024];
+const HUGE: usize = 30 << 20;
 const TOO_SLOW: &str = "did not arrive whole and in time";
 
 /// A body, and how many of its bytes have been asked for.
@@ -51,7 +52,7 @@ fn half_sent() -> (Body, Arc<AtomicUsize>) {
 
 /// Larger than any route allows.
 fn huge() -> (Body, Arc<AtomicUsize>) {
-    counted(stream::repeat(&PIECE[..]).take(100))
+    counted(stream::repeat(&PIECE[..]).take(HUGE / PIECE.len()))
 }
 
 fn takes_a_body(route: &Route) -> bool {
@@ -74,7 +75,11 @@ async fn every_handler_that_reads_a_body_refuses_one_that_is_too_slow_or_too_lar
         let (status, text) = send(edge, signed_in(method, path, body)).await;
         assert_eq!(status, StatusCode::PAYLOAD_TOO_LARGE, "{path}: {text}");
         assert!(text.contains(&format!("at most {most} bytes")), "{path}: {text}");
-        assert_eq!(taken.load(Relaxed), most + PIECE.len(), "{path}");
+        assert_eq!(
+            taken.load(Relaxed),
+            if most > MAX_BODY_BYTES { HUGE } else { most + PIECE.len() },
+            "{path}"
+        );
     }))
     .await;
 }
@@ -136,7 +141,7 @@ async fn a_larger_body_is_read_only_from_an_operator() {
     let expected = [
         "5 MiB /api/v1/admin/pictures",
         "4 MiB /api/v1/admin/sales/import",
-        "4 MiB /api/v1/admin/sales/import-file",
+        "16 MiB /api/v1/admin/sales/import-file",
         "5 MiB /api/v1/admin/sales/{sale}/lists/{list}",
         "5 MiB /api/v1/admin/sales/{sale}/lists/{list}/remove",
         "5 MiB /api/v1/admin/sales/{sale}/shipments",

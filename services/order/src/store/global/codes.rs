@@ -36,6 +36,22 @@ pub async fn issued(
         .collect())
 }
 
+/// Spare ones too, each with its sale.
+pub async fn in_any_case(
+    connection: &mut Connection,
+    typed: &str,
+) -> Result<Vec<(String, SaleId)>> {
+    let query = match connection.is_sqlite() {
+        true => sql("SELECT code, sale_id FROM codes WHERE UPPER(code) = UPPER(?)"),
+        false => sql(
+            "SELECT code, sale_id FROM codes WHERE folded = CAST(UPPER(CONVERT(? USING utf8mb4)) AS BINARY)",
+        ),
+    };
+    connection
+        .fetch_as(query.bind(typed), |row| Ok((row.get("code")?, SaleId(row.get("sale_id")?))))
+        .await
+}
+
 /// Those of `codes` that are known, each with its sale and its variant.
 pub async fn owners(
     connection: &mut Connection,

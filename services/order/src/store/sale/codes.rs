@@ -102,6 +102,16 @@ pub async fn count_spare(
     connection.fetch_one(spare("SELECT COUNT(*) AS n", sale_id, variant_id)).await?.get("n")
 }
 
+pub async fn count_spare_among(
+    connection: &mut Connection,
+    sale_id: SaleId,
+    variant_id: VariantId,
+    codes: &[&str],
+) -> Result<i64> {
+    let query = spare("SELECT COUNT(*) AS n", sale_id, variant_id).push(" AND code IN ");
+    connection.fetch_one(query.list(codes.iter().copied())).await?.get("n")
+}
+
 pub async fn some_spare(
     connection: &mut Connection,
     sale_id: SaleId,

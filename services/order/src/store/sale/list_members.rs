@@ -108,6 +108,38 @@ pub async fn remove(
     Ok(())
 }
 
+/// How many rows [`add`] or [`remove`] would.
+pub async fn would_change(
+    connection: &mut Connection,
+    sale_id: SaleId,
+    list: ListKind,
+    names: &[String],
+    remove: bool,
+) -> Result<i64> {
+    let (keys, mut found) = (distinct_keys(names), HashSet::<String>::new());
+    let select = || {
+        sql("SELECT who FROM list_members WHERE sale_id = ? AND list = ? AND ")
+            .bind(sale_id.0)
+            .bind(list.name())
+    };
+    for page in keys.chunks(MAX_PAGE) {
+        found.extend(
+            connection
+                .fetch_as(select().push("who IN ").list(page.to_vec()), |row| {
+                    row.get::<String>("who")
+                })
+                .await?,
+        );
+        if remove && list == ListKind::Blocked {
+            let query = select()
+                .push("mailbox IN ")
+                .list(page.iter().map(|who| mailbox::key_of(who).to_vec()));
+            found.extend(connection.fetch_as(query, |row| row.get::<String>("who")).await?);
+        }
+    }
+    Ok(if remove { found.len() } else { keys.len() - found.len() } as i64)
+}
+
 fn distinct_keys(names: &[String]) -> Vec<String> {
     Vec::from_iter(names.iter().map(|text| member_key(text)).collect::<BTreeSet<_>>())
 }

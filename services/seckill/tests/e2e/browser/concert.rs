@@ -89,6 +89,7 @@ async fn set_up(browser: &Browser, app: &App) -> Sale {
         browser.choose("List", list).await;
         browser.fill("One on each line", value).await;
         browser.press("Change the list").await;
+        browser.press("Save the list").await;
         browser.shows(title).await;
     }
     sale

@@ -28,6 +28,7 @@ async fn a_buyer_is_refused_invited_and_solves_a_challenge() {
     browser.press("Lists").await;
     browser.fill("One on each line", "buyer-1@example.com\nbuyer-2").await;
     browser.press("Change the list").await;
+    browser.press("Save the list").await;
     browser.looks_right("console-lists", "Invited: 2").await;
 
     browser.open(&sale.path).await;

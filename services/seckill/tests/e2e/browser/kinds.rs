@@ -43,6 +43,7 @@ async fn a_coupon_is_uploaded_claimed_shown_with_its_qr_code_and_redeemed_once()
     browser.press("Lists").await;
     browser.fill("Or a file", file.path().to_str().unwrap()).await;
     browser.press("Change the list").await;
+    browser.press("Save the list").await;
     browser.shows("Codes left: 1").await;
 
     let has_picture = "document.querySelector('.code img')?.naturalWidth > 0";

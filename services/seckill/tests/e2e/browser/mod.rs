@@ -16,6 +16,7 @@ mod shop_window;
 mod sign_in;
 mod singles_day;
 mod storefront;
+mod typed;
 
 use crate::harness::{ADMIN_TOKEN, App, Browser, Sale, time_in};
 

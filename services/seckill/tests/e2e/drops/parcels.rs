@@ -46,10 +46,12 @@ async fn the_packing_list_comes_back_with_tracking_numbers(setup: Setup) {
     let detail = upload("", &with_unpaid).await.expect_problem(422, "invalid_request");
     assert!(detail.contains("row 5: cannot ship: the order is unpaid"), "{detail}");
     for (query, changed) in [("&dry_run=true", 2), ("", 2), ("", 0)] {
+        let read = upload(query, &filled).await.expect(200);
         assert_eq!(
-            upload(query, &filled).await.expect(200),
-            json!({ "changed": changed, "unchanged": 2 - changed, "skipped": 1 })
+            [&read["changed"], &read["unchanged"], &read["skipped"], &read["understood"]["count"]],
+            [changed, 2 - changed, 1, 2]
         );
+        XXX
     }
     assert_eq!(
         each(&json!(app.orders(&sale).await), "status"),

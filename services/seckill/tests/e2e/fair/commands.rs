@@ -37,7 +37,10 @@ async fn the_commands_set_rules_fill_lists_and_redeem_codes() {
     let (id, file) = (&raffle.id, tempfile::NamedTempFile::new().unwrap());
     std::fs::write(&file, (0..1_200).map(|n| format!("a+b&{n}\r\n")).collect::<String>()).unwrap();
     let added = run(&app, &format!("lists add {id} codes {}", file.path().display())).await;
-    assert_eq!(added.trim(), "Read 1200, and added 1200. The list has 1200.");
+    assert!(
+        added.ends_with("(1200 in all)\nRead 1200, and added 1200. The list has 1200.\n"),
+        "{added}"
+    );
     assert_eq!(run(&app, &format!("lists show {id} codes")).await.lines().count(), 1_200);
     let entry = app.buyer(0).enter(&raffle).await.expect(201);
     assert!(run(&app, &format!("sale entries {id}")).await.contains("buyer-0@example.com"));

@@ -32,7 +32,8 @@ async fn only_eligible_buyers_get_a_pass(setup: Setup) {
             "name;E-Mail\r\nAnn;Ann@Example.com\r\nVip;vip-7\r\nAnn;ann@example.com",
         )
         .await;
-    assert_eq!(added.expect(200), json!({ "read": 3, "changed": 2, "size": 2 }));
+    let added = added.expect(200);
+    assert_eq!([&added["read"], &added["changed"], &added["size"]], [3, 2, 2]);
 
     // The domain has the rules' tables. These show that claims and lists reach them.
     let now = Utc::now().timestamp();

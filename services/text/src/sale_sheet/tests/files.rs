@@ -55,8 +55,6 @@ fn files_as_people_save_them_give_the_same_sales() {
     let encoded = [
         utf16("\u{FEFF}", u16::to_le_bytes),
         utf16("\u{FEFF}", u16::to_be_bytes),
-        utf16("", u16::to_le_bytes),
-        utf16("", u16::to_be_bytes),
         GBK.encode(EXAMPLE).0.into(),
         GBK.encode(&format!("{chinese}\n{body}")).0.into(),
     ];
@@ -66,41 +64,59 @@ fn files_as_people_save_them_give_the_same_sales() {
 }
 
 #[test]
-fn another_encoding_is_never_taken_for_gbk() {
+fn another_encoding_is_detected_and_named() {
     for (name, encoding) in [
         ("Crème", WINDOWS_1252),
+        ("Kaffeemühle", WINDOWS_1252),
         ("PROMOÇÃO", WINDOWS_1252),
         ("Чайник", WINDOWS_1251),
         ("무선 키보드", EUC_KR),
+        ("운동화", EUC_KR),
         ("キーボード", SHIFT_JIS),
         ("無線鍵盤", BIG5),
+        ("限量球鞋", GBK),
+        ("茶杯", GBK),
+        ("无线键盘", GBK),
+        ("运动鞋", GBK),
+        ("手机", GBK),
+        ("咖啡", GBK),
+        ("耳机", GBK),
     ] {
         let text = format!("{HEADER}\n{name},1,1,{TIMES}");
         let file = encoding.encode(&text).0;
-        assert_refused(&file, USUAL, "line 2 is not UTF-8");
+        let options = if encoding == GBK { "--currency CNY --tz UTC" } else { USUAL };
+        let understood = sheet(&file, options).unwrap().understood;
+        assert_eq!(
+            (understood.first, understood.encoding),
+            (vec![name.into()], Some(encoding.name().into()))
+        );
         let sales = requests(&file, &format!("{USUAL} --encoding {}", encoding.name()));
         assert_eq!(sales[0]["item"]["name"], name);
         assert_refused(&file, "--encoding utf-8", "line 2 is not valid UTF-8");
     }
+    let unmarked: Vec<u8> = EXAMPLE.encode_utf16().flat_map(u16::to_le_bytes).collect();
+    assert_refused(&unmarked, "", "--encoding utf-16le");
+    assert_eq!(requests(&unmarked, "--encoding utf-16le"), requests(EXAMPLE, ""));
 }
 
 #[test]
 fn a_file_without_sales_says_what_it_is() {
     assert_refused("", "", "it is empty");
-    assert_refused(b"PK\x03\x04\x14\0", "", "it is a workbook");
+    assert_refused(b"PK\x03\x04\x14\0", "", "it is not a workbook that can be read");
     assert_refused(format!("Mug,1,1,{TIMES}"), "", "no row has headings");
     assert_refused(HEADER, USUAL, "there is no sale below the header");
 }
 
 #[test]
-fn a_column_is_known_or_ignored_by_name() {
-    let file = format!("{HEADER},Notes\nMug,1,1,{TIMES},ask Ann");
-    assert_refused(&file, USUAL, "row 1, column F (Notes): unknown column");
-    assert_eq!(requests(&file, &format!("{USUAL} --ignore-column notes"))[0]["price"], 100);
-    assert_refused(file.replace("Notes", "qty"), USUAL, "an earlier column is the stock too");
-    assert_refused(file.replace("Notes", "a\x1bb"), USUAL, "column F (a b)");
-    assert_refused(file.replace("stock", "stock (k)"), USUAL, "(stock (k)): unknown column");
-    assert_refused(file.replace("Notes", ""), USUAL, "\"ask Ann\" is in a column without");
+fn an_unknown_column_is_listed_and_skipped() {
+    let file = format!("{HEADER},Notes,a\x1bb,\nMug,1,1,{TIMES},ask Ann,,x");
+    assert_eq!(sheet(&file, USUAL).unwrap().understood.skipped_columns, ["Notes", "a b", "H"]);
+    assert_refused(file.replace("Notes", "qty"), USUAL, "\"stock\" is the stock too");
+    assert_eq!(
+        requests(file.replace("Notes", "qty"), &format!("{USUAL} --ignore-column QTY"))[0]["stock"],
+        1
+    );
+    assert_refused(file.replace("stock", "stock (k)"), USUAL, "add a column \"stock\"");
     assert_refused("name,price,stock,starts", USUAL, "add a column \"ends\" or \"duration\"");
 }
 
@@ -113,7 +129,7 @@ fn a_row_that_would_shift_or_vanish_is_refused() {
         assert_refused(file, USUAL, "row 2: a quotation mark is out of place");
     }
     let sorted = format!("Mug,1,1,{TIMES}\n{HEADER}\nPot,1,1,{TIMES}");
-    assert_refused(sorted, USUAL, "row 1: it looks like a sale");
+    assert_refused(sorted, USUAL, "row 1: it looks like data");
 }
 
 #[test]
@@ -123,9 +139,8 @@ fn all_mistakes_come_together_with_the_spreadsheets_rows() {
     );
     let expected = [
         "4 mistakes",
-        "row 4, column B (price), \"1.999\": this is 1.999 with --decimal-mark point and 1999 with \
-         --decimal-mark comma: add one of them, or write it another way",
-        "row 4, column C (stock): it is empty: fill it in",
+        "row 4, column B (price), \"1.999\": this could be 1.999 or 1999: write it another way, or add --decimal-mark point or comma",
+        "row 4, column C (stock): it is empty: fill it in, or add --stock",
         "row 6, column A (name): it is empty: fill it in",
         "row 6, column B (price), \" [0m1\": ",
     ];
@@ -139,5 +154,67 @@ fn no_damage_to_a_file_makes_it_panic() {
         let extra = ["\"", ",", "\n", "：", "é", "99999999999999999999", "-", "."][at % 8];
         let _ = parse(before, "");
         let _ = parse([before, extra.as_bytes(), after].concat(), "");
+    }
+}
+
+#[test]
+fn a_mistake_in_many_rows_is_one_message() {
+    let rows: String =
+        (100..400).map(|number| format!("\nMug {number},1.{number}1x,1,{TIMES}")).collect();
+    let error = parse(format!("{HEADER}{rows}"), USUAL).err().unwrap();
+    assert!(
+        error.starts_with("1 mistake\n") && error.ends_with("(also rows 3, 4, 5 and 296 more)"),
+        "{error}"
+    );
+}
+
+#[test]
+fn a_date_and_its_time_of_day_can_have_a_column_each() {
+    for (headings, cells) in [
+        ("start date,start time,duration", "2030-07-13,20:00,1h"),
+        ("Startzeit,Startdatum,Enddatum,Endzeit", "20 Uhr,13. Juli 2030,13.07.2030 00:00,21:00"),
+        ("date,start time,end time", "July 13th 2030,8pm,9 PM"),
+    ] {
+        let sale = &requests(format!("name,price,stock,{headings}\nMug,1,1,{cells}"), USUAL)[0];
+        assert_eq!(
+            [&sale["starts_at"], &sale["ends_at"]],
+            ["2030-07-13T20:00:00Z", "2030-07-13T21:00:00Z"]
+        );
+    }
+}
+
+#[test]
+fn a_sale_that_has_ended_is_refused_or_in_an_update_left_out() {
+    let file = format!("{HEADER}\nMug,1,1,2020-01-01 10:00,2020-01-01 11:00\nPot,1,1,{TIMES}");
+    assert_refused(&file, USUAL, "row 2: the sale would have ended already");
+    assert_eq!(
+        sheet(&file, &format!("{USUAL} --update")).unwrap().understood.skipped,
+        ["row 2: a sale that has ended"]
+    );
+}
+
+#[test]
+fn a_workbooks_numbers_and_times_are_exact() {
+    use crate::sheet::tests::{ods, xlsx};
+    let rows: &[&[&str]] = &[
+        &["Prices"],
+        &[],
+        &["", "name", "price", "stock", "sku", "starts", "duration"],
+        &["", "Tea & set", "n:12.75", "n:1000", "z:007", "d:2030-11-11T00:00:00", "t:5400"],
+        &["", "Pot", "n:1.2990000000000002", "n:1", "", "d:2030-11-11T20:00:00", "1h"],
+    ];
+    let notes: &[&[&str]] = &[&["Ask Ann"]];
+    for book in [xlsx, ods] {
+        let file = book(&[("Notes", notes), ("Sales", rows)]);
+        let sales = requests(&file, "--currency KWD --tz UTC --decimal-mark comma");
+        let expected = json!({
+            "item": { "name": "Tea & set" }, "price": 12_750, "stock": 1000, "sku": "007", "currency": "KWD",
+            "starts_at": "2030-11-11T00:00:00Z", "ends_at": "2030-11-11T01:30:00Z", "time_zone": "UTC",
+        });
+        assert_eq!((&sales[0], &sales[1]["price"]), (&expected, &json!(1299)));
+        assert_refused(&file, USUAL, "row 5, column C (price), \"1.299\": USD has 2 decimals");
+        let two = book(&[("May", rows), ("June", rows)]);
+        assert_refused(&two, USUAL, "it has the sheets \"May\", \"June\": choose one with --sheet");
+        assert_eq!(requests(&two, "--currency KWD --tz UTC --sheet june")[0], expected);
     }
 }

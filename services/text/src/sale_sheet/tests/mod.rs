@@ -1,5 +1,6 @@
 //! From a file's bytes to the request.
 
+mod exports;
 mod files;
 mod rows;
 mod values;
@@ -7,7 +8,7 @@ mod values;
 use clap::Parser;
 use serde_json::Value;
 
-use super::{Options, SaleSheet, sales::Sale, table::Table};
+use super::{Options, SaleSheet, sales::Sale, table::SaleTable};
 
 const EXAMPLE: &str = include_str!("../../../../../examples/sales.csv");
 /// With these and `HEADER`, a row needs only a name, a price and a stock before `TIMES`.
@@ -15,12 +16,14 @@ const USUAL: &str = "--currency USD --tz UTC";
 const HEADER: &str = "name,price,stock,starts,ends";
 const TIMES: &str = "2030-11-11 20:00,2030-11-11 21:00";
 
-fn parse(file: impl AsRef<[u8]>, options: &str) -> Result<(Table, Vec<Sale>), String> {
+fn sheet(file: impl AsRef<[u8]>, options: &str) -> Result<SaleSheet, String> {
     let (options, now) =
         (Options::parse_from(options.split_whitespace()), "2030-01-01T00:00:00Z".parse().unwrap());
-    let sheet =
-        SaleSheet::read(file.as_ref(), &options, now).map_err(|error| format!("{error:#}"))?;
-    Ok((sheet.table, sheet.sales))
+    SaleSheet::read(file.as_ref(), &options, now).map_err(|error| format!("{error:#}"))
+}
+
+fn parse(file: impl AsRef<[u8]>, options: &str) -> Result<(SaleTable, Vec<Sale>), String> {
+    sheet(file, options).map(|sheet| (sheet.table, sheet.sales))
 }
 
 #[track_caller]

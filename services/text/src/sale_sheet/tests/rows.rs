@@ -39,7 +39,6 @@ fn rows_that_contradict_their_sale_are_refused() {
         ("a,Cap,M,1,1,@", "row 3, column B (name), \"Cap\": row 2 starts this sale and differs"),
         ("a,Tee,S,1,1,@", "row 3, column C (variant), \"S\": row 2 has this variant too"),
         ("a,Tee,,1,1,@", "row 3: it is the same sale as row 2"),
-        (",,Total,1,1,,", "row 3: it looks like a row of totals"),
         ("Prices include tax", "row 3: it has no price or stock"),
         (",,M,,1,,", "row 3, column D (price): it is empty"),
     ] {
@@ -73,4 +72,11 @@ fn a_refusal_is_traced_to_its_cell() {
     for other in ["sales[9].stock: no", "the token is wrong"] {
         assert_eq!(refusals::locate(other, &table, &sales, &mut Mistakes::default()), None);
     }
+}
+
+#[test]
+fn a_total_is_no_variant_but_a_product_may_be_called_so() {
+    let rows =
+        ["a,Tee,S,1,1,@", ",,Grand Total,1,1,,", "Summe:,,,1,1,,", ",Total,,1,1,@", ",,,2,2,小計,"];
+    assert_eq!(groups(&rows), [[2], [5]]);
 }

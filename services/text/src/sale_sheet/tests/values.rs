@@ -39,9 +39,9 @@ fn amounts_are_exact_in_every_notation() {
 #[test]
 fn a_doubtful_amount_is_refused() {
     for (cell, options, expected) in [
-        ("1,299", "USD", "1299 with --decimal-mark point and 1.299 with"),
-        ("1.500", "JPY", "1.5 with --decimal-mark point and 1500 with"),
-        ("1,500", "KWD", "1500 with --decimal-mark point and 1.5 with"),
+        ("1,299", "USD", "could be 1299 or 1.299: write it another way, or add --decimal-mark"),
+        ("1.500", "JPY", "could be 1.5 or 1500"),
+        ("1,500", "KWD", "could be 1500 or 1.5"),
         ("19,99", "USD --decimal-mark point", "does not agree with --decimal-mark"),
         ("19.5", "JPY", "JPY has 0 decimals"),
         ("€19", "USD", "\"€\" is no sign of the sale's currency, USD"),
@@ -53,7 +53,7 @@ fn a_doubtful_amount_is_refused() {
     ] {
         assert_refused(file("price", cell), &format!("--tz UTC --currency {options}"), expected);
     }
-    assert_refused(file("price", "1.500").replace('\t', ";"), "--currency KWD", "1500 with");
+    assert_refused(file("price", "1.500").replace('\t', ";"), "--currency KWD", "or 1500");
 }
 
 #[test]
@@ -65,9 +65,9 @@ fn other_prices_settle_thousands_but_never_shrink_a_number() {
         let pot = &requests(file(first, second), USUAL)[1];
         assert_eq!([&pot["price"], &pot["stock"]], [120_000, 1200]);
     }
-    assert_refused(file("19.99", "1.000"), USUAL, "(stock), \"1.000\": this is 1 with");
+    assert_refused(file("19.99", "1.000"), USUAL, "(stock), \"1.000\": this could be 1 or");
     let mixed = format!("{}\nCup,\"5,50\",1,{TIMES}", file("19.99", "1,200"));
-    assert_refused(mixed, USUAL, "\"1,200\": this is 1200 with");
+    assert_refused(mixed, USUAL, "\"1,200\": this could be 1200 or");
 }
 
 #[test]
@@ -108,7 +108,11 @@ fn times_are_read_as_spreadsheets_write_them() {
 #[test]
 fn a_doubtful_time_is_refused() {
     for (cell, options, expected) in [
-        ("03/11/2030 20:00", "", "2030-11-03 with --date-order dmy and 2030-03-11 with"),
+        (
+            "03/11/2030 20:00",
+            "",
+            "could be 2030-11-03 or 2030-03-11: write the year first, or add --date-order",
+        ),
         ("13/11/30 20:00", "", "write the year in full"),
         ("13/11/2030 20:00", "--date-order mdy", "no such date in the order"),
         ("2030-02-30 20:00", "", "no such date"),

@@ -2,7 +2,7 @@
 
 use anyhow::ensure;
 
-use super::{cells::narrow, mistakes::quoted};
+use super::{cells::narrow, remarks::quoted};
 use crate::money::{self, BadAmount};
 
 /// Signs in capitals, and the currencies that are written with them.
@@ -26,7 +26,7 @@ fn currencies_of(sign: &str) -> Option<&'static str> {
 
 /// An ISO 4217 code, or a sign that only one currency has.
 pub fn parse(text: &str) -> anyhow::Result<String> {
-    let text = narrow(text).to_uppercase();
+    let text = narrow(text).trim().to_uppercase();
     let code = currencies_of(&text).filter(|codes| !codes.contains(' ')).unwrap_or(&text);
     ensure!(money::decimals(code).is_some(), BadAmount::Currency(text));
     Ok(code.to_owned())
@@ -37,7 +37,7 @@ pub fn check_sign(sign: &str, currency: &str) -> anyhow::Result<()> {
     let key = sign.trim_end_matches('.').to_uppercase();
     let fits = key == currency || currencies_of(&key).is_some_and(|all| all.contains(currency));
     ensure!(
-        sign.is_empty() || fits,
+        key.is_empty() || fits,
         "{} is no sign of the sale's currency, {currency}: remove it, or change the currency",
         quoted(sign)
     );

@@ -4,7 +4,8 @@ use anyhow::{Context, bail, ensure};
 
 use super::{
     cells::{is_digits, is_scientific, narrow},
-    currency::{check_sign, split_signs},
+    currency::{self, check_sign, split_signs},
+    remarks::Doubt,
 };
 use crate::money;
 
@@ -46,7 +47,18 @@ impl Mark {
     }
 }
 
+/// A lone amount, in the currency's minor unit.
+pub fn amount(text: &str, currency: &str) -> anyhow::Result<i64> {
+    Numbers::LONE.amount(text, &currency::parse(currency)?)
+}
+
+/// A lone whole number.
+pub fn count<T: TryFrom<i64>>(text: &str) -> anyhow::Result<T> {
+    Numbers::LONE.count(text)?.try_into().ok().context("the number is too large")
+}
+
 /// How one file writes its numbers.
+#[derive(Clone, Copy)]
 pub struct Numbers {
     given: Option<Mark>,
     /// The mark of the prices that can be read in one way only, if they agree.
@@ -56,9 +68,13 @@ pub struct Numbers {
 }
 
 impl Numbers {
+    pub const LONE: Self = Self { given: None, shown: None, is_plain: true };
+    /// As programs write them.
+    pub const EXACT: Self = Self { given: Some(Mark::Point), ..Self::LONE };
+
     pub fn new<'a>(
         given: Option<Mark>,
-        separator: u8,
+        has_semicolons: bool,
         prices: impl Iterator<Item = &'a str>,
     ) -> Self {
         let (mut point, mut comma) = (false, false);
@@ -69,7 +85,7 @@ impl Numbers {
             comma |= readable == [false, true];
         }
         let shown = (point != comma).then_some(if point { Mark::Point } else { Mark::Comma });
-        Self { given, shown, is_plain: !comma && separator != b';' }
+        Self { given, shown, is_plain: !comma && !has_semicolons }
     }
 
     /// In the currency's minor unit.
@@ -87,23 +103,24 @@ impl Numbers {
     }
 
     pub fn count(&self, cell: &str) -> anyhow::Result<i64> {
-        let plain = self.plain(narrow(cell).trim_end_matches(['件', '个', ' ']), false)?;
+        let plain = self.plain(
+            narrow(cell).trim_end_matches(['件', '个', '個', ' ']).trim_start_matches(['+', ' ']),
+            false,
+        )?;
         ensure!(!plain.contains('.'), "write a whole number");
         plain.parse().ok().context("the number is too large")
     }
 
-    fn plain(&self, number: &str, has_three_decimals: bool) -> anyhow::Result<String> {
+    pub(super) fn plain(&self, number: &str, has_three_decimals: bool) -> anyhow::Result<String> {
         ensure!(!is_scientific(number), "the spreadsheet may have rounded it: write it in full");
         let (point, comma) = (Mark::Point.read(number), Mark::Comma.read(number));
         let mark = match (self.given, &point, &comma) {
             (_, None, None) => bail!(FORM),
             (Some(given), ..) => given,
             (None, Some(point), Some(comma)) if point != comma => {
-                self.settle(number, has_three_decimals).with_context(|| {
-                    format!(
-                        "this is {point} with --decimal-mark point and {comma} with \
-                         --decimal-mark comma: add one of them, or write it another way"
-                    )
+                self.settle(number, has_three_decimals).ok_or_else(|| Doubt {
+                    text: format!("this could be {point} or {comma}: write it another way"),
+                    option: "--decimal-mark point or comma",
                 })?
             }
             (None, Some(_), _) => Mark::Point,
