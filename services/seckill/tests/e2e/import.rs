@@ -113,8 +113,8 @@ async fn an_update_shows_its_changes_and_keeps_what_the_file_leaves_out(setup: S
     let query = "/admin/sales/import-file?currency=eur&starts=2020-01-01T10:00Z&duration=30000d";
     let tee = Sale::from_json(post(&app, query, first).await.expect(200)["items"][0].take());
     app.edit(&tee, json!({ "max_quantity": 2 })).await.expect(200);
-    let order = json!({ "variant_id": tee.variant(1) });
-    app.buyer(1).post(&format!("{}/orders", tee.path), &order).await.expect(202);
+    let order = json!({ "variant_id": tee.variant(1), "pass": app.buyer(1).pass(&tee).await });
+    app.buyer(1).order(&tee, order).await.expect(202);
     crate::harness::until("the order is in the books", async || app.books(&tee).await[1] == 1)
         .await;
 
@@ -182,7 +182,7 @@ async fn a_dry_run_of_a_list_counts_as_the_upload_does_and_a_code_is_found_in_an
         }
     }
     app.buyer(1)
-        .post(&format!("{}/orders", sale.path), &json!({ "quantity": 3 }))
+        .order(&sale, json!({ "quantity": 3, "pass": app.buyer(1).pass(&sale).await }))
         .await
         .expect(202);
     crate::harness::until("it has its codes", async || {

@@ -8,7 +8,7 @@ use super::kind::{Fit, Kind};
 use crate::{
     sheet::{
         Table,
-        headings::key,
+        headings::{is_total, key},
         mistakes::Mistakes,
         rows::{MAX_COLUMNS, Row, letters},
     },
@@ -21,14 +21,18 @@ const MAX_TITLES: usize = 20;
 const MAX_OFFERED: usize = 10;
 
 fn sample(table: &Table, at: usize) -> Vec<&str> {
-    let below = table.rows.iter().filter(|row| row.number > table.header.number);
+    let is_data = |row: &&Row| {
+        row.number > table.header.number
+            && row.cells != table.header.cells
+            && !is_total(row.filled().next().unwrap_or_default())
+    };
+    let below = table.rows.iter().filter(is_data);
     below.map(|row| row.cell(at)).filter(|cell| !cell.is_empty()).take(SAMPLE).collect()
 }
 
+/// One is enough: a sparse column of addresses must not lose to the rows' numbers.
 fn holds_addresses(table: &Table, at: usize) -> bool {
-    let cells = sample(table, at);
-    !cells.is_empty()
-        && cells.iter().filter(|cell| address::looks_like(cell)).count() * 2 >= cells.len()
+    sample(table, at).into_iter().any(address::looks_like)
 }
 
 /// Codes differ from each other, and are no phrases such as "10% off".
@@ -85,8 +89,12 @@ pub fn choose(table: &Table, kind: Kind, named: Option<&str>) -> anyhow::Result<
                 used.iter().copied().filter(|at| holds_addresses(table, *at)).collect();
             let named: Vec<_> =
                 addresses.iter().copied().filter(|at| fit(at) > Fit::Weak).collect();
+            let heads_addresses = |at: &usize| Kind::heads_addresses(table.header.cell(*at));
+            let is_alone = table.header.filled().count() == 1;
             let ids = headed.filter(|at| {
-                !Kind::heads_addresses(table.header.cell(*at)) || table.header.filled().count() == 1
+                is_alone
+                    || !heads_addresses(at)
+                        && (fit(at) > Fit::Weak || !used.iter().any(heads_addresses))
             });
             match (named.is_empty(), table.header.cells.is_empty() && narrow * 2 > table.rows.len())
             {

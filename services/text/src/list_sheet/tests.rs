@@ -95,6 +95,7 @@ fn what_could_be_misread_is_refused_with_its_line() {
         ),
         (buyers, "a@x.org\nemail\nb@x.org", "line 1: it looks like data"),
         (buyers, "@x.org", "a whole domain"),
+        (buyers, "ID,Email\n1,\n2,", "not clear which column"),
         (
             buyers,
             "buyer,invited by\n17,a@x.org",

@@ -199,7 +199,8 @@ impl Update {
                 String::new(),
                 format!("{} at {}", new.stock, amount(&new.price)),
             );
-            all.push(Variant { available: new.stock, ..new.clone() });
+            // It has no id until it is added.
+            all.push(Variant { id: VariantId(i64::MAX), available: new.stock, ..new.clone() });
             self.added.push(new);
             return Ok(());
         };

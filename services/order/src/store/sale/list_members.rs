@@ -41,17 +41,13 @@ impl Members {
             WHERE sale_id = ? AND list IN ('invited', 'blocked') AND who IN ");
         let query = query.bind(sale_id.0).list(buyers.clone().flat_map(keys_of));
         let read = |row: &Row| Ok((row.parse("list", ListKind::from_name)?, row.get("who")?));
-        let mut blocked_mailboxes = HashSet::new();
-        // One at a time: with both in one statement, MySQL prefers to read the whole index.
-        for list_of in [SaleId::WHOLE_SHOP, sale_id] {
-            let query =
-                sql("SELECT mailbox FROM list_members /*! FORCE INDEX (list_members_by_mailbox) */
-                WHERE list = 'blocked' AND sale_id = ? AND mailbox IN ");
-            let query = query
-                .bind(list_of.0)
-                .list(buyers.clone().flat_map(mailbox::keys_of).map(Vec::from));
-            blocked_mailboxes.extend(connection.fetch_as(query, read_mailbox).await?);
-        }
+        let by_mailbox =
+            sql("SELECT mailbox FROM list_members /*! FORCE INDEX (list_members_by_mailbox) */
+            WHERE list = 'blocked' AND sale_id IN (0, ?) AND mailbox IN ");
+        let by_mailbox =
+            by_mailbox.bind(sale_id.0).list(buyers.flat_map(mailbox::keys_of).map(Vec::from));
+        let blocked_mailboxes =
+            connection.fetch_as(by_mailbox, read_mailbox).await?.into_iter().collect();
         let mut members =
             Self { invited: HashSet::new(), blocked: HashSet::new(), blocked_mailboxes };
         for (list, who) in connection.fetch_as(query, read).await? {

@@ -51,7 +51,6 @@ async fn the_packing_list_comes_back_with_tracking_numbers(setup: Setup) {
             [&read["changed"], &read["unchanged"], &read["skipped"], &read["understood"]["count"]],
             [changed, 2 - changed, 1, 2]
         );
-        XXX
     }
     assert_eq!(
         each(&json!(app.orders(&sale).await), "status"),
