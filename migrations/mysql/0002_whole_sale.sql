@@ -62,7 +62,8 @@ ALTER TABLE raffles ADD COLUMN needs_beacon BOOLEAN NOT NULL DEFAULT FALSE;
 ALTER TABLE list_members
     -- In a block list: a hash of the id, or of the address's mailbox. A job fills in older rows.
     ADD COLUMN mailbox BINARY(16),
-    ADD INDEX list_members_by_mailbox (mailbox, list, sale_id);
+    -- A prefix, since MySQL reads a covering index whole while its statistics lag behind an upload.
+    ADD INDEX list_members_by_mailbox (mailbox(8), list, sale_id);
 
 -- One row. The version rises with each change to the shop's block list.
 CREATE TABLE shop_blocks (

@@ -35,8 +35,7 @@ impl Sql {
     /// value, so that a few prepared statements serve every length.
     pub fn list<T: Into<Value>>(mut self, values: impl IntoIterator<Item = T>) -> Self {
         let mut values: Vec<Value> = values.into_iter().map(Into::into).collect();
-        // A bound NULL is a number, and to compare bytes with one, MySQL reads the whole index.
-        let Some(padding) = values.last().cloned() else { return self.push("(NULL)") };
+        let padding = values.last().cloned().unwrap_or(Value::Null);
         values.resize(values.len().next_power_of_two(), padding);
         self.push_tuple(values);
         self
