@@ -94,7 +94,7 @@ pub enum Verb {
         /// The sale's id
         #[arg(value_parser = parse_id)]
         sale: String,
-        /// CSV with the columns order_id and tracking_number, such as the packing list, filled in
+        /// CSV, xlsx or ods with the columns order_id and tracking_number, such as the packing list, filled in
         file: PathBuf,
         /// For the rows that name none
         #[arg(long)]

@@ -30,7 +30,7 @@ pub enum Verb {
         seckill sale create --name Luck --red-packet 888 --currency CNY --stock 100")]
     Create(Box<create::Args>),
 
-    /// Create the sales in a spreadsheet's CSV file, all of them or none
+    /// Create the sales in a CSV, xlsx or ods file, all of them or none
     #[command(after_help = "Examples:\n  \
         seckill sale import examples/sales.csv --dry-run\n  \
         seckill sale import november.csv --currency EUR --tz Europe/Paris --date-order dmy")]

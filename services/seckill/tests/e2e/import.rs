@@ -224,3 +224,14 @@ async fn flags_take_what_cells_take() {
         json!([1999, 1000, "2037-01-15T17:00:00Z", { "name": "tier", "value": "gold" }])
     );
 }
+
+#[tokio::test]
+async fn an_update_does_not_bring_back_a_sale_that_was_ended() {
+    let app = Setup::standalone().start().await;
+    let file = "name,price,stock,starts,ends\nMug,1,1,2020-01-01T10:00Z,2090-01-01T10:00Z";
+    let path = "/admin/sales/import-file?currency=EUR&update=true";
+    let sale = Sale::from_json(post(&app, path, file).await.expect(200)["items"][0].take());
+    app.cli_json(&["sale", "end", &sale.id]).await;
+    let again = post(&app, path, file).await.expect(200);
+    assert_eq!(json!([again["same"], again["items"][0]["state"]]), json!([1, "ended"]));
+}

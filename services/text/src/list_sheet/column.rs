@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use anyhow::{Context, bail};
+use anyhow::{Context, bail, ensure};
 
 use super::kind::{Fit, Kind};
 use crate::{
@@ -20,29 +20,57 @@ const SAMPLE: usize = 200;
 const MAX_TITLES: usize = 20;
 const MAX_OFFERED: usize = 10;
 
-fn sample(table: &Table, at: usize) -> Vec<&str> {
-    let is_data = |row: &&Row| {
-        row.number > table.header.number
-            && row.cells != table.header.cells
-            && !is_total(row.filled().next().unwrap_or_default())
-    };
-    let below = table.rows.iter().filter(is_data);
-    below.map(|row| row.cell(at)).filter(|cell| !cell.is_empty()).take(SAMPLE).collect()
+/// The first values of each column.
+struct Samples<'a>(Vec<Vec<&'a str>>);
+
+impl<'a> Samples<'a> {
+    fn of(table: &'a Table) -> Self {
+        let mut columns = vec![Vec::new(); MAX_COLUMNS];
+        let is_data = |row: &&Row| {
+            row.number > table.header.number
+                && row.cells != table.header.cells
+                && !is_total(row.filled().next().unwrap_or_default())
+        };
+        for row in table.rows.iter().filter(is_data) {
+            let wanting = columns
+                .iter_mut()
+                .zip(&row.cells)
+                .filter(|(column, cell)| column.len() < SAMPLE && !cell.is_empty());
+            wanting.for_each(|(column, cell)| column.push(cell.as_str()));
+        }
+        Self(columns)
+    }
+
+    fn at(&self, at: usize) -> &[&'a str] {
+        self.0.get(at).map_or(&[], Vec::as_slice)
+    }
+
+    /// One is enough: a sparse column of addresses must not lose to the rows' numbers.
+    fn has_addresses(&self, at: usize) -> bool {
+        self.at(at).iter().any(|cell| address::looks_like(cell))
+    }
+
+    /// Codes differ from each other, and are no phrases such as "10% off".
+    fn may_be_codes(&self, at: usize) -> bool {
+        let cells = self.at(at);
+        let is_phrase = |cell: &&&str| {
+            cell.contains('%') || (cell.contains(' ') && cell.contains(char::is_lowercase))
+        };
+        HashSet::<&&str>::from_iter(cells).len() * 2 > cells.len()
+            && cells.iter().filter(is_phrase).count() * 2 <= cells.len()
+    }
 }
 
-/// One is enough: a sparse column of addresses must not lose to the rows' numbers.
-fn holds_addresses(table: &Table, at: usize) -> bool {
-    sample(table, at).into_iter().any(address::looks_like)
-}
-
-/// Codes differ from each other, and are no phrases such as "10% off".
-fn may_hold_codes(table: &Table, at: usize) -> bool {
-    let cells = sample(table, at);
-    let is_phrase = |cell: &&&str| {
-        cell.contains('%') || (cell.contains(' ') && cell.contains(char::is_lowercase))
-    };
-    HashSet::<&&str>::from_iter(&cells).len() * 2 > cells.len()
-        && cells.iter().filter(is_phrase).count() * 2 <= cells.len()
+/// "Vouchers", above rows that all have several cells, is a title.
+pub fn doubt_lone_heading(table: &mut Table) {
+    let mut below =
+        table.rows.iter().filter(|row| row.number > table.header.number).take(SAMPLE).peekable();
+    if table.header.filled().count() == 1
+        && below.peek().is_some()
+        && below.all(|row| row.filled().count() > 1)
+    {
+        table.header = Row::default();
+    }
 }
 
 /// Addresses from a mail's "To" come on one line.
@@ -73,40 +101,28 @@ pub fn choose(table: &Table, kind: Kind, named: Option<&str>) -> anyhow::Result<
             .or_else(by_letter)
             .with_context(|| format!("it has no column {}", quoted(name)));
     }
-    let used = table.used_columns();
+    let (used, samples) = (table.used_columns(), Samples::of(table));
+    ensure!(used.iter().any(|at| !samples.at(*at).is_empty()), "the file has no values");
     let fit = |at: &usize| kind.fit(table.header.cell(*at));
-    let headed = used.iter().copied().filter(|at| fit(at) > Fit::None);
-    let narrow = table.rows.iter().filter(|row| row.filled().count() == 1).count();
-    let mut candidates: Vec<usize> = match kind {
-        _ if used.len() == 1 => used.clone(),
-        Kind::Codes if table.header.filled().count() == 1 => headed.collect(),
-        Kind::Codes if table.header.cells.is_empty() && narrow * 2 > table.rows.len() => {
+    let heads_addresses = |at: &usize| Kind::heads_addresses(table.header.cell(*at));
+    let those =
+        |test: &dyn Fn(&usize) -> bool| used.iter().copied().filter(test).collect::<Vec<_>>();
+    let is_one_per_line = table.header.cells.is_empty()
+        && table.rows.iter().filter(|row| row.filled().count() == 1).count() * 2 > table.rows.len();
+    let with_addresses = those(&|at| kind == Kind::Buyers && samples.has_addresses(*at));
+    let mut candidates = match kind {
+        _ if used.len() == 1 || (is_one_per_line && with_addresses.len() != 1) => {
             used.iter().copied().take(1).collect()
         }
-        Kind::Codes => headed.filter(|at| may_hold_codes(table, *at)).collect(),
+        _ if table.header.filled().count() == 1 => those(&|at| fit(at) > Fit::None),
+        Kind::Codes => those(&|at| fit(at) > Fit::None && samples.may_be_codes(*at)),
+        Kind::Buyers if with_addresses.iter().any(|at| fit(at) > Fit::Weak) => {
+            those(&|at| fit(at) > Fit::Weak && samples.has_addresses(*at))
+        }
+        // Beside ids, addresses with an unknown heading may be somebody else's.
         Kind::Buyers => {
-            let addresses: Vec<_> =
-                used.iter().copied().filter(|at| holds_addresses(table, *at)).collect();
-            let named: Vec<_> =
-                addresses.iter().copied().filter(|at| fit(at) > Fit::Weak).collect();
-            let heads_addresses = |at: &usize| Kind::heads_addresses(table.header.cell(*at));
-            let is_alone = table.header.filled().count() == 1;
-            let ids = headed.filter(|at| {
-                is_alone
-                    || !heads_addresses(at)
-                        && (fit(at) > Fit::Weak || !used.iter().any(heads_addresses))
-            });
-            match (named.is_empty(), table.header.cells.is_empty() && narrow * 2 > table.rows.len())
-            {
-                (false, _) => named,
-                (true, true) if addresses.len() != 1 => used.iter().copied().take(1).collect(),
-                // Beside ids, addresses with an unknown heading may be somebody else's.
-                (true, _) => used
-                    .iter()
-                    .copied()
-                    .filter(|at| addresses.contains(at) || ids.clone().any(|id| id == *at))
-                    .collect(),
-            }
+            let least = if used.iter().any(heads_addresses) { Fit::Partly } else { Fit::Weak };
+            those(&|at| samples.has_addresses(*at) || (fit(at) >= least && !heads_addresses(at)))
         }
     };
     let are_alike = candidates.iter().all(|at| fit(at) > Fit::None);
@@ -126,7 +142,7 @@ pub fn choose(table: &Table, kind: Kind, named: Option<&str>) -> anyhow::Result<
         format!(
             "{} (such as {})",
             table.name_of(*at),
-            quoted(sample(table, *at).first().unwrap_or(&""))
+            quoted(samples.at(*at).first().unwrap_or(&""))
         )
     };
     let offers: Vec<_> = if candidates.is_empty() { &used } else { &candidates }
@@ -152,9 +168,6 @@ fn make_up(cell: &str) -> [bool; 6] {
 
 /// Without a known header, the first rows may be an unknown one, or titles.
 pub fn settle_first_rows(table: &mut Table, kind: Kind, at: usize, mistakes: &mut Mistakes) {
-    if !table.header.cells.is_empty() {
-        return;
-    }
     let titles = table
         .rows
         .iter()
@@ -165,6 +178,7 @@ pub fn settle_first_rows(table: &mut Table, kind: Kind, at: usize, mistakes: &mu
         let [small, capital, digit, space, _, foreign] = make_up(row.cell(at));
         row.cell(at).is_empty()
             || space
+            || kind.fit(row.cell(at)) > Fit::None
             || (!digit && (foreign || (small && capital) || row.filled().count() > 1))
     };
     if kind == Kind::Buyers && titles > 0 && table.rows[..titles].iter().all(is_title) {
@@ -179,17 +193,30 @@ pub fn settle_first_rows(table: &mut Table, kind: Kind, at: usize, mistakes: &mu
         }
         return;
     }
-    let cells = sample(table, at);
+    let cells = Samples::of(table).at(at).to_vec();
     let Some((first, rest)) = cells.split_first().filter(|(_, rest)| !rest.is_empty()) else {
         return;
     };
     let (own, others) = (make_up(first), rest.iter().map(|cell| make_up(cell)).collect::<Vec<_>>());
     let differs = |index: usize| others.iter().all(|other| other[index] != own[index]);
-    let is_other_length = rest.len() > 2
-        && rest.iter().all(|cell| cell.len() == rest[0].len())
-        && first.len() != rest[0].len();
+    let length = rest
+        .first()
+        .map(|cell| cell.len())
+        .filter(|length| rest.iter().all(|cell| cell.len() == *length));
+    let is_other_length = rest.len() > 1 && length.is_some_and(|length| length != first.len());
+    // A random code can happen to have no digit.
+    let is_by_chance = |index| {
+        index == 2
+            && length == Some(first.len())
+            && first.len() > 5
+            && rest.iter().any(|cell| cell.contains(char::is_alphabetic))
+    };
     let [_, _, has_digit, has_space, is_address, _] = own;
-    let is_unlike = if is_address { differs(4) } else { is_other_length || (0..6).any(differs) };
+    let is_unlike = if is_address {
+        differs(4)
+    } else {
+        is_other_length || (0..6).any(|index| differs(index) && !is_by_chance(index))
+    };
     let Some(row) = table.rows.iter().find(|row| !row.cell(at).is_empty()).filter(|_| is_unlike)
     else {
         return;
@@ -198,7 +225,7 @@ pub fn settle_first_rows(table: &mut Table, kind: Kind, at: usize, mistakes: &mu
     if !is_address && (!has_digit || has_space) {
         let heading = if kind == Kind::Codes { "code" } else { "buyer" };
         let why = format!(
-            "it is unlike the rest: if it is a heading, name it with --column, and otherwise put a line \"{heading}\" above it"
+            "it is unlike the rest: if it is a value, put a line \"{heading}\" above it, and if it is a heading, name it with --column"
         );
         mistakes.in_cell(number, at, "", &first, why);
     } else {

@@ -18,10 +18,10 @@ const ADDRESS_HEADINGS: &str = "email emails emailaddress emailaddresses mail em
     courriel adresseemail 邮箱 电子邮箱 邮箱地址 电子邮件 メール メールアドレス";
 const ADDRESS_WORDS: &str = "mail correo courriel 邮箱 邮件 メール";
 const ID_HEADINGS: &str = "buyer buyers buyerid sub userid customerid käufer kundennummer comprador acheteur 买家 用户id 購入者";
-const CODE_HEADINGS: &str = "code codes coupon coupons couponcode voucher vouchers ticket tickets accesscode accesscodes presalecode \
+const CODE_HEADINGS: &str = "code codes coupon coupons couponcode couponcodes vouchercodes discountcodes key keys pin voucher vouchers ticket tickets accesscode accesscodes presalecode \
     promocode promocodes discountcode vouchercode gutschein gutscheincode zugangscode código códigos cupón 券码 兑换码 预售码 コード";
 const CODE_WORDS: &str =
-    "code coupon voucher gutschein código codigo cupón serial licen key 码 碼 券 コード クーポン";
+    "code coupon voucher gutschein código codigo cupón serial licen 码 碼 券 コード クーポン";
 /// Codes of other things.
 const OTHER_CODES: &str = "post zip country currency product item area pays país producto produit länder 邮政 手机 电话 商品";
 
@@ -84,14 +84,13 @@ impl Kind {
 
     pub fn header_score(self, row: &Row) -> usize {
         let width = row.filled().count();
-        // Alone in its row, MYCODE or mailman is a value, and Promocode a heading.
+        // Alone in its row, MYCODE or ismail_k is a value, and Promocode at the top a heading.
         let reads_as_words = |cell: &str| {
+            let is_word = cell.contains(char::is_lowercase)
+                && (cell.contains('_') || cell.starts_with(char::is_uppercase));
             width > 1
-                || cell.contains(' ')
-                || !cell.is_ascii()
-                || (cell.contains('_') && cell.contains(char::is_lowercase))
-                || (cell.starts_with(char::is_uppercase)
-                    && cell.chars().skip(1).all(char::is_lowercase))
+                || self == Self::Codes
+                    && (cell.contains(' ') || !cell.is_ascii() || (is_word && row.number == 1))
         };
         let fits = row.filled().map(|cell| (self.fit(cell), cell));
         let best = fits
@@ -137,6 +136,11 @@ impl Kind {
             has_spaces || !value.contains(char::is_whitespace),
             "this has a space, and reads like a remark: mend it, or remove it"
         );
+        let is_listed = value.split_once(' ').is_some_and(|(mark, _)| {
+            ["-", "*", "•"].contains(&mark)
+                || mark.strip_suffix(['.', ')']).is_some_and(cells::is_digits)
+        });
+        ensure!(!is_listed, "it starts with a list's number or bullet: remove that");
         ensure!(!value.ends_with([',', ';', '；', '，']), "it ends with a stray mark: remove that");
         Ok(value)
     }

@@ -16,7 +16,11 @@ use crate::{
         mistakes::Mistakes,
         rows::Row,
     },
-    values::{self, address, cells},
+    values::{
+        address, cells,
+        dates::{self, DateOrder},
+        times,
+    },
 };
 
 /// `column` is a heading or a letter.
@@ -35,36 +39,44 @@ pub fn read(
         "it is JSON: send one value on each line"
     );
 
-    let named = column.map(key);
+    // One letter names a column by its place, whatever cell has that letter.
+    let named = column.map(key).filter(|name| name.len() > 1);
     let score = |row: &Row| match row.filled().any(|cell| Some(key(cell)) == named) {
         true => usize::MAX,
         false => kind.header_score(row),
     };
     let (mut table, mut mistakes) = (Table::open(file, options, score)?, Mistakes::default());
     table.count_lines(&mut mistakes);
+    column::doubt_lone_heading(&mut table);
     column::spread_one_line(&mut table, kind);
     let at = column::choose(&table, kind, column)?;
     let width = table.header.filled().count();
-    let is_data = |row: &Row| match (kind, row.cell(at)) {
-        (Kind::Buyers, cell) => address::looks_like(cell),
-        // TOTAL alone in its row can be a code. A short number beside "Total" is a count.
-        (Kind::Codes, cell) if is_total(cell) => {
-            row.filled().count() == 1 && cell.bytes().all(|it| it.is_ascii_uppercase())
-        }
-        (Kind::Codes, cell) => {
-            let is_count = cells::is_digits(cell) && cell.len() <= 6;
-            let is_date = values::dates::date(
-                &values::times::day_in(cell),
-                Some(values::dates::DateOrder::Dmy),
-            )
-            .is_ok();
+    let header_number = table.header.number;
+    let is_data = |row: &Row| {
+        let cell = row.cell(at);
+        let is_count = cells::is_digits(cell) && cell.len() <= 6;
+        if kind == Kind::Buyers && address::looks_like(cell) {
+            true
+        } else if row.number < header_number {
+            let is_date = dates::date(&times::day_in(cell), Some(DateOrder::Dmy)).is_ok();
             row.filled().count() >= width
                 && cell.contains(|it: char| it.is_ascii_digit())
                 && !(is_count || is_date || cell.contains(' '))
+        } else if is_total(cell) {
+            // TOTAL alone in its row can be a code.
+            kind == Kind::Codes
+                && row.filled().count() == 1
+                && cell.bytes().all(|it| it.is_ascii_uppercase())
+        } else {
+            !(cell.is_empty() || is_count && row.filled().next().is_some_and(is_total))
         }
     };
     table.sift(is_data, &mut mistakes);
-    column::settle_first_rows(&mut table, kind, at, &mut mistakes);
+    if width == 0
+        || (width == 1 && column.is_none() && !kind.is_plain_heading(table.header.cell(at)))
+    {
+        column::settle_first_rows(&mut table, kind, at, &mut mistakes);
+    }
 
     let values = values_of(&mut table, kind, at, &mut mistakes);
     ensure!(mistakes.is_empty(), mistakes);

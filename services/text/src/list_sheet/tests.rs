@@ -59,6 +59,10 @@ fn buyers_are_read_however_they_were_saved() {
     assert_gives(ListKind::Blocked, "auth0|1\nauth0|2", &["auth0|1", "auth0|2"]);
     assert_gives(ListKind::Blocked, "vip-7\na@x.org", &["vip-7", "a@x.org"]);
     assert_gives(ListKind::Blocked, "id,name\n17,Ann", &["17"]);
+    assert_gives(ListKind::Blocked, "u1\nismail_k\nu3", &["u1", "ismail_k", "u3"]);
+    assert_gives(ListKind::Blocked, "buyer,name\n17,Suma,\nu18,Ann", &["17", "u18"]);
+    assert_gives(ListKind::Blocked, "Email list\nAnn,a@x.org\nBo,b@x.org", &["a@x.org", "b@x.org"]);
+    assert_gives(ListKind::Blocked, "customer_email\na@x.org", &["a@x.org"]);
 }
 
 #[test]
@@ -78,6 +82,9 @@ fn codes_are_read_however_they_were_saved() {
         assert_gives(ListKind::Codes, file, &["007", "AAA1"]);
     }
     assert_gives(ListKind::Access, "MYCODE\nTOTAL\nFAN-CODE", &["MYCODE", "TOTAL", "FAN-CODE"]);
+    assert_gives(ListKind::Codes, "Tiger\nBarcode\nLion", &["Tiger", "Barcode", "Lion"]);
+    assert_gives(ListKind::Codes, "KXQPWMZR\nA7B9C2D4", &["KXQPWMZR", "A7B9C2D4"]);
+    assert_gives(ListKind::Codes, "code,applies to\nFREESHIP,Subtotal", &["FREESHIP"]);
 }
 
 #[test]
@@ -95,6 +102,8 @@ fn what_could_be_misread_is_refused_with_its_line() {
         ),
         (buyers, "a@x.org\nemail\nb@x.org", "line 1: it looks like data"),
         (buyers, "@x.org", "a whole domain"),
+        (codes, "1. AAA1\n2. BBB2", "a list's number"),
+        (codes, "value\nkxqpwmzr\nqwhzmnbv", "unlike the rest"),
         (buyers, "ID,Email\n1,\n2,", "not clear which column"),
         (
             buyers,
@@ -121,6 +130,13 @@ fn what_could_be_misread_is_refused_with_its_line() {
         ),
         (codes, "Coupon,Promo code\nSPRING,AAA1\nSUMMER,BBB2", "not clear which column"),
         (codes, "AAA1,10\nBBB2,20", "not clear which column"),
+        (codes, "Voucher list,,\nNo,Name,Secret\n1,Ann,X7K2", "not clear which column"),
+        (
+            codes,
+            "Voucher list\nSecret\nAAA1\nBBB2",
+            "line 2, column A, \"Secret\": it is unlike the rest",
+        ),
+        (buyers, "u17\nbuyer\nu19", "line 1: it looks like data"),
     ];
     let books = [xlsx(&[("a", error)]), ods(&[("a", error)])];
     let books = books.into_iter().flat_map(|it| {
@@ -147,7 +163,7 @@ fn it_says_what_it_understood_and_takes_an_answer_to_its_question() {
         ["Email", "Name", "a@x.org", "vip-7", "line 1: a title", "line 4: no value"]
     );
     assert!(notes[0].starts_with("line 5, column B"));
-    for (file, column) in [("Prizes\nAAA1", "prizes"), ("10,AAA1", "b")] {
+    for (file, column) in [("Prizes\nAAA1", "prizes"), ("B,AAA1", "b")] {
         assert_eq!(outcome(file, ListKind::Codes, Some(column)).unwrap().0, ["AAA1"]);
     }
     assert!(

@@ -2,7 +2,11 @@
 
 use std::{collections::HashMap, sync::LazyLock};
 
-use crate::{sheet::headings::key, values::cells::narrow};
+use crate::{
+    sheet::headings::key,
+    values::{self, cells::narrow},
+    zone::Zone,
+};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Column {
@@ -30,6 +34,8 @@ pub enum Column {
     /// These are read only in shops' exports.
     Handle,
     Status,
+    Published,
+    InStock,
     Kind,
     Parent,
     ShopId,
@@ -50,19 +56,19 @@ pub enum Origin {
 #[rustfmt::skip]
 const HEADINGS: [(Column, &str); 21] = [
     (Column::Name, "name, item, item name, product, product name, title, 名称, 商品, 商品名, 商品名称, 产品, 产品名称, 品名, \
-        artikel, produkt, bezeichnung, titel, nombre, producto, artículo, nom, produit, article"),
+        artikel, produkt, bezeichnung, titel, nombre, producto, artículo, nom, produit, article, désignation"),
     (Column::ItemId, "item id, 商品id"),
     (Column::Description, "description, item description, 描述, 商品描述, 简介, beschreibung, descripción, 説明"),
     (Column::ImageUrl, "image url, image, images, picture, photo, 图片, 图片链接, 图片地址, 商品图片, bild, bilder, imagen, imágenes, 画像"),
     (Column::Variant, "variant, variant name, option, size, 规格, 规格名称, 款式, 尺码, variante, größe, grösse, talla, taille, サイズ"),
     (Column::VariantLabel, "variant label"),
     (Column::Sku, "sku, sku code, 货号, 商品编码, 商家编码, sku编码, artikelnummer, ugs, 品番"),
-    (Column::Price, "price, sale price, unit price, 价格, 秒杀价, 秒杀价格, 活动价, 售价, 单价, \
-        preis, angebotspreis, aktionspreis, precio, precio rebajado, prix, tarif promo, 価格, セール価格"),
+    (Column::Price, "price, sale price, unit price, flash sale price, flash price, discounted price, discount price, special price, 价格, 秒杀价, 秒杀价格, 活动价, 售价, 单价, \
+        preis, angebotspreis, aktionspreis, precio, precio rebajado, prix, prix ttc, prix soldé, prix promo, tarif promo, rabattpreis, verkaufspreis, 促销价, 価格, 販売価格, セール価格"),
     (Column::ListPrice, "list price, regular price, original price, compare at price, msrp, rrp, 原价, 划线价, 市场价, \
         listenpreis, regulärer preis, uvp, precio normal, prix habituel, tarif régulier, 定価, 通常価格"),
     (Column::Currency, "currency, currency code, 币种, 货币, währung, moneda, devise, 通貨"),
-    (Column::Stock, "stock, quantity, qty, units, inventory, 库存, 数量, 库存数量, 秒杀库存, \
+    (Column::Stock, "stock, quantity, qty, units, inventory, sale stock, flash sale stock, 活动库存, 库存, 数量, 库存数量, 秒杀库存, \
         bestand, lagerbestand, menge, anzahl, cantidad, existencias, inventario, quantité, 在庫, 在庫数"),
     (Column::Starts, "starts, starts at, start, start at, start time, start date, date, 开始, 开始时间, 开始日期, 开抢时间, \
         beginn, startzeit, startdatum, inicio, fecha de inicio, hora de inicio, début, date de début, heure de début, 開始, 開始日時, 開始日, 開始時刻"),
@@ -79,17 +85,18 @@ const HEADINGS: [(Column, &str); 21] = [
 ];
 
 #[rustfmt::skip]
-const SHOPIFY: [(Column, &str); 9] = [
+const SHOPIFY: [(Column, &str); 10] = [
     (Column::Handle, "handle, url handle"), (Column::Description, "body (html)"), (Column::Sku, "variant sku"),
     (Column::Stock, "variant inventory qty, inventory quantity"), (Column::Price, "variant price"),
     (Column::ListPrice, "variant compare at price"), (Column::ImageUrl, "image src, product image url"),
     (Column::VariantImage, "variant image, variant image url"), (Column::Status, "status"),
+    (Column::Published, "published, published on online store"),
 ];
 
 #[rustfmt::skip]
-const WOOCOMMERCE: [(Column, &str); 7] = [
+const WOOCOMMERCE: [(Column, &str); 8] = [
     (Column::ShopId, "id"), (Column::Kind, "type, typ, tipo"), (Column::Parent, "parent, übergeordnetes produkt, superior"),
-    (Column::Status, "published, veröffentlicht, publicado, publié"),
+    (Column::Published, "published, veröffentlicht, publicado, publié"), (Column::InStock, "in stock?, vorrätig?, en stock?"),
     (Column::ShortDescription, "short description, kurzbeschreibung, descripción corta, description courte"),
     (Column::Starts, "date sale price starts, an dem angebotspreis beginnt, día en que empieza el precio rebajado, date de début de promo"),
     (Column::Ends, "date sale price ends, an dem angebotspreis endet, día en que termina el precio rebajado, date de fin de promo"),
@@ -107,10 +114,16 @@ impl Origin {
         let has = |origin: Self, column| {
             headings.iter().any(|heading| origin.own_column(heading) == Some(column))
         };
-        if has(Self::Shopify, Column::Handle) {
+        let of_variants = [Column::Price, Column::Stock, Column::OptionValue(1), Column::ImageUrl];
+        if has(Self::Shopify, Column::Handle)
+            && of_variants.into_iter().any(|column| has(Self::Shopify, column))
+        {
             Self::Shopify
         } else if has(Self::WooCommerce, Column::Starts)
-            || (has(Self::WooCommerce, Column::Kind) && has(Self::WooCommerce, Column::Parent))
+            || (has(Self::WooCommerce, Column::Kind)
+                && [Column::Parent, Column::Published]
+                    .into_iter()
+                    .any(|it| has(Self::WooCommerce, it)))
         {
             Self::WooCommerce
         } else {
@@ -144,12 +157,26 @@ impl Origin {
     }
 }
 
+/// These change nothing about a number.
+const UNIT_REMARKS: &str = "vat tax gross mwst brutto ttc iva 税込 含税 pcs units stück 件 个 個";
+const MATTERS: &str = "price preis precio prix 价 価 stock bestand 库存 在庫 limit 限购";
+
+/// Of a heading that is not known: whether a seller would be sorry to have it skipped.
+pub fn may_matter(heading: &str) -> bool {
+    let key = key(heading);
+    MATTERS.split(' ').any(|word| key.contains(word))
+        || Column::named(&split_unit(heading).0).is_some()
+}
+
 /// `Price (EUR)` is `Price` and `EUR`.
 pub fn split_unit(heading: &str) -> (String, String) {
     let heading = narrow(heading);
     let parts = heading.trim_end_matches([' ', '*']).strip_suffix([')', ']']);
     let (name, unit) = parts.and_then(|text| text.split_once(['(', '['])).unwrap_or((&heading, ""));
-    (name.to_owned(), unit.trim().to_owned())
+    let is_remark = UNIT_REMARKS
+        .split(' ')
+        .any(|word| unit.to_lowercase().split([' ', '.']).any(|it| it == word));
+    (name.to_owned(), if is_remark { "" } else { unit.trim() }.to_owned())
 }
 
 impl Column {
@@ -157,8 +184,14 @@ impl Column {
         static KEYS: LazyLock<HashMap<String, Column>> = LazyLock::new(|| by_key(&HEADINGS));
         let (name, unit) = split_unit(heading);
         let column = *KEYS.get(&key(&name))?;
-        // Only a price's unit is checked later; `stock (thousands)` must not pass for `stock`.
-        (unit.is_empty() || matches!(column, Self::Price | Self::ListPrice)).then_some(column)
+        // `stock (thousands)` must not pass for `stock`.
+        let is_understood = match column {
+            Self::Price | Self::ListPrice => true,
+            Self::Starts | Self::Ends => Zone::parse(&unit).is_ok(),
+            Self::Duration | Self::PayWithin => values::duration(&format!("1 {unit}")).is_ok(),
+            _ => false,
+        };
+        (unit.is_empty() || is_understood).then_some(column)
     }
 
     pub fn name(self) -> &'static str {

@@ -2,20 +2,36 @@
 
 use std::collections::HashMap;
 
+use chrono::{DateTime, TimeDelta, Utc};
+
 use super::{
     columns::{Column, Origin},
     table::SaleTable,
 };
 use crate::{
     sheet::{mistakes::Mistakes, rows::Row},
-    values::{cells::is_digits, times},
+    values::{
+        cells::{self, is_digits},
+        times,
+    },
+    zone::Zone,
 };
 
 /// What a variant's row takes from its product's.
-const OF_THE_PRODUCT: [Column; 4] =
-    [Column::Name, Column::Description, Column::ShortDescription, Column::Status];
+const OF_THE_PRODUCT: [Column; 5] = [
+    Column::Name,
+    Column::Description,
+    Column::ShortDescription,
+    Column::Status,
+    Column::Published,
+];
 
-pub fn rewrite(table: &mut SaleTable, mistakes: &mut Mistakes) {
+/// A sale price that ended before `stale_before` loses its dates, so that the options count.
+pub fn rewrite(
+    table: &mut SaleTable,
+    stale_before: Option<DateTime<Utc>>,
+    mistakes: &mut Mistakes,
+) {
     let rows = std::mem::take(&mut table.file.rows);
     let products = match table.origin {
         Origin::Own => return table.file.rows = rows,
@@ -23,7 +39,22 @@ pub fn rewrite(table: &mut SaleTable, mistakes: &mut Mistakes) {
         Origin::WooCommerce => by_parent(table, rows, mistakes),
     };
     for (handle, rows) in products {
-        let variants = variants_of(table, &handle, rows);
+        let mut variants = variants_of(table, &handle, rows);
+        for row in &mut variants {
+            let end = |now| {
+                times::time(table.cell(row, Column::Ends), Some(Zone::UTC), now)
+                    .ok()
+                    .filter(|end| now - *end > TimeDelta::days(1))
+            };
+            if stale_before.and_then(end).is_some() {
+                table
+                    .file
+                    .notes
+                    .in_row(row.number, "its dates in the shop have passed, so the options count");
+                table.set(row, Column::Starts, "");
+                table.set(row, Column::Ends, "");
+            }
+        }
         table.file.rows.extend(variants);
     }
 }
@@ -31,7 +62,8 @@ pub fn rewrite(table: &mut SaleTable, mistakes: &mut Mistakes) {
 fn by_handle(table: &SaleTable, rows: Vec<Row>) -> Vec<(String, Vec<Row>)> {
     let (mut products, mut places) = (Vec::<(String, Vec<Row>)>::new(), HashMap::new());
     for row in rows {
-        let handle = first_filled(table, &row, &[Column::Handle, Column::Name]).to_owned();
+        let handle =
+            cells::text(first_filled(table, &row, &[Column::Handle, Column::Name])).to_lowercase();
         let place = *places.entry(handle.clone()).or_insert(products.len());
         match products.get_mut(place) {
             Some((_, rows)) => rows.push(row),
@@ -124,11 +156,20 @@ fn variants_of(table: &mut SaleTable, handle: &str, rows: Vec<Row>) -> Vec<Row> 
             }
             name => name,
         };
-        if is_woo && table.cell(row, Column::Status) == "0" && has_variations {
+        if has_variations && ["0", "-1"].contains(&table.cell(row, Column::Published)) {
             table
                 .file
                 .notes
                 .in_row(row.number, "this variation is switched off in the shop, and was taken");
+        }
+        if has_variations
+            && ["", "parent"].contains(&table.cell(row, Column::Stock))
+            && !table.cell(&product, Column::Stock).is_empty()
+        {
+            table.file.notes.in_row(
+                row.number,
+                "in the shop it shares its product's stock, but here each variant has its own",
+            );
         }
         for column in OF_THE_PRODUCT {
             let text = if index == 0 { table.cell(&product, column) } else { "" };
@@ -158,9 +199,23 @@ fn tidy(table: &mut SaleTable, row: &mut Row) {
         html
     };
     table.set(row, Column::Description, text.trim());
-    if ["draft", "archived", "0", "-1"].contains(&&*table.cell(row, Column::Status).to_lowercase())
-    {
-        table.set(row, Column::Visibility, "draft");
+    let [status, published] =
+        [Column::Status, Column::Published].map(|it| table.cell(row, it).to_lowercase());
+    let is_hidden =
+        ["draft", "archived"].contains(&&*status) || ["false", "0", "-1"].contains(&&*published);
+    if is_hidden || status == "unlisted" {
+        table
+            .file
+            .notes
+            .in_row(row.number, "the shop does not list it, and neither will this sale");
+        table.set(row, Column::Visibility, if is_hidden { "draft" } else { "unlisted" });
+    }
+    if table.cell(row, Column::InStock) == "0" && table.cell(row, Column::Stock).is_empty() {
+        table.set(row, Column::Stock, "0");
+    }
+    // The variations share their product's stock, which ours cannot.
+    if table.cell(row, Column::Stock) == "parent" {
+        table.set(row, Column::Stock, "");
     }
     if table.cell(row, Column::Stock).strip_prefix('-').is_some_and(is_digits) {
         table
@@ -185,7 +240,10 @@ fn tidy(table: &mut SaleTable, row: &mut Row) {
     }
     for (column, clock) in [(Column::Starts, "00:00:00"), (Column::Ends, "23:59:59")] {
         let cell = table.cell(row, column).to_owned();
-        if table.origin == Origin::WooCommerce && !cell.is_empty() && times::day_in(&cell) == cell {
+        if table.origin == Origin::WooCommerce
+            && times::day_in(&cell) == cell
+            && cell.split(['-', '/', '.', ' ']).count() > 2
+        {
             table.set(row, column, format!("{cell} {clock}"));
         }
     }

@@ -31,7 +31,7 @@ impl SaleSheet {
         let rows = table.file.rows.len();
         ensure!(rows <= MAX_ROWS, "it has {rows} rows, and one import takes {MAX_ROWS}: split it");
         let understood = table.file.understood(|index| table.reads(index), [].into_iter());
-        exports::rewrite(&mut table, &mut mistakes);
+        exports::rewrite(&mut table, options.starts.as_ref().map(|_| now), &mut mistakes);
         let is_complete = table.check_required(options, &mut mistakes);
         let mut sales =
             if is_complete { sales::read(&table, options, now, &mut mistakes) } else { Vec::new() };
@@ -43,6 +43,10 @@ impl SaleSheet {
                     .in_row(row, "the sale would have ended already: mend its times, or remove it"),
             }
         }
+        table.note_options_used(
+            &sales.iter().filter_map(|sale| sale.rows.first().copied()).collect(),
+            options,
+        );
         for sale in &mut sales {
             if sale.drop_surplus_photos() {
                 table.file.notes.in_row(
@@ -52,7 +56,11 @@ impl SaleSheet {
             }
         }
         ensure!(mistakes.is_empty(), mistakes);
-        ensure!(!sales.is_empty(), "there is no sale below the header that is still to end");
+        ensure!(
+            !sales.is_empty(),
+            "there is no sale below the header{}",
+            if rows > 0 { " that is still to end" } else { "" }
+        );
         let count = sales.len();
         ensure!(
             count <= MAX_PAGE,

@@ -1,5 +1,7 @@
 //! Which column of the table says what about a sale.
 
+use std::collections::HashSet;
+
 use anyhow::ensure;
 
 use super::{
@@ -11,13 +13,15 @@ use crate::{
         FileOptions, Table,
         headings::{is_total, key},
         mistakes::Mistakes,
-        rows::Row,
+        rows::{MAX_CELLS, Row},
     },
     values::{
         remarks::{Doubt, quoted},
         times,
     },
 };
+
+const MAX_UNKNOWN_NAMED: usize = 10;
 
 pub struct SaleTable {
     pub file: Table,
@@ -77,10 +81,17 @@ impl SaleTable {
                 .map(|at| row.cell(*at))
                 .any(|cell| !cell.is_empty() && (!is_total(cell) || cell == "total")),
         };
+        file.has_amounts = true;
         file.sift(is_data, mistakes);
         let width = file.used_columns().last().map_or(0, |last| last + 1);
+        // An export's rows grow to the full width as they are rewritten.
+        ensure!(
+            origin == Origin::Own || file.rows.len() * (width + 10) <= MAX_CELLS,
+            "it has more than {MAX_CELLS} cells: split it, or remove the columns that are not needed"
+        );
         let mut table = Self { file, origin, columns: Vec::new(), clocks: Vec::new(), width };
         table.name_columns(&options.ignore_column, mistakes);
+        table.note_what_may_matter(&options.ignore_column);
         table.join_times();
         Ok(table)
     }
@@ -117,6 +128,54 @@ impl SaleTable {
                     );
                     mistakes.in_cell(self.file.header.number, at, heading, "", why);
                 }
+            }
+        }
+    }
+
+    fn note_what_may_matter(&mut self, ignored: &[String]) {
+        for (at, heading) in self.file.header.cells.iter().enumerate() {
+            let is_ignored = ignored.iter().any(|it| key(it) == key(heading));
+            if self.origin == Origin::Own
+                && !self.reads(at)
+                && !is_ignored
+                && columns::may_matter(heading)
+            {
+                self.file.notes.in_cell(
+                    self.file.header.number,
+                    at,
+                    heading,
+                    "",
+                    "this column is not read: rename it if it should count",
+                );
+            }
+        }
+    }
+
+    /// Where the file has a value for other rows, an empty cell may be one that was merged or forgotten.
+    pub fn note_options_used(&mut self, first_rows: &HashSet<usize>, options: &Options) {
+        let given = [
+            (Column::Starts, options.starts.is_some()),
+            (Column::Ends, options.duration.is_some()),
+            (Column::Stock, options.stock.is_some()),
+        ];
+        for (column, _) in given.into_iter().filter(|(_, is_given)| *is_given) {
+            let Some(at) = self
+                .index(column)
+                .filter(|at| self.file.rows.iter().any(|row| !row.cell(*at).is_empty()))
+            else {
+                continue;
+            };
+            for row in self.file.rows.iter().filter(|row| {
+                row.cell(at).is_empty()
+                    && (column == Column::Stock || first_rows.contains(&row.number))
+            }) {
+                self.file.notes.in_cell(
+                    row.number,
+                    at,
+                    self.file.header.cell(at),
+                    "",
+                    "it is empty, so the option counts",
+                );
             }
         }
     }
@@ -169,7 +228,16 @@ impl SaleTable {
             })
             .collect();
         if !missing.is_empty() {
-            mistakes.in_row(self.file.header.number, missing.join("; "));
+            let unread = (0..self.file.header.cells.len())
+                .filter(|at| !self.reads(*at))
+                .take(MAX_UNKNOWN_NAMED);
+            let unread: Vec<_> = unread.map(|at| self.file.name_of(at)).collect();
+            let unread = if unread.is_empty() {
+                String::new()
+            } else {
+                format!(" (not read: {})", unread.join(", "))
+            };
+            mistakes.in_row(self.file.header.number, missing.join("; ") + &unread);
         }
         missing.is_empty()
     }

@@ -1,12 +1,12 @@
 //! The cells of one sale, as the fields of the API.
 
 use anyhow::{Context, bail, ensure};
-use chrono::{DateTime, Utc};
+use chrono::{DateTime, TimeDelta, Utc};
 use seckill_domain::validation;
 use serde_json::{Value, json};
 
 use super::{
-    columns::{Column, Origin},
+    columns::Column,
     options::Options,
     table::{SaleTable, explain},
 };
@@ -57,14 +57,11 @@ impl<'a> Reader<'a> {
         let typed = |row: &'a Row| {
             columns.into_iter().flatten().filter(|at| !row.is_number(*at)).map(|at| row.cell(at))
         };
-        let numbers = match (table.origin, options.decimal_mark) {
-            (Origin::Shopify, None) => Numbers::EXACT,
-            (_, mark) => Numbers::new(
-                mark,
-                table.file.separator == Some(b';'),
-                table.file.rows.iter().flat_map(typed),
-            ),
-        };
+        let numbers = Numbers::new(
+            options.decimal_mark,
+            table.file.separator == Some(b';'),
+            table.file.rows.iter().flat_map(typed),
+        );
         Self { table, options, numbers, now }
     }
 
@@ -89,7 +86,7 @@ impl<'a> Reader<'a> {
 
     pub fn zone(&self, first: &Row) -> anyhow::Result<Option<Zone>> {
         match self.table.cell(first, Column::TimeZone) {
-            "" => Ok(self.options.tz),
+            "" => Ok(Zone::parse(&self.table.unit(Column::Starts)).ok().or(self.options.tz)),
             cell => Zone::parse(cell).map(Some),
         }
     }
@@ -98,6 +95,15 @@ impl<'a> Reader<'a> {
         // A wrong zone is reported in its own cell.
         let zone = self.zone(first).unwrap_or(Some(Zone::UTC));
         times::time_in_order(cell, zone, self.options.date_order, self.now)
+    }
+
+    /// With the unit of a heading such as `Duration (min)`.
+    fn duration(&self, cell: &str, column: Column) -> anyhow::Result<TimeDelta> {
+        let is_bare = !cell.contains(|it: char| it.is_alphabetic() || it == ':');
+        values::duration(&format!(
+            "{cell} {}",
+            if is_bare { self.table.unit(column) } else { String::new() }
+        ))
     }
 
     fn start(&self, row: &Row, first: &Row) -> anyhow::Result<DateTime<Utc>> {
@@ -115,6 +121,9 @@ impl<'a> Reader<'a> {
         let has_end = !self.table.cell(row, Column::Ends).is_empty();
         Ok(match (column, self.options.duration) {
             (Column::Price, _) => bail!("it is empty: fill it in"),
+            (Column::Stock, _) if self.options.update && self.options.stock.is_none() => {
+                bail!("it is empty: fill it in")
+            }
             (Column::Stock, _) => {
                 json!(self.options.stock.context("it is empty: fill it in, or add --stock")?)
             }
@@ -163,7 +172,7 @@ impl<'a> Reader<'a> {
             Column::Starts => json!(self.instant(cell, first)?),
             Column::Ends | Column::Duration => self.end(cell, column, first)?,
             Column::TimeZone => json!(Zone::parse(cell)?.name()),
-            Column::PayWithin => json!(values::duration(cell)?.num_seconds()),
+            Column::PayWithin => json!(self.duration(cell, column)?.num_seconds()),
             Column::Visibility => json!(visibility(cell)?),
             Column::SendMail => json!(cells::yes_or_no(cell)?),
             _ => Value::Null,
@@ -173,9 +182,14 @@ impl<'a> Reader<'a> {
     fn end(&self, cell: &str, column: Column, first: &Row) -> anyhow::Result<Value> {
         let start = self.start(first, first).ok();
         let end = if column == Column::Ends {
-            Some(self.instant(cell, first)?)
+            match Zone::parse(&self.table.unit(column)) {
+                Ok(zone) => {
+                    Some(times::time_in_order(cell, Some(zone), self.options.date_order, self.now)?)
+                }
+                Err(_) => Some(self.instant(cell, first)?),
+            }
         } else {
-            let duration = values::duration(cell)?;
+            let duration = self.duration(cell, column)?;
             start.map(|start| values::later(start, duration)).transpose()?
         };
         let is_in_order = start.zip(end).is_none_or(|(start, end)| start < end);

@@ -121,6 +121,12 @@ fn shown_text(xml: &mut Reader<impl BufRead>, buffer: &mut Vec<u8>) -> anyhow::R
 fn value_of(cell: &BytesStart, shown: String) -> (String, bool) {
     let exact = match attribute(cell, "office:value-type").as_deref() {
         _ if is_formula_error(&shown) && !shown.starts_with("###") => None,
+        // A format has made a code of it, as in VIP-0042.
+        Some("float")
+            if shown.trim_start_matches('-').contains('-') && !shown.contains(['.', ',']) =>
+        {
+            None
+        }
         Some("float" | "currency") => {
             let least_digits = if is_digits(&shown) { shown.len() } else { 0 };
             let value = attribute(cell, "office:value").and_then(|it| it.parse().ok());

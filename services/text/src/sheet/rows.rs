@@ -6,7 +6,7 @@ use crate::values::cells::without_text_mark;
 
 pub const MAX_COLUMNS: usize = 1_000;
 pub const MAX_ROWS: usize = 200_000;
-const MAX_CELLS: usize = 4_000_000;
+pub const MAX_CELLS: usize = 4_000_000;
 /// A workbook can repeat one long text in any number of cells.
 const MAX_TEXT_MIB: usize = 64;
 

@@ -13,3 +13,20 @@ pub fn duration(seconds: f64) -> String {
     let seconds = seconds.round() as i64;
     format!("{}:{:02}:{:02}", seconds / 3600, seconds / 60 % 60, seconds % 60)
 }
+
+/// A whole number in a format such as `0000-0000` or `"VIP-"0000` is a code, and the format a part of it.
+pub fn as_code(value: f64, format: &str) -> Option<String> {
+    let format = format.replace(['"', '\\'], "");
+    let is_mask = format.contains("000")
+        && format.contains(|it| it != '0')
+        && format.chars().all(|it| it.is_alphabetic() || "0- ".contains(it));
+    let digits = number(value, format.matches('0').count());
+    if !is_mask
+        || !digits.bytes().all(|it| it.is_ascii_digit())
+        || digits.len() != format.matches('0').count()
+    {
+        return None;
+    }
+    let mut digits = digits.chars();
+    format.chars().map(|it| if it == '0' { digits.next() } else { Some(it) }).collect()
+}

@@ -11,10 +11,7 @@ use super::{
     rows::{Row, Sheet, letters},
     workbook,
 };
-use crate::{
-    encoding,
-    values::{cells::is_digits, remarks::quoted},
-};
+use crate::{encoding, values::remarks::quoted};
 
 const MAX_TITLE_ROWS: usize = 50;
 const MAX_NAMED: usize = 100;
@@ -42,6 +39,8 @@ pub struct Table {
     pub header: Row,
     /// Until [`Self::sift`], also those above the header.
     pub rows: Vec<Row>,
+    /// An unquoted 19,99 moves every later cell, so not even an empty one may fall off the end.
+    pub has_amounts: bool,
     pub skipped: Mistakes,
     pub notes: Mistakes,
     source: Understood,
@@ -85,6 +84,7 @@ impl Table {
             separator,
             header,
             rows,
+            has_amounts: false,
             skipped: Mistakes::default(),
             notes: Mistakes::default(),
             source,
@@ -101,7 +101,7 @@ impl Table {
 
     /// Leaves the rows that hold data. One that `is_data` is never taken for a title or a total.
     pub fn sift(&mut self, is_data: impl Fn(&Row) -> bool, mistakes: &mut Mistakes) {
-        let Self { header, skipped, separator, .. } = self;
+        let Self { header, skipped, separator, has_amounts, .. } = self;
         let keys: Vec<_> = header.cells.iter().map(|cell| key(cell)).collect();
         let repeats_header = |row: &Row| {
             row.cells.len() == keys.len()
@@ -122,9 +122,8 @@ impl Table {
                 Ok("the header again")
             } else if row.filled().any(is_total) && !is_data(row) {
                 Ok("a total")
-            } else if *separator == Some(b',') && header.width > 1 && row.width > header.width && row.filled().any(is_digits) {
-                // An unquoted 19,99 moves every later cell, even if only an empty one falls off the end.
-                Err(format!("it has {} cells and the header {}: put quotes around a value with a comma", row.width, header.width))
+            } else if *has_amounts && *separator == Some(b',') && row.width > header.width {
+Err(format!("it has {} cells and the header {}: put quotes around a value with a comma", row.width, header.width))
             } else if !keys.is_empty() && row.cells.len() > header.width && separator.is_some() {
                 Err("it has more cells than the header: give each column a heading".into())
             } else {

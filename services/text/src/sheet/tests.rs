@@ -160,6 +160,21 @@ fn a_file_past_a_limit_is_refused_with_that_limit() {
     }
 }
 
+#[test]
+fn a_format_that_makes_a_code_of_a_number_is_kept() {
+    let shown = [
+        (42.0, "\"VIP-\"0000"),
+        (12_345_678.0, "0000\\-0000"),
+        (1299.0, "#,##0.00"),
+        (1.5, "000-0"),
+        (7.0, "General"),
+    ];
+    assert_eq!(
+        shown.map(|(value, format)| super::shown::as_code(value, format)),
+        [Some("VIP-0042".into()), Some("1234-5678".into()), None, None, None]
+    );
+}
+
 proptest! {
     #![proptest_config(seeded())]
 

@@ -48,6 +48,7 @@ fn text_of(value: &DataRef, format: &str) -> (String, bool) {
     let least_digits = if format.bytes().all(|byte| byte == b'0') { format.len() } else { 0 };
     let text = match value {
         DataRef::Int(number) => return (shown::number(*number as f64, least_digits), true),
+        DataRef::Float(number) if let Some(code) = shown::as_code(*number, format) => code,
         DataRef::Float(number) => return (shown::number(*number, least_digits), true),
         DataRef::SharedString(text) => text.replace("\r\n", "\n"),
         DataRef::String(text) | DataRef::DateTimeIso(text) | DataRef::DurationIso(text) => {

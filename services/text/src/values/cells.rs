@@ -55,7 +55,8 @@ pub fn text(cell: &str) -> String {
 pub fn without_text_mark(cell: &str) -> &str {
     let formula = cell.strip_prefix("=\"").and_then(|rest| rest.strip_suffix('"'));
     let is_numberlike = |rest: &&str| {
-        rest.starts_with(|it: char| it.is_ascii_digit()) && !rest.contains([' ', '\''])
+        rest.trim_start_matches(['-', '+']).starts_with(|it: char| it.is_ascii_digit())
+            && !rest.contains([' ', '\''])
     };
     formula.or(cell.strip_prefix('\'').filter(is_numberlike)).unwrap_or(cell)
 }

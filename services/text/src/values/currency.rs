@@ -11,7 +11,7 @@ const SIGNS: &[(&str, &str)] = &[
     ("$", "USD CAD AUD NZD SGD HKD TWD MXN ARS CLP COP UYU"), ("US$", "USD"), ("美元", "USD"),
     ("C$", "CAD"), ("CA$", "CAD"), ("A$", "AUD"), ("AU$", "AUD"), ("NZ$", "NZD"), ("S$", "SGD"),
     ("HK$", "HKD"), ("港币", "HKD"), ("NT$", "TWD"), ("MX$", "MXN"), ("R$", "BRL"),
-    ("¥", "CNY JPY"), ("元", "CNY TWD HKD"), ("RMB", "CNY"), ("人民币", "CNY"), ("CN¥", "CNY"),
+    ("¥", "CNY JPY"), ("\\", "JPY KRW"), ("元", "CNY TWD HKD"), ("RMB", "CNY"), ("人民币", "CNY"), ("CN¥", "CNY"),
     ("円", "JPY"), ("日元", "JPY"), ("JP¥", "JPY"), ("₩", "KRW"), ("￦", "KRW"), ("원", "KRW"),
     ("€", "EUR"), ("欧元", "EUR"), ("£", "GBP EGP"), ("FR", "CHF"), ("KR", "SEK NOK DKK ISK"),
     ("ZŁ", "PLN"), ("KČ", "CZK"), ("FT", "HUF"), ("₽", "RUB"), ("₴", "UAH"), ("₺", "TRY"),

@@ -69,9 +69,15 @@ pub fn date(text: &str, order: Option<DateOrder>) -> anyhow::Result<NaiveDate> {
     });
     let mut parts: Vec<_> =
         words.filter(|word| !FILLERS.contains(word)).map(without_ending).collect();
-    let weekday = (parts.len() > 3 || parts.first().is_some_and(|it| month_named(it).is_none()))
-        .then(|| parts.iter().position(|word| named(&WEEKDAYS, word).is_some()))
-        .flatten()
+    // "Mar" is March, and also a Spanish or a French Tuesday.
+    let is_weekday = |(at, word): (usize, &&str)| {
+        named(&WEEKDAYS, word).is_some()
+            && (month_named(word).is_none() || (at == 0 && parts.len() > 3))
+    };
+    let weekday = parts
+        .iter()
+        .enumerate()
+        .position(is_weekday)
         .and_then(|at| named(&WEEKDAYS, parts.remove(at)));
     let day = match parts[..] {
         [a, b, c] => of_three([a, b, c], order)?,

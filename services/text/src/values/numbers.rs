@@ -9,7 +9,7 @@ use super::{
 };
 use crate::money;
 
-const FORM: &str = "write a plain number, such as 1299 or 1299.50";
+const FORM: &str = "write a plain number, such as 1299";
 
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
 pub enum Mark {
@@ -90,7 +90,19 @@ impl Numbers {
 
     /// In the currency's minor unit.
     pub fn amount(&self, cell: &str, currency: &str) -> anyhow::Result<i64> {
-        let cell = narrow(cell);
+        // 999,- has no cents.
+        let cell =
+            [",--", ",-", ".-", ",–", ".–"].iter().fold(narrow(cell), |text, dash| {
+                match text.split_once(dash) {
+                    Some((whole, sign))
+                        if whole.ends_with(|it: char| it.is_ascii_digit())
+                            && !sign.contains(|it: char| it.is_ascii_digit()) =>
+                    {
+                        format!("{whole}{}00{sign}", &dash[..1])
+                    }
+                    _ => text,
+                }
+            });
         let [before, number, after] = split_signs(&cell);
         ensure!(!cell.contains(['-', '−', '(']), "write an amount of 0 or more, with no dash");
         // `$.99` is less than a dollar, but the point of `Rs.99` belongs to the sign.

@@ -32,6 +32,9 @@ fn a_time_is_read_in_each_language_that_we_ship() {
         ("July 13th 2030 8pm", "2030-07-13 20:00"),
         ("1er août 2030 9h", "2030-08-01 09:00"),
         ("Mar 5 2030 10:00", "2030-03-05 10:00"),
+        ("13-Mar-2030 20:00", "2030-03-13 20:00"),
+        ("mar. 12 mars 2030 20h", "2030-03-12 20:00"),
+        ("2030-07-13 20:00-22:00", "write the offset"),
         ("in 1h 30m", "1970-01-01 01:30"),
         ("13 Sept 20:00", "write the date with its year"),
         ("Mar 13 20:00", "write the date with its year"),
@@ -132,7 +135,7 @@ proptest! {
     fn a_time_comes_back_in_any_zone_and_notation(
         minutes in 29_000_000..40_000_000_i64,
         zone in prop::sample::select(vec!["America/Vancouver", "Europe/Paris", "Australia/Lord_Howe", "Asia/Kolkata"]),
-        form in prop::sample::select(vec!["%F %R", "%+", "%A, %e %B %Y %l:%M %p", "%b %d, %Y %T", "%Y年%m月%d日 %H时%M分", "%Y/%-m/%-d %-H:%M"]),
+        form in prop::sample::select(vec!["%F %R", "%+", "%A, %e %B %Y %l:%M %p", "%b %d, %Y %T", "%d-%b-%Y %R", "%Y年%m月%d日 %H时%M分", "%Y/%-m/%-d %-H:%M"]),
     ) {
         let zone = Zone::stored(zone);
         match time(&zone.local(minutes * 60_000).format(form).to_string(), Some(zone), DateTime::UNIX_EPOCH) {

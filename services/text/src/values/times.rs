@@ -22,7 +22,7 @@ static WITHOUT_COLON: LazyLock<Option<Regex>> = LazyLock::new(|| {
 
 /// In lower case, and with a colon in its time of day.
 fn tidy(typed: &str) -> String {
-    let text = narrow(typed).trim().to_lowercase();
+    let text = narrow(typed).trim().to_lowercase().replace("点半", "点30").replace("時半", "時30");
     let Some(pattern) = WITHOUT_COLON.as_ref().filter(|_| !text.contains(':')) else { return text };
     let with_colon = |found: &Captures| {
         let part = |index| found.get(index).map_or("", |it| it.as_str());
@@ -126,7 +126,12 @@ fn parse_offset(text: &str) -> Option<FixedOffset> {
         _ => text.to_owned(),
     };
     // chrono would overlook whatever follows the minutes.
-    full.parse().ok().filter(|_| full.replacen(':', "", 1).len() == "+0800".len())
+    let offset = full
+        .parse::<FixedOffset>()
+        .ok()
+        .filter(|_| full.replacen(':', "", 1).len() == "+0800".len());
+    // No zone is further off, and 20:00-22:00 is a span.
+    offset.filter(|it| (-12 * 3600..=14 * 3600).contains(&it.local_minus_utc()))
 }
 
 fn time_of_day(text: &str, is_pm: Option<bool>) -> Option<TimeDelta> {

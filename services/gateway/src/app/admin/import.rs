@@ -20,6 +20,8 @@ use crate::app::{
     state::App,
 };
 
+const RECENT_MS: i64 = 30 * 24 * 3_600_000;
+
 /// Nothing is saved unless all can be. The new sales come together, and then the changes one by one,
 /// so an update that is cut short is finished by sending it again.
 pub async fn import(
@@ -29,7 +31,7 @@ pub async fn import(
 ) -> Result<Imported> {
     require_in("sales", sales.len() as i64, 1..=MAX_PAGE as i64)?;
     let earlier = match update || sales.iter().any(|sale| sale.reference.is_some()) {
-        true => still_to_end(app).await?,
+        true => recent(app, sales.iter().map(|sale| sale.starts_at.0)).await?,
         false => Vec::new(),
     };
     let (mut to_create, mut updates, mut known) = (Vec::new(), Vec::<(usize, Update)>::new(), 0);
@@ -42,6 +44,9 @@ pub async fn import(
             match found.filter(|_| update) {
                 Some(sale) if updates.iter().any(|(_, it)| it.after.id == sale.id) => {
                     return Err(Refusal::invalid("it is the same sale as an earlier one"));
+                }
+                Some(sale) if sale.terms.ends_at_ms <= clock::now_ms() => {
+                    updates.push((index, Update { after: sale.clone(), ..Update::default() }))
                 }
                 Some(sale) => updates.push((index, Update::between(sale, given, new, index)?)),
                 None => to_create.push((index, new)),
@@ -81,11 +86,12 @@ pub async fn import(
     })
 }
 
-async fn still_to_end(app: &App) -> Result<Vec<Sale>> {
+/// With those that were ended early, which an import must not put on sale again.
+async fn recent(app: &App, starts_ms: impl Iterator<Item = i64>) -> Result<Vec<Sale>> {
+    let ends_after_ms = starts_ms.chain([clock::now_ms() - RECENT_MS]).min();
     let (mut all, mut after) = (Vec::new(), None);
     loop {
-        let page =
-            app.order_client.list_sales(false, Some(clock::now_ms()), after, MAX_PAGE).await?;
+        let page = app.order_client.list_sales(false, ends_after_ms, after, MAX_PAGE).await?;
         after = page.get(MAX_PAGE - 1).map(|sale| sale.id);
         all.extend(page);
         if after.is_none() {

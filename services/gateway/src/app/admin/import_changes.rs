@@ -188,12 +188,25 @@ impl Update {
         Ok(Self { changes: changes.all, ..update })
     }
 
-    /// A variant is known by its name.
-    fn take_variant(&mut self, new: Variant, changes: &mut Changes) -> Result<(), Refusal> {
+    /// A variant is known by its product and its name.
+    fn take_variant(&mut self, mut new: Variant, changes: &mut Changes) -> Result<(), Refusal> {
+        new.item_id.take_if(|id| *id == self.after.item.id);
+        let found = self
+            .after
+            .variants
+            .iter()
+            .position(|old| (old.item_id, &old.name) == (new.item_id, &new.name));
+        if found.is_none_or(|at| self.after.variants[at].stock != new.stock) {
+            let rules = &self.after.terms.rules;
+            require(!rules.has_uploaded_codes() && !rules.is_red_packet(), || {
+                "stock: this sale's codes or its sum bound it, so change it in the sale".into()
+            })?;
+            validation::require_stock_unfrozen(&self.after)?;
+        }
         let (currency, all) = (&self.after.terms.currency, &mut self.after.variants);
         let amount = |amount: &i64| money::display(*amount, currency);
         changes.variant.clone_from(&new.name);
-        let Some(at) = all.iter().position(|old| old.name == new.name) else {
+        let Some(at) = found else {
             changes.note(
                 "variant",
                 String::new(),

@@ -45,8 +45,8 @@ fn woocommerces_products_import_as_they_come() {
     let file = r#"ID,Type,SKU,Name,Published,Short description,Date sale price starts,Date sale price ends,Stock,Sale price,Regular price,Images,Parent,Attribute 1 name,Attribute 1 value(s)
 12,variation,,Hood - M,1,,,,4,,50,,id:10,Size,M
 1,simple,mug,Mug,1,Tall\nWhite,2030-11-11 0:00:00,2030-11-12,10,18,20,"https://example.com/a,1.jpg, https://example.com/b.jpg",,Colour,White
-10,variable,hood,Hood,1,,,,,,,https://example.com/h.jpg,,Size,"S, M"
-11,variation,hood-s,Hood - S,1,,,,,40,50,,hood,Size,S
+10,variable,hood,Hood,'-1,,,,,,,https://example.com/h.jpg,,Size,"S, M"
+11,variation,hood-s,Hood - S,1,,,,parent,40,50,,hood,Size,S
 20,grouped,set,Set,1,,,,,,,,,,"#;
     assert_refused(
         file,
@@ -64,7 +64,30 @@ fn woocommerces_products_import_as_they_come() {
         { "name": "S", "sku": "hood-s", "price": 4000, "list_price": 5000, "stock": 7 },
     ]);
     assert_eq!(
-        json!([sales[0], sales[1]["item"]["name"], sales[1]["variants"], sales[2]]),
-        json!([mug, "Hood", sizes, null])
+        json!([
+            sales[0],
+            sales[1]["item"]["name"],
+            sales[1]["visibility"],
+            sales[1]["variants"],
+            sales[2]
+        ]),
+        json!([mug, "Hood", "draft", sizes, null])
     );
+}
+
+#[test]
+fn a_handle_alone_makes_no_export() {
+    let file = format!("name,handle,size,price,stock,starts,ends\nTee,tee,S,1,1,{TIMES}");
+    assert_eq!(requests(file, USUAL)[0]["variants"][0]["name"], "S");
+}
+
+#[test]
+fn what_the_shop_hides_or_has_run_out_of_stays_so() {
+    let shopify =
+        "Handle,Title,Published,Status,Variant Price\na,A,FALSE,active,1\nb,B,TRUE,unlisted,1";
+    let sales = requests(shopify, &format!("{OPTIONS} --stock 5"));
+    assert_eq!([&sales[0]["visibility"], &sales[1]["visibility"]], ["draft", "unlisted"]);
+    let woo = "Type,Name,In stock?,Stock,Date sale price starts,Date sale price ends,Sale price\nsimple,A,0,,2020-01-01,2020-01-02,1";
+    let sale = &requests(woo, &format!("{OPTIONS} --stock 5"))[0];
+    assert_eq!(json!([sale["stock"], sale["starts_at"]]), json!([0, "2030-11-11T20:00:00Z"]));
 }

@@ -218,3 +218,20 @@ fn a_workbooks_numbers_and_times_are_exact() {
         assert_eq!(requests(&two, "--currency KWD --tz UTC --sheet june")[0], expected);
     }
 }
+
+#[test]
+fn a_headings_unit_counts_and_what_is_passed_over_gets_a_note() {
+    let file = "name,Preis (inkl. MwSt.),库存（件）,Start (UTC+8),Duration (min),Member price\nMug,5,2,2030-12-01 10:00,30,4\nPot,5,,2030-12-01 10:00,1h,";
+    let sheet = sheet(file, &format!("{USUAL} --stock 9")).unwrap();
+    let [mug, pot] = [0, 1].map(|at| &sheet.sales[at].request);
+    assert_eq!(
+        json!([mug["price"], mug["stock"], mug["ends_at"], pot["stock"]]),
+        json!([500, 2, "2030-12-01T02:30:00Z", 9])
+    );
+    let notes = sheet.understood.notes.join("\n");
+    assert!(
+        notes.contains("(Member price): this column is not read")
+            && notes.contains("row 3, column C"),
+        "{notes}"
+    );
+}

@@ -14,6 +14,8 @@ fn file(heading: &str, cell: &str) -> String {
 fn amounts_are_exact_in_every_notation() {
     for (cell, options, amount) in [
         ("19,9", "EUR", 1990),
+        ("1.999,- €", "EUR", 199_900),
+        ("\\980", "JPY", 980),
         ("1.299,50 €", "EUR", 129_950),
         ("1\u{A0}299,50", "EUR", 129_950),
         ("CHF 1'299.50", "CHF", 129_950),
