@@ -1,15 +1,19 @@
 //! Text to rows of cells.
 
-use super::rows::{Budget, Row};
+use anyhow::ensure;
+
+use super::rows::{Budget, MAX_COLUMNS, Row};
 
 const SEPARATORS: [u8; 4] = *b"\t;,|";
 /// The separator shows in so much of the text.
 const SAMPLE_BYTES: usize = 64 * 1024;
 const SAMPLE_ROWS: usize = 60;
+/// A spreadsheet may write out all of its empty columns. Each costs the CSV reader memory.
+const MAX_WIDTH: usize = 16_384;
 
 /// The rows that are not blank.
 pub fn split(text: &str, separator: u8) -> anyhow::Result<Vec<Row>> {
-    let (text, stray_quotes) = tidy(text, separator.into());
+    let (text, stray_quotes) = tidy(text, separator.into())?;
     let mut builder = csv::ReaderBuilder::new();
     let mut reader =
         builder.delimiter(separator).has_headers(false).flexible(true).from_reader(text.as_bytes());
@@ -75,9 +79,9 @@ enum Place {
 /// Makes up for three habits of the CSV reader: it does not count blank lines, it takes a quoted
 /// cell after a space for plain text, and it lets a stray quotation mark swallow the rows below.
 /// Also gives the rows that have such a mark.
-fn tidy(text: &str, separator: char) -> (String, Vec<usize>) {
+fn tidy(text: &str, separator: char) -> anyhow::Result<(String, Vec<usize>)> {
     let (mut tidy, mut stray_quotes) = (String::with_capacity(text.len()), Vec::new());
-    let (mut place, mut row, mut has_lines) = (Place::CellStart, 1, false);
+    let (mut place, mut row, mut width, mut has_lines) = (Place::CellStart, 1, 0, false);
     for letter in text.chars() {
         has_lines = place != Place::CellStart && (has_lines || letter == '\n');
         place = match (place, letter) {
@@ -87,10 +91,17 @@ fn tidy(text: &str, separator: char) -> (String, Vec<usize>) {
                 if place == Place::CellStart {
                     tidy.push(' ');
                 }
-                row += 1;
+                (row, width) = (row + 1, 0);
                 Place::CellStart
             }
-            _ if letter == separator => Place::CellStart,
+            _ if letter == separator => {
+                width += 1;
+                ensure!(
+                    width <= MAX_WIDTH,
+                    "row {row} has more than {MAX_COLUMNS} columns: remove those that are not needed"
+                );
+                Place::CellStart
+            }
             (Place::CellStart, ' ') => continue,
             (Place::AfterQuote | Place::Closed, ' ') => Place::Closed,
             // "Doe, Ann" <ann@example.com>
@@ -106,5 +117,5 @@ fn tidy(text: &str, separator: char) -> (String, Vec<usize>) {
     if place == Place::Quoted {
         stray_quotes.push(row);
     }
-    (tidy, stray_quotes)
+    Ok((tidy, stray_quotes))
 }

@@ -144,7 +144,8 @@ fn a_file_past_a_limit_is_refused_with_that_limit() {
     for (file, why) in [
         (format!("head{}", ",a".repeat(1000)).into_bytes(), "row 1 has more than 1000 columns"),
         ("a\n".repeat(200_001).into_bytes(), "more than 200000 rows"),
-        (",".repeat(100_000).into_bytes(), "it is empty"),
+        (",".repeat(16_000).into_bytes(), "it is empty"),
+        (",".repeat(100_000).into_bytes(), "more than 1000 columns"),
         (repeated(1, 16_000, "a"), "more than 1000 columns"),
         (repeated(1_000_000, 1, "a"), "more than 200000 rows"),
         (repeated(100, 100, &"a".repeat(10_000)), "64 MiB of text"),
