@@ -79,10 +79,16 @@ def write_until(done: threading.Event, api: str, waits: list[float]) -> None:
 def measure(binary: str, path: str, body: bytes) -> str:
     with socket.create_server(("127.0.0.1", 0)) as free:
         address = f"127.0.0.1:{free.getsockname()[1]}"
-    settings = {"PATH": os.environ["PATH"], "SECKILL_ADMIN_TOKEN": TOKEN, "SECKILL_OPS_ADDR": "127.0.0.1:0"}
+    settings = {
+        "PATH": os.environ["PATH"],
+        "SECKILL_ADMIN_TOKEN": TOKEN,
+        "SECKILL_OPS_ADDR": "127.0.0.1:0",
+    }
     with tempfile.TemporaryDirectory() as folder:
         command = [binary, "standalone", "--data-dir", folder, "--http-addr", address]
-        with subprocess.Popen(command, env=settings, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE) as server:
+        with subprocess.Popen(
+            command, env=settings, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE
+        ) as server:
             try:
                 next(line for line in server.stderr or [] if line.rstrip().endswith(b"ready"))
                 api, done, waits = f"http://{address}/api/v1/admin", threading.Event(), [0.0]
@@ -91,7 +97,9 @@ def measure(binary: str, path: str, body: bytes) -> str:
                 status, seconds = post(api + path, body)
                 done.set()
                 writer.join()
-                kib = re.findall(r"VmHWM:\s*(\d+)", Path(f"/proc/{server.pid}/status").read_text())[0]
+                kib = re.findall(r"VmHWM:\s*(\d+)", Path(f"/proc/{server.pid}/status").read_text())[
+                    0
+                ]
             finally:
                 server.kill()
     return f"{status} | {seconds:.2f} s | {int(kib) // 1024} MiB | {max(waits):.2f} s"
