@@ -207,7 +207,7 @@ class Stripe(StandIn):
             currency=session["currency"],
             status="processing" if is_delayed else "succeeded",
         )
-        number = fields.get("card", payment["id"])
+        number = str(fields.get("card", payment["id"]))
         card = {"brand": "visa", "last4": number[-4:], "fingerprint": f"fp_{number}"}
         details = {"type": "card", "card": card}
         self.add(
