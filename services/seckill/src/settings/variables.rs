@@ -110,10 +110,13 @@ pub mod tests {
     fn a_file_of_its_own_is_read_without_what_editors_add() {
         assert_eq!(in_own_file("\u{feff}a b\r\n \n".as_bytes()).unwrap().unwrap(), "a b");
         assert_eq!(in_own_file(b"\n").unwrap(), None);
-        for (content, expected) in [(&b"hunter2\0"[..], "save "), (b"hunter2\xe9", "cannot read ")]
-        {
+        for content in [b"hunter2\0", b"hunter2\xe9"] {
             let error = format!("{:#}", in_own_file(content).unwrap_err());
-            assert!(error.starts_with(&format!("SECKILL_A_FILE: {expected}")), "{error}");
+            assert!(
+                error.starts_with("SECKILL_A_FILE: cannot read ")
+                    && error.ends_with("save the file as UTF-8"),
+                "{error}"
+            );
             assert!(!error.contains("hunter2"), "{error}");
         }
     }
