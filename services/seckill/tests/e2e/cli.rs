@@ -66,17 +66,14 @@ async fn a_script_with_a_reference_can_run_twice() {
 async fn a_typing_mistake_is_named_and_creates_nothing() {
     let app = Setup::standalone().start().await;
     for (mistake, expected) in [
-        (&["--price", "19.999"][..], "--price: USD has 2 decimals"),
-        (&["--price", "19,99"], "--price: write the amount with digits and a decimal point"),
+        (&["--price", "19.9999"][..], "--price: USD has 2 decimals"),
+        (&["--price", "19,999"], "--price: this could be 19999 or 19.999"),
         (&["--price", "1", "--currency", "euro"], "EURO is not an ISO 4217"),
-        (
-            &["--price", "1", "--starts", "2090-01-01 10:00"],
-            "--starts: 2090-01-01 10:00 has no offset",
-        ),
+        (&["--price", "1", "--starts", "2090-01-01 10:00"], "--starts: it has no zone"),
         (&["--price", "1", "--tz", "Paris"], "write an IANA name"),
         (&["--price", "1", "--for", "0s"], "the sale must end after it starts"),
         (&["--price", "1", "--starts", "2020-01-01T10:00Z"], "would have ended already"),
-        (&["--price", "1", "--for", "1M"], "M would mean months"),
+        (&["--price", "1", "--for", "1M"], "M could mean months"),
     ] {
         let (code, output) = app
             .cli(&[&["sale", "create", "--name", "Mug", "--stock", "1"], mistake].concat())

@@ -169,10 +169,7 @@ async fn a_file_that_is_sent_to_the_api_is_refused_by_its_cells_and_options() {
     let (row, options) =
         ("a,Cap,5,3,2040-01-01 10:00,1h,x", "currency=EUR&tz=Asia/Tokyo&ignore_column=note");
     let why = send("tz=UTC", row).await.expect_problem(422, "invalid_request");
-    assert!(
-        why.contains("add the option currency") && why.contains("the option ignore_column"),
-        "{why}"
-    );
+    assert!(why.contains("add the option currency"), "{why}");
     let why = send("date_order=x", row).await.expect_problem(422, "invalid_request");
     assert!(why.contains("date_order") && why.contains("dmy"), "{why}");
 

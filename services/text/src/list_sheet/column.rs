@@ -222,7 +222,10 @@ pub fn settle_first_rows(table: &mut Table, kind: Kind, at: usize, mistakes: &mu
         return;
     };
     let (number, first) = (row.number, row.cell(at).to_owned());
-    if !is_address && (!has_digit || has_space) {
+    // One other value is little evidence against a word in small letters, if it has some too.
+    let may_be_value = first.bytes().all(|it| it.is_ascii_lowercase())
+        && matches!(others[..], [[true, .., false, _]]);
+    if !is_address && !may_be_value && (!has_digit || has_space) {
         let heading = if kind == Kind::Codes { "code" } else { "buyer" };
         let why = format!(
             "it is unlike the rest: if it is a value, put a line \"{heading}\" above it, and if it is a heading, name it with --column"

@@ -84,6 +84,7 @@ fn codes_are_read_however_they_were_saved() {
     assert_gives(ListKind::Access, "MYCODE\nTOTAL\nFAN-CODE", &["MYCODE", "TOTAL", "FAN-CODE"]);
     assert_gives(ListKind::Codes, "Tiger\nBarcode\nLion", &["Tiger", "Barcode", "Lion"]);
     assert_gives(ListKind::Codes, "KXQPWMZR\nA7B9C2D4", &["KXQPWMZR", "A7B9C2D4"]);
+    assert_gives(ListKind::Codes, "new\nGift-7", &["new", "Gift-7"]);
     assert_gives(ListKind::Codes, "code,applies to\nFREESHIP,Subtotal", &["FREESHIP"]);
 }
 

@@ -41,7 +41,12 @@ pub fn duration(typed: &str) -> anyhow::Result<TimeDelta> {
 /// A number without a unit counts in `usual`, such as `m`.
 pub fn duration_in(typed: &str, usual: &str) -> anyhow::Result<TimeDelta> {
     const FORM: &str = "write a duration such as 90s, 10m, 1h30m or 2d";
-    // In lower case, since humantime would take 15M for months.
+    // 15M is minutes, which humantime would take for months. A few may well be months.
+    let is_few = typed
+        .trim()
+        .strip_suffix('M')
+        .is_some_and(|number| ["1", "2", "3"].contains(&number.trim()));
+    ensure!(!is_few, "M could mean months: write m for minutes");
     let text = narrow(typed).trim().to_lowercase();
     if let Some(time) = clock(&text) {
         ensure!(

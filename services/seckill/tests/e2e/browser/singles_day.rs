@@ -10,13 +10,14 @@ fn chinese(message: &str, values: &[(&str, &str)]) -> String {
     Language::of(Some("zh")).say_with(message, values)
 }
 
-/// 300 products in 15 hourly rounds. The first is over, and the second is open.
+/// 300 products in 15 hourly rounds. The second is open, and so is the first: an import takes no sale that has ended.
 fn products() -> String {
     let first = (Utc::now() - TimeDelta::minutes(65))
         .with_timezone(&FixedOffset::east_opt(8 * 3600).unwrap());
     let row = |number: i64| {
         let start = (first + TimeDelta::hours(number / 20)).format("%Y/%m/%d %H:%M");
-        format!("D{number},商品{number}号,{}.90,50,{start},1h\r\n", 100 + number)
+        let hours = if number < 20 { 2 } else { 1 };
+        format!("D{number},商品{number}号,{}.90,50,{start},{hours}h\r\n", 100 + number)
     };
     format!(
         "活动编号,商品名称,秒杀价,库存,开抢时间,时长\r\n{}",
@@ -50,6 +51,17 @@ async fn a_campaign_is_imported_rehearsed_and_watched_and_its_webhooks_catch_up(
     browser.shows("商品299号 ¥399.90 50").await;
     assert_eq!(app.admin.get("/admin/sales").await.expect(200)["items"], json!([]));
     browser.press("Import them").await;
+    browser.until("location.pathname.startsWith('/admin/campaigns/')").await;
+    let open = app.admin.get("/admin/sales?state=open").await.expect(200);
+    for sale in &open["items"].as_array().unwrap()[20..] {
+        app.edit(
+            &Sale::from_json(sale.clone()),
+            json!({ "ends_at": crate::harness::time_in(-300) }),
+        )
+        .await
+        .expect(200);
+    }
+    browser.reload().await;
     let round = |sold| {
         chinese(
             "admin-round-figures",

@@ -150,6 +150,6 @@ async fn both_schemas_have_the_same_columns() {
     // Computed, for an index that SQLite does without.
     assert_eq!(
         in_one.collect::<Vec<_>>(),
-        ["entries.email_hash", "orders.email_hash", "reminders.email_hash"]
+        ["codes.folded", "entries.email_hash", "orders.email_hash", "reminders.email_hash"]
     );
 }
