@@ -132,6 +132,8 @@ fn parcel(
         return Ok(None);
     }
     [number, carrier, url].into_iter().try_for_each(cells::check_intact)?;
+    // Narrowing would make a space of a line break, and one number of two.
+    ensure!(!number.contains(char::is_control), "the tracking number must be one line");
     let number = cells::narrow(number);
     ensure!(
         number.contains(|each: char| each.is_ascii_digit()),
@@ -199,6 +201,7 @@ mod tests {
             ("order,tracking\n7,A1\n7,A2", "row 3: row 2 gives this order another"),
             ("order,tracking\n7,A1\n8,A1", "row 3: row 2 has the same"),
             ("order,tracking\n7,tomorrow", "row 2: the tracking number has no digit"),
+            ("order,tracking\n7,\"A1\nA2\"", "row 2: the tracking number must be one line"),
             ("order,tracking\n7,#N/A", "row 2: this is a formula's error"),
             ("order no,order,tracking\n1,7,A1", "two columns could be"),
             ("order,carrier\n7,DHL", "it needs the columns"),
